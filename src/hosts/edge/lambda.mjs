@@ -1,0 +1,45 @@
+// oai-static on Lambda@Edge, for the origin request event with "include body" on.
+// The site lies in the distribution's own origin, under the base URL's path.
+
+import { Buffer } from "node:buffer";
+import { gzipSync } from "node:zlib";
+import { failure, isEndpoint, readFrom, respond } from "./oai-edge.mjs";
+import site from "./settings.mjs";
+
+const LARGEST_BODY = 1_040_000;
+
+/** @typedef {{ domainName: string, path: string, protocol?: string, port?: number }} Origin */
+/**
+ * @typedef {object} EdgeRequest
+ * @property {string} method
+ * @property {string} uri
+ * @property {string} querystring
+ * @property {Record<string, { value: string }[] | undefined>} headers
+ * @property {{ data: string, encoding: "base64" | "text" }} [body]
+ * @property {{ s3?: Origin, custom?: Origin }} origin
+ */
+
+/** @param {import("./oai-edge.mjs").Reply} reply @param {boolean} gzip @returns {object} */
+function toEdgeResponse({ status, headers, body }, gzip) {
+  const sent = gzip ? gzipSync(body, { level: 1 }).toString("base64") : body;
+  if (Buffer.byteLength(sent) > LARGEST_BODY) return toEdgeResponse(failure(500, "This answer is larger than Lambda@Edge can send."), false);
+  const all = Object.entries({ ...headers, vary: "accept-encoding", ...(gzip ? { "content-encoding": "gzip" } : {}) });
+  return {
+    status: String(status),
+    headers: Object.fromEntries(all.map(([name, value]) => [name, [{ value }]])),
+    bodyEncoding: gzip ? "base64" : "text",
+    body: sent,
+  };
+}
+
+/** @param {{ Records: { cf: { request: EdgeRequest } }[] }} event */
+export async function handler(event) {
+  const { request } = event.Records[0].cf;
+  if (!isEndpoint(request.uri)) return request;
+  const { domainName, path, protocol = "https", port } = /** @type {Origin} */ (request.origin.s3 ?? request.origin.custom);
+  const read = readFrom(`${protocol}://${domainName}${port ? `:${port}` : ""}${path}${site.path}`);
+  const posted = Buffer.from(request.body?.data ?? "", request.body?.encoding === "base64" ? "base64" : "utf8").toString();
+  const reply = await respond(request.method, request.method === "POST" ? posted : request.querystring, read);
+  const accepted = request.headers["accept-encoding"]?.map(({ value }) => value).join() ?? "";
+  return toEdgeResponse(reply, /\bgzip\b(?!\s*;\s*q=0(?:\.0*)?\s*(?:,|$))/.test(accepted));
+}

@@ -1,0 +1,183 @@
+// Answers OAI-PMH requests from the files of an oai-static site. worker.mjs and lambda.mjs are its entry points.
+
+import site from "./settings.mjs";
+
+/** @typedef {(path: string) => Promise<string | null>} Read Gives null for a missing file, and throws if the origin fails. */
+/** @typedef {Record<string, string>} Texts */
+/** @typedef {{ status: number, headers: Texts, body: string }} Reply */
+
+const DIRECTIVE = /<!--#(\w+) (?:encoding="none" )?(?:\w+="([^"]*)" )?(?:value=(["'])(.*?)\3 )?-->/g;
+
+/** Whether this is the endpoint's own path, with or without a closing slash. @param {string} path */
+export function isEndpoint(path) {
+  return path === site.path || path === `${site.path}/`;
+}
+
+/** @param {number} status @param {string} message @param {Texts} [headers] @returns {Reply} */
+export function failure(status, message, headers = {}) {
+  return { status, headers: { "content-type": "text/plain; charset=utf-8", "cache-control": "no-cache", ...headers }, body: `${message}\n` };
+}
+
+/** @param {unknown} cause */
+export function unavailable(cause) {
+  return failure(503, `The files of this OAI-PMH endpoint cannot be read. ${cause}`, { "retry-after": "60" });
+}
+
+/** Reads from a web server or a bucket. S3 says 403 for a missing key. @param {string} origin @returns {Read} */
+export function readFrom(origin) {
+  return async (path) => {
+    const response = await fetch(`${origin}/${path}`, { cache: "no-store" });
+    const text = await response.text();
+    if (response.status === 404 || response.status === 403) return null;
+    if (response.status !== 200) throw new Error(`HTTP ${response.status} for ${path}`);
+    return text;
+  };
+}
+
+/** @param {string} method @param {string} query The query string, or the body of a POST. @param {Read} read @returns {Promise<Reply>} */
+export async function respond(method, query, read) {
+  if (!["GET", "HEAD", "POST"].includes(method)) return failure(405, "Use GET or POST.", { allow: "GET, HEAD, POST" });
+  const request = parse(query);
+  let content;
+  try {
+    content = typeof request === "string" ? request : await answer(request, read);
+  } catch (cause) {
+    return unavailable(cause);
+  }
+  const echoed = typeof request === "string" || !site.anyUri.test(request.identifier ?? "") ? {} : request;
+  const attributes = Object.entries(echoed).map(([name, value]) => ` ${name}="${escaped(fromBytes(value))}"`);
+  const now = `${new Date().toISOString().slice(0, 19)}Z`;
+  const body = `${site.opening}${now}</responseDate>\n<request${attributes.join("")}>${site.baseUrl}</request>\n${content}${site.closing}`;
+  return { status: 200, headers: { "content-type": "text/xml; charset=utf-8", "cache-control": "no-cache" }, body };
+}
+
+/** @param {string} text */
+function escaped(text) {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll('"', "&quot;");
+}
+
+/** Values are kept as bytes, one to a character, because the usual decoders hide invalid UTF-8. @param {string} raw */
+function decoded(raw) {
+  const bytes = String.fromCharCode(...new TextEncoder().encode(raw.slice(0, site.longestQuery).replaceAll("+", " ")));
+  return bytes.replace(/%([0-9a-f]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
+}
+
+/** @param {string} bytes */
+function toArray(bytes) {
+  return Uint8Array.from(bytes, (byte) => byte.charCodeAt(0));
+}
+
+/** @param {string} bytes */
+function fromBytes(bytes) {
+  return new TextDecoder("utf-8", { fatal: false, ignoreBOM: true }).decode(toArray(bytes));
+}
+
+/** @param {string} bytes @param {number} digits */
+async function digest(bytes, digits) {
+  const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", toArray(bytes)), 0, digits / 2);
+  return Array.from(hash, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** The request's arguments, or the error that refuses it. @param {string} query @returns {Texts | string} */
+function parse(query) {
+  const pairs = query.split("&").filter(Boolean).map((pair) => pair.split(/=(.*)/s, 2).map(decoded));
+  const verbs = pairs.filter(([name]) => name === "verb");
+  const forms = site.forms.filter((form) => verbs.length === 1 && form.verbs.includes(verbs[0][1]));
+  if (!forms.length) return site.errors.badVerb;
+
+  const request = Object.fromEntries(pairs);
+  const names = pairs.map(([name]) => name).filter((name) => name !== "verb");
+  /** @param {{ required: string[], optional: string[] }} form */
+  const fits = ({ required, optional }) =>
+    required.every((name) => names.includes(name)) && names.every((name) => required.includes(name) || optional.includes(name));
+  const { from, until } = request;
+  const legal =
+    query.length <= site.longestQuery &&
+    !/%(?![0-9a-f]{2})/i.test(query) &&
+    new Set(names).size === names.length &&
+    forms.some(fits) &&
+    Object.entries(site.values).every(([name, pattern]) => !names.includes(name) || pattern.test(request[name] ?? "")) &&
+    (!from || !until || (from.length === until.length && from <= until));
+  return legal ? request : site.errors.badArgument;
+}
+
+/**
+ * The files that may answer, in the order to try them. Only the last can say that something does not exist.
+ * @param {Texts} request @returns {Promise<{ files: string[], variables: Texts } | null>}
+ */
+async function route({ verb, identifier, metadataPrefix: prefix = "", set = "", from, until, resumptionToken }) {
+  const kind = /** @type {Texts} */ (site.letters)[verb];
+  if (resumptionToken && !kind) return { files: [site.lookups.tokens], variables: { name: site.setsKey + resumptionToken } };
+  if (resumptionToken) {
+    const [, name, letter, key, lo, tail] = site.token.exec(resumptionToken) ?? [];
+    if (letter !== kind) return null;
+    const files = [`lists/${name}/${kind}-${key}.xml`, `lists/${name}/index.xml`, site.lookups.tokens];
+    return { files, variables: { name, kind, key, lo, hi: tail.slice(1) || site.latest, tail, last: "<resumptionToken/>" } };
+  }
+  if (identifier) {
+    const local = identifier.startsWith(site.identifierStart) ? identifier.slice(site.identifierStart.length) : "";
+    const hash = await digest(identifier, 24);
+    const file = site.plainId.test(local) ? `items/${local.at(-1)}/id-${local}.xml` : `items/${hash[0]}/${hash}.xml`;
+    return { files: [file, site.lookups.items], variables: { name: identifier, verb, prefix } };
+  }
+  if (!kind) return { files: [/** @type {Texts} */ (site.verbFiles)[verb]], variables: {} };
+  const lo = from ? `${from.replace(/\D/g, "")}000000`.slice(0, 14) : site.earliest;
+  const hi = until ? `${until.replace(/\D/g, "")}235959`.slice(0, 14) : site.latest;
+  const name = `${prefix}:${set}`;
+  const variables = { name, prefix, kind, key: `${lo}0000000000`, lo, hi, tail: until ? `-${hi}` : "" };
+  return { files: [`lists/${await digest(name, 16)}/index.xml`, site.lookups.lists], variables };
+}
+
+/** @param {Texts} request @param {Read} read */
+async function answer(request, read) {
+  const found = await route(request);
+  if (!found) return site.errors.badResumptionToken;
+  /** @type {Texts} */
+  const variables = { oai_root: site.data, oai_hex: "\\x", oai_end: "$", oai_fault: "A file is cut short." };
+  for (const [name, value] of Object.entries(found.variables)) variables[`oai_${name}`] = value;
+
+  const missing = new Set();
+  /** @param {string[]} paths @returns {Promise<string>} */
+  const include = async (paths) => {
+    for (const path of paths.filter((path) => !missing.has(path))) {
+      const text = await read(path);
+      if (text !== null) return run(text, variables, include);
+      missing.add(path);
+    }
+    throw new Error(`${paths.at(-1)} is missing.`);
+  };
+  const content = await include(found.files.map((file) => `${site.data}/${file}`));
+  if (variables.oai_fault) throw new Error(variables.oai_fault);
+  return content;
+}
+
+/** Carries out a file's directives. @param {string} text @param {Texts} variables @param {(paths: string[]) => Promise<string>} include */
+async function run(text, variables, include) {
+  /** @param {string} template */
+  const expand = (template) => template.replace(/\$\{?(\w+)\}?/g, (_, name) => variables[name] ?? "");
+  /** @param {string} condition */
+  const holds = (condition) => {
+    const [left, right] = condition.split(" = ");
+    if (right === undefined) return expand(left) !== "";
+    if (right === "/$oai_order/" || right === "/$oai_within/") {
+      // Stamps of equal length, which servers must compare by a pattern: AxBx0123456789 means A ≤ B.
+      const stamps = expand(left).split("x").slice(0, -1);
+      return stamps.every((stamp, at) => /^\d+$/.test(stamp) && (at === 0 || stamps[at - 1] <= stamp));
+    }
+    return right.startsWith("/") ? new RegExp(expand(right.slice(1, -1))).test(expand(left)) : expand(left) === right;
+  };
+  let [output, position, printing, chosen] = ["", 0, true, false];
+  for (const { 0: whole, 1: command, 2: subject, 4: value, index } of text.matchAll(DIRECTIVE)) {
+    if (printing) output += text.slice(position, index);
+    position = index + whole.length;
+    if (command === "if") chosen = printing = holds(subject);
+    else if (command === "elif" || command === "else") {
+      printing = !chosen && (command === "else" || holds(subject));
+      chosen ||= printing;
+    } else if (command === "endif") printing = true;
+    else if (printing && command === "set") variables[subject] = expand(value);
+    else if (printing && command === "echo") output += variables[subject] ?? "";
+    else if (printing && command === "include") output += await include([expand(subject)]);
+  }
+  return printing ? output + text.slice(position) : output;
+}

@@ -1,0 +1,44 @@
+// oai-static on Cloudflare Workers. The site lies in the R2 binding BUCKET under PREFIX, or at the address ORIGIN.
+
+import { failure, isEndpoint, readFrom, respond, unavailable } from "./oai-edge.mjs";
+import site from "./settings.mjs";
+
+/** @typedef {{ get(key: string): Promise<{ body: ReadableStream, text(): Promise<string> } | null> }} Bucket */
+/** @typedef {{ BUCKET?: Bucket, PREFIX?: string, ORIGIN?: string }} Bindings */
+
+/** @param {import("./oai-edge.mjs").Reply} reply */
+function toResponse({ status, headers, body }) {
+  return new Response(body, { status, headers });
+}
+
+/** The page and the ledger are streamed, as they can be large. @param {Bindings} env @param {string} key @param {string} address */
+async function open(env, key, address) {
+  if (env.BUCKET && !env.ORIGIN) return (await env.BUCKET.get(key))?.body;
+  const response = await fetch(address, { cache: "no-store" });
+  if (![200, 403, 404].includes(response.status)) throw new Error(`HTTP ${response.status}`);
+  return response.ok ? response.body : null;
+}
+
+export default {
+  /** @param {Request} request @param {Bindings} env */
+  async fetch(request, env) {
+    const { pathname, search } = new URL(request.url);
+    const origin = (env.ORIGIN ?? "").replace(/\/$/, "");
+    /** @param {string} path */
+    const key = (path) => [...(env.PREFIX ?? "").split("/").filter(Boolean), path].join("/");
+    if (isEndpoint(pathname)) {
+      /** @type {import("./oai-edge.mjs").Read} */
+      const fromBucket = async (path) => (await env.BUCKET?.get(key(path)))?.text() ?? null;
+      const query = request.method === "POST" ? await request.text() : search.slice(1);
+      return toResponse(await respond(request.method, query, origin ? readFrom(origin) : fromBucket));
+    }
+    const [file, type] = Object.entries(site.publicFiles).find(([name]) => pathname === `${site.path}/${name}`) ?? [];
+    try {
+      const body = file && (await open(env, key(file), `${origin}/${file}`));
+      if (!body || !type) return toResponse(failure(404, "Not found."));
+      return new Response(body, { headers: { "content-type": type, "cache-control": "no-cache" } });
+    } catch (cause) {
+      return toResponse(unavailable(cause));
+    }
+  },
+};

@@ -1,0 +1,2 @@
+{{ opening }}{{ now }}</responseDate>
+<!--#include virtual="$oai_next" wait="yes" -->{{ fault }}{{ closing -}}

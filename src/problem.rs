@@ -1,0 +1,131 @@
+//! What the tool has to tell an archivist: where, what is wrong, and what to do.
+
+use serde::Serialize;
+use std::{fmt, io, path::Path, sync::Arc};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Place {
+    pub file: Arc<str>,
+    /// Counted from 1; 0 stands for the file as a whole.
+    pub line: usize,
+}
+
+impl Place {
+    pub fn file(name: &str) -> Self {
+        Self { file: name.into(), line: 0 }
+    }
+
+    pub fn at(&self, line: usize) -> Self {
+        Self { file: self.file.clone(), line }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.line {
+            0 => write!(f, "{}", self.file),
+            line => write!(f, "{}:{line}", self.file),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Note,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Problem {
+    pub severity: Severity,
+    /// The heading under which problems of one kind are grouped.
+    pub kind: &'static str,
+    #[serde(flatten)]
+    pub place: Option<Place>,
+    pub cause: String,
+    pub fix: String,
+}
+
+impl Problem {
+    pub fn error(kind: &'static str, cause: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, kind, place: None, cause: cause.into(), fix: fix.into() }
+    }
+
+    pub fn warning(kind: &'static str, cause: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(kind, cause, fix) }
+    }
+
+    pub fn note(kind: &'static str, cause: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { severity: Severity::Note, ..Self::error(kind, cause, fix) }
+    }
+
+    pub fn io(action: &str, path: &Path, error: &io::Error) -> Self {
+        let fix = match error.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "Free some disk space and run the command again.",
+            io::ErrorKind::NotFound => "Check the path.",
+            _ => "Check the path and its permissions, and run the command again.",
+        };
+        Self::error("file access", format!("cannot {action} {}: {error}", path.display()), fix)
+    }
+
+    pub fn at(self, place: Place) -> Self {
+        Self { place: Some(place), ..self }
+    }
+
+    /// For readers, which know the line but leave the file's name to their caller.
+    pub fn on_line(self, line: usize) -> Self {
+        self.at(Place::file("").at(line))
+    }
+
+    pub fn in_file(self, file: &Place) -> Self {
+        let line = self.place.as_ref().map_or(0, |place| place.line);
+        self.at(file.at(line))
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+/// Why a command stopped: at least one error, with any warnings found beside it.
+#[derive(Debug)]
+pub struct Failure(pub Vec<Problem>);
+
+pub type Result<T, E = Failure> = std::result::Result<T, E>;
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+/// Fails with all of `problems` if one of them is an error.
+pub fn stop_on_error(problems: &mut Vec<Problem>) -> Result<()> {
+    if problems.iter().any(Problem::is_error) {
+        return Err(Failure(std::mem::take(problems)));
+    }
+    Ok(())
+}
+
+/// A user's text inside a message: quoted, on one line, and short.
+pub fn quoted(text: &str) -> String {
+    const LONGEST: usize = 120;
+    let mut shown: String = text.chars().take(LONGEST).map(|c| if c.is_control() { '�' } else { c }).collect();
+    if text.chars().nth(LONGEST).is_some() {
+        shown.push('…');
+    }
+    format!("\"{shown}\"")
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The known word that `typed` is most likely a misspelling of.
+pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = typed.to_lowercase().chars().take(60).collect();
+    let distances = known.into_iter().map(|word| (strsim::damerau_levenshtein(&typed, word), word));
+    distances.filter(|(distance, word)| *distance <= word.len() / 3).min().map(|(_, word)| word)
+}

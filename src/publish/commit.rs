@@ -1,0 +1,71 @@
+//! The one safe order of publishing, which builds and deploys share.
+
+use super::Store;
+use crate::ledger::{History, Ledger};
+use crate::problem::Problem;
+use crate::site::{SiteFile, paths};
+use rayon::prelude::*;
+
+pub struct Commit<'a> {
+    pub ledger: &'a Ledger,
+    pub ledger_bytes: &'a [u8],
+    /// What the store says of itself.
+    pub live: &'a History,
+    pub changed: Vec<&'a SiteFile>,
+    pub removed: Vec<&'a str>,
+}
+
+/// The files that the store's ledgers name and the new one does not.
+pub fn no_longer_needed<'a>(ledger: &Ledger, live: &'a History) -> Vec<&'a str> {
+    let old = live.both().flat_map(|old| &old.files).map(|file| file.path.as_str()).collect::<Vec<_>>();
+    let mut gone: Vec<_> = old.into_par_iter().filter(|path| SiteFile::find(&ledger.files, path).is_none()).collect();
+    gone.sort_unstable();
+    gone.dedup();
+    gone
+}
+
+impl Commit<'_> {
+    /// The pending ledger, if it must say more than the ledger: which files may hold anything, or are to go.
+    fn pending(&self) -> Option<Vec<u8>> {
+        if self.removed.is_empty() && self.live.pending.is_none() {
+            return None;
+        }
+        let unknown = |path: &str| SiteFile { path: path.to_owned(), size: 0, hash: None };
+        let earlier = self.live.pending.as_ref().map_or(&[][..], |pending| &pending.files);
+        let vouched = |file: &SiteFile| match SiteFile::find(earlier, &file.path) {
+            Some(other) if other != file => unknown(&file.path),
+            _ => file.clone(),
+        };
+        let mut files: Vec<_> = self.ledger.files.iter().map(vouched).chain(self.removed.iter().map(|path| unknown(path))).collect();
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        Some(self.ledger.to_bytes_with(&files))
+    }
+
+    /// `place` puts one phase's files in the store. `in_time` is asked once all are there, before the ledger follows.
+    pub fn run(
+        &self,
+        store: &dyn Store,
+        place: impl Fn(&[&SiteFile]) -> Result<(), Problem>,
+        in_time: impl Fn() -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        let fuller = self.pending();
+        let pending = fuller.as_deref().unwrap_or(self.ledger_bytes);
+        store.claim(pending, self.live)?;
+
+        let is_new = |file: &SiteFile| self.live.both().all(|old| SiteFile::find(&old.files, &file.path).is_none());
+        let mut ordered: Vec<_> = self.changed.iter().map(|&file| (paths::phase(&file.path, is_new(file)), file)).collect();
+        ordered.sort_by_key(|&(phase, _)| phase);
+        for phase in ordered.chunk_by(|a, b| a.0 == b.0) {
+            place(&phase.iter().map(|&(_, file)| file).collect::<Vec<_>>())?;
+        }
+        store.check_claim(pending)?;
+        in_time()?;
+
+        if fuller.is_none() {
+            return store.promote(pending);
+        }
+        store.put(paths::LEDGER, self.ledger_bytes)?;
+        self.removed.par_iter().try_for_each(|path| store.remove(path))?;
+        store.remove(paths::PENDING)
+    }
+}

@@ -1,0 +1,103 @@
+//! Carries out the directives that `render::directives` writes.
+
+use super::Read;
+use regex::{Captures, Regex, bytes::RegexBuilder};
+use std::{collections::HashMap, sync::LazyLock};
+
+/// As in nginx.
+const DEEPEST: usize = 50;
+
+static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"<!--#([a-z]+) (?:encoding="none" )?(?:[a-z]+="([^"]*)" )?(?:value=(?:'([^']*)'|"([^"]*)") )?-->"#)
+        .expect("the pattern is valid")
+});
+static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{?([a-z_]+)\}?").expect("the pattern is valid"));
+
+pub struct Includes<'a> {
+    read: Read<'a>,
+    variables: HashMap<String, String>,
+    output: String,
+}
+
+impl<'a> Includes<'a> {
+    pub fn new(read: Read<'a>) -> Self {
+        let mut includes = Self { read, variables: HashMap::new(), output: String::new() };
+        for (name, value) in [("hex", r"\x"), ("end", r"\z"), ("fault", "a file is cut short")] {
+            includes.set(name, value);
+        }
+        includes
+    }
+
+    pub fn set(&mut self, name: &str, value: impl ToString) {
+        self.variables.insert(format!("oai_{name}"), value.to_string());
+    }
+
+    /// Runs `direct` if that file is there, and else `look_up`.
+    pub fn answer(mut self, direct: Option<&str>, look_up: &str) -> Result<String, String> {
+        match direct.and_then(self.read) {
+            Some(text) => self.run(&text, 0)?,
+            None => self.include(look_up, 0)?,
+        }
+        match self.value("oai_fault") {
+            "" => Ok(self.output),
+            fault => Err(fault.to_owned()),
+        }
+    }
+
+    fn value(&self, name: &str) -> &str {
+        self.variables.get(name).map_or("", String::as_str)
+    }
+
+    fn expand(&self, template: &str) -> String {
+        VARIABLE.replace_all(template, |found: &Captures| self.value(&found[1])).into_owned()
+    }
+
+    fn holds(&self, condition: &str) -> bool {
+        let Some((left, right)) = condition.split_once(" = ") else { return !self.expand(condition).is_empty() };
+        let left = self.expand(left);
+        match right.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) {
+            // These patterns need back-references. They say that the numbers before the last are in order.
+            Some("$oai_order" | "$oai_within") => {
+                left.split('x').rev().skip(1).is_sorted_by(|a, b| a >= b) && left.starts_with(|c: char| c.is_ascii_digit())
+            }
+            Some(pattern) => {
+                RegexBuilder::new(&self.expand(pattern)).unicode(false).build().is_ok_and(|regex| regex.is_match(left.as_bytes()))
+            }
+            None => left == right,
+        }
+    }
+
+    fn include(&mut self, path: &str, depth: usize) -> Result<(), String> {
+        let text = (self.read)(path).filter(|_| depth < DEEPEST).ok_or_else(|| format!("{path} is missing"))?;
+        self.run(&text, depth)
+    }
+
+    fn run(&mut self, text: &str, depth: usize) -> Result<(), String> {
+        let (mut position, mut printing, mut chosen) = (0, true, false);
+        for directive in DIRECTIVE.captures_iter(text) {
+            let whole = directive.get_match();
+            if printing {
+                self.output.push_str(&text[position..whole.start()]);
+            }
+            position = whole.end();
+            let part = |number| directive.get(number).map(|found| found.as_str());
+            let subject = part(2).unwrap_or_default();
+            match &directive[1] {
+                command @ ("if" | "elif" | "else") => {
+                    chosen &= command != "if";
+                    printing = !chosen && (command == "else" || self.holds(subject));
+                    chosen |= printing;
+                }
+                "endif" => printing = true,
+                "set" if printing => drop(self.variables.insert(subject.to_owned(), self.expand(part(3).or(part(4)).unwrap_or_default()))),
+                "echo" if printing => self.output += &self.value(subject).to_owned(),
+                "include" if printing => self.include(self.expand(subject).trim_start_matches('/'), depth + 1)?,
+                _ => {}
+            }
+        }
+        if printing {
+            self.output.push_str(&text[position..]);
+        }
+        Ok(())
+    }
+}
