@@ -45,7 +45,7 @@ pub fn for_joined_arguments(granularity: Granularity) -> Value {
         "repeated": r"\x1f(\w+)=.*\x1f\1=",
         "forms": format!("^(?:{})", FORMS.iter().map(form).collect::<Vec<_>>().join("|")),
         "values": format!(r"^(?:\x1f++(?:verb=\w+|{})(?=\x1f))+\x1f+$", pairs.join("|")),
-        "five_arguments": format!("^{}&*$", "&*+([^&]*+)".repeat(5)),
+        "five_arguments": format!("^{}&*$", "&*+[^&]*+".repeat(5)),
         "mixed_granularity": r"^(?=.*\x1f(?:from|until)=[^\x1fT]+\x1f).*\x1f(?:from|until)=[^\x1f]+T",
         "plain_tokens": ListKind::ALL.map(|kind| format!("{} ({})", kind.letter(), Token::pattern(kind.letter(), |_| "(?:".into()))),
         "named_tokens": tokens,

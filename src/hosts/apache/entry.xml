@@ -7,9 +7,15 @@
 {% macro or_when(name, pattern) %}<!--#elif expr="v('oai_{{ name }}') =~ /{{ pattern }}/" -->{% endmacro %}
 {% macro unless_missing(fallback) %}<!--#if expr="! -F '%{reqenv:oai_file}'" -->{{ fallback }}<!--#endif -->{% endmacro %}
 {% macro no_echo() %}{% for _, variable in echoed %}{{ put(variable, "") }}{% endfor %}{% endmacro %}
+{# After a match, a directive can read only $0, so \K sets aside what comes before the part that is wanted. #}
+{% macro found(source, before, wanted) %}{{ when(source, before ~ "\\K(" ~ wanted ~ ")") }}{% endmacro %}
+{% macro take(name, source, before, wanted) %}{{ found(source, before, wanted) }}{{ put(name, "$0") }}<!--#endif -->{% endmacro %}
 {% macro bound(argument, name, time_of_day) %}
-  {{ when(argument, "^(....)-(..)-(..)T(..):(..):(..)") }}{{ put(name, "$1$2$3$4$5$6") }}
-  {{ or_when(argument, "^(....)-(..)-(..)") }}{{ put(name, "$1$2${3}" ~ time_of_day) }}
+  {{ found(argument, "^", "....") }}{{ put(name, "$0") }}
+    {% for offset, otherwise in [[5, ""], [8, ""], [11, time_of_day], [14, ""], [17, ""]] %}
+    {{ found(argument, "^.{" ~ offset ~ "}", "..") }}{{ put(name, "${oai_" ~ name ~ "}$0") }}
+    {% if otherwise %}<!--#else -->{{ put(name, "${oai_" ~ name ~ "}" ~ otherwise) }}{% endif %}<!--#endif -->
+    {% endfor %}
   <!--#endif -->
 {% endmacro %}
 {{ opening }}{{ now }}</responseDate>
@@ -22,7 +28,10 @@
 {# Decode the arguments, each between two %1F. What cannot be decoded is a bad argument, unless the verb is bad too. #}
 {{ put("raw", "$QUERY_STRING") }}{{ put("query", "") }}
 <!--#if expr="v('oai_raw') !~ /{{ match.undecodable }}/ && v('oai_raw') =~ /{{ match.five_arguments }}/" -->
-  <!--#set var="oai_query" decoding="urlencoded" value="%1F$1%1F$2%1F$3%1F$4%1F$5%1F" -->
+  {% for skipped in range(5) %}
+  {{ found("raw", "^(?:&*+[^&]*+){" ~ skipped ~ "}&*+", "[^&]*") }}{{ put("query", "${oai_query}%1F$0") }}<!--#endif -->
+  {% endfor %}
+  <!--#set var="oai_query" decoding="urlencoded" value="${oai_query}%1F" -->
 {{ or_when("raw", match.one_raw_verb) }}
   <!--#set var="oai_query" decoding="urlencoded" value="%1Fverb=Identify%1Fillegal%1F" -->
 <!--#endif -->
@@ -32,7 +41,7 @@
   {{ put("file", errors.badVerb.file) }}
 <!--#elif expr="v('oai_query') =~ /{{ match.forms }}/ && v('oai_query') =~ /{{ match.values }}/ && v('oai_query') !~ /{{ match.repeated }}|{{ match.mixed_granularity }}/" -->
   {% for name, variable in echoed %}
-  {{ when("query", "\\x1f" ~ name ~ "=([^\\x1f]*)") }}{{ put(variable, "$1") }}<!--#endif -->
+  {{ take(variable, "query", "\\x1f" ~ name ~ "=", "[^\\x1f]*") }}
   {% endfor %}
   {{ put("verb", "$oai_said") }}{{ put("prefix", "$oai_format") }}
   {{ put("lo", earliest) }}{{ put("hi", latest) }}{{ put("tail", "") }}{{ put("last", "") }}{{ put("kind", "") }}
@@ -44,8 +53,8 @@
     {{ when("verb", "^ListSets") }}
       {{ put("name", sets_key ~ "$oai_token") }}{{ put("file", lookups.tokens) }}
     <!--#elif expr="v('oai_token') =~ /^{{ token }}$/ && $2 == v('oai_kind')" -->
-      {{ put("name", "$1") }}{{ put("key", "$3") }}{{ put("lo", "$4") }}{{ put("tail", "$5") }}{{ put("last", "<resumptionToken/>") }}
-      {{ when("tail", "^-(.+)") }}{{ put("hi", "$1") }}<!--#endif -->
+      {{ take("name", "token", "^", "[^-]+") }}{{ take("key", "token", "-.-", "[^-]+") }}{{ take("lo", "key", "^", ".{14}") }}
+      {{ take("tail", "token", "-.-[^-]+", "-.+") }}{{ take("hi", "tail", "-", ".+") }}{{ put("last", "<resumptionToken/>") }}
       {{ put("file", "lists/${oai_name}/${oai_kind}-${oai_key}.xml") }}
       {{ unless_missing(put("file", lookups.tokens)) }}
     <!--#else -->
@@ -54,8 +63,8 @@
 
   {{ or_when("id", ".") }}
     {{ put("name", "$oai_id") }}{{ put("file", lookups.items) }}
-    {{ when("id", "^" ~ id_start|literally ~ "(" ~ plain_id[0] ~ "(" ~ plain_id[1] ~ "))$") }}
-      {{ put("file", "items/$2/id-$1.xml") }}
+    {{ found("id", "^" ~ id_start|literally, plain_id|join ~ "$") }}
+      {{ put("local", "$0") }}{{ take("folder", "local", "", ".$") }}{{ put("file", "items/${oai_folder}/id-${oai_local}.xml") }}
       {{ unless_missing(put("file", lookups.items)) }}
     <!--#endif -->
     {# The schema lets only a URI be echoed. #}

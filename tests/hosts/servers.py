@@ -1,0 +1,118 @@
+"""Starts the real servers on loopback, and ends them again."""
+
+import os
+import signal
+import socket
+import subprocess
+import tempfile
+import threading
+import time
+from contextlib import ExitStack
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+NODE = Path(__file__).parent / "node"
+APACHE_MODULES = "mpm_event authz_core dir mime rewrite include filter deflate headers expires"
+
+# What administrators really have in a server block, and the rules must hold against.
+TYPICAL = r"""
+index index.html; expires 7d; open_file_cache max=1000; charset iso-8859-1; sendfile on; error_page 404 /404.html;
+location / { try_files $uri $uri/ /index.php?$args; }
+location ~ \.php$ { return 502; }
+location ~* \.(xml|html|jsonl)$ { expires max; }
+location ~ /\. { deny all; }
+"""
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Servers(ExitStack):
+    def folder(self):
+        """Unlike pytest's own folders, one that a server's unprivileged workers can read."""
+        path = Path(self.enter_context(tempfile.TemporaryDirectory()))
+        path.chmod(0o755)
+        return path
+
+    def start(self, command, port, **options):
+        log = self.folder() / "log"
+        output = self.enter_context(log.open("w"))
+        process = subprocess.Popen([*map(str, command)], stdout=output, stderr=output, start_new_session=True, **options)
+        self.callback(process.wait)
+        self.callback(lambda: process.poll() is None and os.killpg(process.pid, signal.SIGTERM))
+        for _ in range(1200):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    return log
+            assert process.poll() is None, log.read_text()
+            time.sleep(0.05)
+        raise TimeoutError(log.read_text())
+
+    def nginx(self, port, root, block):
+        home = self.folder()
+        paths = "".join(f"{kind}_temp_path {home}/{kind};" for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"])
+        (home / "nginx.conf").write_text(f"""
+            daemon off; pid {home}/pid; error_log stderr warn; pcre_jit on; events {{}}
+            http {{ access_log off; keepalive_requests 1000000; include /etc/nginx/mime.types; {paths}
+                server {{ listen 127.0.0.1:{port}; root {root}; {block} }} }}""")
+        return self.start(["nginx", "-e", "stderr", "-c", home / "nginx.conf"], port)
+
+    def apache(self, port, root, modules=APACHE_MODULES):
+        home = self.folder()
+        loaded = "".join(f"LoadModule {name}_module /usr/lib/apache2/modules/mod_{name}.so\n" for name in modules.split())
+        user = "User www-data\nGroup www-data" if os.geteuid() == 0 else ""
+        (home / "httpd.conf").write_text(f"""{loaded}{user}
+            ServerName 127.0.0.1\nListen 127.0.0.1:{port}\nPidFile {home}/pid\nErrorLog "|/bin/cat"\nTypesConfig /etc/mime.types
+            DocumentRoot {root}\n<Directory {root}>\nAllowOverride All\nOptions FollowSymLinks\nRequire all granted\n</Directory>\n""")
+        return self.start(["apache2", "-d", home, "-f", home / "httpd.conf", "-DFOREGROUND"], port)
+
+    def caddy(self, port, root, rules):
+        home = self.folder()
+        block = f'bind 127.0.0.1\nroot * {root}\nimport "{rules}"\nfile_server'
+        (home / "Caddyfile").write_text(f"{{\nadmin off\nauto_https off\n}}\nhttp://127.0.0.1:{port} {{\n{block}\n}}\n")
+        environment = {**os.environ, "XDG_DATA_HOME": str(home), "XDG_CONFIG_HOME": str(home)}
+        return self.start(["caddy", "run", "--config", home / "Caddyfile"], port, env=environment)
+
+    def node(self, script, port, *arguments):
+        return self.start(["node", NODE / script, port, *arguments], port)
+
+    def s3(self, root, signed=True):
+        """An S3 server whose buckets are the folders in `root`; gives the environment that reaches it."""
+        port = free_port()
+        keys = ["--auth-key", "dummy,dummy-secret"] if signed else []
+        cache = ["--dir-cache-time", "0s"] if not signed else []
+        self.start(["rclone", "serve", "s3", root, "--addr", f"127.0.0.1:{port}", "--config", os.devnull, *keys, *cache], port)
+        return {
+            "AWS_ENDPOINT_URL": f"http://127.0.0.1:{port}",
+            "AWS_ACCESS_KEY_ID": "dummy",
+            "AWS_SECRET_ACCESS_KEY": "dummy-secret",
+            "AWS_EC2_METADATA_DISABLED": "true",
+        }
+
+    def mock(self, answer):
+        """Serves `answer(request, body) -> (status, headers, bytes)`, and gives the address."""
+
+        class Handler(BaseHTTPRequestHandler):
+            def respond(self):
+                status, headers, body = answer(self, self.rfile.read(int(self.headers.get("Content-Length", 0))))
+                self.send_response(status)
+                for name, value in {**headers, "Content-Length": len(body), "Connection": "close"}.items():
+                    self.send_header(name, value)
+                self.end_headers()
+                self.wfile.write(body)
+
+            do_GET = do_POST = do_PUT = do_DELETE = respond
+
+            def log_message(self, *_):
+                pass
+
+        class Server(ThreadingHTTPServer):
+            request_queue_size = 64
+
+        server = self.enter_context(Server(("127.0.0.1", 0), Handler))
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        self.callback(server.shutdown)
+        return f"http://127.0.0.1:{server.server_port}"
