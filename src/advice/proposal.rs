@@ -73,14 +73,19 @@ fn likely_element(field: &Field, family: &Family) -> Option<&'static str> {
     let by_name = |name: &str| {
         LIKELY.iter().find(|(_, names)| names.iter().any(|known| known.eq_ignore_ascii_case(name))).map(|&(element, _)| element)
     };
-    // As in `ground_truth.title` or `o:title`, where nothing else gives that element.
+    // As in `ground_truth.title`, `o:title` or `English Title`, where nothing else gives that element.
     let by_ending = || {
-        recognise(field.name.rsplit_once(['.', ':'])?.1)?
-            .term
-            .element()
-            .filter(|element| family.fields.iter().all(|other| element_of(other) != Some(element)))
+        let (_, ending) = field.name.rsplit_once(['.', ':', ' '])?;
+        let element = recognise(ending).and_then(|key| key.term.element()).or(by_name(ending).filter(|_| !field.name.contains(' ')))?;
+        family.fields.iter().all(|other| element_of(other) != Some(element)).then_some(element)
     };
     by_name(&field.name).or_else(by_ending).filter(|_| recognise(&field.name).is_none())
+}
+
+/// The field's name, or a template where it is only a first name.
+fn source_of(field: &Field, family: &Family) -> String {
+    let surname = field.name.strip_suffix(".name").and_then(|person| family.field(&format!("{person}.surname")));
+    surname.map_or(field.name.clone(), |surname| format!("{{{}}}, {{{}}}", surname.name, field.name))
 }
 
 /// None for files in which nothing looks like a record.
@@ -89,7 +94,7 @@ pub fn propose(family: &Family) -> Option<Proposal> {
     let skip_if = name_of("objectid").and(name_of("parentid"));
     let children = skip_if.as_ref().and_then(|name| family.field(name)).map_or(0, |field| field.filled);
     let is_unique = |field: &&Field| field.filled + children >= family.rows && field.distinct.len() == field.filled && field.longest <= 200;
-    let needs_id = family.needs_id && family.field("id").is_none() && family.field("oai_identifier").is_none();
+    let needs_id = family.needs_id && family.field("id").filter(is_unique).is_none() && family.field("oai_identifier").is_none();
     let ends_in_id = |field: &&Field| field.name.to_lowercase().ends_with("id");
     let id = IDS
         .iter()
@@ -103,7 +108,10 @@ pub fn propose(family: &Family) -> Option<Proposal> {
     let meaning = |field: &Field| element_of(field).or(likely_element(field, family));
     let mapped = |&element: &&'static str| {
         let fields: Vec<_> = family.fields.iter().filter(|field| meaning(field) == Some(element)).collect();
-        fields.iter().any(|field| element_of(field).is_none()).then(|| (element, fields.iter().map(|field| field.name.clone()).collect()))
+        fields
+            .iter()
+            .any(|field| element_of(field).is_none())
+            .then(|| (element, fields.iter().map(|field| source_of(field, family)).collect()))
     };
     let lists = || {
         family

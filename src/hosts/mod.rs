@@ -81,7 +81,7 @@ fn context(config: &Config) -> Value {
         "latest": Request::LATEST.to_string(),
         "sets_key": verbs::sets_key(""),
         // The first marks close any tag in which a file was cut short, so that lenient parsers see the error.
-        "failure": format!(r#""><error xmlns="{NAMESPACE}" code="siteIncomplete">A file of this site is missing or damaged.</error>"#),
+        "failure": format!(r#"""><error xmlns="{NAMESPACE}" code="siteIncomplete">A file of this site is missing or damaged.</error>"#),
     })
 }
 

@@ -52,7 +52,8 @@ impl Commit<'_> {
         let pending = fuller.as_deref().unwrap_or(self.ledger_bytes);
         store.claim(pending, self.live)?;
 
-        let is_new = |file: &SiteFile| self.live.both().all(|old| SiteFile::find(&old.files, &file.path).is_none());
+        // A pending ledger also names files that never arrived, so it does not count.
+        let is_new = |file: &SiteFile| self.live.ledger.iter().all(|old| SiteFile::find(&old.files, &file.path).is_none());
         let mut ordered: Vec<_> = self.changed.iter().map(|&file| (paths::phase(&file.path, is_new(file)), file)).collect();
         ordered.sort_by_key(|&(phase, _)| phase);
         for phase in ordered.chunk_by(|a, b| a.0 == b.0) {

@@ -45,6 +45,17 @@ pub fn same_key(a: &str, b: &str) -> bool {
 impl<'a> Node<'a> {
     pub const EMPTY: Self = Self { line: 0, value: Value::Empty };
 
+    pub fn into_owned(self) -> Node<'static> {
+        let entry = |Entry { key, line, node }: Entry| Entry { key: key.into_owned().into(), line, node: node.into_owned() };
+        let value = match self.value {
+            Value::Empty => Value::Empty,
+            Value::Text(text) => Value::Text(text.into_owned().into()),
+            Value::List(items) => Value::List(items.into_iter().map(Self::into_owned).collect()),
+            Value::Map(entries) => Value::Map(entries.into_iter().map(entry).collect()),
+        };
+        Node { line: self.line, value }
+    }
+
     /// The trimmed text, if this is a text.
     pub fn text(&self) -> Option<&str> {
         match &self.value {

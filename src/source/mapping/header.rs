@@ -70,8 +70,9 @@ impl Mapper<'_> {
         };
         values.dedup_by(|a, b| a.text == b.text);
         if let [first, second, ..] = &values[..] {
-            let cause = format!("`{key}` has more than one value: {} and {}", quoted(&first.text), quoted(&second.text));
-            self.refuse::<()>("structure", cause, format!("Set `{key}` to a field that has one value a record."), second.line);
+            let cause = format!("`{key}` is {}, the first of its values; the next is {}", quoted(&first.text), quoted(&second.text));
+            let fix = format!("Keep their order, or set `{key}` to a field that has one value a record.");
+            self.problems.push(Problem::warning("several values", cause, fix).on_line(second.line));
         }
         values.into_iter().next().map(|found| (found.text, found.line))
     }

@@ -89,13 +89,14 @@ pub fn read(file: &SourceFile, kind: Kind, bytes: &[u8], group: &Group, config: 
 /// For the configuration, which outlives its file's text.
 pub fn read_yaml_file(path: &Path) -> Result<Node<'static>, Problem> {
     let bytes = text::read_bytes(path)?;
-    let mut documents = yaml::documents(&text::decode(&bytes, UTF_8)?, 0)?.into_iter().filter(|document| !document.is_blank());
+    let text = text::decode(&bytes, UTF_8)?;
+    let mut documents = yaml::documents(&text, 0)?.into_iter().filter(|document| !document.is_blank());
     let first = documents.next().unwrap_or(Node::EMPTY);
     match documents.next() {
         Some(second) => {
             Err(Problem::error("syntax", "a second YAML document begins here", "Remove the `---` line above it.").on_line(second.line))
         }
-        None => Ok(first),
+        None => Ok(first.into_owned()),
     }
 }
 

@@ -2,15 +2,16 @@
 
 use super::check_distinct;
 use crate::problem::Problem;
+use crate::protocol::is_xml_char;
 use crate::source::{Entry, Node, Value, limits, text::Lines};
-use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StrInput};
 use std::collections::HashMap;
 
 struct Loader<'t> {
     parser: Parser<'t, StrInput<'t>>,
     lines_above: usize,
     /// Each anchored node, with its weight and its depth.
-    anchors: HashMap<usize, (Node<'static>, usize, usize)>,
+    anchors: HashMap<usize, (Node<'t>, usize, usize)>,
     /// Roughly the bytes built so far, copies included.
     weight: usize,
     most_weight: usize,
@@ -22,21 +23,48 @@ fn syntax(cause: &str, line: usize) -> Problem {
     Problem::error("syntax", format!("this is not valid YAML: {cause}"), fix).on_line(line)
 }
 
-pub fn documents(text: &str, lines_above: usize) -> Result<Vec<Node<'static>>, Problem> {
-    // The parser takes a zero byte for the end of the file.
-    if let Some(offset) = memchr::memchr(0, text.as_bytes()) {
+/// YAML forbids control characters, but pasted text has them. They pass the parser as characters of the last private plane.
+const STAND_INS: u32 = 0x10_0000;
+
+fn is_unprintable(c: char) -> bool {
+    !is_xml_char(c) || matches!(c, '\x7f'..='\u{9f}')
+}
+
+fn restore(node: &mut Node) {
+    let original = |c: char| (c as u32).checked_sub(STAND_INS).and_then(char::from_u32).filter(|&c| is_unprintable(c)).unwrap_or(c);
+    match &mut node.value {
+        Value::Text(text) => *text = text.chars().map(original).collect(),
+        Value::List(items) => items.iter_mut().for_each(restore),
+        Value::Map(entries) => entries.iter_mut().for_each(|entry| restore(&mut entry.node)),
+        Value::Empty => {}
+    }
+}
+
+pub fn documents(text: &str, lines_above: usize) -> Result<Vec<Node<'_>>, Problem> {
+    let may_begin_one = |byte: u8| (byte < 0x20) & (byte != b'\n') & (byte != b'\r') | (byte == 0x7f) | (byte == 0xc2) | (byte == 0xef);
+    if !text.bytes().fold(false, |found, byte| found | may_begin_one(byte)) || !text.contains(is_unprintable) {
+        return parse(text, lines_above);
+    }
+    if let Some(offset) = text.find('\0') {
         let fix = "Remove it, or restore the file: it may be damaged.";
         return Err(Problem::error("syntax", "the file holds a zero byte", fix).on_line(lines_above + Lines::new(text).at(offset)));
     }
+    let text: String = text.chars().map(|c| char::from_u32(STAND_INS + c as u32).filter(|_| is_unprintable(c)).unwrap_or(c)).collect();
+    let mut documents: Vec<_> = parse(&text, lines_above)?.into_iter().map(Node::into_owned).collect();
+    documents.iter_mut().for_each(restore);
+    Ok(documents)
+}
+
+fn parse(text: &str, lines_above: usize) -> Result<Vec<Node<'_>>, Problem> {
     let most_weight = limits::expansion(text.len()) + 32 * text.len();
     let mut loader =
         Loader { parser: Parser::new_from_str(text), lines_above, anchors: HashMap::new(), weight: 0, most_weight, deepest: 0 };
     let mut documents = Vec::new();
     loop {
         match loader.next()? {
-            (Event::StreamEnd, _) => return Ok(documents),
-            (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd | Event::Nothing, _) => {}
-            (event, line) => documents.push(loader.node(event, line, 0)?),
+            (Event::StreamEnd { .. }, _) => return Ok(documents),
+            (event, line) if event.is_node() => documents.push(loader.node(event, line, 0)?),
+            _ => {}
         }
     }
 }
@@ -45,9 +73,11 @@ impl<'t> Loader<'t> {
     fn next(&mut self) -> Result<(Event<'t>, usize), Problem> {
         match self.parser.next_event() {
             Some(Ok((event, span))) => Ok((event, self.lines_above + span.start.line())),
-            Some(Err(error)) if error.info().contains("recursion limit") => Err(limits::too_deep(self.lines_above + error.marker().line())),
-            Some(Err(error)) => Err(syntax(error.info(), self.lines_above + error.marker().line())),
-            None => Ok((Event::StreamEnd, 0)),
+            Some(Err(error)) if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) => {
+                Err(limits::too_deep(self.lines_above + error.marker().line()))
+            }
+            Some(Err(error)) => Err(syntax(&error.info(), self.lines_above + error.marker().line())),
+            None => Err(syntax("the file ends in the middle of a value", self.lines_above)),
         }
     }
 
@@ -63,21 +93,21 @@ impl<'t> Loader<'t> {
         Ok(())
     }
 
-    fn node(&mut self, event: Event<'t>, line: usize, depth: usize) -> Result<Node<'static>, Problem> {
+    fn node(&mut self, event: Event<'t>, line: usize, depth: usize) -> Result<Node<'t>, Problem> {
         let (weight_before, deepest_before) = (self.weight, std::mem::replace(&mut self.deepest, depth));
         self.grow(size_of::<Node>(), depth, line)?;
         let (value, anchor) = match event {
-            Event::Scalar(text, style, anchor, tag) => {
+            Event::Scalar { value: text, style, anchor_id: anchor, tag, .. } => {
                 self.weight += text.len();
                 let is_null = match &tag {
-                    Some(tag) => tag.suffix == "null",
-                    None => style == ScalarStyle::Plain && matches!(&*text, "" | "~" | "null"),
+                    Some(tag) => tag.suffix() == "null",
+                    None => matches!(style, ScalarStyle::Plain { .. }) && matches!(&*text, "" | "~" | "null"),
                 };
-                (if is_null { Value::Empty } else { Value::Text(text.into_owned().into()) }, anchor)
+                (if is_null { Value::Empty } else { Value::Text(text) }, anchor)
             }
-            Event::SequenceStart(anchor, _) => (self.list(depth)?, anchor),
-            Event::MappingStart(anchor, _) => (self.map(depth)?, anchor),
-            Event::Alias(anchor) => {
+            Event::SequenceStart { anchor_id: anchor, .. } => (self.list(depth)?, anchor),
+            Event::MappingStart { anchor_id: anchor, .. } => (self.map(depth)?, anchor),
+            Event::Alias { anchor_id: anchor, .. } => {
                 let &(_, weight, height) =
                     self.anchors.get(&anchor).ok_or_else(|| syntax("an alias stands inside its own anchor", line))?;
                 self.grow(weight, depth + height, line)?;
@@ -95,21 +125,21 @@ impl<'t> Loader<'t> {
         Ok(node)
     }
 
-    fn list(&mut self, depth: usize) -> Result<Value<'static>, Problem> {
+    fn list(&mut self, depth: usize) -> Result<Value<'t>, Problem> {
         let mut items = Vec::new();
         loop {
             match self.next()? {
-                (Event::SequenceEnd, _) => return Ok(Value::List(items)),
+                (Event::SequenceEnd { .. }, _) => return Ok(Value::List(items)),
                 (event, line) => items.push(self.node(event, line, depth + 1)?),
             }
         }
     }
 
-    fn map(&mut self, depth: usize) -> Result<Value<'static>, Problem> {
+    fn map(&mut self, depth: usize) -> Result<Value<'t>, Problem> {
         let (mut entries, mut merged) = (Vec::with_capacity(if depth == 0 { 16 } else { 2 }), Vec::new());
         loop {
             let (event, line) = self.next()?;
-            if event == Event::MappingEnd {
+            if matches!(event, Event::MappingEnd { .. }) {
                 break;
             }
             let key = match self.node(event, line, depth + 1)?.value {

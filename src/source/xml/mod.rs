@@ -36,7 +36,14 @@ impl Context<'_> {
 
     /// The format to pass an element through in. Dublin Core is not one: it is written afresh.
     fn format_of(&self, element: Element) -> Option<&Format> {
-        let namespace = element.tag_name().namespace().or((element.name() == "ead").then_some(&format::EAD.namespace))?;
+        // Older EAD has no namespace, and MODS written by hand often loses its own.
+        let by_root = || {
+            [&format::EAD, &format::MODS]
+                .into_iter()
+                .find(|format| format.prefix.as_str() == element.name())
+                .map(|format| &*format.namespace)
+        };
+        let namespace = element.tag_name().namespace().or_else(by_root)?;
         let rewritten = |format: &Format| std::ptr::eq(format, &format::OAI_DC) || std::ptr::eq(format, &format::OAI_QDC);
         let matching = || self.config.known_formats().filter(|format| format.namespace == namespace);
         let format = matching().find(|format| Some(format.prefix.as_str()) == self.requested);

@@ -1,0 +1,59 @@
+"""Generates the benchmark's archives."""
+
+import csv
+import random
+from datetime import datetime, timedelta
+
+WORDS = "harbour letter council ledger Bücher voyage cargo 茶叶 survey parish estate account minutes drawing railway mill".split()
+CONFIGURATION = "name: Benchmark\nbase_url: http://127.0.0.1/oai\nrepository_identifier: bench.example.org\nadmin_email: oai@example.org\n"
+
+
+def records(count, stamps=500, sets=20, name="r-{:07}"):
+    """About 1 KB each. A fifth of the sets are parents, and each record is in one of the others."""
+    rng = random.Random(1)
+    texts = [" ".join(rng.choices(WORDS, k=84)) for _ in range(200)]
+    parents = sets // 5
+    for number in range(count):
+        leaf = rng.randrange(sets - parents)
+        stamp = datetime(2015, 1, 1) + timedelta(seconds=number * stamps // count * (300_000_000 // stamps))
+        fields = {
+            "title": [f"{' '.join(rng.choices(WORDS, k=6))} {number}"],
+            "creator": rng.sample(WORDS, 2),
+            "subject": rng.sample(WORDS, 3),
+            "description": [rng.choice(texts)],
+            "date": [str(1800 + number % 200)],
+            "type": ["Text"],
+            "identifier": [f"https://bench.example.org/items/{number}"],
+            "language": ["eng"],
+            "rights": ["http://rightsstatements.org/vocab/NKC/1.0/"],
+        }
+        yield name.format(number), f"{stamp.isoformat()}Z", [f"fonds-{leaf % parents}:series-{leaf}"], fields
+
+
+def begin(folder, more=""):
+    folder.mkdir(parents=True)
+    (folder / "oai-static.yaml").write_text(CONFIGURATION + more)
+
+
+def as_yaml(folder, count, **shape):
+    begin(folder)
+    for number, (name, stamp, sets, fields) in enumerate(records(count, **shape)):
+        if number % 1000 == 0:
+            (box := folder / f"box-{number // 1000}").mkdir()
+        values = "".join(f"{key}: {texts[0] if len(texts) == 1 else '[' + ', '.join(texts) + ']'}\n" for key, texts in fields.items())
+        (box / f"{number}.yaml").write_text(f'id: {name}\nsets: ["{sets[0]}"]\ndatestamp: {stamp}\n{values}')
+
+
+def as_csv(folder, count):
+    begin(folder, 'sources: [{files: "*.csv", separator: ";"}]\n')
+    with (folder / "all.csv").open("w", newline="") as file:
+        sheet = csv.writer(file)
+        for number, (name, stamp, sets, fields) in enumerate(records(count)):
+            sheet.writerows([["id", "datestamp", "sets", *fields]] * (number == 0) + [[name, stamp, *sets, *map("; ".join, fields.values())]])
+
+
+def as_tei(folder, megabytes):
+    begin(folder)
+    lines = "".join(f'<sp xml:id="s{number}"><l>{" ".join(WORDS[:9])} &amp; on</l></sp>\n' for number in range(megabytes * 9500))
+    header = "<teiHeader><fileDesc><titleStmt><title>A long play</title></titleStmt></fileDesc></teiHeader>"
+    (folder / "play.xml").write_text(f'<TEI xmlns="http://www.tei-c.org/ns/1.0">{header}<text><body>{lines}</body></text></TEI>')
