@@ -6,7 +6,7 @@ use crate::problem::Problem;
 use crate::remote::http::{Client, Reply, Request};
 use crate::site::{SiteFile, paths};
 use rusty_s3::{Credentials, S3Action, UrlStyle, actions::ListObjectsV2};
-use std::{collections::HashMap, time::Duration};
+use std::{collections::HashMap, sync::OnceLock, time::Duration};
 
 const SIGNATURE_LIFE: Duration = Duration::from_secs(3600);
 
@@ -16,6 +16,8 @@ pub struct Bucket {
     /// Empty, or with a closing slash.
     prefix: String,
     client: Client,
+    /// The size of each object, once they have been listed.
+    listing: OnceLock<HashMap<String, Option<u64>>>,
 }
 
 fn variable(names: &[&str]) -> Option<String> {
@@ -44,7 +46,7 @@ impl Bucket {
         let fix = "Write s3://bucket/prefix, and AWS_ENDPOINT_URL as a whole address with https://.";
         let bucket = bucket.ok_or_else(|| refusal(format!("s3://{address} at {endpoint} is no bucket's address"), fix))?;
         let prefix = prefix.split('/').filter(|part| !part.is_empty()).map(|part| format!("{part}/")).collect();
-        Ok(Self { bucket, credentials, prefix, client: Client::new() })
+        Ok(Self { bucket, credentials, prefix, client: Client::new(), listing: OnceLock::new() })
     }
 
     fn key(&self, path: &str) -> String {
@@ -137,9 +139,14 @@ impl Store for Bucket {
         self.send(&Request { method: "DELETE", ..Request::get(url.as_str()) }, path, &[200, 204, 404]).map(drop)
     }
 
+    fn has(&self, path: &str) -> bool {
+        self.listing.get().is_some_and(|sizes| sizes.contains_key(&self.key(path)))
+    }
+
     /// The ledgers say what each object holds, and the listing shows that it is still there.
     fn lacking<'a>(&self, files: &'a [SiteFile], live: &History) -> Result<Vec<&'a SiteFile>, Problem> {
-        let sizes = self.sizes()?;
+        let listed = self.sizes()?;
+        let sizes = self.listing.get_or_init(|| listed);
         let mut lacking = Vec::new();
         for file in files {
             let said: Vec<_> = live.both().filter_map(|ledger| SiteFile::find(&ledger.files, &file.path)).collect();

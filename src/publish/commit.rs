@@ -24,7 +24,34 @@ pub fn no_longer_needed<'a>(ledger: &Ledger, live: &'a History) -> Vec<&'a str> 
     gone
 }
 
+/// Files are put in place in this order, so that nothing ever points to what is not there yet.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Phase {
+    NewNames,
+    /// Left by a deploy that died. Other pages may or may not point to them.
+    UnfinishedPages,
+    Pages,
+    ListIndexes,
+    LookUps,
+    /// Identify is last: a harvester may take its date as the time up to which it has everything.
+    Rest,
+}
+
 impl Commit<'_> {
+    fn phase(&self, path: &str, store: &dyn Store) -> Phase {
+        let is_published = || self.live.ledger.iter().any(|old| SiteFile::find(&old.files, path).is_some());
+        match path.strip_prefix(paths::DATA).map(|rest| rest.split('/').nth(1)) {
+            Some(Some("lists")) if path.ends_with("/index.xml") => Phase::ListIndexes,
+            // The data folder itself, when it is moved in whole.
+            Some(None | Some("parts" | "errors")) => Phase::NewNames,
+            Some(Some("lists" | "tails")) if !store.has(path) => Phase::NewNames,
+            Some(Some("lists" | "tails")) if !is_published() => Phase::UnfinishedPages,
+            Some(Some("lists" | "tails" | "items" | "records")) => Phase::Pages,
+            Some(Some("lookup" | "windows")) => Phase::LookUps,
+            _ => Phase::Rest,
+        }
+    }
+
     /// The pending ledger, if it must say more than the ledger: which files may hold anything, or are to go.
     fn pending(&self) -> Option<Vec<u8>> {
         if self.removed.is_empty() && self.live.pending.is_none() {
@@ -52,9 +79,7 @@ impl Commit<'_> {
         let pending = fuller.as_deref().unwrap_or(self.ledger_bytes);
         store.claim(pending, self.live)?;
 
-        // A pending ledger also names files that never arrived, so it does not count.
-        let is_new = |file: &SiteFile| self.live.ledger.iter().all(|old| SiteFile::find(&old.files, &file.path).is_none());
-        let mut ordered: Vec<_> = self.changed.iter().map(|&file| (paths::phase(&file.path, is_new(file)), file)).collect();
+        let mut ordered: Vec<_> = self.changed.iter().map(|&file| (self.phase(&file.path, store), file)).collect();
         ordered.sort_by_key(|&(phase, _)| phase);
         for phase in ordered.chunk_by(|a, b| a.0 == b.0) {
             place(&phase.iter().map(|&(_, file)| file).collect::<Vec<_>>())?;

@@ -143,6 +143,10 @@ impl Store for Folder {
         Ok(())
     }
 
+    fn has(&self, path: &str) -> bool {
+        self.path(path).exists()
+    }
+
     fn lacking<'a>(&self, files: &'a [SiteFile], _live: &History) -> Result<Vec<&'a SiteFile>, Problem> {
         Ok(files.par_iter().filter(|file| !fs::read(self.path(&file.path)).is_ok_and(|bytes| file.is(&bytes))).collect())
     }

@@ -41,6 +41,9 @@ pub trait Store: Origin {
 
     fn remove(&self, path: &str) -> Result<(), Problem>;
 
+    /// Whether there is a file of this name. It is asked only after [`Store::lacking`].
+    fn has(&self, path: &str) -> bool;
+
     /// Those of `files` that are not here as they should be.
     fn lacking<'a>(&self, files: &'a [SiteFile], live: &History) -> Result<Vec<&'a SiteFile>, Problem>;
 

@@ -113,29 +113,6 @@ pub fn is_data(path: &str) -> bool {
     path.strip_prefix(DATA).is_some_and(|rest| rest.starts_with('/'))
 }
 
-/// Files are put in place in this order, so that nothing ever points to what is not there yet.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Phase {
-    NewNames,
-    Pages,
-    ListIndexes,
-    LookUps,
-    /// Identify is last: a harvester may take its date as the time up to which it has everything.
-    Rest,
-}
-
-pub fn phase(path: &str, is_new: bool) -> Phase {
-    match path.split('/').nth(1).filter(|_| is_data(path)) {
-        Some("lists") if path.ends_with("/index.xml") => Phase::ListIndexes,
-        Some("parts" | "errors") => Phase::NewNames,
-        Some("lists" | "tails") if is_new => Phase::NewNames,
-        Some("lists" | "tails" | "items" | "records") => Phase::Pages,
-        Some("lookup" | "windows") => Phase::LookUps,
-        None if path == DATA => Phase::NewNames,
-        _ => Phase::Rest,
-    }
-}
-
 pub fn content_type(path: &str) -> &'static str {
     match path.rsplit('.').next() {
         Some("xml") => "text/xml; charset=utf-8",

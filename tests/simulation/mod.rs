@@ -1,1 +1,197 @@
+//! Years of edits, builds and deploys gone right and wrong. Every mirror must end equal to the source.
 
+mod harvester;
+mod host;
+
+use crate::build::{Options, Sources};
+use crate::progress::Progress;
+use crate::protocol::{Datestamp, Granularity};
+use crate::publish::{Folder, deploy::Built};
+use crate::serve::Endpoint;
+use crate::site::paths;
+use harvester::{Harvester, Resumes};
+use host::{Host, State};
+use std::collections::{BTreeMap, BTreeSet};
+use std::{fs, path::Path};
+use tempfile::{TempDir, tempdir};
+
+const SETS: [&str; 3] = ["a", "a:b", "c"];
+const DAY: u64 = 86_400;
+const FOR_EVER: usize = usize::MAX;
+
+struct World {
+    host: Host,
+    /// Each live record's title and set.
+    source: BTreeMap<String, (String, &'static str)>,
+    /// Those that have been outside the set `a`, of which a harvester of that set may keep an old version.
+    outside: BTreeSet<String>,
+}
+
+impl World {
+    /// Names come from a small range, so that deleted records come back.
+    fn edit(&mut self, edits: usize) {
+        let rng = &mut self.host.state().rng;
+        for _ in 0..edits {
+            let (name, title, set) = (format!("oai:x.example.org:r{}", rng.usize(..30)), format!("t{}", rng.u8(..3)), SETS[rng.usize(..3)]);
+            match (self.source.get_mut(&name), rng.u8(..4)) {
+                (None, _) => drop(self.source.insert(name.clone(), (title, set))),
+                (Some(_), 0) => drop(self.source.remove(&name)),
+                (Some(record), 1) => record.1 = set,
+                (Some(record), _) => record.0 = title,
+            }
+            self.outside.extend(self.source.get(&name).filter(|record| record.1 == "c").map(|_| name.clone()));
+        }
+    }
+
+    /// From a fresh checkout into a fresh folder, following `previous` or else the host.
+    fn build(&self, previous: Option<&Path>) -> TempDir {
+        let (source, fetched, out) = (tempdir().unwrap(), tempdir().unwrap(), tempdir().unwrap());
+        let state = self.host.state();
+        for name in [paths::LEDGER, paths::PENDING] {
+            state.files.get(name).into_iter().for_each(|bytes| fs::write(fetched.path().join(name), bytes).unwrap());
+        }
+        let unit = Granularity::NAMED[state.unit as usize].0;
+        let config = format!(
+            "name: X\nbase_url: https://x.example.org/oai\nadmin_email: ab@example.org\npage_size: 3\ngranularity: {unit}\nsets: {{a: A}}"
+        );
+        fs::write(source.path().join("oai-static.yaml"), config).unwrap();
+        let records =
+            self.source.iter().map(|(name, (title, set))| format!("- {{oai_identifier: '{name}', title: {title}, sets: '{set}'}}\n"));
+        fs::write(source.path().join("records.yaml"), records.collect::<String>()).unwrap();
+        let options = Options {
+            source: source.path().into(),
+            out: out.path().into(),
+            previous: Some(previous.unwrap_or(fetched.path()).display().to_string()),
+            first_build: state.files.is_empty(),
+            allow_mass_deletion: true,
+            ..Options::default()
+        };
+        Sources::read(&options, &Progress::hidden()).unwrap().build(&options, state.now, &Progress::hidden()).unwrap();
+        out
+    }
+
+    /// Fails with the cause.
+    fn deploy(&self, site: &TempDir, changes_until_death: usize, seconds_a_change: u64) -> Result<(), String> {
+        self.host.state().changes_until_death = changes_until_death;
+        self.host.state().seconds_a_change = seconds_a_change;
+        let folder = Folder::new(site.path());
+        let deployed = Built::open(&folder).unwrap().deploy(&self.host, false, &|| self.host.state().now, &Progress::hidden());
+        deployed.map(drop).map_err(|problem| format!("{}: {}", problem.kind, problem.cause))
+    }
+
+    fn publish(&self) -> TempDir {
+        let site = self.build(None);
+        self.deploy(&site, FOR_EVER, 1).unwrap();
+        site
+    }
+
+    fn add_record(&mut self) {
+        let name = format!("oai:x.example.org:new{}", self.host.state().rng.u32(..));
+        self.source.insert(name, ("new".into(), "a"));
+    }
+
+    /// The timelines in `docs/datestamps.md`.
+    fn play(&mut self, timeline: usize) {
+        let refused =
+            |outcome: Result<(), String>, reason: &str| assert!(outcome.as_ref().is_err_and(|cause| cause.contains(reason)), "{outcome:?}");
+        let death = self.host.state().rng.usize(..40);
+        match timeline {
+            0 => drop(self.publish()),
+            1 => {
+                self.add_record();
+                let monday = self.build(None);
+                self.host.state().pass(4 * DAY, 12);
+                self.edit(3);
+                refused(self.deploy(&self.build(Some(monday.path())), FOR_EVER, 1), "deadline has passed");
+            }
+            2 => {
+                let older = self.publish();
+                self.add_record();
+                self.publish();
+                refused(self.deploy(&older, FOR_EVER, 1), "rollback");
+            }
+            // A deploy dies, and whatever comes next follows it.
+            3 | 4 => drop(self.deploy(&self.build(None), death, 1)),
+            5 => {
+                let site = self.build(None);
+                let _ = self.deploy(&site, death, 1);
+                self.deploy(&site, FOR_EVER, 1).unwrap();
+            }
+            6 => {
+                self.add_record();
+                refused(self.deploy(&self.build(None), FOR_EVER, DAY / 4), "deadline has passed");
+                assert!(self.host.state().files.contains_key(paths::PENDING));
+            }
+            _ => {
+                self.add_record();
+                let one = self.build(None);
+                self.add_record();
+                let other = self.build(None);
+                let _ = self.deploy(&one, death + 1, 1);
+                refused(self.deploy(&other, FOR_EVER, 1), "does not know of");
+            }
+        }
+    }
+}
+
+fn simulate(seed: u64, unit: Granularity) {
+    let now = Datestamp::parse("2024-01-01T10:00:00Z").unwrap();
+    let kinds = [Resumes::ByResponseDate, Resumes::ByOwnClock, Resumes::Monthly];
+    let harvesters = kinds.into_iter().flat_map(|kind| [None, Some("a")].map(|set| Harvester::new(kind, set, now))).collect();
+    let rng = fastrand::Rng::with_seed(seed);
+    let state =
+        State { rng, now, unit, files: Default::default(), endpoint: None, harvesters, changes_until_death: 0, seconds_a_change: 1 };
+    let mut world = World { host: Host(state.into()), source: BTreeMap::new(), outside: BTreeSet::new() };
+    world.edit(30);
+    let first = world.publish();
+    world.host.state().endpoint = Some(Endpoint::open(first.path()).unwrap());
+
+    for round in 0..40 {
+        world.edit(6);
+        let timeline = if round < 8 { round } else { world.host.state().rng.usize(..8) };
+        world.play(timeline);
+        let pause = [30, 3_600, 20 * DAY][world.host.state().rng.usize(..3)];
+        world.host.state().pass(pause, 10);
+        // A later edit would hide a missed one, so the mirrors are compared often.
+        if round % 5 == 4 {
+            compare(&world, seed);
+        }
+    }
+}
+
+fn compare(world: &World, seed: u64) {
+    let site = world.publish();
+    let mut state = world.host.state();
+    let listed = Built::open(&Folder::new(site.path())).unwrap().ledger.files.len();
+    assert_eq!(state.files.len(), listed + 1, "seed {seed}: a file was left behind");
+    state.pass(DAY, 1);
+    let published = state.now;
+    state.pass(2 * DAY, 1);
+    for number in 0..state.harvesters.len() {
+        for _ in 0..1000 {
+            if !state.harvesters[number].has_seen_all_before(published) {
+                state.request_from(number);
+            }
+        }
+        let Harvester { resumes, set, mirror, .. } = &state.harvesters[number];
+        let is_wanted = |name: &str| set.is_none() || world.source.get(name).is_some_and(|record| record.1 != "c");
+        let expected: Vec<_> = world.source.iter().filter(|(name, _)| is_wanted(name)).map(|(name, (title, _))| (name, title)).collect();
+        let held: Vec<_> = mirror.iter().filter(|(name, _)| is_wanted(name) || !world.outside.contains(*name)).collect();
+        assert_eq!(held, expected, "seed {seed}, {resumes:?}, set {set:?}");
+    }
+}
+
+/// `SEEDS=200 cargo test simulation` runs it for longer.
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("SEEDS").map_or(3, |count| count.parse().unwrap())
+}
+
+#[test]
+fn every_mirror_ends_equal_to_the_source() {
+    seeds().for_each(|seed| simulate(2 * seed, Granularity::Seconds));
+}
+
+#[test]
+fn every_mirror_ends_equal_with_day_granularity() {
+    seeds().for_each(|seed| simulate(2 * seed + 1, Granularity::Day));
+}

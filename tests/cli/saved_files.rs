@@ -1,0 +1,122 @@
+//! One catalogue, saved the many ways that people save it.
+
+use crate::support::*;
+use std::io::{Cursor, Write};
+
+const CSV: &str = "id,title,date\n007,\"Bücher, alt\",1850\n8,Zwei,1850-03-01\n";
+const YAML: &str = "- id: 007\n  title: Bücher, alt\n  date: 1850\n- id: 8\n  title: Zwei\n  date: 1850-03-01\n";
+
+fn utf16(text: &str) -> Vec<u8> {
+    "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
+}
+
+fn latin1(text: &str) -> Vec<u8> {
+    text.chars().map(|c| c as u8).collect()
+}
+
+fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in files {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored)).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+pub fn xlsx() -> Vec<u8> {
+    let text = |text| format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#);
+    let rows = [
+        text("Our catalogue"),
+        ["id", "title", "date"].map(text).concat(),
+        text("007") + &text("Bücher, alt") + "<c><v>1850</v></c>",
+        format!("<c><v>8</v></c>{}{}", text("Zwei"), text("1850-03-01")),
+    ];
+    let relation = |kind, target| {
+        format!(
+            r#"<Relationships><Relationship Id="r1" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}" Target="{target}"/></Relationships>"#
+        )
+    };
+    zipped(&[
+        ("_rels/.rels", &relation("officeDocument", "xl/workbook.xml")),
+        (
+            "xl/workbook.xml",
+            r#"<workbook xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"><sheets><sheet name="S" sheetId="1" r:id="r1"/></sheets></workbook>"#,
+        ),
+        ("xl/_rels/workbook.xml.rels", &relation("worksheet", "worksheets/sheet1.xml")),
+        (
+            "xl/worksheets/sheet1.xml",
+            &format!("<worksheet><sheetData>{}</sheetData></worksheet>", rows.map(|row| format!("<row>{row}</row>")).concat()),
+        ),
+    ])
+}
+
+pub fn ods() -> Vec<u8> {
+    let text = |text| format!(r#"<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>"#);
+    let typed = |kind, name, value| format!(r#"<table:table-cell office:value-type="{kind}" office:{name}="{value}"/>"#);
+    let rows = [
+        ["id", "title", "date"].map(text).concat(),
+        text("007") + &text("Bücher, alt") + &typed("float", "value", "1850"),
+        typed("float", "value", "8") + &text("Zwei") + &typed("date", "date-value", "1850-03-01"),
+    ];
+    let rows = rows.map(|row| format!("<table:table-row>{row}</table:table-row>")).concat();
+    zipped(&[
+        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+        ("META-INF/manifest.xml", "<manifest:manifest/>"),
+        ("content.xml", &format!(r#"<office:document-content><table:table table:name="S">{rows}</table:table></office:document-content>"#)),
+    ])
+}
+
+#[test]
+fn every_way_of_saving_gives_the_same_records() {
+    let clean = Archive::new("", &[("a.csv", CSV)]).records();
+    assert_eq!((ids(&clean), &*clean[0].values.join("|")), (vec!["007", "8"], "title=Bücher, alt|date=1850"));
+    let json = [
+        r#"{"id": "007", "title": "B\u00fccher, alt", "date": 1850}"#,
+        r#"{"id": 8, "title": "Zwei", "date": "1850-03-01", "rights": null}"#,
+    ];
+    let variants: [(&str, Vec<u8>); 16] = [
+        ("bom.csv", format!("\u{feff}{}", CSV.replace('\n', "\r\n")).into()),
+        ("utf16.csv", utf16(CSV)),
+        ("mac.CSV", CSV.replace('\n', "\r").into()),
+        ("semicolons.csv", "ID ; Title;DATE;;\n;;;;\n007;Bücher, alt;1850;;\n\n8;Zwei;1850-03-01;;\n".into()),
+        ("titled.csv", format!("Our catalogue,,\nExported 2024,,\n,,\n{CSV}").into()),
+        ("excel.csv", "sep=;\nid;title;date\n007;Bücher, alt;1850\n8;Zwei;1850-03-01".into()),
+        ("tabs.tsv", "id\ttitle\tdate\n007\tBücher, alt\t1850\n8\tZwei\t1850-03-01\n".into()),
+        ("bom.yaml", format!("\u{feff}{}", YAML.replace('\n', "\r\n")).into()),
+        ("utf16.yml", utf16(YAML)),
+        (
+            "merges.yaml",
+            "- &first {id: !!str 007, title: 'Bücher, alt', date: 1850}\n- {<<: *first, id: 8, title: !text Zwei, date: 1850-03-01}".into(),
+        ),
+        ("wrapped.yaml", YAML.replace("Bücher, alt", "\"Bücher,\nalt\"").into()),
+        ("list.json", format!("[{}]", json.join(",")).into()),
+        ("lines.jsonl", format!("\u{feff}{}\r\n\r\n", json.join("\r\n")).into()),
+        ("utf16.json", utf16(&format!("[{}]", json.join(",")))),
+        ("book.xlsx", xlsx()),
+        ("book.ods", ods()),
+    ];
+    for (name, bytes) in variants {
+        let archive = Archive::new("", &[]);
+        archive.write(name, bytes);
+        assert_eq!(archive.records(), clean, "{name}");
+    }
+}
+
+#[test]
+fn another_encoding_is_named_and_never_guessed() {
+    let archive = Archive::new("", &[]);
+    archive.write("a.csv", latin1(CSV));
+    archive.write("b.xml", latin1(&format!("<?xml version='1.0' encoding='ISO-8859-1'?><r {DC}><dc:title>Bücher, alt</dc:title></r>")));
+    assert_says(&archive.fails("build"), &["a.csv:2: the text is not valid UTF-8", "encoding: windows-1252"]);
+    archive.configure("sources: [{files: a.csv, encoding: windows-1252}]");
+    let records = archive.records();
+    assert_eq!([&records[0].values[0], &records[2].values[0]], ["title=Bücher, alt"; 2]);
+}
+
+#[test]
+fn an_unquoted_delimiter_is_not_misread() {
+    assert_says(
+        &Archive::new("", &[("a.csv", &CSV.replace('"', ""))]).fails("build"),
+        &["a.csv:2: the row has more cells than the header"],
+    );
+}
