@@ -1,0 +1,44 @@
+"""What leaves this repository: the crate, the workflows, and the one-file format."""
+
+import os
+import subprocess
+import tarfile
+
+import pytest
+import yaml
+from tool import PROJECT, SAMPLE, is_valid, needs_shared, run
+
+
+@pytest.mark.parametrize("way", ["git", "crate"])
+@pytest.mark.xdist_group("cargo")
+def test_an_installed_copy_builds_a_site_outside_the_checkout(tmp_path, way):
+    # Compiled dependencies are shared with the tests; the package goes by the files that Git has or would add.
+    environment = {**os.environ, "CARGO_TARGET_DIR": str(PROJECT / "target/installed")}
+    if not (PROJECT / "target/installed/debug").exists():
+        subprocess.run(["mkdir", "-p", PROJECT / "target/installed/debug"], check=True)
+        subprocess.run(["cp", "-a", *(PROJECT / "target/debug" / part for part in [".fingerprint", "build", "deps"]), PROJECT / "target/installed/debug"], check=True)
+    if way == "crate":
+        subprocess.run(["cargo", "package", "-q", "--locked", "--no-verify", "--allow-dirty"], cwd=PROJECT, env=environment, check=True)
+        with tarfile.open(max((PROJECT / "target/installed/package").glob("*.crate"), key=os.path.getmtime)) as crate:
+            crate.extractall(tmp_path / "crate", filter="data")
+    source = ["--git", PROJECT.as_uri(), "oai-static"] if way == "git" else ["--path", *(tmp_path / "crate").iterdir()]
+    subprocess.run(["cargo", "install", "-q", "--debug", "--locked", "--root", tmp_path, *source], cwd=tmp_path, env=environment, check=True)
+    for command in ["init", "build"]:
+        (tmp_path / "archive").mkdir(exist_ok=True)
+        subprocess.run([tmp_path / "bin/oai-static", command], cwd=tmp_path / "archive", check=True)
+    assert (tmp_path / "archive/public/hosts/nginx.conf").exists()
+
+
+@pytest.mark.parametrize(("page", "host"), [("rsync", "nginx"), ("bucket", "s3")])
+@pytest.mark.parametrize(("ci", "path"), [("github", ".github/workflows/oai-static.yml"), ("gitlab", ".gitlab-ci.yml")])
+def test_the_recipes_in_the_docs_are_those_that_init_writes(tmp_path, page, host, ci, path):
+    run("init", tmp_path, "--host", host, "--ci", ci)
+    written = (tmp_path / path).read_text()
+    assert "oai-static deploy" in str(yaml.safe_load(written))
+    assert written in (PROJECT / f"docs/ci-{page}.md").read_text()
+
+
+@needs_shared
+def test_the_static_repository_is_valid(tmp_path):
+    run("build", SAMPLE / "hafen", "--config", SAMPLE / "oai-static.yaml", "--out", tmp_path, "--static-repository")
+    assert is_valid(tmp_path / "static-repository.xml", "static-repository-file.xsd")
