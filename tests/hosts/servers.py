@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -111,6 +112,11 @@ class Servers(ExitStack):
 
         class Server(ThreadingHTTPServer):
             request_queue_size = 64
+
+            def handle_error(self, *arguments):
+                # Some tests kill the client on purpose.
+                if not isinstance(sys.exception(), ConnectionError):
+                    super().handle_error(*arguments)
 
         server = self.enter_context(Server(("127.0.0.1", 0), Handler))
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()

@@ -17,15 +17,19 @@ class Bucket:
         self.root, self.source, self.servers = servers.folder(), configure(source, page_size=4, deploy_window="1h"), servers
         (self.root / "bucket").mkdir()
         self.direct = servers.s3(self.root)
-        self.requests, self.interfere = [], lambda *_: None
+        # Unlike S3, rclone shows an object while it is still being written, so requests take turns.
+        self.requests, self.interfere, self.turn = [], lambda *_: None, threading.Lock()
         self.environment = {**self.direct, "AWS_ENDPOINT_URL": servers.mock(self.relay)}
 
     def relay(self, request, body):
         name = request.path.partition("?")[0].removeprefix("/bucket/oai/")
         self.requests.append((request.command, name, request.headers))
-        if spoiled := self.interfere(request.command, name):
-            return spoiled
-        response = send(self.direct["AWS_ENDPOINT_URL"] + request.path, request.command, body, dict(request.headers))
+        if len(body) < int(request.headers.get("Content-Length", 0)):
+            return 400, {}, b""
+        with self.turn:
+            if spoiled := self.interfere(request.command, name):
+                return spoiled
+            response = send(self.direct["AWS_ENDPOINT_URL"] + request.path, request.command, body, dict(request.headers))
         return response.status, {}, response.body
 
     def build(self, titles, *options):
@@ -96,7 +100,7 @@ def test_a_second_job_is_refused(bucket):
 @pytest.mark.parametrize("uploads_before_the_kill", [1, 6, 17, 24])
 def test_a_harvest_during_a_killed_and_rerun_deploy_loses_nothing(servers, bucket, uploads_before_the_kill):
     titles = {name: "second" if number % 4 == 0 else title for number, (name, title) in enumerate(TITLES.items())} | {"new": "third"}
-    site, port, lock, mirror = bucket.build(titles), free_port(), threading.Lock(), {}
+    site, port, mirror = bucket.build(titles), free_port(), {}
     servers.node("worker.mjs", port, site, servers.s3(bucket.root, signed=False)["AWS_ENDPOINT_URL"] + "/bucket/oai")
     harvester = Harvester(f"http://127.0.0.1:{port}/oai")
     began = harvester.ask("Identify").findtext(OAI + "responseDate")
@@ -106,18 +110,18 @@ def test_a_harvest_during_a_killed_and_rerun_deploy_loses_nothing(servers, bucke
         mirror.update({record.identifier: record.values[0][1] for record in map(record_of, next(pages, []))})
 
     def harvest_between_uploads(method, name):
-        with lock:
-            uploads.extend([name] * (method == "PUT"))
-            if method == "PUT" and len(uploads) % 4 == 0:
-                one_more_page()
-            if len(uploads) > uploads_before_the_kill and process.poll() is None:
-                process.kill()
+        uploads.extend([name] * (method == "PUT"))
+        if method == "PUT" and len(uploads) % 4 == 0:
+            one_more_page()
+        if len(uploads) > uploads_before_the_kill and process.poll() is None:
+            process.kill()
 
     bucket.interfere = harvest_between_uploads
-    with lock:
+    with bucket.turn:
         process = subprocess.Popen([BINARY, "deploy", site, TARGET], env=bucket.environment)
     assert process.wait() == -9
     bucket.deploy(site)
+    bucket.interfere = lambda *_: None
     for _ in titles:
         one_more_page()
     mirror.update({record.identifier: record.values[0][1] for record in harvester.records(**{"from": began}) if record.values[0][1] != "first"})

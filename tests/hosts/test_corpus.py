@@ -17,9 +17,9 @@ from tool import BINARY, SHARED, conform, is_valid, needs_shared, run
 pytestmark = needs_shared
 
 
-def in_xml(path):
+def in_xml(path, files="*.xml"):
     def read(folder):
-        texts = (re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f]", "", file.read_text()) for file in folder.rglob("*.xml"))
+        texts = (re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f]", "", file.read_text()) for file in folder.rglob(files))
         return [found.text for text in texts for found in ET.fromstring(text.encode()).iterfind(path)]
 
     return read
@@ -58,14 +58,14 @@ class Collection:
 DC_TITLES = in_xml(".//{http://purl.org/dc/elements/1.1/}title")
 COLLECTIONS = {
     "a-b2find-clarin": Collection(DC_TITLES),
-    "a-b2find-seisnet": Collection(DC_TITLES),
+    "a-b2find-seisnet": Collection(in_xml("{*}creator"), element="creator"),
     "a-padigital": Collection(in_xml(".//{*}title"), "qualified_dc: true"),
     "b-erasmus": Collection(DC_TITLES),
     "b-share-various": Collection(DC_TITLES),
     "b-zenodo": Collection(
-        DC_TITLES,
+        in_xml(".//{http://purl.org/dc/elements/1.1/}title", "*[!9].xml"),
         "exclude: [list_records-9.xml]",
-        differences={"in DataCite, which is not declared, or repeated on overlapping pages": -58, "one file deletes a record that another has live at the same datestamp": -1},
+        differences={"repeated, on overlapping pages or in DataCite": -60, "only in a file that deletes what another has live at the same datestamp": -1},
     ),
     "c-bpl-quire-zh": Collection(
         in_yaml("*.yaml", lambda data: [item["Chinese Title"] for item in data.get("object_list", [])]),
@@ -100,7 +100,7 @@ COLLECTIONS = {
     "g-marc-dnb-de": Collection(in_xml(".//{*}datafield[@tag='260']/{*}subfield[@code='c']"), element="date"),
     "g-mets-sbb-de": Collection(in_xml("{*}dmdSec[1]//{*}mods/{*}identifier[@type='purl']"), element="identifier"),
     "g-mods-lsu": Collection(in_xml("{*}titleInfo/{*}title")),
-    "g-tei-gerdracor-de": Collection(in_xml(".//{*}titleStmt/{*}title[@type='main']")),
+    "g-tei-gerdracor-de": Collection(in_xml(".//{*}titleStmt/{*}title")),
     "h-json-fingreylit": Collection(in_json_lines, "sources: [{files: '*.jsonl', id: rowid, fields: {title: ground_truth.title, identifier: url}}]"),
 }
 

@@ -6,6 +6,7 @@ import tarfile
 
 import pytest
 import yaml
+from archives import configure
 from tool import PROJECT, SAMPLE, is_valid, needs_shared, run
 
 
@@ -40,5 +41,5 @@ def test_the_recipes_in_the_docs_are_those_that_init_writes(tmp_path, page, host
 
 @needs_shared
 def test_the_static_repository_is_valid(tmp_path):
-    run("build", SAMPLE / "hafen", "--config", SAMPLE / "oai-static.yaml", "--out", tmp_path, "--static-repository")
-    assert is_valid(tmp_path / "static-repository.xml", "static-repository-file.xsd")
+    run("build", SAMPLE / "hafen", "--config", configure(tmp_path) / "oai-static.yaml", "--out", tmp_path / "site", "--static-repository")
+    assert is_valid(tmp_path / "site/static-repository.xml", "static-repository-file.xsd")
