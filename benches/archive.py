@@ -2,13 +2,15 @@
 
 import csv
 import random
+from collections.abc import Iterator
 from datetime import datetime, timedelta
+from pathlib import Path
 
 WORDS = "harbour letter council ledger Bücher voyage cargo 茶叶 survey parish estate account minutes drawing railway mill".split()
 CONFIGURATION = "name: Benchmark\nbase_url: http://127.0.0.1/oai\nrepository_identifier: bench.example.org\nadmin_email: oai@example.org\n"
 
 
-def records(count, stamps=500, sets=20, name="r-{:07}"):
+def records(count: int, stamps: int = 500, sets: int = 20, name: str = "r-{:07}") -> Iterator[tuple[str, str, list[str], dict[str, list[str]]]]:
     """About 1 KB each. A fifth of the sets are parents, and each record is in one of the others."""
     rng = random.Random(1)
     texts = [" ".join(rng.choices(WORDS, k=84)) for _ in range(200)]
@@ -30,21 +32,21 @@ def records(count, stamps=500, sets=20, name="r-{:07}"):
         yield name.format(number), f"{stamp.isoformat()}Z", [f"fonds-{leaf % parents}:series-{leaf}"], fields
 
 
-def begin(folder, more=""):
+def begin(folder: Path, more: str = "") -> None:
     folder.mkdir(parents=True)
     (folder / "oai-static.yaml").write_text(CONFIGURATION + more)
 
 
-def as_yaml(folder, count, **shape):
+def as_yaml(folder: Path, count: int, stamps: int = 500, sets: int = 20, name: str = "r-{:07}") -> None:
     begin(folder)
-    for number, (name, stamp, sets, fields) in enumerate(records(count, **shape)):
+    for number, (identifier, stamp, specs, fields) in enumerate(records(count, stamps, sets, name)):
         if number % 1000 == 0:
             (box := folder / f"box-{number // 1000}").mkdir()
         values = "".join(f"{key}: {texts[0] if len(texts) == 1 else '[' + ', '.join(texts) + ']'}\n" for key, texts in fields.items())
-        (box / f"{number}.yaml").write_text(f'id: {name}\nsets: ["{sets[0]}"]\ndatestamp: {stamp}\n{values}')
+        (box / f"{number}.yaml").write_text(f'id: {identifier}\nsets: ["{specs[0]}"]\ndatestamp: {stamp}\n{values}')
 
 
-def as_csv(folder, count):
+def as_csv(folder: Path, count: int) -> None:
     begin(folder, 'sources: [{files: "*.csv", separator: ";"}]\n')
     with (folder / "all.csv").open("w", newline="") as file:
         sheet = csv.writer(file)
@@ -52,7 +54,7 @@ def as_csv(folder, count):
             sheet.writerows([["id", "datestamp", "sets", *fields]] * (number == 0) + [[name, stamp, *sets, *map("; ".join, fields.values())]])
 
 
-def as_tei(folder, megabytes):
+def as_tei(folder: Path, megabytes: int) -> None:
     begin(folder)
     lines = "".join(f'<sp xml:id="s{number}"><l>{" ".join(WORDS[:9])} &amp; on</l></sp>\n' for number in range(megabytes * 9500))
     header = "<teiHeader><fileDesc><titleStmt><title>A long play</title></titleStmt></fileDesc></teiHeader>"

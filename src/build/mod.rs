@@ -37,9 +37,28 @@ pub struct Sources {
     pub config: Config,
     pub scan: Scan,
     imports: Vec<SourceFile>,
-    previous: Option<String>,
+    past: Result<Past, Problem>,
     /// Locked from before the sources are read, if it exists by then.
     out: Folder,
+}
+
+struct Past {
+    /// What `--previous` names, if it is given.
+    named: Option<History>,
+    /// The output folder's.
+    own: History,
+}
+
+impl Past {
+    fn read(previous: Option<&str>, first_build: bool, out: &Folder) -> Result<Self, Problem> {
+        let mut past = match previous {
+            // The folder's own ledger then only says which files to remove, so its loss can be borne.
+            Some(address) => Self { named: Some(location::previous(address, first_build)?), own: out.history().unwrap_or_default() },
+            None => Self { named: None, own: out.history()? },
+        };
+        past.named.as_mut().unwrap_or(&mut past.own).drop_superseded_pending();
+        Ok(past)
+    }
 }
 
 impl Sources {
@@ -70,26 +89,19 @@ impl Sources {
             }
         }
         let not_sources: Vec<_> = [config_path, &options.out].into_iter().chain(previous.as_ref().map(Path::new)).collect();
-        let mut files = source::walk(&options.source, &config.exclude, &not_sources, &mut problems);
+        let walk = || source::walk(&options.source, &config.exclude, &not_sources, &mut problems);
+        let (mut files, past) = rayon::join(walk, || Past::read(previous.as_deref(), options.first_build, &out));
         let imports = files.extract_if(.., |file| file.name() == imported::FILE_NAME).collect();
         let mut scan = source::scan(&files, &config, &Place::file(&config_path.display().to_string()), progress);
         scan.problems.splice(..0, problems);
-        Ok(Self { config, scan, imports, previous, out })
+        rayon::spawn(move || drop(files));
+        Ok(Self { config, scan, imports, past, out })
     }
 
     /// Unlocks the output folder at once, and frees the records without making the caller wait.
     pub fn release(self) {
-        let scan = self.scan;
-        rayon::spawn(move || drop(scan));
-    }
-
-    /// The history that `--previous` names, if it does, and the output folder's own.
-    fn histories(&self, options: &Options) -> Result<(Option<History>, History), Problem> {
-        match &self.previous {
-            // The folder's own ledger then only says which files to remove, so its loss can be borne.
-            Some(address) => Ok((Some(location::previous(address, options.first_build)?), self.out.history().unwrap_or_default())),
-            None => Ok((None, self.out.history()?)),
-        }
+        let bulk = (self.scan, self.past);
+        rayon::spawn(move || drop(bulk));
     }
 
     /// `now` is the only clock that a build reads.
@@ -102,10 +114,9 @@ impl Sources {
     }
 
     fn publish(&mut self, options: &Options, now: Datestamp, progress: &Progress, problems: &mut Vec<Problem>) -> Result<Summary> {
-        let (mut named, mut own) = self.histories(options)?;
-        named.as_mut().unwrap_or(&mut own).drop_superseded_pending();
-        let history = named.as_ref().unwrap_or(&own);
-        let Self { config, scan, out, imports, .. } = self;
+        let Self { config, scan, out, imports, past } = self;
+        let Past { named, own } = past.as_ref().map_err(Problem::clone)?;
+        let history = named.as_ref().unwrap_or(own);
         let time = ledger::publication_time(options.published_at, now.plus(config.deploy_window), history)?;
         problems.extend(ledger::future_datestamps(&scan.records, time));
         if history.base().is_none() {
@@ -124,12 +135,13 @@ impl Sources {
         }
         let index = Index::new(config, &ledger, &scan.records, &scan.set_labels, history);
         problems.extend(cautions::about(&index));
-        let staging = Staging::new(out, &own, options.dry_run);
+        let staging = Staging::new(out, own, options.dry_run);
         write_site(&index, options, &staging, progress, problems);
         let mut summary = Summary::new(&index, scan, &ledger, history, changes);
         (ledger.formats, ledger.set_names, ledger.lists) = index.memory();
         let written = staging.finish(&mut ledger, problems)?;
         (summary.files, summary.files_written, summary.files_removed) = (ledger.files.len() + 1, written.written, written.removed);
+        rayon::spawn(move || drop(ledger));
         Ok(summary)
     }
 }

@@ -87,7 +87,7 @@ impl<'a> Index<'a> {
 
     /// Each item's entries, one a format.
     pub fn items(&self) -> Vec<&[Entry<'a>]> {
-        self.entries.chunk_by(|a, b| a.version.identifier == b.version.identifier).collect()
+        self.entries.par_chunk_by(|a, b| a.version.identifier == b.version.identifier).collect()
     }
 
     pub fn members<'s>(&'s self, members: &'s [usize]) -> impl Iterator<Item = &'s Entry<'a>> {

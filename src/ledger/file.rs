@@ -27,14 +27,17 @@ struct LastLine {
 
 fn push_lines<T: Serialize + Sync>(text: &mut Vec<u8>, values: &[T]) {
     let lines = |values: &[T]| {
-        let mut lines = Vec::new();
+        let mut lines = Vec::with_capacity(256 * values.len());
         for value in values {
             serde_json::to_writer(&mut lines, value).expect("ledger lines have string keys only");
             lines.push(b'\n');
         }
         lines
     };
-    values.par_chunks(1024).map(lines).collect::<Vec<_>>().into_iter().for_each(|lines| text.extend(lines));
+    // A batch at a time, so that the same memory serves again.
+    for batch in values.chunks(8192) {
+        batch.par_chunks(256).map(lines).collect::<Vec<_>>().into_iter().for_each(|lines| text.extend(lines));
+    }
 }
 
 /// Takes the run of lines that begin with `key` from the front of `lines`.

@@ -17,8 +17,8 @@ pub struct Commit<'a> {
 
 /// The files that the store's ledgers name and the new one does not.
 pub fn no_longer_needed<'a>(ledger: &Ledger, live: &'a History) -> Vec<&'a str> {
-    let old = live.both().flat_map(|old| &old.files).map(|file| file.path.as_str()).collect::<Vec<_>>();
-    let mut gone: Vec<_> = old.into_par_iter().filter(|path| SiteFile::find(&ledger.files, path).is_none()).collect();
+    let old = live.both().filter(|old| old.files != ledger.files).flat_map(|old| &old.files).map(|file| file.path.as_str());
+    let mut gone: Vec<_> = old.collect::<Vec<_>>().into_par_iter().filter(|path| SiteFile::find(&ledger.files, path).is_none()).collect();
     gone.sort_unstable();
     gone.dedup();
     gone

@@ -5,6 +5,7 @@ use crate::config::SetLabel;
 use crate::index::{Entry, Index, PAGE_BYTES};
 use crate::protocol::{DeletedRecords, ErrorCode, Format, Granularity, SetSpec, XSI_NAMESPACE, follows_oai_scheme};
 use crate::source::OAI_DC_ROOT;
+use rayon::prelude::*;
 
 /// Identify's required elements, in order.
 pub fn identity(index: &Index, granularity: Granularity, deleted_records: DeletedRecords) -> Vec<(&'static str, String)> {
@@ -30,7 +31,8 @@ pub fn identify(index: &Index) -> String {
     xml += "<compression>gzip</compression>\n";
     let repository = &config.repository_identifier;
     let sample = index.entries.iter().find(|entry| entry.record.is_some()).or(index.entries.first());
-    if let Some(sample) = sample.filter(|_| index.entries.iter().all(|entry| follows_oai_scheme(&entry.version.identifier, repository))) {
+    if let Some(sample) = sample.filter(|_| index.entries.par_iter().all(|entry| follows_oai_scheme(&entry.version.identifier, repository)))
+    {
         let namespace = "http://www.openarchives.org/OAI/2.0/oai-identifier";
         let root =
             format!(r#"<oai-identifier xmlns="{namespace}" xmlns:xsi="{XSI_NAMESPACE}" xsi:schemaLocation="{namespace} {namespace}.xsd">"#);

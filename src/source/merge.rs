@@ -2,7 +2,7 @@
 
 use super::{Record, record::Payload};
 use crate::problem::{Problem, quoted};
-use crate::protocol::{Identifier, SetSpec, format::OAI_DC};
+use crate::protocol::{SetSpec, format::OAI_DC};
 use rayon::prelude::*;
 use std::{cmp::Reverse, collections::HashMap, sync::Arc};
 
@@ -22,17 +22,21 @@ pub struct Draft {
 
 pub fn merge(mut drafts: Vec<Draft>, problems: &mut Vec<Problem>) -> Vec<Record> {
     follow_siblings(&mut drafts);
-    let mut order: Vec<(Identifier, usize)> = drafts.iter().map(|draft| draft.record.identifier.clone()).zip(0..).collect();
-    order.par_sort_unstable();
-    let mut drafts: Vec<_> = drafts.into_iter().map(Some).collect();
-    let mut records = Vec::with_capacity(drafts.len());
-    let mut item = Vec::new();
-    for same in order.chunk_by(|a, b| a.0 == b.0) {
-        item.extend(same.iter().filter_map(|&(_, position)| drafts[position].take()));
-        if item.len() > 1 {
+    // In place, as fresh memory costs more than the sort. The place keeps the order the same at any thread count.
+    drafts.par_sort_unstable_by(|Draft { record: a, .. }, Draft { record: b, .. }| (a.key(), &a.place).cmp(&(b.key(), &b.place)));
+    let is_shared = |pair: &[Draft]| pair[0].record.identifier == pair[1].record.identifier;
+    if !drafts.par_windows(2).any(is_shared) {
+        return drafts.into_iter().map(|draft| draft.record).collect();
+    }
+    let (mut records, mut item) = (Vec::with_capacity(drafts.len()), Vec::new());
+    let mut drafts = drafts.into_iter().peekable();
+    while let Some(draft) = drafts.next() {
+        let is_last = drafts.peek().is_none_or(|next| next.record.identifier != draft.record.identifier);
+        item.push(draft);
+        if is_last {
             settle_item(&mut item, problems);
+            records.extend(item.drain(..).map(|draft| draft.record));
         }
-        records.extend(item.drain(..).map(|draft| draft.record));
     }
     records
 }
@@ -53,6 +57,9 @@ fn follow_siblings(drafts: &mut [Draft]) {
 }
 
 fn settle_item(item: &mut Vec<Draft>, problems: &mut Vec<Problem>) {
+    if item.len() == 1 {
+        return;
+    }
     // Within a format the record to keep comes first: the item's own, then the newest, then the fullest.
     item.sort_by_cached_key(|draft| {
         let size = draft.record.metadata.as_ref().map_or(0, |payload| payload.xml.len());

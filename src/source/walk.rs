@@ -4,6 +4,7 @@ use super::imported;
 use crate::config::{self, Patterns};
 use crate::problem::{Place, Problem};
 use crate::site::paths;
+use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 use walkdir::{DirEntry, WalkDir};
@@ -21,7 +22,8 @@ impl SourceFile {
 }
 
 fn relative(root: &Path, entry: &Path) -> String {
-    let name = entry.strip_prefix(root).unwrap_or(entry).to_string_lossy();
+    let below = entry.as_os_str().as_encoded_bytes().get(root.as_os_str().len()..).unwrap_or_default();
+    let name = String::from_utf8_lossy(below.strip_prefix(std::path::MAIN_SEPARATOR_STR.as_bytes()).unwrap_or(below));
     let name = if cfg!(windows) { name.replace('\\', "/") } else { name.into_owned() };
     if name.is_ascii() || is_nfc(&name) { name } else { name.nfc().collect() }
 }
@@ -74,6 +76,6 @@ pub fn walk(root: &Path, exclude: &Patterns, not_sources: &[&Path], problems: &m
             }
         }
     }
-    files.sort_unstable_by(|a, b| a.place.file.cmp(&b.place.file));
+    files.par_sort_unstable_by(|a, b| a.place.file.cmp(&b.place.file));
     files
 }
