@@ -34,7 +34,21 @@ fn push_records(text: &mut String, index: &Index, members: &[usize], kind: ListK
     text.push_str(&set("oai_open", &format!("<{}>", kind.verb().name())));
     let open_once = echo("oai_open") + &set("oai_open", "");
     let stamp = |&member: &usize| index.entries[member].key.stamp;
-    for run in members.chunk_by(|a, b| stamp(a) == stamp(b)) {
+    let runs = || members.chunk_by(|a, b| stamp(a) == stamp(b));
+    if runs().nth(3).is_some() {
+        // Where the window covers the whole page, the guards can use a pattern that costs nothing.
+        open_guard(stamp(&members[0]), text);
+        text.extend([
+            &set("oai_inside", &format!("{:014}", stamp(&members[members.len() - 1]))),
+            "<!--#else -->",
+            &set("oai_inside", ""),
+            END_IF,
+        ]);
+        let mut whole = Choice::default();
+        whole.when(&in_order("${oai_inside}", "${oai_hi}"), &set("oai_within", "^"));
+        text.push_str(&whole.otherwise(""));
+    }
+    for run in runs() {
         open_guard(stamp(&run[0]), text);
         text.push_str(&open_once);
         headers.push_members(text, run, kind);
@@ -59,12 +73,28 @@ fn ending(index: &Index, list: &List, number: usize, kind: ListKind) -> String {
     choice.otherwise(&(echo("oai_last") + &close))
 }
 
-/// Includes the first of `targets` whose last key is not below the requested one, or else the last.
-fn first_reaching(targets: &[(Key, String)]) -> String {
-    let Some(((_, last), others)) = targets.split_last() else { return answer(&ErrorCode::NoRecordsMatch.element()) };
+/// Does what goes with the first key that is not below the requested one, or else with the last.
+fn first_reaching(mut steps: Vec<(String, String)>) -> String {
+    let (_, last) = steps.pop().unwrap_or_default();
     let mut choice = Choice::default();
-    others.iter().for_each(|(key, path)| choice.when(&in_order("${oai_key}", key), &include(path)));
-    choice.otherwise(&include(last))
+    steps.iter().for_each(|(key, action)| choice.when(&in_order("${oai_key}", key), action));
+    choice.otherwise(&last)
+}
+
+/// Includes the file that reaches the requested key. Servers compile a pattern for each comparison, so a
+/// long row is searched in two rounds: the first copies a few neighbours into variables, the second picks one.
+fn search(targets: &[(Key, String)]) -> String {
+    let width = targets.len().isqrt();
+    if width < 3 {
+        return first_reaching(targets.iter().map(|(key, path)| (key.to_string(), include(path))).collect());
+    }
+    let copy = |few: &[(Key, String)]| {
+        let padded = few.iter().chain(std::iter::repeat(&few[few.len() - 1])).take(width).enumerate();
+        let copies = padded.map(|(slot, (key, path))| set(&format!("k{slot}"), &key.to_string()) + &set(&format!("f{slot}"), path));
+        (few[few.len() - 1].0.to_string(), copies.collect())
+    };
+    let pick = |slot| (format!("${{k{slot}}}"), include(&format!("${{f{slot}}}")));
+    first_reaching(targets.chunks(width).map(copy).collect()) + &first_reaching((0..width).map(pick).collect())
 }
 
 fn list_index(index: &Index, list: &List, out: &dyn Output) -> String {
@@ -74,10 +104,10 @@ fn list_index(index: &Index, list: &List, out: &dyn Output) -> String {
         // Where a group ends depends on its last page's name alone, so one new page changes one group.
         let group_size = targets.len().isqrt().next_power_of_two() as u64;
         let groups = targets.split_inclusive(|(_, path)| xxhash_rust::xxh3::xxh3_64(path.as_bytes()).is_multiple_of(group_size));
-        targets = groups.map(|group| (group[group.len() - 1].0, lookup::put_part(out, &first_reaching(group)))).collect();
+        targets = groups.map(|group| (group[group.len() - 1].0, lookup::put_part(out, &search(group)))).collect();
     }
     let mut size = Choice::default();
     let is_whole_list = format!("${{oai_key}}${{oai_hi}}${{oai_last}} = {}{}", Key::default(), Request::LATEST);
     size.when(&is_whole_list, &set("oai_size", &format!(r#" completeListSize="{}" cursor="0""#, list.members.len())));
-    size.otherwise(&set("oai_size", "")) + &first_reaching(&targets)
+    size.otherwise(&set("oai_size", "")) + &search(&targets)
 }

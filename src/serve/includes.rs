@@ -11,7 +11,7 @@ static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"<!--#([a-z]+) (?:encoding="none" )?(?:[a-z]+="([^"]*)" )?(?:value=(?:'([^']*)'|"([^"]*)") )?-->"#)
         .expect("the pattern is valid")
 });
-static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{?([a-z_]+)\}?").expect("the pattern is valid"));
+static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{?([a-z0-9_]+)\}?").expect("the pattern is valid"));
 
 pub struct Includes<'a> {
     read: Read<'a>,
