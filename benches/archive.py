@@ -10,7 +10,9 @@ WORDS = "harbour letter council ledger Bücher voyage cargo 茶叶 survey parish
 CONFIGURATION = "name: Benchmark\nbase_url: http://127.0.0.1/oai\nrepository_identifier: bench.example.org\nadmin_email: oai@example.org\n"
 
 
-def records(count: int, stamps: int = 500, sets: int = 20, name: str = "r-{:07}") -> Iterator[tuple[str, str, list[str], dict[str, list[str]]]]:
+def records(
+    count: int, stamps: int = 500, sets: int = 20, name: str = "r-{:07}"
+) -> Iterator[tuple[str, str, list[str], dict[str, list[str]]]]:
     """About 1 KB each. A fifth of the sets are parents, and each record is in one of the others."""
     rng = random.Random(1)
     texts = [" ".join(rng.choices(WORDS, k=84)) for _ in range(200)]
@@ -51,7 +53,9 @@ def as_csv(folder: Path, count: int) -> None:
     with (folder / "all.csv").open("w", newline="") as file:
         sheet = csv.writer(file)
         for number, (name, stamp, sets, fields) in enumerate(records(count)):
-            sheet.writerows([["id", "datestamp", "sets", *fields]] * (number == 0) + [[name, stamp, *sets, *map("; ".join, fields.values())]])
+            sheet.writerows(
+                [["id", "datestamp", "sets", *fields]] * (number == 0) + [[name, stamp, *sets, *map("; ".join, fields.values())]]
+            )
 
 
 def as_tei(folder: Path, megabytes: int) -> None:

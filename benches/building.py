@@ -59,7 +59,12 @@ def builds(folder: Path, records: int, runs: int) -> Iterator[Row]:
     tasks = [lambda: build(folder), lambda: copy(folder), lambda: build(folder, fresh=False)]
     fresh, copied, again, one, two = medians(runs, *tasks, lambda: build(folder, threads=1), lambda: build(folder, threads=2))
     yield timed("Fresh build", fresh, "`cp -r`", copied)
-    yield "Fresh build on two threads", f"{two.seconds:.2f} s", f"one thread: {one.seconds:.2f} s", f"{one.seconds / two.seconds:.2f}× faster"
+    yield (
+        "Fresh build on two threads",
+        f"{two.seconds:.2f} s",
+        f"one thread: {one.seconds:.2f} s",
+        f"{one.seconds / two.seconds:.2f}× faster",
+    )
     before = files(folder)
     build(folder, fresh=False)
     yield timed(f"Rebuild with no change ({len(files(folder).items() - before.items())} files written)", again, "fresh", fresh)
@@ -68,7 +73,12 @@ def builds(folder: Path, records: int, runs: int) -> Iterator[Row]:
     build(folder, fresh=False)
     sizes = [size for path, (_, size) in files(folder).items() - before.items() if path.name != "ledger.jsonl"]
     whole = sum(size for _, size in before.values())
-    yield "One old record edited", f"{len(sizes)} files, {sum(sizes) / 1e6:.2f} MB", f"the site: {len(before):,} files, {whole / 1e6:.0f} MB", ""
+    yield (
+        "One old record edited",
+        f"{len(sizes)} files, {sum(sizes) / 1e6:.2f} MB",
+        f"the site: {len(before):,} files, {whole / 1e6:.0f} MB",
+        "",
+    )
     yield "Peak memory", f"{fresh.megabytes:.0f} MB fresh, {again.megabytes:.0f} MB again", "", ""
 
 

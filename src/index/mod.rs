@@ -106,10 +106,13 @@ impl<'a> Index<'a> {
     }
 }
 
+type Selection<'a> = (&'a MetadataPrefix, &'a str);
+type MembersAndOldCuts<'a> = (Vec<usize>, &'a [Key]);
+
 fn lists<'a>(entries: &'a [Entry], history: &'a History, page_size: usize) -> Vec<List> {
     let mut order: Vec<_> = entries.iter().map(|entry| entry.key).zip(0..).collect();
     order.par_sort_unstable();
-    let mut found: foldhash::HashMap<(&MetadataPrefix, &str), (Vec<usize>, &[Key])> = Default::default();
+    let mut found: foldhash::HashMap<Selection, MembersAndOldCuts> = Default::default();
     // A pending ledger comes last, so that its cuts win: harvesters may hold its tokens.
     for old in history.both().flat_map(|ledger| &ledger.lists) {
         found.insert((&old.prefix, old.set.as_ref().map_or("", SetSpec::as_str)), (Vec::new(), &old.cuts));
@@ -125,7 +128,7 @@ fn lists<'a>(entries: &'a [Entry], history: &'a History, page_size: usize) -> Ve
     }
     let mut found: Vec<_> = found.into_iter().collect();
     found.sort_unstable_by_key(|(selection, _)| *selection);
-    let list = |((prefix, set), (members, old_cuts)): ((&MetadataPrefix, &str), (Vec<usize>, &[Key]))| List {
+    let list = |((prefix, set), (members, old_cuts)): (Selection, MembersAndOldCuts)| List {
         prefix: prefix.clone(),
         set: SetSpec::parse(set),
         name: paths::list_name(&paths::selector(prefix.as_str(), set)),

@@ -90,7 +90,7 @@ impl<'a> Includes<'a> {
                 }
                 "endif" => printing = true,
                 "set" if printing => drop(self.variables.insert(subject.to_owned(), self.expand(part(3).or(part(4)).unwrap_or_default()))),
-                "echo" if printing => self.output += &self.value(subject).to_owned(),
+                "echo" if printing => self.output.extend(self.variables.get(subject).map(String::as_str)),
                 "include" if printing => self.include(self.expand(subject).trim_start_matches('/'), depth + 1)?,
                 _ => {}
             }

@@ -120,3 +120,8 @@ fn an_unquoted_delimiter_is_not_misread() {
         &["a.csv:2: the row has more cells than the header"],
     );
 }
+
+#[test]
+fn a_no_break_space_after_a_key_is_named() {
+    assert_says(&Archive::new("", &[("a.yaml", "id: a\ntitle:\u{a0}T\ndate: 1")]).fails("build"), &["Line 2 has a no-break space"]);
+}

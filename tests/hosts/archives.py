@@ -32,7 +32,10 @@ def local(name):
 def random_archive(folder, rng, count, stamps=12, granularity="seconds", page_size=7):
     """Writes the sources, and gives the records that they must become."""
     configure(folder, page_size=page_size, granularity=granularity)
-    moments = [datetime(2020, 2, 28) + timedelta(seconds=rng.choice([0, 1, 86399, rng.randrange(86400)]), days=rng.randrange(5) ** 4) for _ in range(stamps)]
+    moments = [
+        datetime(2020, 2, 28) + timedelta(seconds=rng.choice([0, 1, 86399, rng.randrange(86400)]), days=rng.randrange(5) ** 4)
+        for _ in range(stamps)
+    ]
     names = [("id", name) for name in AWKWARD + [f"r-{number}" for number in range(count)]] + [("oai_identifier", name) for name in FOREIGN]
     sources, expected = [], []
     for key, name in names:
@@ -41,7 +44,9 @@ def random_archive(folder, rng, count, stamps=12, granularity="seconds", page_si
         sources.append({key: name, "sets": sets, "datestamp": stamp, "deleted": deleted, "title": [name, TEXT]})
         innermost = tuple(sorted(spec for spec in sets if not any(other.startswith(spec + ":") for other in sets)))
         values = () if deleted else (("title", name), ("title", TEXT))
-        expected.append(Record(local(name) if key == "id" else name, stamp[: 20 if granularity == "seconds" else 10], innermost, deleted, values))
+        expected.append(
+            Record(local(name) if key == "id" else name, stamp[: 20 if granularity == "seconds" else 10], innermost, deleted, values)
+        )
     write(folder, sources)
     return expected
 
@@ -50,7 +55,9 @@ def random_selection(rng, records):
     width = rng.choice([10, len(records[0].datestamp)])
 
     def bound():
-        moment = datetime.fromisoformat(rng.choice(records).datestamp.rstrip("Z")) + timedelta(seconds=rng.choice([0, 0, 0, 1, -1, 86400, -86400]))
+        moment = datetime.fromisoformat(rng.choice(records).datestamp.rstrip("Z")) + timedelta(
+            seconds=rng.choice([0, 0, 0, 1, -1, 86400, -86400])
+        )
         return moment.strftime("%Y-%m-%dT%H:%M:%SZ")[:width]
 
     low, high = sorted([bound(), bound()])

@@ -18,7 +18,10 @@ def create(path, records):
     """Each record is (identifier, datestamp, sets, fields or None for a deletion)."""
     with sqlite3.connect(path) as database:
         database.executescript(SCHEMA)
-        rows = ((name, stamp, json.dumps(sets), fields and json.dumps(fields)) for name, stamp, sets, fields in sorted(records, key=lambda row: row[1]))
+        rows = (
+            (name, stamp, json.dumps(sets), fields and json.dumps(fields))
+            for name, stamp, sets, fields in sorted(records, key=lambda row: row[1])
+        )
         database.executemany("insert into records values (null, ?, ?, ?, ?)", rows)
 
 
@@ -26,7 +29,15 @@ class Repository:
     def __init__(self, path, sets):
         self.database, self.sets = sqlite3.connect(path, check_same_thread=False), sets
         self.identity = common.Identify(
-            "Old & Trusted", "https://old.example.org/oai", "2.0", ["oai@example.org"], datetime(2000, 1, 1), "persistent", "YYYY-MM-DDThh:mm:ssZ", [], False
+            "Old & Trusted",
+            "https://old.example.org/oai",
+            "2.0",
+            ["oai@example.org"],
+            datetime(2000, 1, 1),
+            "persistent",
+            "YYYY-MM-DDThh:mm:ssZ",
+            [],
+            False,
         )
 
     def identify(self):
@@ -39,7 +50,9 @@ class Repository:
         return [(spec, name, None) for spec, name in self.sets.items()][cursor : cursor + batch_size]
 
     def select(self, condition, *values):
-        for identifier, stamp, sets, fields in self.database.execute(f"select identifier, datestamp, sets, fields from records where {condition}", values):
+        for identifier, stamp, sets, fields in self.database.execute(
+            f"select identifier, datestamp, sets, fields from records where {condition}", values
+        ):
             header = common.Header(None, identifier, datetime.fromisoformat(stamp[:19]), json.loads(sets), not fields)
             yield header, fields and common.Metadata(None, json.loads(fields)), None
 

@@ -82,7 +82,9 @@ def test_failures_are_retried_and_a_refusal_shows_no_signature(bucket):
     bucket.interfere = lambda *request: (403, {}, b"<Error><Code>AccessDenied</Code></Error>")
     refusal = str(bucket.deploy(site, status=1))
     assert "AccessDenied" in refusal and "s3:ListBucket" in refusal and "Signature" not in refusal
-    assert "AccessDenied" in run("build", bucket.source, "--dry-run", "--previous", TARGET, "--first-build", env=bucket.environment, status=1)
+    assert "AccessDenied" in run(
+        "build", bucket.source, "--dry-run", "--previous", TARGET, "--first-build", env=bucket.environment, status=1
+    )
     bucket.interfere = lambda *request: None if request in seen else seen.add(request) or (503, {}, b"")
     bucket.deploy(site)
     assert files(bucket.root / "bucket/oai") == files(site)
@@ -124,6 +126,8 @@ def test_a_harvest_during_a_killed_and_rerun_deploy_loses_nothing(servers, bucke
     bucket.interfere = lambda *_: None
     for _ in titles:
         one_more_page()
-    mirror.update({record.identifier: record.values[0][1] for record in harvester.records(**{"from": began}) if record.values[0][1] != "first"})
+    mirror.update(
+        {record.identifier: record.values[0][1] for record in harvester.records(**{"from": began}) if record.values[0][1] != "first"}
+    )
     assert mirror == {f"oai:test.example.org:{name}": title for name, title in titles.items()}
     assert files(bucket.root / "bucket/oai") == files(site)

@@ -65,21 +65,34 @@ COLLECTIONS = {
     "b-zenodo": Collection(
         in_xml(".//{http://purl.org/dc/elements/1.1/}title", "*[!9].xml"),
         "exclude: [list_records-9.xml]",
-        differences={"repeated, on overlapping pages or in DataCite": -60, "only in a file that deletes what another has live at the same datestamp": -1},
+        differences={
+            "repeated, on overlapping pages or in DataCite": -60,
+            "only in a file that deletes what another has live at the same datestamp": -1,
+        },
     ),
     "c-bpl-quire-zh": Collection(
         in_yaml("*.yaml", lambda data: [item["Chinese Title"] for item in data.get("object_list", [])]),
         "sources: [{files: objects.yaml, records: object_list, fields: {title: [Chinese Title, English Title]}}]",
     ),
     "c-htr-united": Collection(
-        in_yaml("*.y*ml", lambda data: [f"{one['surname'].strip()}, {one['name'].strip()}" for one in data.get("authors", []) if one.get("surname") and one.get("name")]),
+        in_yaml(
+            "*.y*ml",
+            lambda data: [
+                f"{one['surname'].strip()}, {one['name'].strip()}"
+                for one in data.get("authors", [])
+                if one.get("surname") and one.get("name")
+            ],
+        ),
         "sources: [{files: '*.y*ml', fields: {creator: '{authors.surname}, {authors.name}', rights: license.url, identifier: url}}]",
         "creator",
     ),
     "d-obu-booklets": Collection(
-        in_yaml("*.md", lambda data: [data["title"]]), "sources: [{files: '*.md', fields: {creator: authors, date: year, description: body}}]"
+        in_yaml("*.md", lambda data: [data["title"]]),
+        "sources: [{files: '*.md', fields: {creator: authors, date: year, description: body}}]",
     ),
-    "d-wax-qatar": Collection(in_yaml("*.md", lambda data: [data["label"]]), "sources: [{files: '*.md', id: pid, fields: {title: label, date: _date}}]"),
+    "d-wax-qatar": Collection(
+        in_yaml("*.md", lambda data: [data["label"]]), "sources: [{files: '*.md', id: pid, fields: {title: label, date: _date}}]"
+    ),
     "e-atom-examples": Collection(
         in_csv("title"),
         "sources: [{files: isad, id: 'isad-{legacyId}', separator: '|'}, {files: rad, id: 'rad-{legacyId}', separator: '|'}]",
@@ -94,14 +107,18 @@ COLLECTIONS = {
         """sources: [{files: '*_8859.csv', encoding: windows-1252, id: 'latin-{filename}'},
                      {files: '*-language.csv', id: 'en-{dc.title[en]}'}, {files: '*.csv', id: filename}]""",
     ),
-    "e-omekas-chicago": Collection(in_csv("o:title"), "sources: [{files: '*.csv', id: 'o:id', only_if: {'o:is_public': '1'}, fields: {title: 'o:title'}}]"),
+    "e-omekas-chicago": Collection(
+        in_csv("o:title"), "sources: [{files: '*.csv', id: 'o:id', only_if: {'o:is_public': '1'}, fields: {title: 'o:title'}}]"
+    ),
     "f-brage": Collection(in_xml("dcvalue[@element='title']")),
     "g-ead-ddb-de": Collection(in_xml("{*}eadheader/{*}filedesc/{*}titlestmt/{*}titleproper")),
     "g-marc-dnb-de": Collection(in_xml(".//{*}datafield[@tag='260']/{*}subfield[@code='c']"), element="date"),
     "g-mets-sbb-de": Collection(in_xml("{*}dmdSec[1]//{*}mods/{*}identifier[@type='purl']"), element="identifier"),
     "g-mods-lsu": Collection(in_xml("{*}titleInfo/{*}title")),
     "g-tei-gerdracor-de": Collection(in_xml(".//{*}titleStmt/{*}title")),
-    "h-json-fingreylit": Collection(in_json_lines, "sources: [{files: '*.jsonl', id: rowid, fields: {title: ground_truth.title, identifier: url}}]"),
+    "h-json-fingreylit": Collection(
+        in_json_lines, "sources: [{files: '*.jsonl', id: rowid, fields: {title: ground_truth.title, identifier: url}}]"
+    ),
 }
 
 
@@ -123,10 +140,14 @@ def test_no_collection_is_left_out():
 def test_counts_values_and_conformance(servers, tmp_path, name):
     collection, site = COLLECTIONS[name], published(servers, tmp_path, name)
     conform(site.url, "--expect", stated_counts()[name] + sum(collection.differences.values()), "--queries", 25)
-    served = {" ".join(text.split()) for record in site.harvester.records() for element, text in record.values if element == collection.element}
+    served = {
+        " ".join(text.split()) for record in site.harvester.records() for element, text in record.values if element == collection.element
+    }
     expected = {" ".join(text.split()) for text in collection.values(SHARED / "corpus" / name) if text and text.strip()}
     # A crosswalk may add a subtitle, or take off punctuation.
-    assert expected and not [text for text in expected - served if not (name[0] == "g" and any(text.strip(".") in found for found in served))]
+    assert expected and not [
+        text for text in expected - served if not (name[0] == "g" and any(text.strip(".") in found for found in served))
+    ]
 
 
 @pytest.mark.parametrize(("name", "prefix"), [("g-marc-dnb-de", "marc21"), ("g-mets-sbb-de", "mets"), ("g-mods-lsu", "mods")])
@@ -136,7 +157,9 @@ def test_valid_records_stay_valid(servers, tmp_path, name, prefix):
         local = record.identifier.split(":", 2)[2]
         source = SHARED / "corpus" / name / ("Test_DNB_Mono.xml" if prefix == "marc21" else f"{local}.xml")
         if is_valid(source, "response-all-formats.xsd"):
-            (tmp_path / "response").write_bytes(send(f"{site.url}?verb=GetRecord&metadataPrefix={prefix}&identifier={record.identifier}").body)
+            (tmp_path / "response").write_bytes(
+                send(f"{site.url}?verb=GetRecord&metadataPrefix={prefix}&identifier={record.identifier}").body
+            )
             assert is_valid(tmp_path / "response", "response-all-formats.xsd"), record.identifier
             checked += 1
     assert checked

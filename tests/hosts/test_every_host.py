@@ -112,7 +112,9 @@ def test_an_item_lists_its_own_formats(sample):
 def test_verify_passes(sample):
     found = report("verify", sample.url, "--site", sample.built)
     assert found["requests"] < 80
-    assert {problem["kind"] for problem in found["problems"]} == {"no POST" for _ in range(not sample.posts)} | {"plain host" for _ in range(not sample.echoes)}
+    assert {problem["kind"] for problem in found["problems"]} == {"no POST" for _ in range(not sample.posts)} | {
+        "plain host" for _ in range(not sample.echoes)
+    }
 
 
 @needs_shared
@@ -160,11 +162,20 @@ def test_a_missing_or_cut_file_is_a_failure_and_never_a_wrong_answer(servers, tm
     write(configure(tmp_path, page_size=2), [{"id": name, "title": "t", "sets": ["s"]} for name in ["a", "b", "C"]])
     site = publish(servers, host, tmp_path)
     token = site.harvester.raw(LIST)[-1][-1].text
-    queries = ["verb=Identify", "verb=ListSets", LIST, LIST + "&set=t", f"verb=ListRecords&resumptionToken={token}", *(GET + local(name) for name in "aCz")]
+    queries = [
+        "verb=Identify",
+        "verb=ListSets",
+        LIST,
+        LIST + "&set=t",
+        f"verb=ListRecords&resumptionToken={token}",
+        *(GET + local(name) for name in "aCz"),
+    ]
 
     def answers():
         responses = [send(f"{site.url}?{query}") for query in queries]
-        return [None if got.status >= 400 or b'code="siteIncomplete"' in got.body else got.body.partition(b"</request>")[2] for got in responses]
+        return [
+            None if got.status >= 400 or b'code="siteIncomplete"' in got.body else got.body.partition(b"</request>")[2] for got in responses
+        ]
 
     right, failures = answers(), 0
     assert all(right)

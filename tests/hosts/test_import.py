@@ -19,7 +19,18 @@ class Old:
     def __init__(self, servers, folder):
         self.path, self.source, self.queries = folder / "old.sqlite", folder / "deep/down/source", []
         fields = [None if number % 7 == 3 else {"title": [f"T {number} <&>", "书"], "date": ["1850"]} for number in range(len(NAMES))]
-        provider.create(self.path, [(name, f"20{10 + n}-01-02T03:04:05Z"[:20] if n < 15 else "2024-12-31T23:59:59Z", [["maps:sea"], ["maps"], []][n % 3], fields[n]) for n, name in enumerate(NAMES)])
+        provider.create(
+            self.path,
+            [
+                (
+                    name,
+                    f"20{10 + n}-01-02T03:04:05Z"[:20] if n < 15 else "2024-12-31T23:59:59Z",
+                    [["maps:sea"], ["maps"], []][n % 3],
+                    fields[n],
+                )
+                for n, name in enumerate(NAMES)
+            ],
+        )
         self.respond = provider.endpoint(self.path, SETS, 5)
         self.spoil = lambda query: None
         self.url = servers.mock(self.answer) + "/oai"

@@ -106,7 +106,10 @@ def test_the_rsync_recipe_publishes_and_removes(servers, tmp_path):
     write(configure(tmp_path, deleted_records="no"), [{"id": name, "title": "t"} for name in "ab"])
     site = publish(servers, "nginx", tmp_path)
     (site.live / "theirs.txt").write_text("not ours")
-    write(configure(tmp_path, deleted_records="no", base_url=site.url, repository_identifier="test.example.org"), [{"id": name, "title": "t"} for name in "ac"])
+    write(
+        configure(tmp_path, deleted_records="no", base_url=site.url, repository_identifier="test.example.org"),
+        [{"id": name, "title": "t"} for name in "ac"],
+    )
     run("init", tmp_path, "--host", "nginx")
     workflow = (tmp_path / ".github/workflows/oai-static.yml").read_text()
     script = workflow[workflow.rindex("run: |") + len("run: |") :]

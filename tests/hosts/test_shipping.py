@@ -17,13 +17,23 @@ def test_an_installed_copy_builds_a_site_outside_the_checkout(tmp_path, way):
     environment = {**os.environ, "CARGO_TARGET_DIR": str(PROJECT / "target/installed")}
     if not (PROJECT / "target/installed/debug").exists():
         subprocess.run(["mkdir", "-p", PROJECT / "target/installed/debug"], check=True)
-        subprocess.run(["cp", "-a", *(PROJECT / "target/debug" / part for part in [".fingerprint", "build", "deps"]), PROJECT / "target/installed/debug"], check=True)
+        subprocess.run(
+            [
+                "cp",
+                "-a",
+                *(PROJECT / "target/debug" / part for part in [".fingerprint", "build", "deps"]),
+                PROJECT / "target/installed/debug",
+            ],
+            check=True,
+        )
     if way == "crate":
         subprocess.run(["cargo", "package", "-q", "--locked", "--no-verify", "--allow-dirty"], cwd=PROJECT, env=environment, check=True)
         with tarfile.open(max((PROJECT / "target/installed/package").glob("*.crate"), key=os.path.getmtime)) as crate:
             crate.extractall(tmp_path / "crate", filter="data")
     source = ["--git", PROJECT.as_uri(), "oai-static"] if way == "git" else ["--path", *(tmp_path / "crate").iterdir()]
-    subprocess.run(["cargo", "install", "-q", "--debug", "--locked", "--root", tmp_path, *source], cwd=tmp_path, env=environment, check=True)
+    subprocess.run(
+        ["cargo", "install", "-q", "--debug", "--locked", "--root", tmp_path, *source], cwd=tmp_path, env=environment, check=True
+    )
     for command in ["init", "build"]:
         (tmp_path / "archive").mkdir(exist_ok=True)
         subprocess.run([tmp_path / "bin/oai-static", command], cwd=tmp_path / "archive", check=True)

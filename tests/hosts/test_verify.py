@@ -64,7 +64,11 @@ def test_a_proxy_that_spoils_things(servers, expected):
         sent = {"path": request.path, "body": body}
         FAULTS[expected](sent, {})
         response = send(inner + sent["path"], request.command, sent["body"])
-        got = {"status": response.status, "headers": {"Content-Type": "text/xml"}, "body": response.body.replace(inner.encode(), outer.encode())}
+        got = {
+            "status": response.status,
+            "headers": {"Content-Type": "text/xml"},
+            "body": response.body.replace(inner.encode(), outer.encode()),
+        }
         FAULTS[expected](sent, got)
         return got["status"], got["headers"], got["body"]
 

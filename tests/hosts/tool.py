@@ -32,5 +32,7 @@ def conform(url, *arguments):
 
 def is_valid(path, schema):
     command = ["xmllint", "--nonet", "--noout", "--schema", SHARED / "schemas" / schema, path]
-    done = subprocess.run(command, capture_output=True, check=False, env={**os.environ, "XML_CATALOG_FILES": str(SHARED / "schemas/catalog.xml")})
+    done = subprocess.run(
+        command, capture_output=True, check=False, env={**os.environ, "XML_CATALOG_FILES": str(SHARED / "schemas/catalog.xml")}
+    )
     return done.returncode == 0

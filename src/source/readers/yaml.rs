@@ -41,6 +41,20 @@ fn restore(node: &mut Node) {
 }
 
 pub fn documents(text: &str, lines_above: usize) -> Result<Vec<Node<'_>>, Problem> {
+    with_stand_ins(text, lines_above).map_err(|problem| match text.find(":\u{a0}").filter(|_| problem.kind == "syntax") {
+        // It looks like a space, so the parser's own words would not help.
+        Some(offset) => {
+            let line = lines_above + Lines::new(text).at(offset);
+            Problem {
+                fix: format!("Line {line} has a no-break space after a colon: type an ordinary space there. {}", problem.fix),
+                ..problem
+            }
+        }
+        None => problem,
+    })
+}
+
+fn with_stand_ins(text: &str, lines_above: usize) -> Result<Vec<Node<'_>>, Problem> {
     let may_begin_one = |byte: u8| (byte < 0x20) & (byte != b'\n') & (byte != b'\r') | (byte == 0x7f) | (byte == 0xc2) | (byte == 0xef);
     if !text.bytes().fold(false, |found, byte| found | may_begin_one(byte)) || !text.contains(is_unprintable) {
         return parse(text, lines_above);
