@@ -20,6 +20,7 @@ mod render;
 mod serve;
 mod site;
 mod source;
+mod template;
 
 // It needs a clock and a store that it can stop between any two files, which the command line does not offer.
 #[cfg(test)]

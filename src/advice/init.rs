@@ -2,10 +2,10 @@
 
 use super::{proposal::propose, survey::survey};
 use crate::config::{self, BaseUrl, Config, Patterns};
-use crate::hosts::fill;
 use crate::problem::{Place, Problem, counted, quoted};
 use crate::protocol::is_repository_identifier;
 use crate::source::{Node, walk};
+use crate::template::fill;
 use serde_json::json;
 use std::io::{ErrorKind, Write};
 use std::{fs, path::Path, path::PathBuf};

@@ -7,7 +7,7 @@ use crate::problem::Problem;
 use crate::protocol::{Argument, ErrorCode, FORMS, Identifier, NAMESPACE, Request, Token, Verb, grammar};
 use crate::render::{directives, plain::Map, verbs, xml};
 use crate::site::{Output, Settings, paths};
-use minijinja::{Environment, UndefinedBehavior, syntax::SyntaxConfig, value::Serde};
+use crate::template::fill;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
@@ -23,20 +23,6 @@ const ECHOED: [(&str, &str); 7] = [
     ("set", "set"),
     ("resumptionToken", "token"),
 ];
-
-/// Renders a built-in template. Only a name that ends in `.html` has its values escaped.
-pub fn fill(name: &str, template: &str, context: &Value) -> String {
-    let mut environment = Environment::new();
-    let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build();
-    environment.set_syntax(syntax.expect("the default delimiters are valid"));
-    environment.set_undefined_behavior(UndefinedBehavior::Strict);
-    environment.add_filter("json", |value: minijinja::Value| serde_json::to_string(&value).unwrap_or_default());
-    environment.add_filter("literally", |text: &str| patterns::literally(text));
-    environment.add_filter("digits", |text: &str| text.replace(|c: char| !c.is_ascii_digit(), ""));
-    environment.add_filter("compact", |text: &str| text.lines().map(str::trim).collect::<String>());
-    let name = if name.ends_with(".html") { name } else { "text" };
-    environment.render_named_str(name, template, Serde(context)).expect("built-in templates are valid")
-}
 
 /// What every template may use. Nothing here depends on records, sets or formats.
 fn context(config: &Config) -> Value {
@@ -114,7 +100,7 @@ pub fn with_directives(config: &Config, out: &dyn Output) {
 
 pub fn plain(config: &Config, map: &Map, out: &dyn Output, problems: &mut Vec<Problem>) {
     put_settings(config, true, out);
-    out.put(paths::PLAIN_MAP.into(), &format!("{:#}\n", json!(map)));
+    out.put(paths::PLAIN_MAP.into(), &serde_json::to_string_pretty(map).unwrap_or_default());
     let mut context = context(config);
     context["map"] = json!(map);
     out.put("hosts/caddy.conf".into(), &fill("", include_str!("plain/caddy.conf"), &context));

@@ -4,19 +4,6 @@
 
 use crate::protocol::{Argument, FORMS, Form, Granularity, ListKind, Token, Verb, grammar};
 use serde_json::{Value, json};
-use std::fmt::Write;
-
-/// A pattern for exactly this text, safe inside any host's quotes.
-pub fn literally(text: &str) -> String {
-    text.chars().fold(String::new(), |mut pattern, c| {
-        let _ = if c.is_ascii_alphanumeric() || !c.is_ascii() || "-_:".contains(c) {
-            pattern.write_char(c)
-        } else {
-            write!(pattern, r"\x{:02x}", c as u8)
-        };
-        pattern
-    })
-}
 
 fn form(form: &Form) -> String {
     let verbs = form.verbs.iter().map(|verb| verb.name()).collect::<Vec<_>>().join("|");

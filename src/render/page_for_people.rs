@@ -1,10 +1,10 @@
 //! `index.html`. The counts are in the page; records are fetched from the endpoint as they are read.
 
 use super::verbs::set_name;
-use crate::hosts::fill;
 use crate::index::{Index, List};
 use crate::protocol::{Granularity, format::OAI_DC};
 use crate::site::{Output, paths};
+use crate::template::fill;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, HashMap};
 

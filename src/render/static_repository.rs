@@ -39,7 +39,7 @@ pub fn static_repository(index: &Index, out: &dyn Output, problems: &mut Vec<Pro
     let root = format!(
         r#"xmlns="{namespace}" xmlns:oai="{NAMESPACE}" xmlns:xsi="{XSI_NAMESPACE}" xsi:schemaLocation="{namespace} {namespace}.xsd""#
     );
-    let head = format!("{}\n<!-- Written by {MARK}. -->\n<Repository {root}>", xml::DECLARATION);
+    let head = format!("{}\n<!-- This file is {MARK}. -->\n<Repository {root}>", xml::DECLARATION);
     let text =
         format!("{head}\n<Identify>{identity}</Identify>\n<ListMetadataFormats>{formats}</ListMetadataFormats>\n{lists}</Repository>\n");
     out.put(paths::STATIC_REPOSITORY.into(), &text);

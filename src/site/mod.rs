@@ -5,11 +5,11 @@ pub mod paths;
 use crate::{config::Config, problem::Problem};
 use serde::{Deserialize, Serialize};
 
-/// Files outside the data folder carry this, so that they can be told from somebody else's.
-pub const MARK: &str = "oai-static";
+/// Files outside the data folder carry this near their top, so that they can be told from somebody else's.
+pub const MARK: &str = "written by oai-static";
 
 pub fn bears_mark(bytes: &[u8]) -> bool {
-    memchr::memmem::find(bytes, MARK.as_bytes()).is_some()
+    String::from_utf8_lossy(&bytes[..bytes.len().min(1000)]).to_lowercase().contains(MARK)
 }
 
 /// Whether a file in the data folder is one that a build wrote.
@@ -20,7 +20,7 @@ pub fn is_fragment(bytes: &[u8]) -> bool {
 }
 
 pub fn foreign_file(address: &str) -> Problem {
-    let cause = format!("{address} was not written by {MARK}, and is left as it is");
+    let cause = format!("{address} was not {MARK}, and is left as it is");
     Problem::warning("file kept", cause, "Move it away if the site's own file should take its place.")
 }
 

@@ -30,11 +30,11 @@ fn only_changes_are_copied_and_only_our_files_removed() {
 fn a_home_page_at_the_target_is_kept() {
     let archive = Archive::numbered("", 1);
     archive.run("build");
-    archive.write(".live/index.html", "Our home page");
+    archive.write(".live/index.html", "Our home page, which mentions oai-static");
     for _ in 0..2 {
         assert_says(&archive.run("deploy .live"), &["index.html was not written by oai-static"]);
     }
-    assert_eq!(archive.read(".live/index.html"), "Our home page");
+    assert_eq!(archive.read(".live/index.html"), "Our home page, which mentions oai-static");
 }
 
 #[test]
@@ -69,4 +69,14 @@ fn a_damaged_build_is_not_deployed() {
     assert_says(&archive.fails("deploy .other"), &[".htaccess is missing", "hidden files"]);
     assert!(archive.files(".other").is_empty());
     assert_says(&archive.fails("deploy public"), &["the built site itself"]);
+}
+
+#[test]
+fn every_kind_of_our_own_file_is_replaced_and_removed() {
+    let archive = Archive::empty();
+    for options in ["--static-repository", "--plain", "--base-url https://other.example/oai"] {
+        archive.run(&format!("build SAMPLE {options}"));
+        assert!(!archive.run("deploy .live").contains("file kept"));
+        assert!(archive.files(".live") == archive.files("public"));
+    }
 }

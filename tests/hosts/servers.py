@@ -1,5 +1,6 @@
 """Starts the real servers on loopback, and ends them again."""
 
+import itertools
 import os
 import signal
 import socket
@@ -8,7 +9,7 @@ import sys
 import tempfile
 import threading
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -25,10 +26,16 @@ location ~ /\. { deny all; }
 """
 
 
+# Below the ports that the system hands to clients, and apart for each pytest worker, so that none is taken before it is used.
+FIRST_PORT = 20_000 + 2_000 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
+PORTS = itertools.cycle(range(FIRST_PORT, FIRST_PORT + 2_000))
+
+
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    for port in PORTS:
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", port))
+            return port
 
 
 class Servers(ExitStack):

@@ -131,3 +131,12 @@ def test_a_harvest_during_a_killed_and_rerun_deploy_loses_nothing(servers, bucke
     )
     assert mirror == {f"oai:test.example.org:{name}": title for name, title in titles.items()}
     assert files(bucket.root / "bucket/oai") == files(site)
+
+
+def test_a_listing_of_several_pages_under_an_odd_prefix(servers, tmp_path):
+    write(configure(tmp_path / "source"), [{"id": number, "title": "t"} for number in range(1100)])
+    (tmp_path / "s3/bucket").mkdir(parents=True)
+    environment, target = servers.s3(tmp_path / "s3"), "s3://bucket/a b+c/Bücher/"
+    run("build", tmp_path / "source", "--out", tmp_path / "site")
+    assert len(report("deploy", tmp_path / "site", target, env=environment)["copied"]) > 1100
+    assert not report("deploy", tmp_path / "site", target, env=environment)["copied"]

@@ -13,7 +13,7 @@ from tool import PROJECT, SAMPLE, is_valid, needs_shared, run
 @pytest.mark.parametrize("way", ["git", "crate"])
 @pytest.mark.xdist_group("cargo")
 def test_an_installed_copy_builds_a_site_outside_the_checkout(tmp_path, way):
-    # Compiled dependencies are shared with the tests; the package goes by the files that Git has or would add.
+    # It starts from a copy of the compiled dependencies, which saves minutes and leaves the tests' own binary alone.
     environment = {**os.environ, "CARGO_TARGET_DIR": str(PROJECT / "target/installed")}
     if not (PROJECT / "target/installed/debug").exists():
         subprocess.run(["mkdir", "-p", PROJECT / "target/installed/debug"], check=True)
@@ -30,7 +30,11 @@ def test_an_installed_copy_builds_a_site_outside_the_checkout(tmp_path, way):
         subprocess.run(["cargo", "package", "-q", "--locked", "--no-verify", "--allow-dirty"], cwd=PROJECT, env=environment, check=True)
         with tarfile.open(max((PROJECT / "target/installed/package").glob("*.crate"), key=os.path.getmtime)) as crate:
             crate.extractall(tmp_path / "crate", filter="data")
-    source = ["--git", PROJECT.as_uri(), "oai-static"] if way == "git" else ["--path", *(tmp_path / "crate").iterdir()]
+    else:
+        copy = "git ls-files -co --exclude-standard -z | rsync -0 --ignore-missing-args --files-from=- . $0 && cd $0 && git init -q && git add ."
+        commit = "git -c user.name=test -c user.email=test@example.org commit -qm copy"
+        subprocess.run(["bash", "-c", f"{copy} && {commit}", tmp_path / "clone"], cwd=PROJECT, check=True)
+    source = ["--git", (tmp_path / "clone").as_uri(), "oai-static"] if way == "git" else ["--path", *(tmp_path / "crate").iterdir()]
     subprocess.run(
         ["cargo", "install", "-q", "--debug", "--locked", "--root", tmp_path, *source], cwd=tmp_path, env=environment, check=True
     )

@@ -1,4 +1,4 @@
-// Answers OAI-PMH requests from the files of an oai-static site. worker.mjs and lambda.mjs are its entry points.
+// Answers OAI-PMH requests from the files of a site written by oai-static. worker.mjs and lambda.mjs are its entry points.
 
 import site from "./settings.mjs";
 
@@ -37,7 +37,7 @@ export function readFrom(origin) {
 /** @param {string} method @param {string} query The query string, or the body of a POST. @param {Read} read @returns {Promise<Reply>} */
 export async function respond(method, query, read) {
   if (!["GET", "HEAD", "POST"].includes(method)) return failure(405, "Use GET or POST.", { allow: "GET, HEAD, POST" });
-  const request = parse(query);
+  const request = parse(query.slice(0, site.longestQuery + 1));
   let content;
   try {
     content = typeof request === "string" ? request : await answer(request, read);
@@ -58,7 +58,7 @@ function escaped(text) {
 
 /** Values are kept as bytes, one to a character, because the usual decoders hide invalid UTF-8. @param {string} raw */
 function decoded(raw) {
-  const bytes = String.fromCharCode(...new TextEncoder().encode(raw.slice(0, site.longestQuery).replaceAll("+", " ")));
+  const bytes = String.fromCharCode(...new TextEncoder().encode(raw.replaceAll("+", " ")));
   return bytes.replace(/%([0-9a-f]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
 }
 

@@ -1,4 +1,5 @@
-// oai-static on Cloudflare Workers. The site lies in the R2 binding BUCKET under PREFIX, or at the address ORIGIN.
+// The entry point for Cloudflare Workers, written by oai-static.
+// The site lies in the R2 binding BUCKET under PREFIX, or at the address ORIGIN.
 
 import { failure, isEndpoint, readFrom, respond, unavailable } from "./oai-edge.mjs";
 import site from "./settings.mjs";

@@ -2,11 +2,11 @@
 
 use super::{Options, provider::Provider};
 use crate::config::{self, BaseUrl, Config, section::uri};
-use crate::hosts::fill;
 use crate::problem::{Place, Problem, quoted};
 use crate::protocol::{DeletedRecords, Format, Granularity, MetadataPrefix, format::OAI_DC, is_repository_identifier};
 use crate::remote::answer::Answer;
 use crate::source::xml::Tree;
+use crate::template::fill;
 use serde_json::json;
 use std::path::Path;
 
