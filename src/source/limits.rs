@@ -5,6 +5,10 @@ use crate::problem::Problem;
 /// For a file, and for what a spreadsheet unpacks to.
 pub const FILE_BYTES: u64 = 512 << 20;
 pub const NESTING: usize = 128;
+/// For one XML element, namespace declarations included.
+pub const ATTRIBUTES: usize = 256;
+/// As in Excel and LibreOffice.
+pub const COLUMNS: usize = 16_384;
 /// For the values that one template gives one record.
 pub const TEMPLATE_VALUES: usize = 10_000;
 
@@ -21,6 +25,11 @@ pub fn too_large() -> Problem {
 pub fn too_deep(line: usize) -> Problem {
     let cause = format!("the file is nested deeper than the limit of {NESTING} levels");
     Problem::error("limit", cause, "Flatten it, or list the file under `exclude`.").on_line(line)
+}
+
+pub fn too_many_attributes(line: usize) -> Problem {
+    let cause = format!("an element has more than the limit of {ATTRIBUTES} attributes");
+    Problem::error("limit", cause, "Remove those that are not needed, or list the file under `exclude`.").on_line(line)
 }
 
 pub fn expands_too_far(what: &str, line: usize) -> Problem {

@@ -78,6 +78,7 @@ fn input_past_a_limit_is_refused() {
         ("block.yaml", "- ".repeat(100_000)),
         ("deep.json", format!("{}{}", "[".repeat(100_000), "]".repeat(100_000))),
         ("deep.xml", format!("{}{}", "<a>".repeat(100_000), "</a>".repeat(100_000))),
+        ("wide.xml", format!("<a {}/>", (0..100_000).map(|n| format!("xmlns:a{n}='urn:{n}' ")).collect::<String>())),
         ("entities.xml", format!("<!DOCTYPE r [<!ENTITY e0 \"ha\">{entities}]><r {DC}><dc:title>&e9;</dc:title></r>")),
     ] {
         assert_says(&Archive::new("", &[(name, &text)]).fails("build"), &[name, "limit"]);

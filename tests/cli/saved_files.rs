@@ -24,12 +24,17 @@ fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
 }
 
 pub fn xlsx() -> Vec<u8> {
+    xlsx_ending_in("")
+}
+
+fn xlsx_ending_in(last_cells: &str) -> Vec<u8> {
     let text = |text| format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#);
     let rows = [
         text("Our catalogue"),
         ["id", "title", "date"].map(text).concat(),
         text("007") + &text("Bücher, alt") + "<c><v>1850</v></c>",
         format!("<c><v>8</v></c>{}{}", text("Zwei"), text("1850-03-01")),
+        last_cells.into(),
     ];
     let relation = |kind, target| {
         format!(
@@ -74,7 +79,7 @@ fn every_way_of_saving_gives_the_same_records() {
         r#"{"id": "007", "title": "B\u00fccher, alt", "date": 1850}"#,
         r#"{"id": 8, "title": "Zwei", "date": "1850-03-01", "rights": null}"#,
     ];
-    let variants: [(&str, Vec<u8>); 16] = [
+    let variants: [(&str, Vec<u8>); 18] = [
         ("bom.csv", format!("\u{feff}{}", CSV.replace('\n', "\r\n")).into()),
         ("utf16.csv", utf16(CSV)),
         ("mac.CSV", CSV.replace('\n', "\r").into()),
@@ -93,6 +98,8 @@ fn every_way_of_saving_gives_the_same_records() {
         ("lines.jsonl", format!("\u{feff}{}\r\n\r\n", json.join("\r\n")).into()),
         ("utf16.json", utf16(&format!("[{}]", json.join(",")))),
         ("book.xlsx", xlsx()),
+        ("stray.xlsx", xlsx_ending_in(r#"<c r="XFD1048576" t="inlineStr"><is><t> </t></is></c>"#)),
+        ("filled-down.xlsx", xlsx_ending_in(r#"<c t="str"><f>T(A9)</f><v></v></c><c t="str"><f>T(A9)</f><v/></c>"#)),
         ("book.ods", ods()),
     ];
     for (name, bytes) in variants {
@@ -124,4 +131,13 @@ fn an_unquoted_delimiter_is_not_misread() {
 #[test]
 fn a_no_break_space_after_a_key_is_named() {
     assert_says(&Archive::new("", &[("a.yaml", "id: a\ntitle:\u{a0}T\ndate: 1")]).fails("build"), &["Line 2 has a no-break space"]);
+}
+
+#[test]
+fn a_formula_gives_its_stored_result_and_is_never_taken_as_empty() {
+    let archive = Archive::new("", &[]);
+    archive.write("a.xlsx", xlsx_ending_in(r#"<c><v>9</v></c><c t="str"><f>B4</f><v>Zwei</v></c>"#));
+    assert_eq!(archive.records()[2].values, ["title=Zwei"]);
+    archive.write("a.xlsx", xlsx_ending_in("<c><v>9</v></c><c><f>B4</f><v/></c><c><v>1850</v></c>"));
+    assert_says(&archive.fails("build"), &["a.xlsx:5: a cell holds a formula that has never been calculated"]);
 }

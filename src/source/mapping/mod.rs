@@ -144,7 +144,7 @@ impl<'m> Mapper<'m> {
             for inner in entry.node.items().iter().filter(|item| item.tagged_text().is_none()).flat_map(Node::entries) {
                 self.collect_unknown(&format!("{path}.{}", inner.key), inner, unknown);
             }
-        } else if unknown.iter().all(|(name, _)| name != path.trim()) {
+        } else {
             unknown.push((path.trim().to_owned(), entry.line));
         }
     }
@@ -162,7 +162,9 @@ impl<'m> Mapper<'m> {
             .push(Problem::error("empty record", format!("the record has no Dublin Core in it{has}"), fix).on_line(row.line));
     }
 
-    fn count_unknown(&mut self, unknown: Vec<(String, usize)>) {
+    fn count_unknown(&mut self, mut unknown: Vec<(String, usize)>) {
+        unknown.sort_unstable();
+        unknown.dedup_by(|a, b| a.0 == b.0);
         for (name, line) in unknown {
             self.out.unknown.entry(name).or_insert_with(|| UnknownField { count: 0, first: self.file.place.at(line) }).count += 1;
         }

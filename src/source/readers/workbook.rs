@@ -4,8 +4,21 @@ use super::table::{self, HEADER_SEARCH, Line};
 use crate::config::Group;
 use crate::problem::{Problem, quoted};
 use crate::source::{Sink, limits, node::same_key};
-use calamine::{Data, Ods, Range, Reader, SheetVisible, Xlsx};
+use calamine::{Data, Ods, OdsError, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use std::io::{self, Cursor, Read};
+
+struct Sheet {
+    name: String,
+    /// Those that are filled, in reading order.
+    cells: Vec<Cell>,
+}
+
+struct Cell {
+    row: usize,
+    column: usize,
+    /// None for a formula whose result is not stored.
+    value: Option<Data>,
+}
 
 fn unreadable(error: impl std::fmt::Display) -> Problem {
     let fix = "Open it and save it again as xlsx, ods or CSV, without a password; or list it under `exclude`.";
@@ -15,14 +28,14 @@ fn unreadable(error: impl std::fmt::Display) -> Problem {
 pub fn read(bytes: &[u8], name: &str, group: &Group, sink: &mut dyn Sink) -> Result<(), Problem> {
     check_unpacked_size(bytes)?;
     let sheets =
-        if name.to_ascii_lowercase().ends_with(".ods") { sheets::<Ods<_>>(bytes, group) } else { sheets::<Xlsx<_>>(bytes, group) }?;
-    let has_header = |cells: &Range<Data>| lines(cells).take(HEADER_SEARCH).flatten().any(|line| line.known_names(group) >= 2);
-    let any_header = sheets.iter().any(|(_, cells)| has_header(cells));
-    for (position, (name, cells)) in sheets.iter().enumerate() {
-        if has_header(cells) || (!any_header && position == 0) {
-            table::read(lines(cells), true, group, sink)?;
+        if name.to_ascii_lowercase().ends_with(".ods") { sheets(bytes, group, ods_cells) } else { sheets(bytes, group, xlsx_cells) }?;
+    let has_header = |sheet: &Sheet| sheet.lines().take(HEADER_SEARCH).flatten().any(|line| line.known_names(group) >= 2);
+    let any_header = sheets.iter().any(has_header);
+    for (position, sheet) in sheets.iter().enumerate() {
+        if has_header(sheet) || (!any_header && position == 0) {
+            table::read(sheet.lines(), true, group, sink)?;
         } else {
-            let cause = format!("the sheet {} has no header with known fields, and is left out", quoted(name));
+            let cause = format!("the sheet {} has no header with known fields, and is left out", quoted(&sheet.name));
             sink.problem(Problem::warning("sheet not read", cause, "To read one sheet alone, name it with `sheet` under `sources`."));
         }
     }
@@ -42,12 +55,12 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<(), Problem> {
     Ok(())
 }
 
-fn sheets<'a, R>(bytes: &'a [u8], group: &Group) -> Result<Vec<(String, Range<Data>)>, Problem>
+fn sheets<'a, R>(bytes: &'a [u8], group: &Group, cells_of: fn(&mut R, &str) -> Result<Vec<Cell>, R::Error>) -> Result<Vec<Sheet>, Problem>
 where
     R: Reader<Cursor<&'a [u8]>, Error: std::fmt::Display>,
 {
     let mut workbook = R::new(Cursor::new(bytes)).map_err(unreadable)?;
-    let wanted = workbook.sheets_metadata().iter().filter(|sheet| match &group.sheet {
+    let wanted = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).filter(|sheet| match &group.sheet {
         Some(name) => same_key(name, &sheet.name),
         None => sheet.visible == SheetVisible::Visible,
     });
@@ -58,18 +71,57 @@ where
     }
     let mut sheets = Vec::new();
     for name in names {
-        let cells = workbook.worksheet_range(&name).map_err(unreadable)?;
-        sheets.extend((!cells.is_empty()).then_some((name, cells)));
+        let cells = cells_of(&mut workbook, &name).map_err(unreadable)?;
+        sheets.extend((!cells.is_empty()).then_some(Sheet { name, cells }));
     }
     Ok(sheets)
 }
 
-fn lines(cells: &Range<Data>) -> impl Iterator<Item = Result<Line, Problem>> {
-    let first = cells.start().map_or(0, |(row, _)| row as usize) + 1;
-    cells.rows().zip(first..).map(|(row, number)| {
-        let cells = row.iter().map(text).collect::<Result<_, _>>().map_err(|problem| problem.on_line(number))?;
-        Ok(Line { number, cells })
-    })
+/// Cell by cell: as a grid, one stray cell in the last row would cost gigabytes.
+fn xlsx_cells(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<Vec<Cell>, XlsxError> {
+    let mut reader = workbook.worksheet_cells_reader(name)?;
+    let mut cells = Vec::new();
+    while let Some(cell) = reader.next_cell_with_formula_metadata()? {
+        let value = Some(Data::from(cell.value)).filter(|value| *value != Data::Empty);
+        if value.is_some() || cell.formula.is_some() {
+            cells.push(Cell { row: cell.pos.0 as usize, column: cell.pos.1 as usize, value });
+        }
+    }
+    cells.sort_by_key(|cell| (cell.row, cell.column));
+    Ok(cells)
+}
+
+fn ods_cells(workbook: &mut Ods<Cursor<&[u8]>>, name: &str) -> Result<Vec<Cell>, OdsError> {
+    let grid = workbook.worksheet_range(name)?;
+    let (top, left) = grid.start().unwrap_or_default();
+    let cell = |(row, column, value): (usize, usize, &Data)| Cell {
+        row: top as usize + row,
+        column: left as usize + column,
+        value: Some(value.clone()),
+    };
+    Ok(grid.used_cells().map(cell).collect())
+}
+
+impl Sheet {
+    fn lines(&self) -> impl Iterator<Item = Result<Line, Problem>> {
+        self.cells.chunk_by(|a, b| a.row == b.row).map(|row| {
+            let mut line = Line { number: row[0].row + 1, cells: Vec::new() };
+            for cell in row {
+                if cell.column >= limits::COLUMNS {
+                    return Err(unreadable("a cell lies beyond the last column").on_line(line.number));
+                }
+                line.cells.resize(cell.column, String::new());
+                line.cells
+                    .push(cell.value.as_ref().ok_or_else(not_calculated).and_then(text).map_err(|problem| problem.on_line(line.number))?);
+            }
+            Ok(line)
+        })
+    }
+}
+
+fn not_calculated() -> Problem {
+    let fix = "Open the workbook in Excel or LibreOffice and save it, which stores the results.";
+    Problem::error("syntax", "a cell holds a formula that has never been calculated", fix)
 }
 
 fn text(cell: &Data) -> Result<String, Problem> {

@@ -64,15 +64,19 @@ pub fn without_forbidden<'a>(text: &'a str, warn: &mut dyn FnMut(Problem)) -> Co
     })
 }
 
-/// The tree builder recurses, so depth is measured first by a reader that does not.
-fn check_depth(text: &str) -> Result<(), Problem> {
-    if memchr::memchr_iter(b'<', text.as_bytes()).count() <= limits::NESTING {
+/// The tree builder recurses, and compares each attribute with all the others, so a reader that does neither measures first.
+fn check_shape(text: &str) -> Result<(), Problem> {
+    let count = |byte| memchr::memchr_iter(byte, text.as_bytes()).count();
+    if count(b'<') <= limits::NESTING && count(b'=') <= limits::ATTRIBUTES {
         return Ok(());
     }
     let mut reader = quick_xml::Reader::from_str(text);
     let mut depth = 0usize;
     while depth <= limits::NESTING {
         match reader.read_event() {
+            Ok(Event::Start(tag) | Event::Empty(tag)) if tag.attributes().with_checks(false).nth(limits::ATTRIBUTES).is_some() => {
+                return Err(limits::too_many_attributes(Lines::new(text).at(reader.buffer_position() as usize)));
+            }
             Ok(Event::Start(_)) => depth += 1,
             Ok(Event::End(_)) => depth = depth.saturating_sub(1),
             Ok(Event::Eof) => return Ok(()),
@@ -117,7 +121,7 @@ fn ill_formed(cause: &str, fix: &str, line: usize) -> Problem {
 
 pub fn parse(text: &str) -> Result<Document<'_>, Problem> {
     check_entities(text)?;
-    check_depth(text)?;
+    check_shape(text)?;
     Document::parse_with_options(text, ParsingOptions { allow_dtd: true, ..ParsingOptions::default() }).map_err(|error| {
         let fix = match error {
             Error::UnknownEntityReference(..) => "Write the character itself. Entities from outside the file are never loaded.",

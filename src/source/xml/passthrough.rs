@@ -78,7 +78,8 @@ impl<'a> Copier<'a> {
             push_attribute(&mut self.xml, "", "xmlns", default);
         }
         let outer = element.parent_element().filter(|_| element != self.root);
-        for declared in element.namespaces() {
+        let inherits_all = outer.is_some_and(|outer| outer.namespaces().eq(element.namespaces()));
+        for declared in element.namespaces().filter(|_| !inherits_all) {
             if let Some(name) =
                 declared.name().filter(|&name| outer.and_then(|outer| outer.lookup_namespace_uri(Some(name))) != Some(declared.uri()))
             {
