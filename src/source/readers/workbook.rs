@@ -55,7 +55,11 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<(), Problem> {
     Ok(())
 }
 
-fn sheets<'a, R>(bytes: &'a [u8], group: &Group, cells_of: fn(&mut R, &str) -> Result<Vec<Cell>, R::Error>) -> Result<Vec<Sheet>, Problem>
+fn sheets<'a, R>(
+    bytes: &'a [u8],
+    group: &Group,
+    cells_of: impl Fn(&mut R, &str) -> Result<Vec<Cell>, R::Error>,
+) -> Result<Vec<Sheet>, Problem>
 where
     R: Reader<Cursor<&'a [u8]>, Error: std::fmt::Display>,
 {
