@@ -19,7 +19,9 @@ def records(
     parents = sets // 5
     for number in range(count):
         leaf = rng.randrange(sets - parents)
-        stamp = datetime(2015, 1, 1) + timedelta(seconds=number * stamps // count * (300_000_000 // stamps))
+        stamp = datetime(2015, 1, 1) + timedelta(
+            seconds=number * stamps // count * (300_000_000 // stamps)
+        )
         fields = {
             "title": [f"{' '.join(rng.choices(WORDS, k=6))} {number}"],
             "creator": rng.sample(WORDS, 2),
@@ -31,7 +33,12 @@ def records(
             "language": ["eng"],
             "rights": ["http://rightsstatements.org/vocab/NKC/1.0/"],
         }
-        yield name.format(number), f"{stamp.isoformat()}Z", [f"fonds-{leaf % parents}:series-{leaf}"], fields
+        yield (
+            name.format(number),
+            f"{stamp.isoformat()}Z",
+            [f"fonds-{leaf % parents}:series-{leaf}"],
+            fields,
+        )
 
 
 def begin(folder: Path, more: str = "") -> None:
@@ -39,13 +46,20 @@ def begin(folder: Path, more: str = "") -> None:
     (folder / "oai-static.yaml").write_text(CONFIGURATION + more)
 
 
-def as_yaml(folder: Path, count: int, stamps: int = 500, sets: int = 20, name: str = "r-{:07}") -> None:
+def as_yaml(
+    folder: Path, count: int, stamps: int = 500, sets: int = 20, name: str = "r-{:07}"
+) -> None:
     begin(folder)
     for number, (identifier, stamp, specs, fields) in enumerate(records(count, stamps, sets, name)):
         if number % 1000 == 0:
             (box := folder / f"box-{number // 1000}").mkdir()
-        values = "".join(f"{key}: {texts[0] if len(texts) == 1 else '[' + ', '.join(texts) + ']'}\n" for key, texts in fields.items())
-        (box / f"{number}.yaml").write_text(f'id: {identifier}\nsets: ["{specs[0]}"]\ndatestamp: {stamp}\n{values}')
+        values = "".join(
+            f"{key}: {texts[0] if len(texts) == 1 else '[' + ', '.join(texts) + ']'}\n"
+            for key, texts in fields.items()
+        )
+        (box / f"{number}.yaml").write_text(
+            f'id: {identifier}\nsets: ["{specs[0]}"]\ndatestamp: {stamp}\n{values}'
+        )
 
 
 def as_csv(folder: Path, count: int) -> None:
@@ -54,12 +68,18 @@ def as_csv(folder: Path, count: int) -> None:
         sheet = csv.writer(file)
         for number, (name, stamp, sets, fields) in enumerate(records(count)):
             sheet.writerows(
-                [["id", "datestamp", "sets", *fields]] * (number == 0) + [[name, stamp, *sets, *map("; ".join, fields.values())]]
+                [["id", "datestamp", "sets", *fields]] * (number == 0)
+                + [[name, stamp, *sets, *map("; ".join, fields.values())]]
             )
 
 
 def as_tei(folder: Path, megabytes: int) -> None:
     begin(folder)
-    lines = "".join(f'<sp xml:id="s{number}"><l>{" ".join(WORDS[:9])} &amp; on</l></sp>\n' for number in range(megabytes * 9500))
+    lines = "".join(
+        f'<sp xml:id="s{number}"><l>{" ".join(WORDS[:9])} &amp; on</l></sp>\n'
+        for number in range(megabytes * 9500)
+    )
     header = "<teiHeader><fileDesc><titleStmt><title>A long play</title></titleStmt></fileDesc></teiHeader>"
-    (folder / "play.xml").write_text(f'<TEI xmlns="http://www.tei-c.org/ns/1.0">{header}<text><body>{lines}</body></text></TEI>')
+    (folder / "play.xml").write_text(
+        f'<TEI xmlns="http://www.tei-c.org/ns/1.0">{header}<text><body>{lines}</body></text></TEI>'
+    )

@@ -24,7 +24,13 @@ class Cost(NamedTuple):
 def measure(*command: str | Path, threads: int = 0) -> Cost:
     start = time.perf_counter()
     environment = {**os.environ, "RAYON_NUM_THREADS": str(threads)}
-    done = subprocess.run(["/usr/bin/time", "-f", "%M", *command], env=environment, capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        ["/usr/bin/time", "-f", "%M", *command],
+        env=environment,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
     return Cost(time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024)
 
 
@@ -43,21 +49,35 @@ def copy(folder: Path) -> Cost:
 def medians(runs: int, *tasks: Callable[[], Cost]) -> list[Cost]:
     """The tasks take turns, so that a slow minute costs each the same. The first round only warms up."""
     rounds = [[task() for task in tasks] for _ in range(runs + 1)][1:]
-    return [Cost(median(cost.seconds for cost in costs), median(cost.megabytes for cost in costs)) for costs in zip(*rounds, strict=True)]
+    return [
+        Cost(median(cost.seconds for cost in costs), median(cost.megabytes for cost in costs))
+        for costs in zip(*rounds, strict=True)
+    ]
 
 
 def files(folder: Path) -> dict[Path, tuple[int, int]]:
-    return {path: ((status := path.stat()).st_mtime_ns, status.st_size) for path in (folder / "oai").rglob("*") if path.is_file()}
+    return {
+        path: ((status := path.stat()).st_mtime_ns, status.st_size)
+        for path in (folder / "oai").rglob("*")
+        if path.is_file()
+    }
 
 
 def timed(name: str, cost: Cost, baseline: str, other: Cost) -> Row:
-    return name, f"{cost.seconds:.2f} s", f"{baseline}: {other.seconds:.2f} s", f"{cost.seconds / other.seconds:.2f}×"
+    return (
+        name,
+        f"{cost.seconds:.2f} s",
+        f"{baseline}: {other.seconds:.2f} s",
+        f"{cost.seconds / other.seconds:.2f}×",
+    )
 
 
 def builds(folder: Path, records: int, runs: int) -> Iterator[Row]:
     archive.as_yaml(folder / "source", records)
     tasks = [lambda: build(folder), lambda: copy(folder), lambda: build(folder, fresh=False)]
-    fresh, copied, again, one, two = medians(runs, *tasks, lambda: build(folder, threads=1), lambda: build(folder, threads=2))
+    fresh, copied, again, one, two = medians(
+        runs, *tasks, lambda: build(folder, threads=1), lambda: build(folder, threads=2)
+    )
     yield timed("Fresh build", fresh, "`cp -r`", copied)
     yield (
         "Fresh build on two threads",
@@ -67,11 +87,20 @@ def builds(folder: Path, records: int, runs: int) -> Iterator[Row]:
     )
     before = files(folder)
     build(folder, fresh=False)
-    yield timed(f"Rebuild with no change ({len(files(folder).items() - before.items())} files written)", again, "fresh", fresh)
+    yield timed(
+        f"Rebuild with no change ({len(files(folder).items() - before.items())} files written)",
+        again,
+        "fresh",
+        fresh,
+    )
     record = folder / "source/box-0/150.yaml"
     record.write_text(record.read_text().replace("title: ", "title: Edited "))
     build(folder, fresh=False)
-    sizes = [size for path, (_, size) in files(folder).items() - before.items() if path.name != "ledger.jsonl"]
+    sizes = [
+        size
+        for path, (_, size) in files(folder).items() - before.items()
+        if path.name != "ledger.jsonl"
+    ]
     whole = sum(size for _, size in before.values())
     yield (
         "One old record edited",
@@ -84,12 +113,16 @@ def builds(folder: Path, records: int, runs: int) -> Iterator[Row]:
 
 def on_disk(folder: Path, records: int, runs: int) -> Iterator[Row]:
     archive.as_yaml(folder / "source", records)
-    fresh, copied, again = medians(runs, lambda: build(folder), lambda: copy(folder), lambda: build(folder, fresh=False))
+    fresh, copied, again = medians(
+        runs, lambda: build(folder), lambda: copy(folder), lambda: build(folder, fresh=False)
+    )
     yield timed("Fresh build, ordinary disk", fresh, "`cp -r`", copied)
     yield timed("Rebuild with no change, ordinary disk", again, "fresh", fresh)
 
 
-def growth(name: str, folder: Path, runs: int, write: Callable[[Path, int], None], small: int, large: int) -> Row:
+def growth(
+    name: str, folder: Path, runs: int, write: Callable[[Path, int], None], small: int, large: int
+) -> Row:
     results = []
     for size in [small, large]:
         write(folder / "source", size)
@@ -97,19 +130,35 @@ def growth(name: str, folder: Path, runs: int, write: Callable[[Path, int], None
         results.append((*cost, sum(size for _, size in files(folder).values()) / 1e6))
         for part in ["source", "oai"]:
             shutil.rmtree(folder / part)
-    few, many = (f"{seconds:.2f} s, {memory:.0f} MB memory, {output:.0f} MB out" for seconds, memory, output in results)
-    return name, many, f"1/{large // small} of it: {few}", ", ".join(f"{big / little:.1f}×" for little, big in zip(*results, strict=True))
+    few, many = (
+        f"{seconds:.2f} s, {memory:.0f} MB memory, {output:.0f} MB out"
+        for seconds, memory, output in results
+    )
+    return (
+        name,
+        many,
+        f"1/{large // small} of it: {few}",
+        ", ".join(f"{big / little:.1f}×" for little, big in zip(*results, strict=True)),
+    )
 
 
 def scale(folder: Path, records: int, runs: int) -> Iterator[Row]:
-    yield growth(f"{10 * records:,} records", folder, min(runs, 3), archive.as_yaml, records, 10 * records)
+    yield growth(
+        f"{10 * records:,} records", folder, min(runs, 3), archive.as_yaml, records, 10 * records
+    )
 
 
 def shapes(folder: Path, records: int, runs: int) -> Iterator[Row]:
     writers: dict[str, Callable[[Path, int], None]] = {
-        "Every datestamp distinct": lambda source, count: archive.as_yaml(source, count, stamps=count),
-        f"{records // 20:,} sets": lambda source, count: archive.as_yaml(source, count, sets=count // 20),
-        "Identifiers unfit for file names": lambda source, count: archive.as_yaml(source, count, name="Akte/Ü {}"),
+        "Every datestamp distinct": lambda source, count: archive.as_yaml(
+            source, count, stamps=count
+        ),
+        f"{records // 20:,} sets": lambda source, count: archive.as_yaml(
+            source, count, sets=count // 20
+        ),
+        "Identifiers unfit for file names": lambda source, count: archive.as_yaml(
+            source, count, name="Akte/Ü {}"
+        ),
         "One CSV": archive.as_csv,
     }
     for name, write in writers.items():

@@ -9,20 +9,35 @@ from pathlib import Path
 import building
 import serving
 
-PARTS = {"build": building.builds, "disk": building.on_disk, "scale": building.scale, "shapes": building.shapes, "serve": serving.serve}
+PARTS = {
+    "build": building.builds,
+    "disk": building.on_disk,
+    "scale": building.scale,
+    "shapes": building.shapes,
+    "serve": serving.serve,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--records", type=int, default=100_000, help="`scale` takes ten times as many, and 140 KB of RAM disk for each")
+    parser.add_argument(
+        "--records",
+        type=int,
+        default=100_000,
+        help="`scale` takes ten times as many, and 140 KB of RAM disk for each",
+    )
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--ram-disk", type=Path, default=Path("/dev/shm"))
     options = parser.parse_args()
-    print(f"{options.records:,} records, {os.cpu_count()} processors, {platform.machine()}, medians of {options.runs} runs\n")
+    print(
+        f"{options.records:,} records, {os.cpu_count()} processors, {platform.machine()}, medians of {options.runs} runs\n"
+    )
     print("| Measure | Result | Baseline | Ratio |\n|---|---|---|---|")
     for name in options.parts or PARTS:
-        with tempfile.TemporaryDirectory(dir=building.PROJECT / "target" if name == "disk" else options.ram_disk) as folder:
+        with tempfile.TemporaryDirectory(
+            dir=building.PROJECT / "target" if name == "disk" else options.ram_disk
+        ) as folder:
             Path(folder).chmod(0o755)
             for row in PARTS[name](Path(folder), options.records, options.runs):
                 print(f"| {' | '.join(row)} |", flush=True)

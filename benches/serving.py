@@ -22,10 +22,17 @@ LIST = "/oai?verb=ListRecords&metadataPrefix=oai_dc"
 
 def harvest(port: int, records: int) -> tuple[float, list[str]]:
     """The least that a harvester can do: read each page, and find its token. Gives the time and the pages' paths."""
-    connection, paths, start = http.client.HTTPConnection("127.0.0.1", port), [LIST], time.perf_counter()
+    connection, paths, start = (
+        http.client.HTTPConnection("127.0.0.1", port),
+        [LIST],
+        time.perf_counter(),
+    )
     while True:
         connection.request("GET", paths[-1])
-        token = re.search(rb"<resumptionToken[^>]*>([^<]+)</resumptionToken>", connection.getresponse().read()[-600:])
+        token = re.search(
+            rb"<resumptionToken[^>]*>([^<]+)</resumptionToken>",
+            connection.getresponse().read()[-600:],
+        )
         if not token:
             assert len(paths) == records // 100
             return time.perf_counter() - start, paths
@@ -42,7 +49,10 @@ def against_a_file(name: str, folder: Path, port: int, path: str, runs: int) -> 
     body = send(f"http://127.0.0.1:{port}{path}").body
     assert b"<record>" in body
     (folder / "plain.xml").write_bytes(body)
-    rounds = [[rate(f"http://127.0.0.1:{port}{asked}") for asked in [path, "/plain.xml"]] for _ in range(runs)]
+    rounds = [
+        [rate(f"http://127.0.0.1:{port}{asked}") for asked in [path, "/plain.xml"]]
+        for _ in range(runs)
+    ]
     ours, plain = (median(rates) for rates in zip(*rounds, strict=True))
     return name, f"{ours:,.0f}", f"a plain file: {plain:,.0f}", f"{ours / plain:.0%}"
 
@@ -58,19 +68,50 @@ def serve(folder: Path, records: int, runs: int) -> Iterator[Row]:
     provider.create(folder / "provider.sqlite", archive.records(records))
     with Servers() as servers:
         servers.nginx(port := free_port(), folder, f"include {folder}/oai/hosts/nginx.conf;")
-        command = ["gunicorn", "--threads", "2", "-b", f"127.0.0.1:{(other := free_port())}", "provider:application()"]
-        servers.start(command, other, env={**os.environ, "PROVIDER_DATABASE": str(folder / "provider.sqlite")})
+        command = [
+            "gunicorn",
+            "--threads",
+            "2",
+            "-b",
+            f"127.0.0.1:{(other := free_port())}",
+            "provider:application()",
+        ]
+        servers.start(
+            command, other, env={**os.environ, "PROVIDER_DATABASE": str(folder / "provider.sqlite")}
+        )
         rounds = [[harvest(one, records)[0] for one in [port, other]] for _ in range(runs)]
         ours, theirs = (median(times) for times in zip(*rounds, strict=True))
-        yield "Full harvest through nginx", f"{ours:.2f} s", f"`oaipmh` on SQLite: {theirs:.2f} s", f"{theirs / ours:.1f}× faster"
+        yield (
+            "Full harvest through nginx",
+            f"{ours:.2f} s",
+            f"`oaipmh` on SQLite: {theirs:.2f} s",
+            f"{theirs / ours:.1f}× faster",
+        )
         page = harvest(port, records)[1][records // 200]
         yield against_a_file("List pages a second", folder, port, page, runs)
-        yield against_a_file("First pages of a date window a second", folder, port, window(records, 500), runs)
+        yield against_a_file(
+            "First pages of a date window a second", folder, port, window(records, 500), runs
+        )
         for name, path in [("one page", page), ("first page of a window", window(records, 500))]:
-            spent = json.loads(subprocess.check_output(["node", PROJECT / "benches/edge.mjs", folder / "oai", path.partition("?")[2]]))
-            yield f"Edge function, {name}", f"{spent:.2f} ms of CPU", "the free plan: 10 ms", f"{spent / 10:.0%}"
+            spent = json.loads(
+                subprocess.check_output(
+                    ["node", PROJECT / "benches/edge.mjs", folder / "oai", path.partition("?")[2]]
+                )
+            )
+            yield (
+                f"Edge function, {name}",
+                f"{spent:.2f} ms of CPU",
+                "the free plan: 10 ms",
+                f"{spent / 10:.0%}",
+            )
 
         (folder / "source").rename(folder / "earlier")
         archive.as_yaml(folder / "source", records, stamps=records)
         build(folder)
-        yield against_a_file("The same windows, every datestamp distinct", folder, port, window(records, records), runs)
+        yield against_a_file(
+            "The same windows, every datestamp distinct",
+            folder,
+            port,
+            window(records, records),
+            runs,
+        )

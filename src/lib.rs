@@ -22,7 +22,8 @@ mod site;
 mod source;
 mod template;
 
-// It needs a clock and a store that it can stop between any two files, which the command line does not offer.
+// It needs a clock and a store that it can stop between any two files, which the command line does
+// not offer.
 #[cfg(test)]
 #[path = "../tests/simulation/mod.rs"]
 mod simulation;

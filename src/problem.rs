@@ -1,7 +1,9 @@
 //! What the tool has to tell an archivist: where, what is wrong, and what to do.
 
 use serde::Serialize;
-use std::{fmt, io, path::Path, sync::Arc};
+use std::path::Path;
+use std::sync::Arc;
+use std::{fmt, io};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Place {
@@ -63,7 +65,9 @@ impl Problem {
 
     pub fn io(action: &str, path: &Path, error: &io::Error) -> Self {
         let fix = match error.kind() {
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "Free some disk space and run the command again.",
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+                "Free some disk space and run the command again."
+            }
             io::ErrorKind::NotFound => "Check the path.",
             _ => "Check the path and its permissions, and run the command again.",
         };
@@ -112,7 +116,8 @@ pub fn stop_on_error(problems: &mut Vec<Problem>) -> Result<()> {
 /// A user's text inside a message: quoted, on one line, and short.
 pub fn quoted(text: &str) -> String {
     const LONGEST: usize = 120;
-    let mut shown: String = text.chars().take(LONGEST).map(|c| if c.is_control() { '�' } else { c }).collect();
+    let mut shown: String =
+        text.chars().take(LONGEST).map(|c| if c.is_control() { '�' } else { c }).collect();
     if text.chars().nth(LONGEST).is_some() {
         shown.push('…');
     }

@@ -5,7 +5,8 @@ pub struct Progress(ProgressBar);
 
 impl Progress {
     pub fn on_terminal() -> Self {
-        let style = ProgressStyle::with_template("{msg:10} {bar:40} {pos}/{len}").expect("the template is valid");
+        let style = ProgressStyle::with_template("{msg:10} {bar:40} {pos}/{len}")
+            .expect("the template is valid");
         Self(ProgressBar::new(0).with_style(style))
     }
 

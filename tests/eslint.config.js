@@ -4,5 +4,8 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
-  { files: ["**/cloudfront-function.js"], rules: { "no-unused-vars": ["error", { varsIgnorePattern: "handler", caughtErrors: "none" }] } },
+  {
+    files: ["**/cloudfront-function.js"],
+    rules: { "no-unused-vars": ["error", { varsIgnorePattern: "handler", caughtErrors: "none" }] },
+  },
 ];

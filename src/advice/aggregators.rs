@@ -1,9 +1,12 @@
-//! What each aggregator asks of records, beyond the protocol. `docs/getting-harvested.md` names the sources.
+//! What each aggregator asks of records, beyond the protocol. `docs/getting-harvested.md` names the
+//! sources.
 
 use crate::config::Config;
 use crate::problem::{Problem, counted, quoted};
-use crate::protocol::{Datestamp, DeletedRecords, format::OAI_DC};
-use crate::source::{Record, xml, xml::Tree};
+use crate::protocol::format::OAI_DC;
+use crate::protocol::{Datestamp, DeletedRecords};
+use crate::source::xml::Tree;
+use crate::source::{Record, xml};
 use rayon::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -23,21 +26,33 @@ enum Test {
 /// The heading, the elements that are looked at, what is asked of them, and the fix.
 struct Rule(&'static str, &'static [&'static str], Test, &'static str);
 
-const MAP: &str = "Fill it in, or map a field to it under `sources` and `fields`; {text: …} gives every record one value.";
-const LINK: &str = "Map the item's page, as in `identifier: \"https://example.org/items/{id}.html\"`.";
-const ISO_DATE: &str = "Write dates as 1850, 1850-03 or 1850-03-01; `replace` can translate other spellings.";
+const MAP: &str = "Fill it in, or map a field to it under `sources` and `fields`; {text: …} gives \
+                   every record one value.";
+const LINK: &str =
+    "Map the item's page, as in `identifier: \"https://example.org/items/{id}.html\"`.";
+const ISO_DATE: &str =
+    "Write dates as 1850, 1850-03 or 1850-03-01; `replace` can translate other spellings.";
 
 fn is_link(text: &str) -> bool {
-    (text.starts_with("http://") || text.starts_with("https://")) && !text.contains(char::is_whitespace)
+    (text.starts_with("http://") || text.starts_with("https://"))
+        && !text.contains(char::is_whitespace)
 }
 
 fn is_rights_uri(text: &str) -> bool {
-    let starts = ["http://rightsstatements.org/vocab/", "http://creativecommons.org/", "https://creativecommons.org/"];
+    let starts = [
+        "http://rightsstatements.org/vocab/",
+        "http://creativecommons.org/",
+        "https://creativecommons.org/",
+    ];
     is_link(text) && starts.iter().any(|start| text.starts_with(start))
 }
 
 fn is_iso_date(text: &str) -> bool {
-    let is_one = |date: &str| ["-01-01", "-01", ""].iter().any(|rest| Datestamp::parse(&format!("{date}{rest}")).is_some());
+    let is_one = |date: &str| {
+        ["-01-01", "-01", ""]
+            .iter()
+            .any(|rest| Datestamp::parse(&format!("{date}{rest}")).is_some())
+    };
     text.splitn(2, '/').all(is_one)
 }
 
@@ -48,12 +63,15 @@ fn is_language_code(text: &str) -> bool {
 fn is_page_title(text: &str) -> bool {
     let text = text.to_lowercase();
     let before_number = text.trim_end_matches(|c: char| c.is_ascii_digit());
-    before_number.len() < text.len() && before_number.split(|c: char| !c.is_alphabetic()).rfind(|word| !word.is_empty()) == Some("page")
+    before_number.len() < text.len()
+        && before_number.split(|c: char| !c.is_alphabetic()).rfind(|word| !word.is_empty())
+            == Some("page")
 }
 
 fn is_access_term(text: &str) -> bool {
-    text.strip_prefix("info:eu-repo/semantics/")
-        .is_some_and(|term| ["openAccess", "embargoedAccess", "restrictedAccess", "closedAccess"].contains(&term))
+    text.strip_prefix("info:eu-repo/semantics/").is_some_and(|term| {
+        ["openAccess", "embargoedAccess", "restrictedAccess", "closedAccess"].contains(&term)
+    })
 }
 
 #[rustfmt::skip]
@@ -86,7 +104,12 @@ const OPENAIRE: [Rule; 6] = [
     Rule("OpenAIRE: no title", &["title"], Test::Present, MAP),
     Rule("OpenAIRE: no creator", &["creator"], Test::Present, MAP),
     Rule("OpenAIRE: no ISO 8601 date", &["date"], Test::Some(is_iso_date), ISO_DATE),
-    Rule("OpenAIRE: no type", &["type"], Test::Present, "Give a type such as info:eu-repo/semantics/article."),
+    Rule(
+        "OpenAIRE: no type",
+        &["type"],
+        Test::Present,
+        "Give a type such as info:eu-repo/semantics/article.",
+    ),
     Rule("OpenAIRE: no identifier", &["identifier"], Test::Present, LINK),
     Rule(
         "OpenAIRE: no access term",
@@ -97,27 +120,48 @@ const OPENAIRE: [Rule; 6] = [
 ];
 
 fn breaches(record: &Record, rules: &[Rule]) -> Vec<Problem> {
-    let Some(document) = record.metadata.as_ref().and_then(|metadata| xml::parse(&metadata.xml).ok()) else { return Vec::new() };
+    let Some(document) =
+        record.metadata.as_ref().and_then(|metadata| xml::parse(&metadata.xml).ok())
+    else {
+        return Vec::new();
+    };
     let breach = |Rule(kind, elements, test, fix): &Rule| {
-        let values: Vec<_> =
-            document.root_element().elements().filter(|field| elements.contains(&field.name())).map(Tree::content).collect();
+        let values: Vec<_> = document
+            .root_element()
+            .elements()
+            .filter(|field| elements.contains(&field.name()))
+            .map(Tree::content)
+            .collect();
         let offending = match test {
             Test::Present => values.is_empty().then_some(None),
             Test::Some(good) => (!values.iter().any(|value| good(value))).then(|| values.first()),
             Test::All(good) => values.iter().find(|value| !good(value)).map(Some),
             Test::None(bad) => values.iter().find(|value| bad(value)).map(Some),
         }?;
-        let has = offending.map_or(format!("no {}", elements.join(" or ")), |value| format!("the {} {}", elements[0], quoted(value)));
-        Some(Problem::warning(kind, format!("{} has {has}", record.identifier), *fix).at(record.place.clone()))
+        let has = offending.map_or(format!("no {}", elements.join(" or ")), |value| {
+            format!("the {} {}", elements[0], quoted(value))
+        });
+        Some(
+            Problem::warning(kind, format!("{} has {has}", record.identifier), *fix)
+                .at(record.place.clone()),
+        )
     };
     rules.iter().filter_map(breach).collect()
 }
 
 pub fn advise(aggregator: Aggregator, config: &Config, records: &[Record]) -> Vec<Problem> {
-    let mut live: Vec<_> = records.iter().filter(|record| record.prefix == OAI_DC.prefix && record.metadata.is_some()).collect();
+    let mut live: Vec<_> = records
+        .iter()
+        .filter(|record| record.prefix == OAI_DC.prefix && record.metadata.is_some())
+        .collect();
     let mut problems = Vec::new();
-    let mut warn = |kind, cause: String, fix: &str| problems.push(Problem::warning(kind, cause, fix));
-    for address in config.admin_emails.iter().filter(|address| address.contains('+') || address.find('@') < Some(2)) {
+    let mut warn =
+        |kind, cause: String, fix: &str| problems.push(Problem::warning(kind, cause, fix));
+    for address in config
+        .admin_emails
+        .iter()
+        .filter(|address| address.contains('+') || address.find('@') < Some(2))
+    {
         warn(
             "validator: admin_email",
             format!("the Open Archives validator refuses {address}"),
@@ -128,7 +172,11 @@ pub fn advise(aggregator: Aggregator, config: &Config, records: &[Record]) -> Ve
         Aggregator::Dpla => &DPLA,
         Aggregator::Base => {
             if config.deleted_records == DeletedRecords::No {
-                warn("BASE: deletions", "deletions are not tracked".into(), "Set `deleted_records: persistent`.");
+                warn(
+                    "BASE: deletions",
+                    "deletions are not tracked".into(),
+                    "Set `deleted_records: persistent`.",
+                );
             }
             if !(100..=500).contains(&config.page_size) {
                 warn(
@@ -140,7 +188,9 @@ pub fn advise(aggregator: Aggregator, config: &Config, records: &[Record]) -> Ve
             &BASE
         }
         Aggregator::Openaire => {
-            let is_offered = |record: &&Record| record.sets.iter().any(|set| set.lineage().next() == Some("openaire"));
+            let is_offered = |record: &&Record| {
+                record.sets.iter().any(|set| set.lineage().next() == Some("openaire"))
+            };
             if live.iter().any(is_offered) {
                 live.retain(is_offered);
             } else {

@@ -1,14 +1,16 @@
 //! Writes a first configuration, and the files that go with it. It overwrites nothing.
 
-use super::{proposal::propose, survey::survey};
+use super::proposal::propose;
+use super::survey::survey;
 use crate::config::{self, BaseUrl, Config, Patterns};
 use crate::problem::{Place, Problem, counted, quoted};
 use crate::protocol::is_repository_identifier;
 use crate::source::{Node, walk};
 use crate::template::fill;
 use serde_json::json;
+use std::fs;
 use std::io::{ErrorKind, Write};
-use std::{fs, path::Path, path::PathBuf};
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Host {
@@ -39,8 +41,10 @@ pub struct Initialised {
 
 impl Initialised {
     fn create(&mut self, path: PathBuf, text: &str) -> Result<(), Problem> {
-        let write =
-            || fs::create_dir_all(path.parent().unwrap_or(&path)).and_then(|()| fs::File::create_new(&path)?.write_all(text.as_bytes()));
+        let write = || {
+            fs::create_dir_all(path.parent().unwrap_or(&path))
+                .and_then(|()| fs::File::create_new(&path)?.write_all(text.as_bytes()))
+        };
         match write() {
             Ok(()) => self.written.push(path),
             Err(error) if error.kind() == ErrorKind::AlreadyExists && path.exists() => {
@@ -56,43 +60,70 @@ impl Initialised {
     }
 
     fn configuration(&mut self, source: &Path, answers: &Answers) -> Result<(), Problem> {
-        let files = if source.exists() { walk(source, &Patterns::default(), &[], &mut self.problems) } else { Vec::new() };
-        let (families, xml_files) = survey(&files, &Config::from_node(&Node::EMPTY, &mut Vec::new()), &mut self.problems);
+        let files = if source.exists() {
+            walk(source, &Patterns::default(), &[], &mut self.problems)
+        } else {
+            Vec::new()
+        };
+        let (families, xml_files) =
+            survey(&files, &Config::from_node(&Node::EMPTY, &mut Vec::new()), &mut self.problems);
         let (mut proposals, mut excluded) = (Vec::new(), Vec::new());
         for family in &families {
             let place = Place::file(&family.files[0]);
             let Some(proposal) = propose(family) else {
-                let names: Vec<_> = family.fields.iter().take(12).map(|field| quoted(&field.name)).collect();
-                let cause = format!("no field looks like Dublin Core in {}: {}", counted(family.files.len(), "file"), names.join(", "));
+                let names: Vec<_> =
+                    family.fields.iter().take(12).map(|field| quoted(&field.name)).collect();
+                let cause = format!(
+                    "no field looks like Dublin Core in {}: {}",
+                    counted(family.files.len(), "file"),
+                    names.join(", ")
+                );
                 self.problems.push(
                     Problem::warning(
                         "files not placed",
                         cause,
-                        "If they hold records, take them out of `exclude` and map them under `sources`.",
+                        "If they hold records, take them out of `exclude` and map them under \
+                         `sources`.",
                     )
                     .at(place),
                 );
-                excluded.extend(family.files.iter().map(|file| format!("./{}", globset::escape(file))));
+                excluded
+                    .extend(family.files.iter().map(|file| format!("./{}", globset::escape(file))));
                 continue;
             };
             if proposal.lacks_id {
                 let fix = "Add a column with a value of its own in each row, and name it as `id`.";
-                self.problems.push(Problem::warning("missing id", "no field can serve as the id", fix).at(place.clone()));
+                self.problems.push(
+                    Problem::warning("missing id", "no field can serve as the id", fix)
+                        .at(place.clone()),
+                );
             }
             if !proposal.unplaced.is_empty() {
-                let names: Vec<_> = proposal.unplaced.iter().map(|(name, _)| quoted(name)).collect();
+                let names: Vec<_> =
+                    proposal.unplaced.iter().map(|(name, _)| quoted(name)).collect();
                 self.problems.push(
-                    Problem::note("fields not placed", names.join(", "), "They stay unpublished until you map them under `fields`.")
-                        .at(place),
+                    Problem::note(
+                        "fields not placed",
+                        names.join(", "),
+                        "They stay unpublished until you map them under `fields`.",
+                    )
+                    .at(place),
                 );
             }
             proposals.push(proposal);
         }
         if answers.base_url.is_none() || answers.admin_emails.is_empty() {
-            let fix = "Set them before you publish: the base URL's host becomes part of every identifier, for good.";
-            self.problems.push(Problem::warning("placeholders", "base_url or admin_email is only an example", fix));
+            let fix = "Set them before you publish: the base URL's host becomes part of every \
+                       identifier, for good.";
+            self.problems.push(Problem::warning(
+                "placeholders",
+                "base_url or admin_email is only an example",
+                fix,
+            ));
         }
-        let folder = std::path::absolute(source).ok().and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
+        let folder = std::path::absolute(source)
+            .ok()
+            .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
         let context = json!({
             "name": answers.name.clone().or(folder).unwrap_or("Archive".into()),
             "base_url": answers.base_url.as_ref().map_or("https://archive.example.org/oai", BaseUrl::as_str),
@@ -101,9 +132,16 @@ impl Initialised {
             "excluded": excluded,
             "sources": proposals,
         });
-        self.create(source.join(config::FILE_NAME), &fill("", include_str!("templates/oai-static.yaml.jinja"), &context))?;
-        if files.iter().all(|file| crate::source::Kind::of(file, false).is_none()) && xml_files == 0 {
-            self.create(source.join("example-record.yaml"), include_str!("templates/example-record.yaml"))?;
+        self.create(
+            source.join(config::FILE_NAME),
+            &fill("", include_str!("templates/oai-static.yaml.jinja"), &context),
+        )?;
+        if files.iter().all(|file| crate::source::Kind::of(file, false).is_none()) && xml_files == 0
+        {
+            self.create(
+                source.join("example-record.yaml"),
+                include_str!("templates/example-record.yaml"),
+            )?;
         }
         Ok(())
     }
@@ -118,15 +156,19 @@ pub fn init(source: &Path, answers: &Answers) -> Result<Initialised, Problem> {
         done.configuration(source, answers)?
     }
     if let Some((ci, host)) = answers.workflow {
-        let configured = Config::load(&config_path, &mut Vec::new()).map(|config| config.base_url).unwrap_or_default();
-        let context =
-            json!({ "base_url": configured.as_str(), "path": configured.path(), "bucket": matches!(host, Host::S3 | Host::Cloudflare) });
+        let configured = Config::load(&config_path, &mut Vec::new())
+            .map(|config| config.base_url)
+            .unwrap_or_default();
+        let context = json!({ "base_url": configured.as_str(), "path": configured.path(), "bucket": matches!(host, Host::S3 | Host::Cloudflare) });
         let (path, template) = match ci {
-            Ci::Github => (".github/workflows/oai-static.yml", include_str!("templates/github.yml.jinja")),
+            Ci::Github => {
+                (".github/workflows/oai-static.yml", include_str!("templates/github.yml.jinja"))
+            }
             Ci::Gitlab => (".gitlab-ci.yml", include_str!("templates/gitlab.yml.jinja")),
         };
         let mut context = context;
-        context["script"] = fill("", include_str!("templates/publish.sh.jinja"), &context).trim_end().into();
+        context["script"] =
+            fill("", include_str!("templates/publish.sh.jinja"), &context).trim_end().into();
         done.create(source.join(path), &fill("", template, &context))?;
     }
     Ok(done)

@@ -38,7 +38,8 @@ impl Family {
     }
 
     fn entry(&mut self, name: &str) -> &mut Field {
-        let position = self.fields.iter().position(|field| field.name == name).unwrap_or(self.fields.len());
+        let position =
+            self.fields.iter().position(|field| field.name == name).unwrap_or(self.fields.len());
         if position == self.fields.len() {
             self.fields.push(Field { name: name.to_owned(), ..Field::default() });
         }
@@ -60,7 +61,10 @@ impl Family {
                 }
                 field.longest = field.longest.max(text.len());
                 field.has_html |= source::looks_like_html(text);
-                SEPARATORS.iter().zip(&mut field.separated).for_each(|(separator, count)| *count += usize::from(text.contains(separator)));
+                SEPARATORS
+                    .iter()
+                    .zip(&mut field.separated)
+                    .for_each(|(separator, count)| *count += usize::from(text.contains(separator)));
             }
         }
     }
@@ -71,10 +75,16 @@ impl Family {
         (self.is_table, self.records) = (other.is_table, other.records);
         for theirs in other.fields {
             let ours = self.entry(&theirs.name);
-            (ours.filled, ours.longest, ours.has_html) =
-                (ours.filled + theirs.filled, ours.longest.max(theirs.longest), ours.has_html || theirs.has_html);
+            (ours.filled, ours.longest, ours.has_html) = (
+                ours.filled + theirs.filled,
+                ours.longest.max(theirs.longest),
+                ours.has_html || theirs.has_html,
+            );
             ours.distinct.extend(theirs.distinct);
-            ours.separated.iter_mut().zip(theirs.separated).for_each(|(count, more)| *count += more);
+            ours.separated
+                .iter_mut()
+                .zip(theirs.separated)
+                .for_each(|(count, more)| *count += more);
         }
     }
 }
@@ -82,10 +92,20 @@ impl Family {
 impl Sink for Family {
     fn row(&mut self, row: Row) {
         let is_list = |entry: &&Entry| matches!(&entry.node.value, Value::List(items) if items.iter().all(|item| item.entries().len() > 2) && !items.is_empty());
-        let is_wrapper = row.alone && self.records.is_none() && row.entries.iter().all(|entry| recognise(&entry.key).is_none());
-        if let Some(list) = row.entries.iter().filter(is_list).max_by_key(|entry| entry.node.items().len()).filter(|_| is_wrapper) {
+        let is_wrapper = row.alone
+            && self.records.is_none()
+            && row.entries.iter().all(|entry| recognise(&entry.key).is_none());
+        if let Some(list) = row
+            .entries
+            .iter()
+            .filter(is_list)
+            .max_by_key(|entry| entry.node.items().len())
+            .filter(|_| is_wrapper)
+        {
             self.records = Some(list.key.to_string());
-            return list.node.items().iter().for_each(|item| self.row(Row { entries: item.entries().to_vec(), ..Row::default() }));
+            return list.node.items().iter().for_each(|item| {
+                self.row(Row { entries: item.entries().to_vec(), ..Row::default() })
+            });
         }
         self.rows += 1;
         self.needs_id |= !row.alone;
@@ -96,7 +116,11 @@ impl Sink for Family {
 }
 
 /// XML needs no mapping, and is only counted.
-pub fn survey(files: &[SourceFile], config: &Config, problems: &mut Vec<Problem>) -> (Vec<Family>, usize) {
+pub fn survey(
+    files: &[SourceFile],
+    config: &Config,
+    problems: &mut Vec<Problem>,
+) -> (Vec<Family>, usize) {
     let mut families = BTreeMap::<_, Family>::new();
     let mut xml_files = 0;
     for (file, kind) in files.iter().filter_map(|file| Some((file, Kind::of(file, false)?))) {
@@ -104,17 +128,22 @@ pub fn survey(files: &[SourceFile], config: &Config, problems: &mut Vec<Problem>
             xml_files += 1;
             continue;
         }
-        let mut found = Family { files: vec![file.place.file.to_string()], is_table: kind.is_table(), ..Family::default() };
-        if let Err(problem) =
-            source::read_bytes(&file.path).and_then(|bytes| source::read(file, kind, &bytes, &Group::default(), config, &mut found))
-        {
+        let mut found = Family {
+            files: vec![file.place.file.to_string()],
+            is_table: kind.is_table(),
+            ..Family::default()
+        };
+        if let Err(problem) = source::read_bytes(&file.path).and_then(|bytes| {
+            source::read(file, kind, &bytes, &Group::default(), config, &mut found)
+        }) {
             problems.push(
                 Problem::warning(problem.kind, problem.cause.clone(), problem.fix.clone())
                     .at(problem.in_file(&file.place).place.unwrap_or(file.place.clone())),
             );
         } else if found.rows > 0 {
             // Each sheet has its own columns; other files of one kind tend to share their keys.
-            let alone = (kind.is_table() || found.records.is_some()).then(|| file.place.file.clone());
+            let alone =
+                (kind.is_table() || found.records.is_some()).then(|| file.place.file.clone());
             let extension = file.name().rsplit('.').next().unwrap_or_default().to_owned();
             families.entry((alone, extension)).or_default().absorb(found);
         }

@@ -3,8 +3,6 @@
 mod cautions;
 mod summary;
 
-pub use summary::Summary;
-
 use crate::config::{self, BaseUrl, Config};
 use crate::index::Index;
 use crate::ledger::{self, History, Stamping};
@@ -16,6 +14,7 @@ use crate::site::Output;
 use crate::source::{self, Scan, SourceFile, imported};
 use crate::{hosts, render};
 use std::path::{Path, PathBuf};
+pub use summary::Summary;
 
 #[derive(Default)]
 pub struct Options {
@@ -52,8 +51,12 @@ struct Past {
 impl Past {
     fn read(previous: Option<&str>, first_build: bool, out: &Folder) -> Result<Self, Problem> {
         let mut past = match previous {
-            // The folder's own ledger then only says which files to remove, so its loss can be borne.
-            Some(address) => Self { named: Some(location::previous(address, first_build)?), own: out.history().unwrap_or_default() },
+            // The folder's own ledger then only says which files to remove, so its loss can be
+            // borne.
+            Some(address) => Self {
+                named: Some(location::previous(address, first_build)?),
+                own: out.history().unwrap_or_default(),
+            },
             None => Self { named: None, own: out.history()? },
         };
         past.named.as_mut().unwrap_or(&mut past.own).drop_superseded_pending();
@@ -88,11 +91,20 @@ impl Sources {
                 out.lock()?;
             }
         }
-        let not_sources: Vec<_> = [config_path, &options.out].into_iter().chain(previous.as_ref().map(Path::new)).collect();
+        let not_sources: Vec<_> = [config_path, &options.out]
+            .into_iter()
+            .chain(previous.as_ref().map(Path::new))
+            .collect();
         let walk = || source::walk(&options.source, &config.exclude, &not_sources, &mut problems);
-        let (mut files, past) = rayon::join(walk, || Past::read(previous.as_deref(), options.first_build, &out));
+        let (mut files, past) =
+            rayon::join(walk, || Past::read(previous.as_deref(), options.first_build, &out));
         let imports = files.extract_if(.., |file| file.name() == imported::FILE_NAME).collect();
-        let mut scan = source::scan(&files, &config, &Place::file(&config_path.display().to_string()), progress);
+        let mut scan = source::scan(
+            &files,
+            &config,
+            &Place::file(&config_path.display().to_string()),
+            progress,
+        );
         scan.problems.splice(..0, problems);
         rayon::spawn(move || drop(files));
         Ok(Self { config, scan, imports, past, out })
@@ -105,25 +117,44 @@ impl Sources {
     }
 
     /// `now` is the only clock that a build reads.
-    pub fn build(&mut self, options: &Options, now: Datestamp, progress: &Progress) -> Result<Summary> {
+    pub fn build(
+        &mut self,
+        options: &Options,
+        now: Datestamp,
+        progress: &Progress,
+    ) -> Result<Summary> {
         let mut problems = std::mem::take(&mut self.scan.problems);
-        let mut summary =
-            self.publish(options, now, progress, &mut problems).map_err(|Failure(errors)| Failure([&problems[..], &errors].concat()))?;
+        let mut summary = self
+            .publish(options, now, progress, &mut problems)
+            .map_err(|Failure(errors)| Failure([&problems[..], &errors].concat()))?;
         summary.problems = problems;
         Ok(summary)
     }
 
-    fn publish(&mut self, options: &Options, now: Datestamp, progress: &Progress, problems: &mut Vec<Problem>) -> Result<Summary> {
+    fn publish(
+        &mut self,
+        options: &Options,
+        now: Datestamp,
+        progress: &Progress,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Summary> {
         let Self { config, scan, out, imports, past } = self;
         let Past { named, own } = past.as_ref().map_err(Problem::clone)?;
         let history = named.as_ref().unwrap_or(own);
-        let time = ledger::publication_time(options.published_at, now.plus(config.deploy_window), history)?;
+        let time = ledger::publication_time(
+            options.published_at,
+            now.plus(config.deploy_window),
+            history,
+        )?;
         problems.extend(ledger::future_datestamps(&scan.records, time));
         if history.base().is_none() {
-            imports.iter().for_each(|file| imported::mark_changes(file, &mut scan.records, problems));
+            imports
+                .iter()
+                .for_each(|file| imported::mark_changes(file, &mut scan.records, problems));
         }
         stop_on_error(problems)?;
-        let stamping = Stamping { config, history, time, allow_mass_deletion: options.allow_mass_deletion };
+        let stamping =
+            Stamping { config, history, time, allow_mass_deletion: options.allow_mass_deletion };
         let (mut ledger, changes) = stamping.run(&scan.records, problems);
         stop_on_error(problems)?;
 
@@ -140,18 +171,28 @@ impl Sources {
         let mut summary = Summary::new(&index, scan, &ledger, history, changes);
         (ledger.formats, ledger.set_names, ledger.lists) = index.memory();
         let written = staging.finish(&mut ledger, problems)?;
-        (summary.files, summary.files_written, summary.files_removed) = (ledger.files.len() + 1, written.written, written.removed);
+        (summary.files, summary.files_written, summary.files_removed) =
+            (ledger.files.len() + 1, written.written, written.removed);
         rayon::spawn(move || drop(ledger));
         Ok(summary)
     }
 }
 
-fn write_site(index: &Index, options: &Options, out: &dyn Output, progress: &Progress, problems: &mut Vec<Problem>) {
+fn write_site(
+    index: &Index,
+    options: &Options,
+    out: &dyn Output,
+    progress: &Progress,
+    problems: &mut Vec<Problem>,
+) {
     if options.plain {
         let map = render::plain::write(index, out, progress, problems);
         hosts::plain(index.config, &map, out, problems);
     } else {
-        rayon::join(|| render::fragments(index, out, progress), || hosts::with_directives(index.config, out));
+        rayon::join(
+            || render::fragments(index, out, progress),
+            || hosts::with_directives(index.config, out),
+        );
     }
     render::page_for_people(index, out);
     if options.static_repository || index.config.static_repository {

@@ -6,7 +6,8 @@ use crate::source::Scan;
 use serde::Serialize;
 use std::sync::Arc;
 
-/// What a build did. `--json` prints it, so its fields are an interface. Records are counted as items.
+/// What a build did. `--json` prints it, so its fields are an interface. Records are counted as
+/// items.
 #[derive(Default, Serialize)]
 pub struct Summary {
     pub base_url: String,
@@ -32,12 +33,34 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn new(index: &Index, scan: &Scan, ledger: &Ledger, history: &History, changes: Vec<Change>) -> Self {
+    pub fn new(
+        index: &Index,
+        scan: &Scan,
+        ledger: &Ledger,
+        history: &History,
+        changes: Vec<Change>,
+    ) -> Self {
         let items = index.items();
-        let records = items.iter().filter(|item| item.iter().any(|entry| entry.record.is_some())).count();
-        let kind = |item: &[Change]| if item.iter().all(|one| one.change == item[0].change) { item[0].change } else { ChangeKind::Changed };
-        let count = |wanted| changes.chunk_by(|a, b| a.identifier == b.identifier).filter(|item| kind(item) == wanted).count();
-        let new = &ledger.publications[history.ledger.as_ref().map_or(0, |old| old.publications.len()).min(ledger.publications.len())..];
+        let records =
+            items.iter().filter(|item| item.iter().any(|entry| entry.record.is_some())).count();
+        let kind = |item: &[Change]| {
+            if item.iter().all(|one| one.change == item[0].change) {
+                item[0].change
+            } else {
+                ChangeKind::Changed
+            }
+        };
+        let count = |wanted| {
+            changes
+                .chunk_by(|a, b| a.identifier == b.identifier)
+                .filter(|item| kind(item) == wanted)
+                .count()
+        };
+        let new = &ledger.publications[history
+            .ledger
+            .as_ref()
+            .map_or(0, |old| old.publications.len())
+            .min(ledger.publications.len())..];
         Self {
             base_url: index.config.base_url.to_string(),
             first_build: history.base().is_none(),
@@ -49,7 +72,11 @@ impl Summary {
             changed: count(ChangeKind::Changed),
             deleted: count(ChangeKind::Deleted),
             published_at: Some(index.last_publication),
-            deploy_by: new.iter().filter(|publication| publication.deadline).map(|publication| publication.time).min(),
+            deploy_by: new
+                .iter()
+                .filter(|publication| publication.deadline)
+                .map(|publication| publication.time)
+                .min(),
             files_read: scan.files_read,
             files_not_read: scan.files_not_read.iter().map(|place| place.file.clone()).collect(),
             rows_filtered: scan.filtered,

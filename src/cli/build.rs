@@ -1,11 +1,13 @@
 use super::report::{Report, Style};
 use crate::build::{Options, Sources, Summary};
-use crate::config::{BaseUrl, section::date};
+use crate::config::BaseUrl;
+use crate::config::section::date;
 use crate::ledger::ChangeKind;
 use crate::problem::{Result, counted};
 use crate::progress::Progress;
 use crate::protocol::Datestamp;
-use std::{path::PathBuf, time::Instant};
+use std::path::PathBuf;
+use std::time::Instant;
 
 /// What `build` and `check` share.
 #[derive(clap::Args)]
@@ -22,7 +24,8 @@ pub struct Inputs {
     /// Build for another address than the configured one; identifiers stay the same
     #[arg(long, value_name = "URL", value_parser = BaseUrl::parse)]
     base_url: Option<BaseUrl>,
-    /// The last published ledger, or the folder, base URL or s3:// address that holds it [default: the output folder's own]
+    /// The last published ledger, or the folder, base URL or s3:// address that holds it [default:
+    /// the output folder's own]
     #[arg(long, value_name = "PATH|URL")]
     previous: Option<String>,
     /// Accept that there is no ledger at --previous yet
@@ -53,8 +56,18 @@ pub struct Arguments {
 
 impl Inputs {
     pub fn options(self, dry_run: bool) -> Options {
-        let Self { source, out, config, base_url, previous, first_build, published_at, allow_mass_deletion, plain, static_repository } =
-            self;
+        let Self {
+            source,
+            out,
+            config,
+            base_url,
+            previous,
+            first_build,
+            published_at,
+            allow_mass_deletion,
+            plain,
+            static_repository,
+        } = self;
         Options {
             source,
             out,
@@ -72,7 +85,11 @@ impl Inputs {
 }
 
 pub fn contents(summary: &Summary) -> Vec<String> {
-    let deleted = if summary.deleted_records > 0 { format!(" and {} deleted", summary.deleted_records) } else { String::new() };
+    let deleted = if summary.deleted_records > 0 {
+        format!(" and {} deleted", summary.deleted_records)
+    } else {
+        String::new()
+    };
     let mut read = format!("Read {}", counted(summary.files_read, "file"));
     if let unread @ [_, ..] = &summary.files_not_read[..] {
         read += &format!(
@@ -83,24 +100,32 @@ pub fn contents(summary: &Summary) -> Vec<String> {
         );
     }
     if summary.rows_filtered > 0 {
-        read += &format!("; {} left out by skip_if or only_if", counted(summary.rows_filtered, "row"));
+        read +=
+            &format!("; {} left out by skip_if or only_if", counted(summary.rows_filtered, "row"));
     }
     vec![
         read + ".",
-        format!("{}{deleted}, in {}, as {}.", counted(summary.records, "record"), counted(summary.sets, "set"), summary.formats.join(", ")),
+        format!(
+            "{}{deleted}, in {}, as {}.",
+            counted(summary.records, "record"),
+            counted(summary.sets, "set"),
+            summary.formats.join(", ")
+        ),
     ]
 }
 
 fn history(summary: &Summary) -> String {
     match summary {
         Summary { first_build: true, .. } => format!(
-            "This is a first build: there is no ledger of an earlier one.\n\
-             In CI, where the output folder is new each time, add `--previous {}` from now on, \
-             or datestamps start afresh and deletions are lost.",
+            "This is a first build: there is no ledger of an earlier one.\nIn CI, where the \
+             output folder is new each time, add `--previous {}` from now on, or datestamps start \
+             afresh and deletions are lost.",
             summary.base_url
         ),
         Summary { added: 0, changed: 0, deleted: 0, .. } => "No record has changed.".into(),
-        Summary { added, changed, deleted, .. } => format!("{added} added, {changed} changed, {deleted} deleted."),
+        Summary { added, changed, deleted, .. } => {
+            format!("{added} added, {changed} changed, {deleted} deleted.")
+        }
     }
 }
 
@@ -136,11 +161,16 @@ pub fn run(arguments: Arguments, style: Style) -> Result<Report> {
             summary.files_written,
             summary.files_removed
         ));
-        lines
-            .extend(summary.deploy_by.map(|time| format!("Deploy by {time}: the changes carry that datestamp, and must be live by then.")));
-        lines.push(format!("Next: preview it with `oai-static serve {out}`, or publish it with `oai-static deploy {out} TARGET`."));
+        lines.extend(summary.deploy_by.map(|time| {
+            format!("Deploy by {time}: the changes carry that datestamp, and must be live by then.")
+        }));
+        lines.push(format!(
+            "Next: preview it with `oai-static serve {out}`, or publish it with `oai-static \
+             deploy {out} TARGET`."
+        ));
     }
-    let mut report = Report { lines, problems: std::mem::take(&mut summary.problems), ..Report::default() };
+    let mut report =
+        Report { lines, problems: std::mem::take(&mut summary.problems), ..Report::default() };
     if style == Style::Json {
         report.data = serde_json::json!(summary);
         report.data["seconds"] = seconds.into();

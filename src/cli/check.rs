@@ -25,15 +25,28 @@ pub fn run(arguments: Arguments) -> Result<Report> {
     let (options, progress) = (arguments.inputs.options(true), Progress::on_terminal());
     let mut sources = Sources::read(&options, &progress)?;
     let mut report = match sources.build(&options, Datestamp::now(), &progress) {
-        Ok(summary) => {
-            Report { lines: contents(&summary), data: serde_json::json!(summary), problems: summary.problems, ..Report::default() }
-        }
+        Ok(summary) => Report {
+            lines: contents(&summary),
+            data: serde_json::json!(summary),
+            problems: summary.problems,
+            ..Report::default()
+        },
         Err(Failure(problems)) => Report { problems, ..Report::default() },
     };
-    report.problems.extend(arguments.aggregators.iter().flat_map(|&aggregator| advise(aggregator, &sources.config, &sources.scan.records)));
-    let count = |severity| report.problems.iter().filter(|problem| problem.severity == severity).count();
+    report.problems.extend(
+        arguments
+            .aggregators
+            .iter()
+            .flat_map(|&aggregator| advise(aggregator, &sources.config, &sources.scan.records)),
+    );
+    let count =
+        |severity| report.problems.iter().filter(|problem| problem.severity == severity).count();
     let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
-    report.lines.push(format!("{}, {}. Nothing was written.", counted(errors, "error"), counted(warnings, "warning")));
+    report.lines.push(format!(
+        "{}, {}. Nothing was written.",
+        counted(errors, "error"),
+        counted(warnings, "warning")
+    ));
     if arguments.strict && warnings > 0 {
         report.problems.push(Problem::error(
             "strict",

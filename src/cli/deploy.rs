@@ -2,12 +2,14 @@ use super::report::Report;
 use crate::problem::{Problem, Result, counted};
 use crate::progress::Progress;
 use crate::protocol::Datestamp;
-use crate::publish::{Folder, deploy::Built, location};
+use crate::publish::deploy::Built;
+use crate::publish::{Folder, location};
 use std::path::Path;
 
 #[derive(clap::Args)]
 #[command(
-    override_usage = "oai-static deploy [DIR] <FOLDER | s3://BUCKET/PREFIX> [--dry-run]\n       oai-static deploy [DIR] --check <URL>"
+    override_usage = "oai-static deploy [DIR] <FOLDER | s3://BUCKET/PREFIX> [--dry-run]\n       \
+                      oai-static deploy [DIR] --check <URL>"
 )]
 pub struct Arguments {
     /// The built site [default: public]; or, if it stands alone, the target
@@ -44,24 +46,56 @@ pub fn run(Arguments { first, second, check, dry_run }: Arguments) -> Result<Rep
     }
     let built = Built::open(&folder)?;
     let mut deployed = match check {
-        Some(_) => built.check(&*location::origin(location::site_and_ledger(&target).0)?, Datestamp::now())?,
-        None => built.deploy(&*location::store(&target, !dry_run)?, dry_run, &Datestamp::now, &Progress::on_terminal())?,
+        Some(_) => built
+            .check(&*location::origin(location::site_and_ledger(&target).0)?, Datestamp::now())?,
+        None => built.deploy(
+            &*location::store(&target, !dry_run)?,
+            dry_run,
+            &Datestamp::now,
+            &Progress::on_terminal(),
+        )?,
     };
     let mut lines = Vec::new();
     if dry_run {
         lines.extend(
-            deployed.copied.iter().map(|path| format!("copy   {path}")).chain(deployed.removed.iter().map(|path| format!("remove {path}"))),
+            deployed
+                .copied
+                .iter()
+                .map(|path| format!("copy   {path}"))
+                .chain(deployed.removed.iter().map(|path| format!("remove {path}"))),
         );
     }
-    lines.extend(deployed.first_deploy.then(|| format!("{target} has no ledger, so this is a first deploy.")));
-    let (copied, removed) =
-        (format!("{} ({} KB)", counted(deployed.copied.len(), "file"), deployed.bytes.div_ceil(1000)), deployed.removed.len());
+    lines.extend(
+        deployed
+            .first_deploy
+            .then(|| format!("{target} has no ledger, so this is a first deploy.")),
+    );
+    let (copied, removed) = (
+        format!(
+            "{} ({} KB)",
+            counted(deployed.copied.len(), "file"),
+            deployed.bytes.div_ceil(1000)
+        ),
+        deployed.removed.len(),
+    );
     lines.push(match (check, deployed.deadline) {
-        (Some(_), Some(deadline)) => format!("This build may follow what {target} serves. The copy must end by {deadline}."),
+        (Some(_), Some(deadline)) => {
+            format!("This build may follow what {target} serves. The copy must end by {deadline}.")
+        }
         (Some(_), None) => format!("This build may follow what {target} serves."),
         _ if deployed.copied.is_empty() => format!("{target} is up to date."),
-        _ if dry_run => format!("Dry run: nothing was changed. A deploy would copy {copied} and remove {removed}."),
-        _ => format!("Copied {copied} to {target}, and removed {removed}.\nNext: `oai-static verify BASE_URL --site {site}`."),
+        _ if dry_run => format!(
+            "Dry run: nothing was changed. A deploy would copy {copied} and remove {removed}."
+        ),
+        _ => format!(
+            "Copied {copied} to {target}, and removed {removed}.\nNext: `oai-static verify \
+             BASE_URL --site {site}`."
+        ),
     });
-    Ok(Report { lines, problems: std::mem::take(&mut deployed.problems), data: serde_json::json!(deployed), ..Report::default() })
+    Ok(Report {
+        lines,
+        problems: std::mem::take(&mut deployed.problems),
+        data: serde_json::json!(deployed),
+        ..Report::default()
+    })
 }

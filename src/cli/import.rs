@@ -14,7 +14,8 @@ pub struct Arguments {
     /// The source folder to fill; several imports can share one
     #[arg(value_name = "DIR")]
     source: PathBuf,
-    /// A format to import beside oai_dc [default: all that the repository offers, or those of the last run]
+    /// A format to import beside oai_dc [default: all that the repository offers, or those of the
+    /// last run]
     #[arg(long = "format", value_name = "PREFIX", value_delimiter = ',')]
     formats: Vec<String>,
     /// The new site's base URL, for the configuration [default: the old one]
@@ -28,10 +29,18 @@ pub struct Arguments {
     under: Option<SetSpec>,
 }
 
-pub fn run(Arguments { url, source, formats, base_url, provenance, under }: Arguments) -> Result<Report> {
-    let next =
-        format!("Next: `oai-static build {}`. Import once more just before you switch over; it fetches only changes.", source.display());
-    let imported = import(&Options { url, source, formats, base_url, provenance, under }, &Progress::on_terminal())?;
+pub fn run(
+    Arguments { url, source, formats, base_url, provenance, under }: Arguments,
+) -> Result<Report> {
+    let next = format!(
+        "Next: `oai-static build {}`. Import once more just before you switch over; it fetches \
+         only changes.",
+        source.display()
+    );
+    let imported = import(
+        &Options { url, source, formats, base_url, provenance, under },
+        &Progress::on_terminal(),
+    )?;
     let saved = format!(
         "Saved {} ({}) in {}",
         counted(imported.saved, "new or changed record"),

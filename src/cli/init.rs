@@ -26,11 +26,26 @@ pub struct Arguments {
     ci: Option<Ci>,
 }
 
-pub fn run(Arguments { source, name, base_url, admin_emails, host, ci }: Arguments) -> Result<Report> {
-    let workflow = (host.is_some() || ci.is_some()).then(|| (ci.unwrap_or(Ci::Github), host.unwrap_or(Host::Nginx)));
+pub fn run(
+    Arguments { source, name, base_url, admin_emails, host, ci }: Arguments,
+) -> Result<Report> {
+    let workflow = (host.is_some() || ci.is_some())
+        .then(|| (ci.unwrap_or(Ci::Github), host.unwrap_or(Host::Nginx)));
     let done = init(&source, &Answers { name, base_url, admin_emails, workflow })?;
-    let written: Vec<_> = done.written.iter().map(|path| path.strip_prefix(".").unwrap_or(path).display().to_string()).collect();
+    let written: Vec<_> = done
+        .written
+        .iter()
+        .map(|path| path.strip_prefix(".").unwrap_or(path).display().to_string())
+        .collect();
     let mut lines: Vec<_> = written.iter().map(|path| format!("Wrote {path}")).collect();
-    lines.push(format!("Next: read the configuration through, and run `oai-static build {}`.", source.display()));
-    Ok(Report { lines, data: serde_json::json!({ "written": written }), problems: done.problems, ..Report::default() })
+    lines.push(format!(
+        "Next: read the configuration through, and run `oai-static build {}`.",
+        source.display()
+    ));
+    Ok(Report {
+        lines,
+        data: serde_json::json!({ "written": written }),
+        problems: done.problems,
+        ..Report::default()
+    })
 }

@@ -1,4 +1,5 @@
-//! Arguments, printing and exit codes: 0 for success, 1 for bad input or a failure, 2 for bad usage.
+//! Arguments, printing and exit codes: 0 for success, 1 for bad input or a failure, 2 for bad
+//! usage.
 
 mod build;
 mod check;
@@ -12,11 +13,16 @@ mod verify;
 use crate::problem::Failure;
 use clap::{CommandFactory, Parser, Subcommand};
 use report::Style;
-use std::{ffi::OsString, process::ExitCode};
+use std::ffi::OsString;
+use std::process::ExitCode;
 
 /// Turns a folder of records into an exact OAI-PMH 2.0 endpoint made of static files.
 #[derive(Parser)]
-#[command(name = "oai-static", version, after_help = "Begin with `oai-static init` in the folder that holds your records.")]
+#[command(
+    name = "oai-static",
+    version,
+    after_help = "Begin with `oai-static init` in the folder that holds your records."
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -50,7 +56,9 @@ enum Command {
 
 fn web_address(text: &str) -> Result<String, String> {
     let is_web = url::Url::parse(text).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
-    is_web.then(|| text.to_owned()).ok_or("Write the whole address, such as https://archive.example.org/oai.".into())
+    is_web
+        .then(|| text.to_owned())
+        .ok_or("Write the whole address, such as https://archive.example.org/oai.".into())
 }
 
 /// Runs the command line that `arguments` spell, the program's name first.
@@ -78,9 +86,13 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "oai-static", &mut script);
-            Ok(report::Report { lines: vec![String::from_utf8_lossy(&script).into_owned()], ..Default::default() })
+            Ok(report::Report {
+                lines: vec![String::from_utf8_lossy(&script).into_owned()],
+                ..Default::default()
+            })
         }
     };
-    let report = outcome.unwrap_or_else(|Failure(problems)| report::Report { problems, ..Default::default() });
+    let report = outcome
+        .unwrap_or_else(|Failure(problems)| report::Report { problems, ..Default::default() });
     if report.print(style, verbose) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

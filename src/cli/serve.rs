@@ -1,7 +1,8 @@
 use super::report::{Report, say};
 use crate::problem::Result;
 use crate::serve::server::serve;
-use std::{net::IpAddr, path::PathBuf};
+use std::net::IpAddr;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,7 +19,10 @@ pub struct Arguments {
 
 pub fn run(Arguments { site, port, bind }: Arguments) -> Result<Report> {
     serve(&site, (bind, port).into(), |url| {
-        say(&format!("Serving {url}\nFor people: {}/index.html\nStop with Ctrl-C.", url.trim_end_matches('/')))
+        say(&format!(
+            "Serving {url}\nFor people: {}/index.html\nStop with Ctrl-C.",
+            url.trim_end_matches('/')
+        ))
     })?;
     Ok(Report::default())
 }

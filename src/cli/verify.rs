@@ -16,7 +16,11 @@ pub struct Arguments {
 pub fn run(Arguments { url, site }: Arguments) -> Result<Report> {
     let verified = verify(&url, site.as_deref())?;
     let mut lines: Vec<_> = verified.passed.iter().map(|check| format!("ok  {check}")).collect();
-    let verdict = if verified.problems.iter().any(Problem::is_error) { "is not ready for harvesters" } else { "is ready for harvesters" };
+    let verdict = if verified.problems.iter().any(Problem::is_error) {
+        "is not ready for harvesters"
+    } else {
+        "is ready for harvesters"
+    };
     lines.push(format!("{url} {verdict} ({}).", counted(verified.requests, "request")));
     let data = serde_json::json!({ "passed": verified.passed, "requests": verified.requests });
     Ok(Report { lines, data, problems: verified.problems, ..Report::default() })

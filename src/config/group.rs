@@ -1,11 +1,13 @@
 //! One entry of `sources:`: how a group of files is read and mapped.
 
-use super::{Patterns, illegal_set, section::Section};
+use super::section::Section;
+use super::{Patterns, illegal_set};
 use crate::problem::{Problem, nearest, quoted};
 use crate::protocol::SetSpec;
 use crate::source::{About, ELEMENTS, Node, Term, Value, recognise};
 use encoding_rs::Encoding;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// A field of a record, with dots between nested keys.
 pub struct FieldPath {
@@ -94,13 +96,15 @@ impl Group {
         let mut section = Section::new(node, "an entry of `sources`", problems);
         section.require("files", "files: \"*.csv\"");
         let encoding = |label: &str| {
-            Encoding::for_label_no_replacement(label.as_bytes()).ok_or("Name one such as utf-8, windows-1252, gb18030 or utf-16.".into())
+            Encoding::for_label_no_replacement(label.as_bytes())
+                .ok_or("Name one such as utf-8, windows-1252, gb18030 or utf-16.".into())
         };
         let group = Self {
             line: node.line,
             files: Patterns::new(section.each("files", Patterns::glob)),
             encoding: section.parsed("encoding", encoding),
-            delimiter: section.choice("delimiter", &[(",", b','), (";", b';'), ("tab", b'\t'), ("|", b'|')]),
+            delimiter: section
+                .choice("delimiter", &[(",", b','), (";", b';'), ("tab", b'\t'), ("|", b'|')]),
             sheet: section.text("sheet"),
             header_row: section.number("header_row", 1),
             records: section.text("records"),
@@ -127,8 +131,9 @@ impl Group {
             Sets::Own => &[][..],
             Sets::Chosen { rules, .. } => rules,
         };
-        let rules = (self.id.iter().chain(&self.oai_identifier).chain(&self.datestamp).chain(for_sets))
-            .chain(self.fields.iter().flat_map(|(_, rules)| rules));
+        let rules =
+            (self.id.iter().chain(&self.oai_identifier).chain(&self.datestamp).chain(for_sets))
+                .chain(self.fields.iter().flat_map(|(_, rules)| rules));
         let in_rules = rules.flat_map(|rule| &rule.pieces).filter_map(|piece| match piece {
             Piece::Field(field) => Some(field),
             Piece::Text(_) => None,
@@ -146,8 +151,16 @@ fn pieces(text: &str, line: usize) -> Result<Vec<Piece>, String> {
     for (position, part) in text.split('{').enumerate() {
         let (field, literal) = match part.split_once('}') {
             None if position == 0 => (None, part),
-            Some((field, rest)) if position > 0 && !field.trim().is_empty() && !rest.contains('}') => (Some(field), rest),
-            _ => return Err("Put one field's name between each { and }. For a fixed value, write {text: …}.".into()),
+            Some((field, rest))
+                if position > 0 && !field.trim().is_empty() && !rest.contains('}') =>
+            {
+                (Some(field), rest)
+            }
+            _ => {
+                return Err("Put one field's name between each { and }. For a fixed value, write \
+                            {text: …}."
+                    .into());
+            }
         };
         pieces.extend(field.map(|name| Piece::Field(FieldPath::new(name, line))));
         pieces.extend((!literal.is_empty()).then(|| Piece::Text(literal.to_owned())));
@@ -162,7 +175,8 @@ fn rules(nodes: &[Node], problems: &mut Vec<Problem>) -> Vec<Rule> {
 fn rule(node: &Node, problems: &mut Vec<Problem>) -> Rule {
     let template = |text: &str| pieces(text, node.line);
     if node.text().is_some() {
-        let pieces = Section::new(&Node::EMPTY, "", problems).convert("the template", node, template);
+        let pieces =
+            Section::new(&Node::EMPTY, "", problems).convert("the template", node, template);
         return Rule { pieces: pieces.unwrap_or_default(), ..Rule::default() };
     }
     let mut section = Section::new(node, "a mapping", problems);
@@ -170,7 +184,8 @@ fn rule(node: &Node, problems: &mut Vec<Problem>) -> Rule {
         (Some(pieces), None) => pieces,
         (None, Some(text)) => vec![Piece::Text(text)],
         _ => {
-            let fix = "Write {field: column} or {text: fixed value}. A template that begins with { needs quotes.";
+            let fix = "Write {field: column} or {text: fixed value}. A template that begins with \
+                       { needs quotes.";
             section.complain("field", "a mapping needs either `field` or `text`".into(), fix);
             Vec::new()
         }
@@ -178,8 +193,12 @@ fn rule(node: &Node, problems: &mut Vec<Problem>) -> Rule {
     let replacements = section.entries("replace").iter();
     let rule = Rule {
         pieces,
-        replace: replacements.map(|entry| (entry.key.to_string(), entry.node.text().unwrap_or_default().to_owned())).collect(),
-        separator: section.literal("separator").map(|text| if text == "none" { String::new() } else { text }),
+        replace: replacements
+            .map(|entry| (entry.key.to_string(), entry.node.text().unwrap_or_default().to_owned()))
+            .collect(),
+        separator: section
+            .literal("separator")
+            .map(|text| if text == "none" { String::new() } else { text }),
         html: section.flag("html"),
         lang: section.text("lang"),
     };
@@ -207,9 +226,19 @@ fn sets(section: &mut Section) -> Sets {
 fn conditions(section: &mut Section, key: &'static str) -> Vec<Condition> {
     let mut conditions = Vec::new();
     for item in section.items(key) {
-        conditions.extend(item.text().map(|name| Condition { field: FieldPath::new(name, item.line), values: Vec::new() }));
+        conditions.extend(
+            item.text().map(|name| Condition {
+                field: FieldPath::new(name, item.line),
+                values: Vec::new(),
+            }),
+        );
         for entry in item.entries() {
-            let values = entry.node.items().iter().map(|value| value.text().unwrap_or_default().to_owned()).collect();
+            let values = entry
+                .node
+                .items()
+                .iter()
+                .map(|value| value.text().unwrap_or_default().to_owned())
+                .collect();
             conditions.push(Condition { field: FieldPath::new(&entry.key, entry.line), values });
         }
     }
@@ -222,9 +251,9 @@ fn fields(section: &mut Section) -> Vec<(Term, Vec<Rule>)> {
         let Some(key) = recognise(&entry.key) else {
             let fix = match nearest(&entry.key, ELEMENTS) {
                 Some(element) => format!("Did you mean `{element}`?"),
-                None => {
-                    "Write `element: your field`, with one of the 15 elements, or a term such as dcterms:created or edm:isShownAt.".into()
-                }
+                None => "Write `element: your field`, with one of the 15 elements, or a term such \
+                         as dcterms:created or edm:isShownAt."
+                    .into(),
             };
             let cause = format!("{} is no Dublin Core element", quoted(&entry.key));
             section.problems.push(Problem::error("setting", cause, fix).on_line(entry.line));

@@ -5,15 +5,16 @@ mod group;
 mod patterns;
 pub mod section;
 
-pub use base_url::BaseUrl;
-pub use group::{Condition, Group, Piece, Rule, Sets};
-pub use patterns::Patterns;
-
 use crate::problem::{Place, Problem, Result, quoted};
 use crate::protocol::{self, DeletedRecords, Format, Granularity, MetadataPrefix, SetSpec, format};
 use crate::source::{About, Node, read_yaml_file};
+pub use base_url::BaseUrl;
+pub use group::{Condition, Group, Piece, Rule, Sets};
+pub use patterns::Patterns;
 use section::Section;
-use std::{collections::BTreeMap, path::Path, time::Duration};
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
 
 pub const FILE_NAME: &str = "oai-static.yaml";
 
@@ -52,7 +53,12 @@ impl Config {
     pub fn load(path: &Path, problems: &mut Vec<Problem>) -> Result<Self> {
         if !path.exists() {
             let cause = format!("there is no configuration at {}", path.display());
-            return Err(Problem::error("configuration", cause, "Run `oai-static init` to write one, or name it with --config.").into());
+            return Err(Problem::error(
+                "configuration",
+                cause,
+                "Run `oai-static init` to write one, or name it with --config.",
+            )
+            .into());
         }
         let file = Place::file(&path.display().to_string());
         let root = read_yaml_file(path).map_err(|problem| problem.in_file(&file))?;
@@ -74,19 +80,32 @@ impl Config {
             repository_identifier: repository_identifier(&mut top, base_url.as_ref()),
             base_url: base_url.unwrap_or_default(),
             description: top.text("description"),
-            granularity: top.choice("granularity", &Granularity::NAMED).unwrap_or(Granularity::Seconds),
-            deleted_records: top.choice("deleted_records", &DeletedRecords::NAMED).unwrap_or(DeletedRecords::Persistent),
+            granularity: top
+                .choice("granularity", &Granularity::NAMED)
+                .unwrap_or(Granularity::Seconds),
+            deleted_records: top
+                .choice("deleted_records", &DeletedRecords::NAMED)
+                .unwrap_or(DeletedRecords::Persistent),
             keep_deleted: top.duration("keep_deleted").unwrap_or(Duration::from_secs(180 * 86_400)),
             page_size: top.number("page_size", 1).unwrap_or(100),
             exclude: Patterns::new(top.each("exclude", Patterns::glob)),
             sets: sets(&mut top),
             previous: top.text("previous"),
             deploy_window: top.duration("deploy_window").unwrap_or(Duration::from_secs(600)),
-            trust_declared_datestamps: top.choice("datestamps", &[("published", false), ("declared", true)]).unwrap_or(false),
-            sources: top.items("sources").iter().map(|node| Group::from_node(node, top.problems)).collect(),
+            trust_declared_datestamps: top
+                .choice("datestamps", &[("published", false), ("declared", true)])
+                .unwrap_or(false),
+            sources: top
+                .items("sources")
+                .iter()
+                .map(|node| Group::from_node(node, top.problems))
+                .collect(),
             formats: formats(&mut top),
             qualified_dc: top.flag("qualified_dc").unwrap_or(false),
-            about: top.node("about").map(|node| About::from_node(node, top.problems)).unwrap_or_default(),
+            about: top
+                .node("about")
+                .map(|node| About::from_node(node, top.problems))
+                .unwrap_or_default(),
             plain_budget: top.number("plain_budget", 0).unwrap_or(20_000),
             static_repository: top.flag("static_repository").unwrap_or(false),
         };
@@ -96,8 +115,11 @@ impl Config {
 
     /// Every format that a record can be in. A declared one takes the place of a built-in one.
     pub fn known_formats(&self) -> impl Iterator<Item = &Format> {
-        let built_in = format::PASSED_THROUGH.into_iter().chain([&format::OAI_DC, &format::OAI_QDC]);
-        self.formats.iter().chain(built_in.filter(|format| self.formats.iter().all(|own| own.prefix != format.prefix)))
+        let built_in =
+            format::PASSED_THROUGH.into_iter().chain([&format::OAI_DC, &format::OAI_QDC]);
+        self.formats.iter().chain(
+            built_in.filter(|format| self.formats.iter().all(|own| own.prefix != format.prefix)),
+        )
     }
 }
 
@@ -106,20 +128,30 @@ pub fn email(text: &str) -> Result<String, String> {
     let dotted = |host: &str| host.contains('.') && host.split('.').all(|label| !label.is_empty());
     match parts {
         Some((user, host)) if !user.is_empty() && dotted(host) => Ok(text.to_owned()),
-        _ => Err("Write one address such as oai@example.org, or a list of them in [brackets].".into()),
+        _ => {
+            Err("Write one address such as oai@example.org, or a list of them in [brackets]."
+                .into())
+        }
     }
 }
 
 fn repository_identifier(top: &mut Section, base_url: Option<&BaseUrl>) -> String {
     const KEY: &str = "repository_identifier";
-    const FIX: &str = "Set repository_identifier to a dotted name whose parts begin with a letter, such as archive.example.org.";
+    const FIX: &str = "Set repository_identifier to a dotted name whose parts begin with a \
+                       letter, such as archive.example.org.";
     if top.node(KEY).is_some() {
-        let legal = |text: &str| protocol::is_repository_identifier(text).then(|| text.to_owned()).ok_or(FIX.into());
+        let legal = |text: &str| {
+            protocol::is_repository_identifier(text).then(|| text.to_owned()).ok_or(FIX.into())
+        };
         return top.parsed(KEY, legal).unwrap_or_default();
     }
     let host = base_url.map_or("", BaseUrl::host);
     if base_url.is_some() && !protocol::is_repository_identifier(host) {
-        top.complain("base_url", format!("the host {} cannot serve as the repository identifier", quoted(host)), FIX);
+        top.complain(
+            "base_url",
+            format!("the host {} cannot serve as the repository identifier", quoted(host)),
+            FIX,
+        );
     }
     host.to_owned()
 }
@@ -131,7 +163,8 @@ fn sets(top: &mut Section) -> BTreeMap<SetSpec, SetLabel> {
             Some(name) => SetLabel { name: Some(name.to_owned()), description: None },
             None => {
                 let mut set = Section::new(&entry.node, "a set", top.problems);
-                let label = SetLabel { name: set.text("name"), description: set.text("description") };
+                let label =
+                    SetLabel { name: set.text("name"), description: set.text("description") };
                 set.finish();
                 label
             }
@@ -158,9 +191,12 @@ fn formats(top: &mut Section) -> Vec<Format> {
         let mut declared = Section::new(&entry.node, "a format", top.problems);
         declared.require("namespace", "namespace: http://www.lido-schema.org");
         declared.require("schema", "schema: http://www.lido-schema.org/schema/v1.1/lido-v1.1.xsd");
-        let (namespace, schema) = (declared.parsed("namespace", section::uri), declared.parsed("schema", section::uri));
+        let (namespace, schema) =
+            (declared.parsed("namespace", section::uri), declared.parsed("schema", section::uri));
         declared.finish();
-        let Some(prefix) = MetadataPrefix::parse(&entry.key).filter(|prefix| *prefix != format::OAI_DC.prefix) else {
+        let Some(prefix) =
+            MetadataPrefix::parse(&entry.key).filter(|prefix| *prefix != format::OAI_DC.prefix)
+        else {
             let cause = format!("{} cannot be declared as a format", quoted(&entry.key));
             let fix = "Use a prefix of letters, digits, - and _. oai_dc is always there.";
             top.problems.push(Problem::error("configuration", cause, fix).on_line(entry.line));

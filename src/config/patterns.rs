@@ -13,8 +13,11 @@ impl Patterns {
             None if text.contains('/') => text.to_owned(),
             None => format!("**/{text}"),
         };
-        let built = GlobBuilder::new(&pattern).literal_separator(true).backslash_escape(true).build();
-        built.map_err(|error| format!("Write a pattern such as \"drafts/**\" or \"*.csv\" ({}).", error.kind()))
+        let built =
+            GlobBuilder::new(&pattern).literal_separator(true).backslash_escape(true).build();
+        built.map_err(|error| {
+            format!("Write a pattern such as \"drafts/**\" or \"*.csv\" ({}).", error.kind())
+        })
     }
 
     pub fn new(globs: Vec<Glob>) -> Self {

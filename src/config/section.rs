@@ -23,23 +23,31 @@ pub fn flag(text: &str) -> Result<bool, String> {
 
 pub fn uri(text: &str) -> Result<String, String> {
     let legal = Identifier::parse(text).is_ok_and(|parsed| parsed.is_uri());
-    legal.then(|| text.to_owned()).ok_or_else(|| "Write a whole address, such as https://example.org/page.".into())
+    legal
+        .then(|| text.to_owned())
+        .ok_or_else(|| "Write a whole address, such as https://example.org/page.".into())
 }
 
 pub fn date(text: &str) -> Result<Datestamp, String> {
-    Datestamp::parse(text).ok_or_else(|| "Write a real day as 2024-03-01, or a time as 2024-03-01T12:00:00Z.".into())
+    Datestamp::parse(text)
+        .ok_or_else(|| "Write a real day as 2024-03-01, or a time as 2024-03-01T12:00:00Z.".into())
 }
 
 impl<'a, 'p> Section<'a, 'p> {
     pub fn new(node: &'a Node<'a>, title: &'static str, problems: &'p mut Vec<Problem>) -> Self {
-        let mut section = Self { entries: &[], line: node.line, title, known: Vec::new(), problems };
+        let mut section =
+            Self { entries: &[], line: node.line, title, known: Vec::new(), problems };
         section.entries = section.mapping(node, title);
         section
     }
 
     fn mapping(&mut self, node: &'a Node<'a>, title: &str) -> &'a [Entry<'a>] {
         if !matches!(node.value, Value::Map(_) | Value::Empty) {
-            self.report(node.line, format!("{title} must be made of keys and values"), "Write each as `key: value`.");
+            self.report(
+                node.line,
+                format!("{title} must be made of keys and values"),
+                "Write each as `key: value`.",
+            );
         }
         node.entries()
     }
@@ -55,12 +63,20 @@ impl<'a, 'p> Section<'a, 'p> {
 
     pub fn node(&mut self, key: &'static str) -> Option<&'a Node<'a>> {
         self.known.push(key);
-        self.entries.iter().find(|entry| entry.key == key).map(|entry| &entry.node).filter(|node| !node.is_blank())
+        self.entries
+            .iter()
+            .find(|entry| entry.key == key)
+            .map(|entry| &entry.node)
+            .filter(|node| !node.is_blank())
     }
 
     pub fn require(&mut self, key: &'static str, example: &str) {
         if self.node(key).is_none() {
-            self.report(self.line, format!("{} has no `{key}`", self.title), &format!("Add a line such as `{example}`."));
+            self.report(
+                self.line,
+                format!("{} has no `{key}`", self.title),
+                &format!("Add a line such as `{example}`."),
+            );
         }
     }
 
@@ -74,9 +90,15 @@ impl<'a, 'p> Section<'a, 'p> {
     }
 
     /// Converts one value. `parse` fails with the fix.
-    pub fn convert<T>(&mut self, key: &str, node: &Node, parse: impl Fn(&str) -> Result<T, String>) -> Option<T> {
+    pub fn convert<T>(
+        &mut self,
+        key: &str,
+        node: &Node,
+        parse: impl Fn(&str) -> Result<T, String>,
+    ) -> Option<T> {
         let Some(text) = node.text() else {
-            let fix = "Write one value. Put it in quotes if it begins with { or [, or holds a colon.";
+            let fix =
+                "Write one value. Put it in quotes if it begins with { or [, or holds a colon.";
             self.report(node.line, format!("`{key}` must be a single value"), fix);
             return None;
         };
@@ -84,15 +106,27 @@ impl<'a, 'p> Section<'a, 'p> {
             Some(_) => Err("Remove the control character: XML cannot carry it.".into()),
             None => parse(text),
         };
-        parsed.map_err(|fix| self.report(node.line, format!("`{key}` cannot be {}", quoted(text)), &fix)).ok()
+        parsed
+            .map_err(|fix| {
+                self.report(node.line, format!("`{key}` cannot be {}", quoted(text)), &fix)
+            })
+            .ok()
     }
 
-    pub fn parsed<T>(&mut self, key: &'static str, parse: impl Fn(&str) -> Result<T, String>) -> Option<T> {
+    pub fn parsed<T>(
+        &mut self,
+        key: &'static str,
+        parse: impl Fn(&str) -> Result<T, String>,
+    ) -> Option<T> {
         let node = self.node(key)?;
         self.convert(key, node, parse)
     }
 
-    pub fn each<T>(&mut self, key: &'static str, parse: impl Fn(&str) -> Result<T, String>) -> Vec<T> {
+    pub fn each<T>(
+        &mut self,
+        key: &'static str,
+        parse: impl Fn(&str) -> Result<T, String>,
+    ) -> Vec<T> {
         self.items(key).iter().filter_map(|node| self.convert(key, node, &parse)).collect()
     }
 
@@ -119,14 +153,23 @@ impl<'a, 'p> Section<'a, 'p> {
     }
 
     pub fn duration(&mut self, key: &'static str) -> Option<Duration> {
-        let fix = |_| "Write a length of time with its unit, such as 90s, 10m, 2h or 180d.".to_owned();
+        let fix =
+            |_| "Write a length of time with its unit, such as 90s, 10m, 2h or 180d.".to_owned();
         self.parsed(key, |text| humantime::parse_duration(text).map_err(fix))
     }
 
     pub fn choice<T: Copy>(&mut self, key: &'static str, choices: &[(&str, T)]) -> Option<T> {
         self.parsed(key, |text| {
-            let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|&(_, value)| value);
-            found.ok_or_else(|| format!("Write one of: {}.", choices.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")))
+            let found = choices
+                .iter()
+                .find(|(name, _)| name.eq_ignore_ascii_case(text))
+                .map(|&(_, value)| value);
+            found.ok_or_else(|| {
+                format!(
+                    "Write one of: {}.",
+                    choices.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
+                )
+            })
         })
     }
 
@@ -139,7 +182,11 @@ impl<'a, 'p> Section<'a, 'p> {
                     Some(key) => format!("Did you mean `{key}`?"),
                     None => format!("Remove it, or use one of: {}.", self.known.join(", ")),
                 };
-                self.report(entry.line, format!("unknown key {} in {}", quoted(&entry.key), self.title), &fix);
+                self.report(
+                    entry.line,
+                    format!("unknown key {} in {}", quoted(&entry.key), self.title),
+                    &fix,
+                );
             }
         }
     }

@@ -4,8 +4,11 @@ mod patterns;
 
 use crate::config::Config;
 use crate::problem::Problem;
-use crate::protocol::{Argument, ErrorCode, FORMS, Identifier, NAMESPACE, Request, Token, Verb, grammar};
-use crate::render::{directives, plain::Map, verbs, xml};
+use crate::protocol::{
+    Argument, ErrorCode, FORMS, Identifier, NAMESPACE, Request, Token, Verb, grammar,
+};
+use crate::render::plain::Map;
+use crate::render::{directives, verbs, xml};
 use crate::site::{Output, Settings, paths};
 use crate::template::fill;
 use serde_json::{Value, json};
@@ -27,12 +30,17 @@ const ECHOED: [(&str, &str); 7] = [
 /// What every template may use. Nothing here depends on records, sets or formats.
 fn context(config: &Config) -> Value {
     let base_url = &config.base_url;
-    let arguments: BTreeMap<_, _> =
-        Argument::NAMED.iter().map(|&(name, argument)| (name, grammar::value(argument, config.granularity))).collect();
-    let errors: BTreeMap<_, _> =
-        ErrorCode::ALL.iter().map(|&code| (code.name(), json!({ "file": paths::error(code), "xml": code.element() }))).collect();
-    let verbs: BTreeMap<_, _> =
-        [Verb::Identify, Verb::ListMetadataFormats, Verb::ListSets].map(|verb| (verb.name(), paths::verb(verb))).into();
+    let arguments: BTreeMap<_, _> = Argument::NAMED
+        .iter()
+        .map(|&(name, argument)| (name, grammar::value(argument, config.granularity)))
+        .collect();
+    let errors: BTreeMap<_, _> = ErrorCode::ALL
+        .iter()
+        .map(|&code| (code.name(), json!({ "file": paths::error(code), "xml": code.element() })))
+        .collect();
+    let verbs: BTreeMap<_, _> = [Verb::Identify, Verb::ListMetadataFormats, Verb::ListSets]
+        .map(|verb| (verb.name(), paths::verb(verb)))
+        .into();
     let public: BTreeMap<_, _> = paths::PUBLIC.map(|file| (file, paths::content_type(file))).into();
     json!({
         "base_url": base_url.as_str(),
@@ -108,7 +116,9 @@ pub fn plain(config: &Config, map: &Map, out: &dyn Output, problems: &mut Vec<Pr
     let mut stamps: Vec<_> = map.lists.values().flat_map(|list| &list.stamps).collect();
     stamps.sort_unstable();
     stamps.dedup();
-    let positions = |some: &[_]| some.iter().filter_map(|stamp| stamps.binary_search(&stamp).ok()).collect::<Vec<_>>();
+    let positions = |some: &[_]| {
+        some.iter().filter_map(|stamp| stamps.binary_search(&stamp).ok()).collect::<Vec<_>>()
+    };
     let lists = map.lists.iter().map(|(selector, list)| match list.ends == list.stamps {
         true => (selector, json!([positions(&list.stamps)])),
         false => (selector, json!([positions(&list.stamps), positions(&list.ends)])),
@@ -122,7 +132,11 @@ pub fn plain(config: &Config, map: &Map, out: &dyn Output, problems: &mut Vec<Pr
     if function.len() <= CLOUDFRONT_BYTES {
         out.put("hosts/cloudfront-function.js".into(), &function);
     } else {
-        let cause = format!("the CloudFront Function would take {} bytes, over its limit of 10 KB, and is not written", function.len());
+        let cause = format!(
+            "the CloudFront Function would take {} bytes, over its limit of 10 KB, and is not \
+             written",
+            function.len()
+        );
         problems.push(Problem::warning(
             "too large for CloudFront",
             cause,

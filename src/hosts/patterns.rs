@@ -7,14 +7,21 @@ use serde_json::{Value, json};
 
 fn form(form: &Form) -> String {
     let verbs = form.verbs.iter().map(|verb| verb.name()).collect::<Vec<_>>().join("|");
-    let required: String = form.required.iter().map(|argument| format!(r"(?=.*\x1f{}=)", argument.name())).collect();
-    let allowed: String = form.required.iter().chain(form.optional).map(|argument| format!("|{}=", argument.name())).collect();
+    let required: String =
+        form.required.iter().map(|argument| format!(r"(?=.*\x1f{}=)", argument.name())).collect();
+    let allowed: String = form
+        .required
+        .iter()
+        .chain(form.optional)
+        .map(|argument| format!("|{}=", argument.name()))
+        .collect();
     format!(r"{required}(?:\x1f++(?:verb=(?:{verbs})(?=\x1f){allowed})[^\x1f]*+)+\x1f+$")
 }
 
 pub fn for_joined_arguments(granularity: Granularity) -> Value {
     let verbs = Verb::NAMED.map(|(name, _)| name).join("|");
-    let pair = |names: &str, argument| format!("(?:{names})={}", grammar::value(argument, granularity));
+    let pair =
+        |names: &str, argument| format!("(?:{names})={}", grammar::value(argument, granularity));
     let pairs = [
         pair("identifier|resumptionToken", Argument::Identifier),
         pair("metadataPrefix", Argument::MetadataPrefix),
@@ -22,8 +29,10 @@ pub fn for_joined_arguments(granularity: Granularity) -> Value {
         pair("from|until", Argument::From),
     ];
     let named = |name: &str| format!("(?<oai_{name}>");
-    let tokens: serde_json::Map<_, _> =
-        ListKind::ALL.iter().map(|kind| (kind.verb().name().to_owned(), Token::pattern(kind.letter(), named).into())).collect();
+    let tokens: serde_json::Map<_, _> = ListKind::ALL
+        .iter()
+        .map(|kind| (kind.verb().name().to_owned(), Token::pattern(kind.letter(), named).into()))
+        .collect();
     json!({
         // What cannot be decoded safely: a broken or control escape, or an encoded `=` in a name.
         "undecodable": format!(r"%(?![2-9A-Fa-f][0-9A-Fa-f])|[\x00-\x1f]|(?:^|&)[^&=]*%3[Dd]|^.{{{}}}", grammar::LONGEST_QUERY + 1),

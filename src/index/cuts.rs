@@ -21,7 +21,10 @@ fn fitting(entries: &[&Entry], page_size: usize) -> usize {
     let mut xml_ids = foldhash::HashSet::default();
     let fits = |entry: &&&Entry| {
         bytes += entry.size();
-        let ids = entry.record.and_then(|record| record.metadata.as_ref()).map_or(&[][..], |metadata| &metadata.xml_ids);
+        let ids = entry
+            .record
+            .and_then(|record| record.metadata.as_ref())
+            .map_or(&[][..], |metadata| &metadata.xml_ids);
         bytes <= PAGE_BYTES && ids.iter().all(|id| xml_ids.insert(*id))
     };
     entries.iter().take(page_size).take_while(fits).count().max(1)
@@ -32,7 +35,9 @@ pub fn pages(entries: &[&Entry], old_cuts: &[Key], page_size: usize) -> Vec<Page
     let mut pages: Vec<Page> = Vec::new();
     let mut start = 0;
     for position in 0..=old_cuts.len() {
-        let end = old_cuts.get(position).map_or(entries.len(), |cut| entries.partition_point(|entry| entry.key < *cut));
+        let end = old_cuts
+            .get(position)
+            .map_or(entries.len(), |cut| entries.partition_point(|entry| entry.key < *cut));
         let mut old_cut = position.checked_sub(1).map(|before| old_cuts[before]);
         while start < end {
             let range = start..start + fitting(&entries[start..end], page_size);

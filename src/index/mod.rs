@@ -2,13 +2,13 @@
 
 mod cuts;
 
-pub use cuts::{PAGE_BYTES, Page};
-
 use crate::config::{Config, SetLabel};
 use crate::ledger::{Cuts, History, Ledger, SetName, Version};
-use crate::protocol::{Datestamp, Format, Key, MetadataPrefix, SetSpec, format::OAI_DC};
+use crate::protocol::format::OAI_DC;
+use crate::protocol::{Datestamp, Format, Key, MetadataPrefix, SetSpec};
 use crate::site::paths;
 use crate::source::Record;
+pub use cuts::{PAGE_BYTES, Page};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,7 +25,11 @@ pub struct Entry<'a> {
 impl Entry<'_> {
     /// At least what the record adds to a page.
     pub fn size(&self) -> usize {
-        let content = self.record.iter().flat_map(|record| record.metadata.iter().chain(&record.about)).map(|part| part.xml.len() + 25);
+        let content = self
+            .record
+            .iter()
+            .flat_map(|record| record.metadata.iter().chain(&record.about))
+            .map(|part| part.xml.len() + 25);
         let sets = self.version.sets.iter().map(|set| set.as_str().len() + 20);
         160 + 2 * self.version.identifier.as_str().len() + content.chain(sets).sum::<usize>()
     }
@@ -70,11 +74,17 @@ impl<'a> Index<'a> {
         let mut live = records.iter().filter(|record| record.metadata.is_some());
         let entry = |version: &'a Version| {
             let datestamp = version.datestamp.truncated(config.granularity);
-            Entry { version, record: version.hash.and_then(|_| live.next()), datestamp, key: Key::new(datestamp, version.sequence) }
+            Entry {
+                version,
+                record: version.hash.and_then(|_| live.next()),
+                datestamp,
+                key: Key::new(datestamp, version.sequence),
+            }
         };
         let entries: Vec<_> = ledger.versions.iter().map(entry).collect();
         let lists = lists(&entries, history, config.page_size);
-        let last_publication = ledger.publications.last().expect("stamping leaves a publication").time;
+        let last_publication =
+            ledger.publications.last().expect("stamping leaves a publication").time;
         Self {
             config,
             sets: sets(config, &lists, labels, history),
@@ -96,7 +106,9 @@ impl<'a> Index<'a> {
 
     /// What the next build needs of this one.
     pub fn memory(&self) -> (Vec<Format>, Vec<SetName>, Vec<Cuts>) {
-        let names = self.sets.iter().filter_map(|(set, label)| Some(SetName { set: set.clone(), name: label.name.clone()? }));
+        let names = self.sets.iter().filter_map(|(set, label)| {
+            Some(SetName { set: set.clone(), name: label.name.clone()? })
+        });
         let cuts = self.lists.iter().map(|list| Cuts {
             prefix: list.prefix.clone(),
             set: list.set.clone(),
@@ -115,7 +127,10 @@ fn lists<'a>(entries: &'a [Entry], history: &'a History, page_size: usize) -> Ve
     let mut found: foldhash::HashMap<Selection, MembersAndOldCuts> = Default::default();
     // A pending ledger comes last, so that its cuts win: harvesters may hold its tokens.
     for old in history.both().flat_map(|ledger| &ledger.lists) {
-        found.insert((&old.prefix, old.set.as_ref().map_or("", SetSpec::as_str)), (Vec::new(), &old.cuts));
+        found.insert(
+            (&old.prefix, old.set.as_ref().map_or("", SetSpec::as_str)),
+            (Vec::new(), &old.cuts),
+        );
     }
     for (_, position) in order {
         let version = entries[position].version;
@@ -132,23 +147,46 @@ fn lists<'a>(entries: &'a [Entry], history: &'a History, page_size: usize) -> Ve
         prefix: prefix.clone(),
         set: SetSpec::parse(set),
         name: paths::list_name(&paths::selector(prefix.as_str(), set)),
-        pages: cuts::pages(&members.iter().map(|&member| &entries[member]).collect::<Vec<_>>(), old_cuts, page_size),
+        pages: cuts::pages(
+            &members.iter().map(|&member| &entries[member]).collect::<Vec<_>>(),
+            old_cuts,
+            page_size,
+        ),
         members,
     };
     found.into_par_iter().map(list).collect()
 }
 
-/// The sets that hold a record, or that the configuration or a saved ListSets names, with their ancestors.
-fn sets(config: &Config, lists: &[List], labels: &BTreeMap<SetSpec, SetLabel>, history: &History) -> BTreeMap<SetSpec, SetLabel> {
-    let used = lists.iter().filter(|list| !list.members.is_empty()).filter_map(|list| list.set.as_ref());
-    let specs: BTreeSet<_> =
-        used.chain(config.sets.keys()).chain(labels.keys()).flat_map(SetSpec::lineage).filter_map(SetSpec::parse).collect();
-    let remembered: BTreeMap<_, _> = history.both().flat_map(|ledger| &ledger.set_names).map(|old| (&old.set, &old.name)).collect();
-    let live: BTreeSet<_> =
-        lists.iter().filter(|list| list.pages.iter().any(|page| page.has_live)).filter_map(|list| list.set.as_ref()).collect();
+/// The sets that hold a record, or that the configuration or a saved ListSets names, with their
+/// ancestors.
+fn sets(
+    config: &Config,
+    lists: &[List],
+    labels: &BTreeMap<SetSpec, SetLabel>,
+    history: &History,
+) -> BTreeMap<SetSpec, SetLabel> {
+    let used =
+        lists.iter().filter(|list| !list.members.is_empty()).filter_map(|list| list.set.as_ref());
+    let specs: BTreeSet<_> = used
+        .chain(config.sets.keys())
+        .chain(labels.keys())
+        .flat_map(SetSpec::lineage)
+        .filter_map(SetSpec::parse)
+        .collect();
+    let remembered: BTreeMap<_, _> = history
+        .both()
+        .flat_map(|ledger| &ledger.set_names)
+        .map(|old| (&old.set, &old.name))
+        .collect();
+    let live: BTreeSet<_> = lists
+        .iter()
+        .filter(|list| list.pages.iter().any(|page| page.has_live))
+        .filter_map(|list| list.set.as_ref())
+        .collect();
     let label = |spec: &SetSpec| {
         let stated = || config.sets.get(spec).into_iter().chain(labels.get(spec));
-        let old_name = remembered.get(spec).filter(|_| !live.contains(spec)).map(|name| name.to_string());
+        let old_name =
+            remembered.get(spec).filter(|_| !live.contains(spec)).map(|name| name.to_string());
         SetLabel {
             name: stated().find_map(|label| label.name.clone()).or(old_name),
             description: stated().find_map(|label| label.description.clone()),
@@ -159,9 +197,14 @@ fn sets(config: &Config, lists: &[List], labels: &BTreeMap<SetSpec, SetLabel>, h
 
 /// oai_dc, and every other format that has a record, even if only a deleted one.
 fn formats(config: &Config, lists: &[List], history: &History) -> Vec<Format> {
-    let used = lists.iter().filter(|list| list.set.is_none() && !list.members.is_empty() && list.prefix != OAI_DC.prefix);
+    let used = lists.iter().filter(|list| {
+        list.set.is_none() && !list.members.is_empty() && list.prefix != OAI_DC.prefix
+    });
     let describe = |list: &List| {
-        config.known_formats().chain(history.both().flat_map(|ledger| &ledger.formats)).find(|format| format.prefix == list.prefix)
+        config
+            .known_formats()
+            .chain(history.both().flat_map(|ledger| &ledger.formats))
+            .find(|format| format.prefix == list.prefix)
     };
     [&OAI_DC].into_iter().chain(used.filter_map(describe)).cloned().collect()
 }

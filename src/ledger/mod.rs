@@ -5,13 +5,12 @@ mod guards;
 mod stamp;
 pub mod timeline;
 
-pub use guards::{future_datestamps, publication_time};
-pub use stamp::{Change, ChangeKind, Stamping};
-
 use crate::protocol::{Datestamp, Format, Identifier, Key, MetadataPrefix, SetSpec};
 use crate::site::SiteFile;
 use crate::source::Hash;
+pub use guards::{future_datestamps, publication_time};
 use serde::{Deserialize, Serialize};
+pub use stamp::{Change, ChangeKind, Stamping};
 
 /// A build that changed what harvesters see.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,8 +92,16 @@ impl History {
 
     /// A copy by other means can publish past a pending ledger and leave it lying there.
     pub fn drop_superseded_pending(&mut self) {
-        let Some((_, earlier)) = self.ledger.as_ref().and_then(|ledger| ledger.publications.split_last()) else { return };
-        self.pending.take_if(|pending| earlier.iter().any(|old| pending.publications.last().is_some_and(|last| last.id == old.id)));
+        let Some((_, earlier)) =
+            self.ledger.as_ref().and_then(|ledger| ledger.publications.split_last())
+        else {
+            return;
+        };
+        self.pending.take_if(|pending| {
+            earlier
+                .iter()
+                .any(|old| pending.publications.last().is_some_and(|last| last.id == old.id))
+        });
     }
 
     pub fn both(&self) -> impl Iterator<Item = &Ledger> {

@@ -42,17 +42,28 @@ pub struct Stamping<'a> {
 /// A version whose sequence number is still to be given.
 const UNNUMBERED: u64 = 0;
 
-fn align<'a>(records: &'a [Record], published: &'a [Version], pending: &'a [Version]) -> Vec<Known<'a>> {
+fn align<'a>(
+    records: &'a [Record],
+    published: &'a [Version],
+    pending: &'a [Version],
+) -> Vec<Known<'a>> {
     let hashes: Vec<_> = records.par_iter().map(Record::hash).collect();
     let mut aligned = Vec::with_capacity(records.len().max(published.len()));
-    let (mut records, mut published, mut pending) =
-        (records.iter().zip(hashes).peekable(), published.iter().peekable(), pending.iter().peekable());
+    let (mut records, mut published, mut pending) = (
+        records.iter().zip(hashes).peekable(),
+        published.iter().peekable(),
+        pending.iter().peekable(),
+    );
     loop {
-        let fronts =
-            [records.peek().map(|(record, _)| record.key()), published.peek().map(|old| old.key()), pending.peek().map(|old| old.key())];
+        let fronts = [
+            records.peek().map(|(record, _)| record.key()),
+            published.peek().map(|old| old.key()),
+            pending.peek().map(|old| old.key()),
+        ];
         let Some(key) = fronts.into_iter().flatten().min() else { return aligned };
         let (record, hash) = records.next_if(|(record, _)| record.key() == key).unzip();
-        let (published, pending) = (published.next_if(|old| old.key() == key), pending.next_if(|old| old.key() == key));
+        let (published, pending) =
+            (published.next_if(|old| old.key() == key), pending.next_if(|old| old.key() == key));
         aligned.push(Known { record, hash: hash.flatten(), published, pending });
     }
 }
@@ -91,7 +102,8 @@ impl Stamping<'_> {
     pub fn run(&self, records: &[Record], problems: &mut Vec<Problem>) -> (Ledger, Vec<Change>) {
         let base = self.history.base();
         let pending = self.history.pending.as_ref().or(base);
-        let versions_of = |ledger: Option<_>| ledger.map_or(&[][..], |ledger: &Ledger| &ledger.versions);
+        let versions_of =
+            |ledger: Option<_>| ledger.map_or(&[][..], |ledger: &Ledger| &ledger.versions);
         let aligned = align(records, versions_of(base), versions_of(pending));
 
         let mut versions = Vec::with_capacity(aligned.len());
@@ -113,36 +125,61 @@ impl Stamping<'_> {
         }
         guards::check(self, &aligned, &changed, problems);
 
-        let mut next_sequence = self.history.both().map(|ledger| ledger.next_sequence).max().unwrap_or(1);
-        let mut new: Vec<_> = versions.iter_mut().filter(|version| version.sequence == UNNUMBERED).collect();
+        let mut next_sequence =
+            self.history.both().map(|ledger| ledger.next_sequence).max().unwrap_or(1);
+        let mut new: Vec<_> =
+            versions.iter_mut().filter(|version| version.sequence == UNNUMBERED).collect();
         new.sort_by_key(|version| version.datestamp);
         for version in &mut new {
             version.sequence = next_sequence;
             next_sequence += 1;
         }
-        let digests: Vec<_> = new.par_chunks(1024).map(|run| blake3::hash(&serde_json::to_vec(run).unwrap_or_default())).collect();
+        let digests: Vec<_> = new
+            .par_chunks(1024)
+            .map(|run| blake3::hash(&serde_json::to_vec(run).unwrap_or_default()))
+            .collect();
         for digest in digests {
             fingerprint.update(digest.as_bytes());
         }
 
-        let mut publications = pending.map(|ledger| ledger.publications.clone()).unwrap_or_default();
+        let mut publications =
+            pending.map(|ledger| ledger.publications.clone()).unwrap_or_default();
         // A pending publication's deadline lapses with it: its changes are stamped again below.
         let finished = base.map_or(0, |ledger| ledger.publications.len());
         let repeats_pending = pending.is_some_and(|ledger| ledger.versions == versions);
         if !repeats_pending {
-            publications.iter_mut().skip(finished).for_each(|unfinished| unfinished.deadline = false);
+            publications
+                .iter_mut()
+                .skip(finished)
+                .for_each(|unfinished| unfinished.deadline = false);
         }
         if base.is_none() || ((!changed.is_empty() || dropped) && !repeats_pending) {
-            fingerprint.update(format!("{} {}", publications.last().map_or("", |last| &last.id), self.time).as_bytes());
+            fingerprint.update(
+                format!("{} {}", publications.last().map_or("", |last| &last.id), self.time)
+                    .as_bytes(),
+            );
             let deadline = base.is_some() && changed.iter().any(|(_, stamp)| stamp.is_some());
-            publications.push(Publication { id: fingerprint.finalize().to_hex()[..16].into(), time: self.time, deadline });
+            publications.push(Publication {
+                id: fingerprint.finalize().to_hex()[..16].into(),
+                time: self.time,
+                deadline,
+            });
         }
 
-        let describe =
-            |(known, _): &(Known, _)| Change { change: known.change(), identifier: known.key().0.clone(), format: known.key().1.clone() };
+        let describe = |(known, _): &(Known, _)| Change {
+            change: known.change(),
+            identifier: known.key().0.clone(),
+            format: known.key().1.clone(),
+        };
         let repository_identifier = self.config.repository_identifier.clone();
         (
-            Ledger { repository_identifier, next_sequence, publications, versions, ..Ledger::default() },
+            Ledger {
+                repository_identifier,
+                next_sequence,
+                publications,
+                versions,
+                ..Ledger::default()
+            },
             changed.iter().map(describe).collect(),
         )
     }
@@ -155,20 +192,38 @@ impl Stamping<'_> {
         let sets = known.sets();
         let trusted = self.history.base().is_none() || self.config.trust_declared_datestamps;
         let declared = known.record.and_then(|record| record.declared).filter(|_| trusted);
-        let is_current = |old: &&Version| old.hash == known.hash && old.sets == sets && declared.is_none_or(|stamp| stamp == old.datestamp);
-        // A harvester may have seen either side of an unfinished deploy, so only agreement counts as no change.
-        let unchanged = known.published.filter(is_current).filter(|_| known.published == known.pending);
-        let repeated = known.pending.filter(is_current).filter(|old| old.datestamp == self.time && known.published != known.pending);
+        let is_current = |old: &&Version| {
+            old.hash == known.hash
+                && old.sets == sets
+                && declared.is_none_or(|stamp| stamp == old.datestamp)
+        };
+        // A harvester may have seen either side of an unfinished deploy, so only agreement counts
+        // as no change.
+        let unchanged =
+            known.published.filter(is_current).filter(|_| known.published == known.pending);
+        let repeated = known
+            .pending
+            .filter(is_current)
+            .filter(|old| old.datestamp == self.time && known.published != known.pending);
         if let Some(old) = unchanged.or(repeated) {
             return Some(old.clone());
         }
         let (identifier, prefix) = known.key();
         let datestamp = declared.unwrap_or(self.time);
-        Some(Version { identifier: identifier.clone(), prefix: prefix.clone(), hash: known.hash, datestamp, sequence: UNNUMBERED, sets })
+        Some(Version {
+            identifier: identifier.clone(),
+            prefix: prefix.clone(),
+            hash: known.hash,
+            datestamp,
+            sequence: UNNUMBERED,
+            sets,
+        })
     }
 
     fn forgets(&self, known: &Known) -> bool {
-        let expired = |old: &Version| old.is_deleted() && old.datestamp.plus(self.config.keep_deleted) < self.time;
+        let expired = |old: &Version| {
+            old.is_deleted() && old.datestamp.plus(self.config.keep_deleted) < self.time
+        };
         match self.config.deleted_records {
             DeletedRecords::Persistent => false,
             DeletedRecords::Transient => known.record.is_none() && known.past().all(expired),

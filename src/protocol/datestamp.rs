@@ -1,6 +1,7 @@
 use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, Timelike, Utc};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use std::{fmt, time::Duration};
+use std::fmt;
+use std::time::Duration;
 
 const DAY: i64 = 86_400;
 /// 0001-01-01T00:00:00Z to 9999-12-31T23:59:59Z: what four digits of year can say.
@@ -43,13 +44,18 @@ impl Datestamp {
         if bytes.len() < 10 || bytes[4] != b'-' || bytes[7] != b'-' {
             return None;
         }
-        let naive = |layout| NaiveDateTime::parse_from_str(text, layout).ok().map(|time| time.and_utc().timestamp());
-        let zoned = |layout| DateTime::parse_from_str(text, layout).ok().map(|time| time.timestamp());
+        let naive = |layout| {
+            NaiveDateTime::parse_from_str(text, layout).ok().map(|time| time.and_utc().timestamp())
+        };
+        let zoned =
+            |layout| DateTime::parse_from_str(text, layout).ok().map(|time| time.timestamp());
         let seconds = if bytes.len() == 10 {
             text.parse::<NaiveDate>().ok()?.and_hms_opt(0, 0, 0)?.and_utc().timestamp()
         } else {
             (DateTime::parse_from_rfc3339(text).ok().map(|time| time.timestamp()))
-                .or_else(|| ["%FT%T%.f", "%F %T%.f", "%FT%R", "%FT%RZ", "%F %R"].into_iter().find_map(naive))
+                .or_else(|| {
+                    ["%FT%T%.f", "%F %T%.f", "%FT%R", "%FT%RZ", "%F %R"].into_iter().find_map(naive)
+                })
                 .or_else(|| ["%F %T%.f %#z", "%FT%T%.f%#z"].into_iter().find_map(zoned))?
         };
         RANGE.contains(&seconds).then_some(Self(seconds))
@@ -108,7 +114,8 @@ impl Serialize for Datestamp {
 
 impl<'de> Deserialize<'de> for Datestamp {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::parse(<&str>::deserialize(deserializer)?).ok_or_else(|| de::Error::custom("not a datestamp"))
+        Self::parse(<&str>::deserialize(deserializer)?)
+            .ok_or_else(|| de::Error::custom("not a datestamp"))
     }
 }
 
@@ -131,7 +138,15 @@ mod tests {
 
     #[test]
     fn refuses_what_is_no_date_or_could_be_two() {
-        for typed in ["2023-02-29", "2024", "01/02/2024", "24-03-01", "0000-01-01", "2024-3-1", "2024-03-01T25:00:00Z"] {
+        for typed in [
+            "2023-02-29",
+            "2024",
+            "01/02/2024",
+            "24-03-01",
+            "0000-01-01",
+            "2024-3-1",
+            "2024-03-01T25:00:00Z",
+        ] {
             assert_eq!(Datestamp::parse(typed), None, "{typed}");
         }
     }

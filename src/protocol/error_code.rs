@@ -23,9 +23,15 @@ impl ErrorCode {
     fn wording(self) -> (&'static str, &'static str) {
         match self {
             Self::BadVerb => ("badVerb", "The verb is missing, repeated or not one of the six."),
-            Self::BadArgument => ("badArgument", "An argument is missing, repeated, unknown or ill-formed."),
-            Self::BadResumptionToken => ("badResumptionToken", "This repository did not issue that token."),
-            Self::CannotDisseminateFormat => ("cannotDisseminateFormat", "That format is not available."),
+            Self::BadArgument => {
+                ("badArgument", "An argument is missing, repeated, unknown or ill-formed.")
+            }
+            Self::BadResumptionToken => {
+                ("badResumptionToken", "This repository did not issue that token.")
+            }
+            Self::CannotDisseminateFormat => {
+                ("cannotDisseminateFormat", "That format is not available.")
+            }
             Self::IdDoesNotExist => ("idDoesNotExist", "No item has that identifier."),
             Self::NoRecordsMatch => ("noRecordsMatch", "No record matches the request."),
             Self::NoSetHierarchy => ("noSetHierarchy", "This repository has no sets."),

@@ -2,14 +2,16 @@
 
 use super::grammar::is_unreserved;
 use serde::{Deserialize, Serialize};
-use std::{borrow::Cow, fmt};
+use std::borrow::Cow;
+use std::fmt;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct MetadataPrefix(Cow<'static, str>);
 
 impl MetadataPrefix {
     pub fn parse(text: &str) -> Option<Self> {
-        (!text.is_empty() && text.len() <= 64 && text.bytes().all(is_unreserved)).then(|| Self(text.to_owned().into()))
+        (!text.is_empty() && text.len() <= 64 && text.bytes().all(is_unreserved))
+            .then(|| Self(text.to_owned().into()))
     }
 
     pub fn as_str(&self) -> &str {
@@ -31,24 +33,47 @@ pub struct Format {
 }
 
 const fn format(prefix: &'static str, namespace: &'static str, schema: &'static str) -> Format {
-    Format { prefix: MetadataPrefix(Cow::Borrowed(prefix)), namespace: Cow::Borrowed(namespace), schema: Cow::Borrowed(schema) }
+    Format {
+        prefix: MetadataPrefix(Cow::Borrowed(prefix)),
+        namespace: Cow::Borrowed(namespace),
+        schema: Cow::Borrowed(schema),
+    }
 }
 
 pub const DC_NAMESPACE: &str = "http://purl.org/dc/elements/1.1/";
 pub const DCTERMS_NAMESPACE: &str = "http://purl.org/dc/terms/";
 pub const EDM_NAMESPACE: &str = "http://www.europeana.eu/schemas/edm/";
 
-pub static OAI_DC: Format =
-    format("oai_dc", "http://www.openarchives.org/OAI/2.0/oai_dc/", "http://www.openarchives.org/OAI/2.0/oai_dc.xsd");
-pub static OAI_QDC: Format =
-    format("oai_qdc", "http://worldcat.org/xmlschemas/qdc-1.0/", "http://worldcat.org/xmlschemas/qdc/1.0/qdc-1.0.xsd");
-pub static MODS: Format = format("mods", "http://www.loc.gov/mods/v3", "http://www.loc.gov/standards/mods/v3/mods-3-8.xsd");
-pub static MARC21: Format =
-    format("marc21", "http://www.loc.gov/MARC21/slim", "http://www.loc.gov/standards/marcxml/schema/MARC21slim.xsd");
-pub static METS: Format = format("mets", "http://www.loc.gov/METS/", "http://www.loc.gov/standards/mets/mets.xsd");
+pub static OAI_DC: Format = format(
+    "oai_dc",
+    "http://www.openarchives.org/OAI/2.0/oai_dc/",
+    "http://www.openarchives.org/OAI/2.0/oai_dc.xsd",
+);
+pub static OAI_QDC: Format = format(
+    "oai_qdc",
+    "http://worldcat.org/xmlschemas/qdc-1.0/",
+    "http://worldcat.org/xmlschemas/qdc/1.0/qdc-1.0.xsd",
+);
+pub static MODS: Format = format(
+    "mods",
+    "http://www.loc.gov/mods/v3",
+    "http://www.loc.gov/standards/mods/v3/mods-3-8.xsd",
+);
+pub static MARC21: Format = format(
+    "marc21",
+    "http://www.loc.gov/MARC21/slim",
+    "http://www.loc.gov/standards/marcxml/schema/MARC21slim.xsd",
+);
+pub static METS: Format =
+    format("mets", "http://www.loc.gov/METS/", "http://www.loc.gov/standards/mets/mets.xsd");
 pub static EAD: Format = format("ead", "urn:isbn:1-931666-22-9", "http://www.loc.gov/ead/ead.xsd");
-pub static EAD3: Format = format("ead3", "http://ead3.archivists.org/schema/", "https://www.loc.gov/ead/ead3.xsd");
-pub static TEI: Format = format("tei", "http://www.tei-c.org/ns/1.0", "https://tei-c.org/release/xml/tei/custom/schema/xsd/tei_all.xsd");
+pub static EAD3: Format =
+    format("ead3", "http://ead3.archivists.org/schema/", "https://www.loc.gov/ead/ead3.xsd");
+pub static TEI: Format = format(
+    "tei",
+    "http://www.tei-c.org/ns/1.0",
+    "https://tei-c.org/release/xml/tei/custom/schema/xsd/tei_all.xsd",
+);
 
 /// The formats that are served as they were written.
 pub static PASSED_THROUGH: [&Format; 6] = [&MODS, &MARC21, &METS, &EAD, &EAD3, &TEI];

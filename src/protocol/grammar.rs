@@ -1,4 +1,5 @@
-//! The syntax of requests as regular expressions over bytes. Every host's rules are filled in from here.
+//! The syntax of requests as regular expressions over bytes. Every host's rules are filled in from
+//! here.
 //!
 //! The patterns keep to what PCRE, RE2, JavaScript and Rust share, and write `#`, `'` and `/` as
 //! hexadecimal, so that each can stand inside any host's quotes.
@@ -49,8 +50,10 @@ pub fn any_uri() -> String {
     let (user, host, path, rest) = (but(r"?\x2f@"), but(r"?\x2f@:"), but("?"), but(""));
     let (segment, relative) = (but(r"?\x2f"), but(r"?\x2f:"));
     let scheme = "[A-Za-z][A-Za-z0-9+.-]*:";
-    let with_host = format!(r"(?:{scheme})?\x2f\x2f(?:{user}*@)?{host}*(?::\d{{1,5}})?(?:\x2f{path}*)?");
-    let without_host = format!(r"(?:{scheme}\x2f?|\x2f)(?:{segment}{path}*)?|{relative}+(?:\x2f{path}*)?");
+    let with_host =
+        format!(r"(?:{scheme})?\x2f\x2f(?:{user}*@)?{host}*(?::\d{{1,5}})?(?:\x2f{path}*)?");
+    let without_host =
+        format!(r"(?:{scheme}\x2f?|\x2f)(?:{segment}{path}*)?|{relative}+(?:\x2f{path}*)?");
     format!(r"(?:{with_host}|{without_host})?(?:\?{rest}*)?(?:\x23{rest}*)?")
 }
 

@@ -1,6 +1,8 @@
 use super::grammar::{self, MOST_QUESTION_MARKS, MOST_SPACES};
 use serde::{Deserialize, Serialize};
-use std::{fmt, fmt::Write, sync::Arc, sync::LazyLock};
+use std::fmt;
+use std::fmt::Write;
+use std::sync::{Arc, LazyLock};
 
 const LONGEST: usize = 1000;
 
@@ -25,7 +27,9 @@ impl Identifier {
         } else if text.contains("/../") {
             Err("holds \"/../\", which web servers refuse".into())
         } else if count(b' ') > MOST_SPACES || count(b'?') > MOST_QUESTION_MARKS {
-            Err(format!("holds more than {MOST_SPACES} spaces or {MOST_QUESTION_MARKS} question marks"))
+            Err(format!(
+                "holds more than {MOST_SPACES} spaces or {MOST_QUESTION_MARKS} question marks"
+            ))
         } else {
             Ok(Self(text.into()))
         }
@@ -51,11 +55,15 @@ impl Identifier {
     pub fn is_uri(&self) -> bool {
         let scheme = self.0.split_once(':').map_or("", |(scheme, _)| scheme);
         let legal = self.0.bytes().all(|byte| is_uri_byte(byte) || b"%#".contains(&byte));
-        legal && !scheme.is_empty() && !scheme.contains(['/', '?', '#']) && Self::can_be_echoed(&self.0)
+        legal
+            && !scheme.is_empty()
+            && !scheme.contains(['/', '?', '#'])
+            && Self::can_be_echoed(&self.0)
     }
 
     pub fn can_be_echoed(text: &str) -> bool {
-        static ANY_URI: LazyLock<regex::bytes::Regex> = LazyLock::new(|| grammar::whole(&grammar::any_uri()));
+        static ANY_URI: LazyLock<regex::bytes::Regex> =
+            LazyLock::new(|| grammar::whole(&grammar::any_uri()));
         ANY_URI.is_match(text.as_bytes())
     }
 
@@ -72,13 +80,16 @@ impl fmt::Display for Identifier {
 }
 
 pub fn follows_oai_scheme(identifier: &Identifier, repository: &str) -> bool {
-    Identifier::local_part(identifier.as_str(), repository)
-        .is_some_and(|local| !local.is_empty() && local.bytes().all(|byte| is_uri_byte(byte) || byte == b'%'))
+    Identifier::local_part(identifier.as_str(), repository).is_some_and(|local| {
+        !local.is_empty() && local.bytes().all(|byte| is_uri_byte(byte) || byte == b'%')
+    })
 }
 
 /// A dotted name whose labels each begin with a letter.
 pub fn is_repository_identifier(text: &str) -> bool {
-    let is_label =
-        |label: &str| label.starts_with(|c: char| c.is_ascii_alphabetic()) && label.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+    let is_label = |label: &str| {
+        label.starts_with(|c: char| c.is_ascii_alphabetic())
+            && label.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+    };
     text.contains('.') && text.split('.').all(is_label)
 }

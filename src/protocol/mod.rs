@@ -1,4 +1,5 @@
-//! The vocabulary of OAI-PMH 2.0. Every rule of the protocol that a host needs is stated here, once.
+//! The vocabulary of OAI-PMH 2.0. Every rule of the protocol that a host needs is stated here,
+//! once.
 
 mod datestamp;
 mod error_code;
@@ -29,7 +30,8 @@ pub enum DeletedRecords {
 }
 
 impl DeletedRecords {
-    pub const NAMED: [(&str, Self); 3] = [("persistent", Self::Persistent), ("transient", Self::Transient), ("no", Self::No)];
+    pub const NAMED: [(&str, Self); 3] =
+        [("persistent", Self::Persistent), ("transient", Self::Transient), ("no", Self::No)];
 
     pub fn name(self) -> &'static str {
         Self::NAMED[self as usize].0
@@ -44,7 +46,9 @@ pub fn is_xml_char(c: char) -> bool {
 /// The byte offset of the first character that XML forbids.
 pub fn find_forbidden_char(text: &str) -> Option<usize> {
     // A scan without branches settles nearly every text; U+FFFE and U+FFFF begin with 0xEF.
-    let suspect = |byte: u8| (byte < 0x20) & (byte != b'\n') & (byte != b'\t') & (byte != b'\r') | (byte == 0xef);
+    let suspect = |byte: u8| {
+        (byte < 0x20) & (byte != b'\n') & (byte != b'\t') & (byte != b'\r') | (byte == 0xef)
+    };
     if !text.bytes().fold(false, |found, byte| found | suspect(byte)) {
         return None;
     }

@@ -66,13 +66,22 @@ pub struct Form {
 }
 
 pub const FORMS: [Form; 5] = {
-    use {Argument::*, Verb::*};
+    use Argument::*;
+    use Verb::*;
     [
         Form { verbs: &[Identify, ListSets], required: &[], optional: &[] },
         Form { verbs: &[ListMetadataFormats], required: &[], optional: &[Identifier] },
         Form { verbs: &[GetRecord], required: &[Identifier, MetadataPrefix], optional: &[] },
-        Form { verbs: &[ListIdentifiers, ListRecords], required: &[MetadataPrefix], optional: &[From, Until, Set] },
-        Form { verbs: &[ListIdentifiers, ListRecords, ListSets], required: &[ResumptionToken], optional: &[] },
+        Form {
+            verbs: &[ListIdentifiers, ListRecords],
+            required: &[MetadataPrefix],
+            optional: &[From, Until, Set],
+        },
+        Form {
+            verbs: &[ListIdentifiers, ListRecords, ListSets],
+            required: &[ResumptionToken],
+            optional: &[],
+        },
     ]
 };
 
@@ -84,8 +93,11 @@ pub struct Request {
 }
 
 fn is_legal(argument: Argument, value: &[u8], granularity: Granularity) -> bool {
-    static SYNTAX: LazyLock<[[Regex; 6]; 2]> =
-        LazyLock::new(|| Granularity::NAMED.map(|(_, unit)| Argument::NAMED.map(|(_, name)| grammar::whole(&grammar::value(name, unit)))));
+    static SYNTAX: LazyLock<[[Regex; 6]; 2]> = LazyLock::new(|| {
+        Granularity::NAMED.map(|(_, unit)| {
+            Argument::NAMED.map(|(_, name)| grammar::whole(&grammar::value(name, unit)))
+        })
+    });
     SYNTAX[granularity as usize][argument as usize].is_match(value)
 }
 
@@ -95,7 +107,9 @@ fn decoded(raw: &[u8]) -> Vec<u8> {
 }
 
 fn has_broken_escape(query: &[u8]) -> bool {
-    let is_escape = |at: usize| query.get(at + 1..at + 3).is_some_and(|pair| pair.iter().all(u8::is_ascii_hexdigit));
+    let is_escape = |at: usize| {
+        query.get(at + 1..at + 3).is_some_and(|pair| pair.iter().all(u8::is_ascii_hexdigit))
+    };
     !memchr::memchr_iter(b'%', query).all(is_escape)
 }
 
@@ -120,18 +134,23 @@ impl Request {
         let mut request = Self { verb, values: Default::default() };
         for (name, value) in arguments {
             let argument = named(&Argument::NAMED, &name)
-                .filter(|&argument| request.get(argument).is_none() && is_legal(argument, &value, granularity))
+                .filter(|&argument| {
+                    request.get(argument).is_none() && is_legal(argument, &value, granularity)
+                })
                 .ok_or(ErrorCode::BadArgument)?;
             request.values[argument as usize] = String::from_utf8(value).ok();
         }
         let well_formed = query.len() <= grammar::LONGEST_QUERY && !has_broken_escape(query);
-        let legal = well_formed && FORMS.iter().any(|form| request.fits(form)) && request.has_legal_window();
+        let legal = well_formed
+            && FORMS.iter().any(|form| request.fits(form))
+            && request.has_legal_window();
         legal.then_some(request).ok_or(ErrorCode::BadArgument)
     }
 
     fn fits(&self, form: &Form) -> bool {
         let agrees = |&(_, argument): &(&str, Argument)| {
-            form.optional.contains(&argument) || form.required.contains(&argument) == self.get(argument).is_some()
+            form.optional.contains(&argument)
+                || form.required.contains(&argument) == self.get(argument).is_some()
         };
         form.verbs.contains(&self.verb) && Argument::NAMED.iter().all(agrees)
     }
@@ -148,7 +167,8 @@ impl Request {
     /// `from` and `until` as fourteen digits each. A day reaches from its first second to its last.
     pub fn window(&self) -> (Option<u64>, Option<u64>) {
         let bound = |argument, time_of_day: &str| {
-            let digits = self.get(argument)?.chars().filter(char::is_ascii_digit).chain(time_of_day.chars());
+            let digits =
+                self.get(argument)?.chars().filter(char::is_ascii_digit).chain(time_of_day.chars());
             digits.take(14).collect::<String>().parse().ok()
         };
         (bound(Argument::From, "000000"), bound(Argument::Until, "235959"))
@@ -159,7 +179,9 @@ impl Request {
         if !self.get(Argument::Identifier).is_none_or(Identifier::can_be_echoed) {
             return Vec::new();
         }
-        let given = Argument::NAMED.iter().filter_map(|&(name, argument)| Some((name, self.get(argument)?)));
+        let given = Argument::NAMED
+            .iter()
+            .filter_map(|&(name, argument)| Some((name, self.get(argument)?)));
         [("verb", self.verb.name())].into_iter().chain(given).collect()
     }
 }

@@ -1,7 +1,9 @@
 use super::grammar::is_unreserved;
 use serde::{Deserialize, Serialize};
-use std::{fmt, sync::Arc};
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use std::fmt;
+use std::sync::Arc;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 const LONGEST: usize = 900;
 
@@ -20,9 +22,16 @@ fn segment_for(name: &str) -> String {
     }
     let name: String = name.nfc().collect();
     let letters: String = name.nfd().filter(|&c| !is_combining_mark(c)).collect();
-    let words: Vec<_> = letters.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> = letters
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
     let stem = if words.is_empty() { "set".to_owned() } else { words.join("-") };
-    format!("{}-{}", stem[..stem.len().min(40)].trim_end_matches('-'), &blake3::hash(name.as_bytes()).to_hex()[..8])
+    format!(
+        "{}-{}",
+        stem[..stem.len().min(40)].trim_end_matches('-'),
+        &blake3::hash(name.as_bytes()).to_hex()[..8]
+    )
 }
 
 impl SetSpec {
@@ -31,7 +40,10 @@ impl SetSpec {
     }
 
     /// The set for a path of free names. `renamed` hears of each level whose name had to change.
-    pub fn from_names<'a>(names: impl Iterator<Item = &'a str>, mut renamed: impl FnMut(Self, &str)) -> Option<Self> {
+    pub fn from_names<'a>(
+        names: impl Iterator<Item = &'a str>,
+        mut renamed: impl FnMut(Self, &str),
+    ) -> Option<Self> {
         let mut spec = String::new();
         for name in names {
             let segment = segment_for(name);
@@ -61,7 +73,10 @@ impl SetSpec {
 
     /// `a` contains `a` and `a:b`, but not `ab`.
     pub fn contains(&self, other: &Self) -> bool {
-        other.0.strip_prefix(self.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with(':'))
+        other
+            .0
+            .strip_prefix(self.as_str())
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(':'))
     }
 
     /// Orders the sets as a header lists them, without the ancestors that others imply.
@@ -87,9 +102,14 @@ mod tests {
 
     #[test]
     fn headers_omit_implied_ancestors() {
-        let mut sets = ["a", "a-b", "ab", "a:b", "a:b:c", "a:d", "ab"].map(|spec| SetSpec::parse(spec).unwrap()).to_vec();
+        let mut sets = ["a", "a-b", "ab", "a:b", "a:b:c", "a:d", "ab"]
+            .map(|spec| SetSpec::parse(spec).unwrap())
+            .to_vec();
         SetSpec::reduce(&mut sets);
-        assert_eq!(sets.iter().map(SetSpec::as_str).collect::<Vec<_>>(), ["a-b", "a:b:c", "a:d", "ab"]);
+        assert_eq!(
+            sets.iter().map(SetSpec::as_str).collect::<Vec<_>>(),
+            ["a-b", "a:b:c", "a:d", "ab"]
+        );
     }
 
     #[test]

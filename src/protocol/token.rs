@@ -2,7 +2,8 @@
 
 use super::{Datestamp, Verb, grammar};
 use serde::{Deserialize, Serialize};
-use std::{fmt, sync::LazyLock};
+use std::fmt;
+use std::sync::LazyLock;
 
 /// A record's place in every list that holds it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -74,10 +75,13 @@ pub struct Token<'a> {
 }
 
 impl<'a> Token<'a> {
-    /// The token's syntax. `group` opens the capture group of each part, which hosts name or number.
+    /// The token's syntax. `group` opens the capture group of each part, which hosts name or
+    /// number.
     pub fn pattern(letters: &str, group: impl Fn(&str) -> String) -> String {
         let [list, kind, key, stamp, tail] = ["name", "kind", "key", "lo", "tail"].map(group);
-        format!(r"{list}[0-9a-f]{{16}})-{kind}{letters})-{key}{stamp}\d{{14}})\d{{10}}){tail}(?:-\d{{14}})?)")
+        format!(
+            r"{list}[0-9a-f]{{16}})-{kind}{letters})-{key}{stamp}\d{{14}})\d{{10}}){tail}(?:-\d{{14}})?)"
+        )
     }
 
     /// Captures the list, the letter, the key, the key's stamp, and `-until` or nothing.
@@ -86,12 +90,18 @@ impl<'a> Token<'a> {
     }
 
     pub fn parse(text: &'a str, verb: Verb) -> Option<Self> {
-        static SYNTAX: LazyLock<regex::bytes::Regex> = LazyLock::new(|| grammar::whole(&Token::numbered_pattern()));
+        static SYNTAX: LazyLock<regex::bytes::Regex> =
+            LazyLock::new(|| grammar::whole(&Token::numbered_pattern()));
         let parts = SYNTAX.captures(text.as_bytes())?;
         let part = |number| parts.get(number).map_or("", |found| &text[found.range()]);
         let key = Key { stamp: part(4).parse().ok()?, sequence: part(3)[14..].parse().ok()? };
         let kind = ListKind::of(verb).filter(|kind| kind.letter() == part(2))?;
-        Some(Self { list: part(1), kind, key, until: part(5).get(1..).and_then(|digits| digits.parse().ok()) })
+        Some(Self {
+            list: part(1),
+            kind,
+            key,
+            until: part(5).get(1..).and_then(|digits| digits.parse().ok()),
+        })
     }
 }
 

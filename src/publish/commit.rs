@@ -17,8 +17,16 @@ pub struct Commit<'a> {
 
 /// The files that the store's ledgers name and the new one does not.
 pub fn no_longer_needed<'a>(ledger: &Ledger, live: &'a History) -> Vec<&'a str> {
-    let old = live.both().filter(|old| old.files != ledger.files).flat_map(|old| &old.files).map(|file| file.path.as_str());
-    let mut gone: Vec<_> = old.collect::<Vec<_>>().into_par_iter().filter(|path| SiteFile::find(&ledger.files, path).is_none()).collect();
+    let old = live
+        .both()
+        .filter(|old| old.files != ledger.files)
+        .flat_map(|old| &old.files)
+        .map(|file| file.path.as_str());
+    let mut gone: Vec<_> = old
+        .collect::<Vec<_>>()
+        .into_par_iter()
+        .filter(|path| SiteFile::find(&ledger.files, path).is_none())
+        .collect();
     gone.sort_unstable();
     gone.dedup();
     gone
@@ -39,7 +47,8 @@ enum Phase {
 
 impl Commit<'_> {
     fn phase(&self, path: &str, store: &dyn Store) -> Phase {
-        let is_published = || self.live.ledger.iter().any(|old| SiteFile::find(&old.files, path).is_some());
+        let is_published =
+            || self.live.ledger.iter().any(|old| SiteFile::find(&old.files, path).is_some());
         match path.strip_prefix(paths::DATA).map(|rest| rest.split('/').nth(1)) {
             Some(Some("lists")) if path.ends_with("/index.xml") => Phase::ListIndexes,
             // The data folder itself, when it is moved in whole.
@@ -52,7 +61,8 @@ impl Commit<'_> {
         }
     }
 
-    /// The pending ledger, if it must say more than the ledger: which files may hold anything, or are to go.
+    /// The pending ledger, if it must say more than the ledger: which files may hold anything, or
+    /// are to go.
     fn pending(&self) -> Option<Vec<u8>> {
         if self.removed.is_empty() && self.live.pending.is_none() {
             return None;
@@ -63,12 +73,19 @@ impl Commit<'_> {
             Some(other) if other != file => unknown(&file.path),
             _ => file.clone(),
         };
-        let mut files: Vec<_> = self.ledger.files.iter().map(vouched).chain(self.removed.iter().map(|path| unknown(path))).collect();
+        let mut files: Vec<_> = self
+            .ledger
+            .files
+            .iter()
+            .map(vouched)
+            .chain(self.removed.iter().map(|path| unknown(path)))
+            .collect();
         files.sort_by(|a, b| a.path.cmp(&b.path));
         Some(self.ledger.to_bytes_with(&files))
     }
 
-    /// `place` puts one phase's files in the store. `in_time` is asked once all are there, before the ledger follows.
+    /// `place` puts one phase's files in the store. `in_time` is asked once all are there, before
+    /// the ledger follows.
     pub fn run(
         &self,
         store: &dyn Store,
@@ -79,7 +96,8 @@ impl Commit<'_> {
         let pending = fuller.as_deref().unwrap_or(self.ledger_bytes);
         store.claim(pending, self.live)?;
 
-        let mut ordered: Vec<_> = self.changed.iter().map(|&file| (self.phase(&file.path, store), file)).collect();
+        let mut ordered: Vec<_> =
+            self.changed.iter().map(|&file| (self.phase(&file.path, store), file)).collect();
         ordered.sort_by_key(|&(phase, _)| phase);
         for phase in ordered.chunk_by(|a, b| a.0 == b.0) {
             place(&phase.iter().map(|&(_, file)| file).collect::<Vec<_>>())?;

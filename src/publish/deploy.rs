@@ -32,25 +32,48 @@ pub struct Deployed {
 impl<'a> Built<'a> {
     pub fn open(folder: &'a Folder) -> Result<Self, Problem> {
         let refusal = |cause: &str| {
-            Problem::error("no build", format!("{} {cause}", folder.address()), "Run `oai-static build`, and name its output folder.")
+            Problem::error(
+                "no build",
+                format!("{} {cause}", folder.address()),
+                "Run `oai-static build`, and name its output folder.",
+            )
         };
         if folder.path(paths::PENDING).exists() {
             return Err(refusal("holds a build that did not finish"));
         }
-        let bytes = folder.read(paths::LEDGER)?.ok_or_else(|| refusal("holds no built site: there is no ledger.jsonl in it"))?;
+        let bytes = folder
+            .read(paths::LEDGER)?
+            .ok_or_else(|| refusal("holds no built site: there is no ledger.jsonl in it"))?;
         Ok(Self { ledger: Ledger::from_bytes(&bytes, &folder.address())?, folder, bytes })
     }
 
     fn contents(&self, file: &SiteFile) -> Result<Vec<u8>, Problem> {
         self.folder.read(&file.path)?.filter(|bytes| file.is(bytes)).ok_or_else(|| {
-            let cause = format!("{} is missing, or has changed since the build", self.folder.path(&file.path).display());
-            Problem::error("damaged build", cause, "Build again. If the site travels as a CI artifact, include its hidden files.")
+            let cause = format!(
+                "{} is missing, or has changed since the build",
+                self.folder.path(&file.path).display()
+            );
+            Problem::error(
+                "damaged build",
+                cause,
+                "Build again. If the site travels as a CI artifact, include its hidden files.",
+            )
         })
     }
 
-    fn accept(&self, target: &dyn Origin, live: &History, now: Datestamp) -> Result<Deployed, Problem> {
+    fn accept(
+        &self,
+        target: &dyn Origin,
+        live: &History,
+        now: Datestamp,
+    ) -> Result<Deployed, Problem> {
         let deadline = timeline::accept(&self.ledger, live, &target.address(), now)?;
-        Ok(Deployed { target: target.address(), first_deploy: live.base().is_none(), deadline, ..Deployed::default() })
+        Ok(Deployed {
+            target: target.address(),
+            first_deploy: live.base().is_none(),
+            deadline,
+            ..Deployed::default()
+        })
     }
 
     /// Every check of a deploy, for a site that something else will copy.
@@ -72,31 +95,59 @@ impl<'a> Built<'a> {
         let mut removed = no_longer_needed(&self.ledger, &live);
 
         let mut foreign = Vec::new();
-        for path in changed.iter().map(|file| file.path.as_str()).chain(removed.iter().copied()).filter(|path| !paths::is_data(path)) {
-            foreign.extend(store.read(path)?.filter(|bytes| !site::bears_mark(bytes)).map(|_| path));
+        for path in changed
+            .iter()
+            .map(|file| file.path.as_str())
+            .chain(removed.iter().copied())
+            .filter(|path| !paths::is_data(path))
+        {
+            foreign
+                .extend(store.read(path)?.filter(|bytes| !site::bears_mark(bytes)).map(|_| path));
         }
         changed.retain(|file| !foreign.contains(&file.path.as_str()));
         removed.retain(|path| !foreign.contains(path));
-        deployed.problems = foreign.iter().map(|path| site::foreign_file(&format!("{}/{path}", store.address()))).collect();
-        if changed.is_empty() && live.pending.is_none() && live.ledger.as_ref() == Some(&self.ledger) {
+        deployed.problems = foreign
+            .iter()
+            .map(|path| site::foreign_file(&format!("{}/{path}", store.address())))
+            .collect();
+        if changed.is_empty()
+            && live.pending.is_none()
+            && live.ledger.as_ref() == Some(&self.ledger)
+        {
             return Ok(deployed);
         }
         changed.par_iter().try_for_each(|file| self.contents(file).map(drop))?;
-        deployed.copied = changed.iter().map(|file| file.path.clone()).chain([paths::LEDGER.into()]).collect();
-        deployed.bytes = changed.iter().map(|file| file.size).sum::<u64>() + self.bytes.len() as u64;
+        deployed.copied =
+            changed.iter().map(|file| file.path.clone()).chain([paths::LEDGER.into()]).collect();
+        deployed.bytes =
+            changed.iter().map(|file| file.size).sum::<u64>() + self.bytes.len() as u64;
         deployed.removed = removed.iter().map(|path| path.to_string()).collect();
         if dry_run {
             return Ok(deployed);
         }
 
         progress.start("Copying", changed.len());
-        let copy = |file: &&SiteFile| store.put(&file.path, &self.contents(file)?).map(|()| progress.advance(1));
+        let copy = |file: &&SiteFile| {
+            store.put(&file.path, &self.contents(file)?).map(|()| progress.advance(1))
+        };
         let in_time = || timeline::check_deadline(deployed.deadline, &deployed.target, clock());
-        let commit = Commit { ledger: &self.ledger, ledger_bytes: &self.bytes, live: &live, changed, removed };
+        let commit = Commit {
+            ledger: &self.ledger,
+            ledger_bytes: &self.bytes,
+            live: &live,
+            changed,
+            removed,
+        };
         let run = || commit.run(store, |files| files.par_iter().try_for_each(copy), in_time);
         let threads = rayon::ThreadPoolBuilder::new().num_threads(store.parallelism()).build();
         threads
-            .map_err(|error| Problem::error("deploy", format!("cannot start threads: {error}"), "Run the command again."))?
+            .map_err(|error| {
+                Problem::error(
+                    "deploy",
+                    format!("cannot start threads: {error}"),
+                    "Run the command again.",
+                )
+            })?
             .install(run)?;
         Ok(deployed)
     }

@@ -20,7 +20,9 @@ pub struct Folder {
 /// Most files go into a folder that is already there, so it is made only when found missing.
 fn with_parent(path: &Path, action: impl Fn() -> io::Result<()>) -> Result<(), Problem> {
     let outcome = match (action(), path.parent()) {
-        (Err(error), Some(parent)) if error.kind() == ErrorKind::NotFound => fs::create_dir_all(parent).and_then(|()| action()),
+        (Err(error), Some(parent)) if error.kind() == ErrorKind::NotFound => {
+            fs::create_dir_all(parent).and_then(|()| action())
+        }
         (outcome, _) => outcome,
     };
     outcome.map_err(|error| Problem::io("write", path, &error))
@@ -35,9 +37,11 @@ impl Folder {
         self.root.join(path)
     }
 
-    /// Makes the folder, and keeps other builds and deploys out until this value is dropped or its process ends.
+    /// Makes the folder, and keeps other builds and deploys out until this value is dropped or its
+    /// process ends.
     pub fn lock(&mut self) -> Result<(), Problem> {
-        fs::create_dir_all(&self.root).map_err(|error| Problem::io("make the folder", &self.root, &error))?;
+        fs::create_dir_all(&self.root)
+            .map_err(|error| Problem::io("make the folder", &self.root, &error))?;
         self.take_lock(File::try_lock)?;
         self.clear_staging();
         Ok(())
@@ -50,7 +54,12 @@ impl Folder {
 
     fn take_lock(&mut self, attempt: fn(&File) -> Result<(), TryLockError>) -> Result<(), Problem> {
         let unusable = |error| Problem::io("use the folder", &self.root, &error);
-        let file = if cfg!(unix) { File::open(&self.root) } else { File::create(self.path(".oai-static-lock")) }.map_err(unusable)?;
+        let file = if cfg!(unix) {
+            File::open(&self.root)
+        } else {
+            File::create(self.path(".oai-static-lock"))
+        }
+        .map_err(unusable)?;
         match attempt(&file) {
             Ok(()) => self.lock = Some(file),
             Err(TryLockError::WouldBlock) => return Err(self.busy()),
@@ -102,7 +111,9 @@ impl Folder {
         let Ok(first) = file.read(&mut found) else { return false };
         // One byte more is asked for than should be there, so a single read settles the length too.
         let whole = first == bytes.len()
-            || (first < bytes.len() && file.read_exact(&mut found[first..bytes.len()]).is_ok() && matches!(file.read(&mut [0]), Ok(0)));
+            || (first < bytes.len()
+                && file.read_exact(&mut found[first..bytes.len()]).is_ok()
+                && matches!(file.read(&mut [0]), Ok(0)));
         whole && found[..bytes.len()] == *bytes
     }
 }
@@ -123,7 +134,9 @@ impl Origin for Folder {
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>, Problem> {
         match fs::read(self.path(path)) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            outcome => outcome.map(Some).map_err(|error| Problem::io("read", &self.path(path), &error)),
+            outcome => {
+                outcome.map(Some).map_err(|error| Problem::io("read", &self.path(path), &error))
+            }
         }
     }
 }
@@ -135,11 +148,15 @@ impl Store for Folder {
 
     fn remove(&self, path: &str) -> Result<(), Problem> {
         match fs::remove_file(self.path(path)) {
-            Err(error) if error.kind() != ErrorKind::NotFound => return Err(Problem::io("remove", &self.path(path), &error)),
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                return Err(Problem::io("remove", &self.path(path), &error));
+            }
             _ => {}
         }
         // Only an empty folder can be removed this way.
-        let _ = path.rmatch_indices('/').try_for_each(|(end, _)| fs::remove_dir(self.path(&path[..end])));
+        let _ = path
+            .rmatch_indices('/')
+            .try_for_each(|(end, _)| fs::remove_dir(self.path(&path[..end])));
         Ok(())
     }
 
@@ -147,12 +164,20 @@ impl Store for Folder {
         self.path(path).exists()
     }
 
-    fn lacking<'a>(&self, files: &'a [SiteFile], _live: &History) -> Result<Vec<&'a SiteFile>, Problem> {
-        Ok(files.par_iter().filter(|file| !fs::read(self.path(&file.path)).is_ok_and(|bytes| file.is(&bytes))).collect())
+    fn lacking<'a>(
+        &self,
+        files: &'a [SiteFile],
+        _live: &History,
+    ) -> Result<Vec<&'a SiteFile>, Problem> {
+        Ok(files
+            .par_iter()
+            .filter(|file| !fs::read(self.path(&file.path)).is_ok_and(|bytes| file.is(&bytes)))
+            .collect())
     }
 
     fn promote(&self, _pending: &[u8]) -> Result<(), Problem> {
         let ledger = self.path(paths::LEDGER);
-        fs::rename(self.path(paths::PENDING), &ledger).map_err(|error| Problem::io("write", &ledger, &error))
+        fs::rename(self.path(paths::PENDING), &ledger)
+            .map_err(|error| Problem::io("write", &ledger, &error))
     }
 }

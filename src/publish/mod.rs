@@ -7,12 +7,11 @@ mod folder;
 pub mod location;
 mod staging;
 
-pub use folder::Folder;
-pub use staging::Staging;
-
 use crate::ledger::{History, Ledger};
 use crate::problem::Problem;
 use crate::site::{SiteFile, paths};
+pub use folder::Folder;
+pub use staging::Staging;
 
 /// Somewhere that a site can be read from. Paths are relative to the top of the site.
 pub trait Origin: Sync {
@@ -28,7 +27,8 @@ pub trait Origin: Sync {
     }
 
     fn history(&self) -> Result<History, Problem> {
-        // A deploy removes its pending ledger last, so in this order a deploy that ends meanwhile is not missed.
+        // A deploy removes its pending ledger last, so in this order a deploy that ends meanwhile
+        // is not missed.
         let pending = self.ledger(paths::PENDING)?;
         Ok(History { pending, ledger: self.ledger(paths::LEDGER)? })
     }
@@ -45,7 +45,11 @@ pub trait Store: Origin {
     fn has(&self, path: &str) -> bool;
 
     /// Those of `files` that are not here as they should be.
-    fn lacking<'a>(&self, files: &'a [SiteFile], live: &History) -> Result<Vec<&'a SiteFile>, Problem>;
+    fn lacking<'a>(
+        &self,
+        files: &'a [SiteFile],
+        live: &History,
+    ) -> Result<Vec<&'a SiteFile>, Problem>;
 
     /// Writes the pending ledger, unless another deploy has written one since `live` was read.
     fn claim(&self, pending: &[u8], _live: &History) -> Result<(), Problem> {

@@ -1,4 +1,5 @@
-//! Takes a build's files as they are rendered, and sets aside those that differ from the output folder's.
+//! Takes a build's files as they are rendered, and sets aside those that differ from the output
+//! folder's.
 
 use super::commit::{Commit, no_longer_needed};
 use super::{Folder, Origin};
@@ -35,48 +36,98 @@ impl Output for Staging<'_> {
             return self.foreign.lock().unwrap_or_else(PoisonError::into_inner).push(path);
         }
         if changed && !self.dry_run && self.failure.get().is_none() {
-            let _ = self.folder.stage(&path, text.as_bytes()).map_err(|problem| self.failure.set(problem));
+            let _ = self
+                .folder
+                .stage(&path, text.as_bytes())
+                .map_err(|problem| self.failure.set(problem));
         }
         let list = &self.files[rayon::current_thread_index().unwrap_or(0) % self.files.len()];
-        list.lock().unwrap_or_else(PoisonError::into_inner).push((SiteFile::new(path, text.as_bytes()), changed));
+        list.lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push((SiteFile::new(path, text.as_bytes()), changed));
     }
 }
 
 impl<'a> Staging<'a> {
     pub fn new(folder: &'a Folder, own: &'a History, dry_run: bool) -> Self {
         let files = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
-        Self { folder, own, dry_run, fresh: !folder.path(paths::DATA).exists(), files, foreign: Mutex::default(), failure: OnceLock::new() }
+        Self {
+            folder,
+            own,
+            dry_run,
+            fresh: !folder.path(paths::DATA).exists(),
+            files,
+            foreign: Mutex::default(),
+            failure: OnceLock::new(),
+        }
     }
 
     fn is_foreign(&self, path: &str) -> bool {
         let listed = self.own.both().any(|ledger| SiteFile::find(&ledger.files, path).is_some());
-        !listed && self.folder.read(path).is_ok_and(|found| found.is_some_and(|bytes| !site::bears_mark(&bytes)))
+        !listed
+            && self
+                .folder
+                .read(path)
+                .is_ok_and(|found| found.is_some_and(|bytes| !site::bears_mark(&bytes)))
     }
 
     /// Files of an earlier build whose ledger is gone. Left in place, they would go on answering.
     fn orphans(&self, ledger: &Ledger) -> Vec<String> {
         let root = self.folder.path("");
         let walk = walkdir::WalkDir::new(self.folder.path(paths::DATA)).into_iter().flatten();
-        let names = walk.filter_map(|entry| Some(entry.path().strip_prefix(&root).ok()?.to_str()?.replace('\\', "/")));
-        let is_fragment = |path: &str| self.folder.read(path).is_ok_and(|found| found.is_some_and(|bytes| site::is_fragment(&bytes)));
-        names.filter(|path| paths::is_ours(path) && SiteFile::find(&ledger.files, path).is_none() && is_fragment(path)).collect()
+        let names = walk.filter_map(|entry| {
+            Some(entry.path().strip_prefix(&root).ok()?.to_str()?.replace('\\', "/"))
+        });
+        let is_fragment = |path: &str| {
+            self.folder
+                .read(path)
+                .is_ok_and(|found| found.is_some_and(|bytes| site::is_fragment(&bytes)))
+        };
+        names
+            .filter(|path| {
+                paths::is_ours(path)
+                    && SiteFile::find(&ledger.files, path).is_none()
+                    && is_fragment(path)
+            })
+            .collect()
     }
 
     /// Completes the ledger with the list of files, and moves everything into place.
-    pub fn finish(mut self, ledger: &mut Ledger, problems: &mut Vec<Problem>) -> Result<Written, Problem> {
+    pub fn finish(
+        mut self,
+        ledger: &mut Ledger,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Written, Problem> {
         self.failure.take().map_or(Ok(()), Err)?;
         let foreign = self.foreign.get_mut().unwrap_or_else(PoisonError::into_inner);
-        problems.extend(foreign.iter().map(|path| site::foreign_file(&self.folder.path(path).display().to_string())));
-        let mut files: Vec<_> = self.files.drain(..).flat_map(|list| list.into_inner().unwrap_or_else(PoisonError::into_inner)).collect();
+        problems.extend(
+            foreign
+                .iter()
+                .map(|path| site::foreign_file(&self.folder.path(path).display().to_string())),
+        );
+        let mut files: Vec<_> = self
+            .files
+            .drain(..)
+            .flat_map(|list| list.into_inner().unwrap_or_else(PoisonError::into_inner))
+            .collect();
         files.par_sort_unstable_by(|a, b| a.0.path.cmp(&b.0.path));
         files.dedup_by(|a, b| a.0.path == b.0.path);
         let staged: Vec<_>;
         (ledger.files, staged) = files.into_iter().unzip();
 
-        let orphans = if self.own.base().is_none() && !self.fresh { self.orphans(ledger) } else { Vec::new() };
+        let orphans = if self.own.base().is_none() && !self.fresh {
+            self.orphans(ledger)
+        } else {
+            Vec::new()
+        };
         let mut removed = no_longer_needed(ledger, self.own);
         removed.extend(orphans.iter().map(String::as_str));
-        let mut changed: Vec<_> = ledger.files.iter().zip(staged).filter_map(|(file, staged)| staged.then_some(file)).collect();
+        let mut changed: Vec<_> = ledger
+            .files
+            .iter()
+            .zip(staged)
+            .filter_map(|(file, staged)| staged.then_some(file))
+            .collect();
         let same_ledger = self.own.pending.is_none() && self.own.ledger.as_ref() == Some(ledger);
         if changed.is_empty() && same_ledger {
             return Ok(Written::default());
@@ -88,8 +139,18 @@ impl<'a> Staging<'a> {
                 changed.retain(|file| !paths::is_data(&file.path));
                 changed.insert(0, &whole_folder);
             }
-            let commit = Commit { ledger, ledger_bytes: &ledger.to_bytes(), live: self.own, changed, removed };
-            commit.run(self.folder, |files| files.par_iter().try_for_each(|file| self.folder.unstage(&file.path)), || Ok(()))?;
+            let commit = Commit {
+                ledger,
+                ledger_bytes: &ledger.to_bytes(),
+                live: self.own,
+                changed,
+                removed,
+            };
+            commit.run(
+                self.folder,
+                |files| files.par_iter().try_for_each(|file| self.folder.unstage(&file.path)),
+                || Ok(()),
+            )?;
         }
         Ok(written)
     }

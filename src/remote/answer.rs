@@ -16,7 +16,11 @@ impl Header {
         Self {
             identifier: header.text_of("identifier"),
             datestamp: header.text_of("datestamp"),
-            sets: header.all("setSpec").map(Tree::content).filter(|spec| !spec.is_empty()).collect(),
+            sets: header
+                .all("setSpec")
+                .map(Tree::content)
+                .filter(|spec| !spec.is_empty())
+                .collect(),
             deleted: header.attribute("status") == Some("deleted"),
         }
     }
@@ -46,11 +50,18 @@ impl Answer {
         let body = root.elements().last().unwrap_or(root);
         let token = body.child("resumptionToken");
         let echo = root.all("request").flat_map(|request| request.attributes());
-        let headers = body.elements().filter_map(|item| if item.name() == "header" { Some(item) } else { item.child("header") });
+        let headers = body.elements().filter_map(|item| {
+            if item.name() == "header" { Some(item) } else { item.child("header") }
+        });
         Ok(Self {
             date: root.text_of("responseDate"),
-            echo: echo.map(|argument| (argument.name().to_owned(), argument.value().to_owned())).collect(),
-            error: root.child("error").map(|error| error.attribute("code").unwrap_or("unnamed").to_owned()).unwrap_or_default(),
+            echo: echo
+                .map(|argument| (argument.name().to_owned(), argument.value().to_owned()))
+                .collect(),
+            error: root
+                .child("error")
+                .map(|error| error.attribute("code").unwrap_or("unnamed").to_owned())
+                .unwrap_or_default(),
             token: token.map(Tree::content).unwrap_or_default(),
             list_size: token.and_then(|token| token.attribute("completeListSize")?.parse().ok()),
             kind: body.name().to_owned(),
@@ -61,7 +72,9 @@ impl Answer {
 
     /// Maps the elements at a path such as `ListSets/set`.
     pub fn each<T>(&self, path: &str, map: impl FnMut(Element) -> T) -> Vec<T> {
-        xml::parse(&self.text).map(|document| document.root_element().select(path).into_iter().map(map).collect()).unwrap_or_default()
+        xml::parse(&self.text)
+            .map(|document| document.root_element().select(path).into_iter().map(map).collect())
+            .unwrap_or_default()
     }
 
     pub fn texts(&self, path: &str) -> Vec<String> {

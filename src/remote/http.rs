@@ -41,7 +41,11 @@ impl Reply {
     fn retry_after(&self) -> Option<Duration> {
         let value = self.header("retry-after");
         let date = || {
-            Some(SystemTime::from(chrono::DateTime::parse_from_rfc2822(value).ok()?).duration_since(SystemTime::now()).unwrap_or_default())
+            Some(
+                SystemTime::from(chrono::DateTime::parse_from_rfc2822(value).ok()?)
+                    .duration_since(SystemTime::now())
+                    .unwrap_or_default(),
+            )
         };
         value.parse().ok().map(Duration::from_secs).or_else(date)
     }
@@ -68,22 +72,39 @@ impl Client {
 
     fn with(redirects: u32, patient: bool) -> Self {
         let silence = Some(Duration::from_secs(if patient { 300 } else { 60 }));
-        let config = Agent::config_builder().http_status_as_error(false).max_redirects(redirects).user_agent(USER_AGENT);
-        let config = config.timeout_connect(Some(Duration::from_secs(20))).timeout_per_read(silence).timeout_per_write(silence);
-        Self { agent: config.max_idle_connections(32).max_idle_connections_per_host(32).build().into(), patient }
+        let config = Agent::config_builder()
+            .http_status_as_error(false)
+            .max_redirects(redirects)
+            .user_agent(USER_AGENT);
+        let config = config
+            .timeout_connect(Some(Duration::from_secs(20)))
+            .timeout_per_read(silence)
+            .timeout_per_write(silence);
+        Self {
+            agent: config.max_idle_connections(32).max_idle_connections_per_host(32).build().into(),
+            patient,
+        }
     }
 
     /// One attempt. Fails with the reason.
     pub fn send(&self, request: &Request) -> Result<Reply, String> {
         let head = http::Request::builder().method(request.method).uri(&request.url);
-        let head = request.headers.iter().fold(head, |head, &(name, value)| head.header(name, value));
+        let head =
+            request.headers.iter().fold(head, |head, &(name, value)| head.header(name, value));
         let run = || -> Result<Reply, ureq::Error> {
             let has_body = matches!(request.method, "POST" | "PUT");
-            let (parts, body) =
-                if has_body { self.agent.run(head.body(request.body)?) } else { self.agent.run(head.body(())?) }?.into_parts();
+            let (parts, body) = if has_body {
+                self.agent.run(head.body(request.body)?)
+            } else {
+                self.agent.run(head.body(())?)
+            }?
+            .into_parts();
             // The limit is on what the body unpacks to.
             let mut bytes = Vec::new();
-            std::io::Read::read_to_end(&mut std::io::Read::take(body.into_reader(), LARGEST_BODY + 1), &mut bytes)?;
+            std::io::Read::read_to_end(
+                &mut std::io::Read::take(body.into_reader(), LARGEST_BODY + 1),
+                &mut bytes,
+            )?;
             if bytes.len() as u64 > LARGEST_BODY {
                 return Err(ureq::Error::BodyExceedsLimit(LARGEST_BODY));
             }
@@ -99,7 +120,9 @@ impl Client {
         loop {
             let outcome = self.send(request);
             let asked = match &outcome {
-                Ok(reply) if !matches!(reply.status, 408 | 429 | 500 | 502..=504) => return outcome,
+                Ok(reply) if !matches!(reply.status, 408 | 429 | 500 | 502..=504) => {
+                    return outcome;
+                }
                 Ok(reply) => reply.retry_after().filter(|_| self.patient),
                 Err(_) => None,
             };

@@ -12,11 +12,13 @@ pub const IN_ORDER: &str = r"^(\d*)(?:x\1x|(\d)\d*x\1(\d)\d*x\d*\2\d*\3)";
 /// Matches `AxBxCx0123456789` when A ≤ B ≤ C.
 pub const WITHIN: &str = r"^(?=(\d*)(?:x\1x|(\d)\d*x\1(\d)\d*x\d*x\d*\2\d*\3))\d*x(\d*)(?:x\4x|(\d)\d*x\4(\d)\d*x\d*\5\d*\6)";
 
-/// Ends every answer. The envelope prints `oai_fault`, so a response that lost a file, or part of one, ends in an error.
+/// Ends every answer. The envelope prints `oai_fault`, so a response that lost a file, or part of
+/// one, ends in an error.
 pub const DONE: &str = r#"<!--#set var="oai_fault" value="" -->"#;
 pub const END_IF: &str = "<!--#endif -->";
 /// Begins a file whose patterns need `\x` or an end-of-text anchor.
-pub const PATTERN_MARKS: &str = r#"<!--#set var="x" value="$oai_hex" --><!--#set var="z" value="$oai_end" -->"#;
+pub const PATTERN_MARKS: &str =
+    r#"<!--#set var="x" value="$oai_hex" --><!--#set var="z" value="$oai_end" -->"#;
 
 pub fn answer(xml: &str) -> String {
     [xml, DONE].concat()
@@ -39,7 +41,10 @@ pub fn in_order(low: impl Display, high: impl Display) -> String {
 }
 
 pub fn open_guard(stamp: u64, text: &mut String) {
-    let _ = write!(text, r#"<!--#if expr="${{oai_lo}}x{stamp:014}x${{oai_hi}}x0123456789 = /$oai_within/" -->"#);
+    let _ = write!(
+        text,
+        r#"<!--#if expr="${{oai_lo}}x{stamp:014}x${{oai_hi}}x0123456789 = /$oai_within/" -->"#
+    );
 }
 
 /// A pattern for exactly these bytes, in which nothing is left that a server would read as syntax.
@@ -48,7 +53,9 @@ pub fn pattern(bytes: &[u8]) -> String {
     for &byte in bytes {
         let _ = match byte {
             b'.' => pattern.write_str("[.]"),
-            _ if byte.is_ascii_alphanumeric() || b":_-%".contains(&byte) => pattern.write_char(byte.into()),
+            _ if byte.is_ascii_alphanumeric() || b":_-%".contains(&byte) => {
+                pattern.write_char(byte.into())
+            }
             _ => write!(pattern, "${{x}}{byte:02x}"),
         };
     }
@@ -58,7 +65,11 @@ pub fn pattern(bytes: &[u8]) -> String {
 pub fn name_is(variable: &str, name: &str) -> String {
     let is_word = name.starts_with(|c: char| c.is_ascii_alphanumeric())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b":_-./%".contains(&byte));
-    if is_word { ["$", variable, " = ", name].concat() } else { format!("${variable} = /^{}${{z}}/", pattern(name.as_bytes())) }
+    if is_word {
+        ["$", variable, " = ", name].concat()
+    } else {
+        format!("${variable} = /^{}${{z}}/", pattern(name.as_bytes()))
+    }
 }
 
 /// A chain of `if`, `elif` and `else`.
@@ -70,7 +81,8 @@ pub struct Choice {
 
 impl Choice {
     pub fn when(&mut self, condition: &str, body: &str) {
-        self.needs_marks |= condition.ends_with('/') && (condition.contains("${x}") || condition.contains("${z}"));
+        self.needs_marks |=
+            condition.ends_with('/') && (condition.contains("${x}") || condition.contains("${z}"));
         let keyword = if self.text.is_empty() { "<!--#if expr=\"" } else { "<!--#elif expr=\"" };
         self.text.extend([keyword, condition, "\" -->", body]);
     }

@@ -4,17 +4,25 @@ use super::directives::{Choice, DONE, answer, include, name_is};
 use super::{lookup, verbs, xml};
 use crate::index::{Entry, Index};
 use crate::progress::Progress;
-use crate::protocol::{ErrorCode, Verb, format::OAI_DC};
+use crate::protocol::format::OAI_DC;
+use crate::protocol::{ErrorCode, Verb};
 use crate::site::{Output, paths};
 use rayon::prelude::*;
 use std::collections::HashMap;
 
 pub fn write<'a>(index: &Index<'a>, out: &dyn Output, progress: &Progress) {
     let items = index.items();
-    let prefixes = |item: &[Entry]| verbs::formats_of(item, index).into_iter().map(|format| &format.prefix).collect::<Vec<_>>();
+    let prefixes = |item: &[Entry]| {
+        verbs::formats_of(item, index).into_iter().map(|format| &format.prefix).collect::<Vec<_>>()
+    };
     let mut format_lists = HashMap::new();
     for item in &items {
-        let written = || include(&lookup::put_part(out, &answer(&verbs::formats(verbs::formats_of(item, index)))));
+        let written = || {
+            include(&lookup::put_part(
+                out,
+                &answer(&verbs::formats(verbs::formats_of(item, index))),
+            ))
+        };
         format_lists.entry(prefixes(item)).or_insert_with(written);
     }
     let asks_for_formats = name_is("oai_verb", Verb::ListMetadataFormats.name());

@@ -20,11 +20,18 @@ pub fn put_part(out: &dyn Output, text: &str) -> String {
 }
 
 /// `known` pairs each value of `oai_name` with what to do for it.
-pub fn write<N: AsRef<str> + Sync>(path: &str, mut known: Vec<Known<N>>, unknown: &str, out: &dyn Output) {
+pub fn write<N: AsRef<str> + Sync>(
+    path: &str,
+    mut known: Vec<Known<N>>,
+    unknown: &str,
+    out: &dyn Output,
+) {
     known.sort_unstable_by(|a, b| a.0.as_ref().cmp(b.0.as_ref()));
     let leaf = |names: &[&Known<N>]| {
         let mut choice = Choice::default();
-        names.iter().for_each(|(name, action)| choice.when(&name_is("oai_name", name.as_ref()), action));
+        names
+            .iter()
+            .for_each(|(name, action)| choice.when(&name_is("oai_name", name.as_ref()), action));
         choice.otherwise(unknown)
     };
     let capacity = (2 * known.len()).isqrt().next_power_of_two().max(32);
@@ -33,7 +40,8 @@ pub fn write<N: AsRef<str> + Sync>(path: &str, mut known: Vec<Known<N>>, unknown
     }
     let mut branches = Vec::new();
     branch(&known, capacity, &mut branches);
-    let leaves: Vec<_> = branches.par_iter().map(|branch| put_part(out, &leaf(&branch.names))).collect();
+    let leaves: Vec<_> =
+        branches.par_iter().map(|branch| put_part(out, &leaf(&branch.names))).collect();
     let mut root = Choice::default();
     for (branch, leaf) in branches.iter().zip(leaves) {
         root.when(&format!("$oai_name = /^{}/", branch.pattern), &include(&leaf));
@@ -42,17 +50,25 @@ pub fn write<N: AsRef<str> + Sync>(path: &str, mut known: Vec<Known<N>>, unknown
 }
 
 /// Splits sorted names by the byte after their common beginning.
-fn branch<'a, N: AsRef<str>>(known: &'a [Known<N>], capacity: usize, branches: &mut Vec<Branch<'a, N>>) {
+fn branch<'a, N: AsRef<str>>(
+    known: &'a [Known<N>],
+    capacity: usize,
+    branches: &mut Vec<Branch<'a, N>>,
+) {
     let bytes = |known: &'a Known<N>| known.0.as_ref().as_bytes();
     let (first, last) = (bytes(&known[0]), bytes(&known[known.len() - 1]));
     let shared = first.iter().zip(last).take_while(|(a, b)| a == b).count();
     let next_byte = |known: &'a Known<N>| bytes(known).get(shared).copied();
 
-    // From the top down, so that a name which is all common beginning comes last, under the widest pattern.
+    // From the top down, so that a name which is all common beginning comes last, under the widest
+    // pattern.
     let mut groups: Vec<Vec<&Known<N>>> = Vec::new();
     let mut end = known.len();
     while end > 0 {
-        let start = known[..end].iter().rposition(|name| next_byte(name) != next_byte(&known[end - 1])).map_or(0, |before| before + 1);
+        let start = known[..end]
+            .iter()
+            .rposition(|name| next_byte(name) != next_byte(&known[end - 1]))
+            .map_or(0, |before| before + 1);
         let run = &known[start..end];
         match groups.last_mut() {
             _ if run.len() > capacity => branch(run, capacity, branches),

@@ -13,13 +13,20 @@ pub const CLOSING: &str = "</OAI-PMH>";
 pub fn opening() -> String {
     let location = format!("{NAMESPACE} {NAMESPACE}OAI-PMH.xsd");
     format!(
-        "{DECLARATION}\n<OAI-PMH xmlns=\"{NAMESPACE}\" xmlns:xsi=\"{XSI_NAMESPACE}\" xsi:schemaLocation=\"{location}\">\n<responseDate>"
+        "{DECLARATION}\n<OAI-PMH xmlns=\"{NAMESPACE}\" xmlns:xsi=\"{XSI_NAMESPACE}\" \
+         xsi:schemaLocation=\"{location}\">\n<responseDate>"
     )
 }
 
 pub fn response(base_url: &BaseUrl, date: Datestamp, echo: &[(&str, &str)], body: &str) -> String {
-    let attributes: String = echo.iter().map(|(name, value)| format!(" {name}=\"{}\"", encode_double_quoted_attribute(value))).collect();
-    format!("{}{date}</responseDate>\n<request{attributes}>{base_url}</request>\n{body}{CLOSING}", opening())
+    let attributes: String = echo
+        .iter()
+        .map(|(name, value)| format!(" {name}=\"{}\"", encode_double_quoted_attribute(value)))
+        .collect();
+    format!(
+        "{}{date}</responseDate>\n<request{attributes}>{base_url}</request>\n{body}{CLOSING}",
+        opening()
+    )
 }
 
 pub fn element(name: &str, text: &str) -> String {
@@ -27,7 +34,11 @@ pub fn element(name: &str, text: &str) -> String {
 }
 
 pub fn push_header(xml: &mut String, entry: &Entry, granularity: Granularity) {
-    xml.push_str(if entry.record.is_some() { "<header><identifier>" } else { "<header status=\"deleted\"><identifier>" });
+    xml.push_str(if entry.record.is_some() {
+        "<header><identifier>"
+    } else {
+        "<header status=\"deleted\"><identifier>"
+    });
     push_text(xml, entry.version.identifier.as_str());
     xml.push_str("</identifier><datestamp>");
     entry.datestamp.write(granularity, xml);
@@ -40,8 +51,12 @@ pub fn push_header(xml: &mut String, entry: &Entry, granularity: Granularity) {
 
 pub fn push_content(xml: &mut String, entry: &Entry) {
     let Some(record) = entry.record else { return };
-    // Dataverse looks for `<metadata>` line by line, and must not find the request on the same line.
-    record.metadata.iter().for_each(|metadata| xml.extend(["\n<metadata>", &metadata.xml, "</metadata>"]));
+    // Dataverse looks for `<metadata>` line by line, and must not find the request on the same
+    // line.
+    record
+        .metadata
+        .iter()
+        .for_each(|metadata| xml.extend(["\n<metadata>", &metadata.xml, "</metadata>"]));
     record.about.iter().for_each(|about| xml.extend(["\n<about>", &about.xml, "</about>"]));
 }
 
@@ -63,7 +78,12 @@ impl<'i> Headers<'i> {
     }
 
     /// The entries at these positions, as a list of that kind has them.
-    pub fn push_members(&self, xml: &mut String, members: &[usize], kind: crate::protocol::ListKind) {
+    pub fn push_members(
+        &self,
+        xml: &mut String,
+        members: &[usize],
+        kind: crate::protocol::ListKind,
+    ) {
         for &member in members {
             if kind == crate::protocol::ListKind::Records {
                 xml.extend(["\n<record>", &self.headers[member]]);

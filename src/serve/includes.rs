@@ -1,8 +1,10 @@
 //! Carries out the directives that `render::directives` writes.
 
 use super::Read;
-use regex::{Captures, Regex, bytes::RegexBuilder};
-use std::{collections::HashMap, sync::LazyLock};
+use regex::bytes::RegexBuilder;
+use regex::{Captures, Regex};
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
 /// As in nginx.
 const DEEPEST: usize = 50;
@@ -11,7 +13,8 @@ static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"<!--#([a-z]+) (?:encoding="none" )?(?:[a-z]+="([^"]*)" )?(?:value=(?:'([^']*)'|"([^"]*)") )?-->"#)
         .expect("the pattern is valid")
 });
-static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{?([a-z0-9_]+)\}?").expect("the pattern is valid"));
+static VARIABLE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\$\{?([a-z0-9_]+)\}?").expect("the pattern is valid"));
 
 pub struct Includes<'a> {
     read: Read<'a>,
@@ -53,22 +56,29 @@ impl<'a> Includes<'a> {
     }
 
     fn holds(&self, condition: &str) -> bool {
-        let Some((left, right)) = condition.split_once(" = ") else { return !self.expand(condition).is_empty() };
+        let Some((left, right)) = condition.split_once(" = ") else {
+            return !self.expand(condition).is_empty();
+        };
         let left = self.expand(left);
         match right.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) {
-            // These patterns need back-references. They say that the numbers before the last are in order.
+            // These patterns need back-references. They say that the numbers before the last are in
+            // order.
             Some("$oai_order" | "$oai_within") => {
-                left.split('x').rev().skip(1).is_sorted_by(|a, b| a >= b) && left.starts_with(|c: char| c.is_ascii_digit())
+                left.split('x').rev().skip(1).is_sorted_by(|a, b| a >= b)
+                    && left.starts_with(|c: char| c.is_ascii_digit())
             }
-            Some(pattern) => {
-                RegexBuilder::new(&self.expand(pattern)).unicode(false).build().is_ok_and(|regex| regex.is_match(left.as_bytes()))
-            }
+            Some(pattern) => RegexBuilder::new(&self.expand(pattern))
+                .unicode(false)
+                .build()
+                .is_ok_and(|regex| regex.is_match(left.as_bytes())),
             None => left == right,
         }
     }
 
     fn include(&mut self, path: &str, depth: usize) -> Result<(), String> {
-        let text = (self.read)(path).filter(|_| depth < DEEPEST).ok_or_else(|| format!("{path} is missing"))?;
+        let text = (self.read)(path)
+            .filter(|_| depth < DEEPEST)
+            .ok_or_else(|| format!("{path} is missing"))?;
         self.run(&text, depth)
     }
 
@@ -89,9 +99,16 @@ impl<'a> Includes<'a> {
                     chosen |= printing;
                 }
                 "endif" => printing = true,
-                "set" if printing => drop(self.variables.insert(subject.to_owned(), self.expand(part(3).or(part(4)).unwrap_or_default()))),
-                "echo" if printing => self.output.extend(self.variables.get(subject).map(String::as_str)),
-                "include" if printing => self.include(self.expand(subject).trim_start_matches('/'), depth + 1)?,
+                "set" if printing => drop(self.variables.insert(
+                    subject.to_owned(),
+                    self.expand(part(3).or(part(4)).unwrap_or_default()),
+                )),
+                "echo" if printing => {
+                    self.output.extend(self.variables.get(subject).map(String::as_str))
+                }
+                "include" if printing => {
+                    self.include(self.expand(subject).trim_start_matches('/'), depth + 1)?
+                }
                 _ => {}
             }
         }

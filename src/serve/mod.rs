@@ -10,7 +10,8 @@ use crate::problem::Problem;
 use crate::protocol::{Datestamp, Granularity, Request};
 use crate::render::xml;
 use crate::site::{Settings, paths};
-use std::{fs, path::Path};
+use std::fs;
+use std::path::Path;
 
 /// Gives the text of a file, by its path in the data folder; none if it is missing.
 pub type Read<'a> = &'a dyn Fn(&str) -> Option<String>;
@@ -23,15 +24,21 @@ pub struct Endpoint {
 }
 
 fn read_json<T: serde::de::DeserializeOwned>(site: &Path, path: &str) -> Result<T, Problem> {
-    let parsed = fs::read(site.join(path)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+    let parsed =
+        fs::read(site.join(path)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
     let cause = || format!("{} holds no built site: {path} is missing or damaged", site.display());
-    parsed.ok_or_else(|| Problem::error("no build", cause(), "Run `oai-static build`, and name its output folder."))
+    parsed.ok_or_else(|| {
+        Problem::error("no build", cause(), "Run `oai-static build`, and name its output folder.")
+    })
 }
 
 /// Reads the data folder of the site in this folder.
 pub fn files_in(site: &Path) -> impl Fn(&str) -> Option<String> {
     let data = site.join(paths::DATA);
-    move |path| paths::is_ours(&[paths::DATA, "/", path].concat()).then(|| fs::read_to_string(data.join(path)).ok())?
+    move |path| {
+        paths::is_ours(&[paths::DATA, "/", path].concat())
+            .then(|| fs::read_to_string(data.join(path)).ok())?
+    }
 }
 
 impl Endpoint {
@@ -54,7 +61,12 @@ impl Endpoint {
             (Ok(request), Some(map)) => plain::answer(request, map, read)?,
             (Ok(request), None) => routes::answer(request, &self.repository_identifier, read)?,
         };
-        Ok(xml::response(&self.base_url, now, &request.as_ref().map(Request::echo).unwrap_or_default(), &body))
+        Ok(xml::response(
+            &self.base_url,
+            now,
+            &request.as_ref().map(Request::echo).unwrap_or_default(),
+            &body,
+        ))
     }
 }
 

@@ -2,12 +2,16 @@
 
 use super::{Endpoint, files_in};
 use crate::problem::Problem;
-use crate::protocol::{Datestamp, grammar::LONGEST_QUERY};
+use crate::protocol::Datestamp;
+use crate::protocol::grammar::LONGEST_QUERY;
 use crate::site::paths;
-use flate2::{Compression, write::GzEncoder};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use percent_encoding::percent_decode_str;
+use std::fs;
 use std::io::{Read, Write};
-use std::{fs, net::SocketAddr, path::Path};
+use std::net::SocketAddr;
+use std::path::Path;
 use tiny_http::{Header, Method, Request, Response};
 
 /// Lets `verify` know that the address under test is not meant to be the base URL.
@@ -23,8 +27,17 @@ struct Reply {
 
 impl Reply {
     fn new(status: u16, content_type: &str, body: impl Into<Vec<u8>>) -> Self {
-        let headers = [("Content-Type", content_type), ("Cache-Control", "no-cache"), ("Vary", "Accept-Encoding"), ("Server", PREVIEW)];
-        Self { status, headers: headers.map(|(name, value)| (name, value.to_owned())).into(), body: body.into() }
+        let headers = [
+            ("Content-Type", content_type),
+            ("Cache-Control", "no-cache"),
+            ("Vary", "Accept-Encoding"),
+            ("Server", PREVIEW),
+        ];
+        Self {
+            status,
+            headers: headers.map(|(name, value)| (name, value.to_owned())).into(),
+            body: body.into(),
+        }
     }
 
     fn with(mut self, name: &'static str, value: &str) -> Self {
@@ -33,7 +46,8 @@ impl Reply {
     }
 
     fn unavailable(cause: &str) -> Self {
-        Self::new(503, TEXT, format!("The site is incomplete: {cause}.\n")).with("Retry-After", "60")
+        Self::new(503, TEXT, format!("The site is incomplete: {cause}.\n"))
+            .with("Retry-After", "60")
     }
 
     fn gzipped(self) -> Self {
@@ -60,7 +74,8 @@ fn reply(request: &mut Request, site: &Path) -> Reply {
         Err(problem) => return Reply::unavailable(&problem.cause),
     };
     let (path, query) = request.url().split_once('?').unwrap_or((request.url(), ""));
-    let (path, mut query) = (percent_decode_str(path).decode_utf8_lossy().into_owned(), query.as_bytes().to_vec());
+    let (path, mut query) =
+        (percent_decode_str(path).decode_utf8_lossy().into_owned(), query.as_bytes().to_vec());
     match request.method() {
         Method::Get | Method::Head => {}
         Method::Post => {
@@ -73,7 +88,10 @@ fn reply(request: &mut Request, site: &Path) -> Reply {
     }
     let public = |name: &str| {
         Some((
-            fs::read(site.join(paths::PUBLIC.into_iter().find(|file| name.strip_prefix('/') == Some(file))?)).ok()?,
+            fs::read(site.join(
+                paths::PUBLIC.into_iter().find(|file| name.strip_prefix('/') == Some(file))?,
+            ))
+            .ok()?,
             paths::content_type(name),
         ))
     };
@@ -84,7 +102,11 @@ fn reply(request: &mut Request, site: &Path) -> Reply {
         },
         rest => match rest.and_then(public) {
             Some((body, content_type)) => Reply::new(200, content_type, body),
-            None => Reply::new(404, TEXT, format!("Not found. The endpoint is at {}/.\n", endpoint.base_url.path())),
+            None => Reply::new(
+                404,
+                TEXT,
+                format!("Not found. The endpoint is at {}/.\n", endpoint.base_url.path()),
+            ),
         },
     }
 }
@@ -92,17 +114,30 @@ fn reply(request: &mut Request, site: &Path) -> Reply {
 /// Serves until the process ends. `ready` hears the endpoint's address.
 pub fn serve(site: &Path, address: SocketAddr, ready: impl FnOnce(&str)) -> Result<(), Problem> {
     let endpoint = Endpoint::open(site)?;
-    let refused = |error| Problem::error("preview", format!("cannot listen on {address}: {error}"), "Choose another port with --port.");
+    let refused = |error| {
+        Problem::error(
+            "preview",
+            format!("cannot listen on {address}: {error}"),
+            "Choose another port with --port.",
+        )
+    };
     let server = tiny_http::Server::http(address).map_err(refused)?;
     let slash = if endpoint.base_url.as_str().ends_with('/') { "/" } else { "" };
     ready(&format!("http://{}{}{slash}", server.server_addr(), endpoint.base_url.path()));
     let work = || {
         for mut request in server.incoming_requests() {
             let reply = reply(&mut request, site);
-            let Reply { status, headers, body } = if accepts_gzip(&request) { reply.gzipped() } else { reply };
-            let headers = headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok());
+            let Reply { status, headers, body } =
+                if accepts_gzip(&request) { reply.gzipped() } else { reply };
+            let headers = headers
+                .into_iter()
+                .filter_map(|(name, value)| Header::from_bytes(name, value).ok());
             // A client that has gone away is no concern of the server's.
-            let _ = request.respond(headers.fold(Response::from_data(body).with_status_code(status), Response::with_header));
+            let _ =
+                request.respond(headers.fold(
+                    Response::from_data(body).with_status_code(status),
+                    Response::with_header,
+                ));
         }
     };
     std::thread::scope(|scope| (0..THREADS).for_each(|_| drop(scope.spawn(work))));

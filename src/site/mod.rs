@@ -2,10 +2,12 @@
 
 pub mod paths;
 
-use crate::{config::Config, problem::Problem};
+use crate::config::Config;
+use crate::problem::Problem;
 use serde::{Deserialize, Serialize};
 
-/// Files outside the data folder carry this near their top, so that they can be told from somebody else's.
+/// Files outside the data folder carry this near their top, so that they can be told from somebody
+/// else's.
 pub const MARK: &str = "written by oai-static";
 
 pub fn bears_mark(bytes: &[u8]) -> bool {
@@ -21,7 +23,11 @@ pub fn is_fragment(bytes: &[u8]) -> bool {
 
 pub fn foreign_file(address: &str) -> Problem {
     let cause = format!("{address} was not {MARK}, and is left as it is");
-    Problem::warning("file kept", cause, "Move it away if the site's own file should take its place.")
+    Problem::warning(
+        "file kept",
+        cause,
+        "Move it away if the site's own file should take its place.",
+    )
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,7 +35,8 @@ pub struct SiteFile {
     #[serde(rename = "file")]
     pub path: String,
     pub size: u64,
-    /// XXH3, cut to 53 bits so that any JSON reader can hold it. None in a pending ledger: contents unknown.
+    /// XXH3, cut to 53 bits so that any JSON reader can hold it. None in a pending ledger:
+    /// contents unknown.
     pub hash: Option<u64>,
 }
 
@@ -48,7 +55,10 @@ impl SiteFile {
 
     /// `files` is ordered by path.
     pub fn find<'a>(files: &'a [Self], path: &str) -> Option<&'a Self> {
-        files.binary_search_by(|file| file.path.as_str().cmp(path)).ok().map(|position| &files[position])
+        files
+            .binary_search_by(|file| file.path.as_str().cmp(path))
+            .ok()
+            .map(|position| &files[position])
     }
 }
 

@@ -28,7 +28,11 @@ pub const PLAIN_ID: (&str, &str) = ("[a-z0-9_.-]{0,79}", "[a-z0-9]");
 /// The first hexadecimal digits of SHA-256, which every edge runtime can compute.
 pub fn digest(text: &str, digits: usize) -> String {
     let hash = Sha256::digest(text);
-    hash.iter().flat_map(|byte| [byte >> 4, byte & 15]).take(digits).filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+    hash.iter()
+        .flat_map(|byte| [byte >> 4, byte & 15])
+        .take(digits)
+        .filter_map(|digit| char::from_digit(digit.into(), 16))
+        .collect()
 }
 
 pub fn verb(verb: Verb) -> String {
@@ -62,7 +66,9 @@ pub fn plain_id<'a>(identifier: &'a str, repository: &str) -> Option<&'a str> {
     let is_plain = |local: &&str| {
         let alphanumeric = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
         let inner = |byte: &u8| alphanumeric(byte) || b"_.-".contains(byte);
-        local.len() <= 80 && local.as_bytes().iter().all(inner) && local.as_bytes().last().is_some_and(alphanumeric)
+        local.len() <= 80
+            && local.as_bytes().iter().all(inner)
+            && local.as_bytes().last().is_some_and(alphanumeric)
     };
     Identifier::local_part(identifier, repository).filter(is_plain)
 }
@@ -85,8 +91,15 @@ pub fn part(text: &str) -> String {
 
 /// For `--plain`: the records strictly between two stamps, where none means no bound.
 pub fn window(list: &str, kind: ListKind, after: Option<u64>, before: Option<u64>) -> String {
-    let bound = |stamp: Option<u64>, open: &str| stamp.map_or(open.to_owned(), |digits| format!("{digits:014}"));
-    format!("windows/{list}/{}-{}-{}.xml", kind.letter(), bound(after, "start"), bound(before, "end"))
+    let bound = |stamp: Option<u64>, open: &str| {
+        stamp.map_or(open.to_owned(), |digits| format!("{digits:014}"))
+    };
+    format!(
+        "windows/{list}/{}-{}-{}.xml",
+        kind.letter(),
+        bound(after, "start"),
+        bound(before, "end")
+    )
 }
 
 pub fn tail(token: &str) -> String {
@@ -95,13 +108,19 @@ pub fn tail(token: &str) -> String {
 
 /// For `--plain`. Without a prefix, the item's list of formats.
 pub fn finished_item(identifier: &str, prefix: Option<&str>) -> String {
-    format!("records/{}-{}.xml", digest(identifier, 24), prefix.map_or("formats".into(), |prefix| digest(prefix, 8)))
+    format!(
+        "records/{}-{}.xml",
+        digest(identifier, 24),
+        prefix.map_or("formats".into(), |prefix| digest(prefix, 8))
+    )
 }
 
 /// Whether a site could hold this path. A ledger can name no other file for removal.
 pub fn is_ours(path: &str) -> bool {
     let is_name = |name: &str| {
-        !name.starts_with('.') && !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
+        !name.starts_with('.')
+            && !name.is_empty()
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
     };
     match path.split_once('/') {
         Some((DATA | HOSTS, rest)) => rest.split('/').all(is_name),

@@ -30,11 +30,14 @@ pub const PROVENANCE_NAMESPACE: &str = "http://www.openarchives.org/OAI/2.0/prov
 
 fn container(name: &str, namespace: &str, inside: &str) -> String {
     let schema = format!("{}.xsd", namespace.trim_end_matches('/'));
-    format!(r#"<{name} xmlns="{namespace}" xmlns:xsi="{XSI_NAMESPACE}" xsi:schemaLocation="{namespace} {schema}">{inside}</{name}>"#)
+    format!(
+        r#"<{name} xmlns="{namespace}" xmlns:xsi="{XSI_NAMESPACE}" xsi:schemaLocation="{namespace} {schema}">{inside}</{name}>"#
+    )
 }
 
 fn protocol_date(text: &str) -> Result<String, String> {
-    date(text).map(|stamp: Datestamp| if text.len() == 10 { text.to_owned() } else { stamp.to_string() })
+    date(text)
+        .map(|stamp: Datestamp| if text.len() == 10 { text.to_owned() } else { stamp.to_string() })
 }
 
 impl Provenance {
@@ -42,9 +45,13 @@ impl Provenance {
         let mut section = Section::new(node, "`provenance`", problems);
         section.require("base_url", "base_url: https://old.example.org/oai");
         section.require("harvest_date", "harvest_date: 2024-03-01");
-        let (base_url, harvest_date) = (section.parsed("base_url", uri), section.parsed("harvest_date", protocol_date));
-        let (identifier, datestamp) = (section.parsed("identifier", uri), section.parsed("datestamp", protocol_date));
-        let namespace = section.parsed("namespace", uri).unwrap_or_else(|| format::OAI_DC.namespace.to_string());
+        let (base_url, harvest_date) =
+            (section.parsed("base_url", uri), section.parsed("harvest_date", protocol_date));
+        let (identifier, datestamp) =
+            (section.parsed("identifier", uri), section.parsed("datestamp", protocol_date));
+        let namespace = section
+            .parsed("namespace", uri)
+            .unwrap_or_else(|| format::OAI_DC.namespace.to_string());
         let altered = section.flag("altered").unwrap_or(false);
         section.finish();
         Some(Self {
@@ -65,9 +72,12 @@ impl Provenance {
             ("datestamp", &self.datestamp),
             ("metadataNamespace", &self.namespace),
         ];
-        let parts = parts.map(|(name, text)| format!("<{name}>{}</{name}>", encode_text(text))).concat();
+        let parts =
+            parts.map(|(name, text)| format!("<{name}>{}</{name}>", encode_text(text))).concat();
         let Self { harvest_date, altered, .. } = self;
-        let origin = format!(r#"<originDescription harvestDate="{harvest_date}" altered="{altered}">{parts}{earlier}</originDescription>"#);
+        let origin = format!(
+            r#"<originDescription harvestDate="{harvest_date}" altered="{altered}">{parts}{earlier}</originDescription>"#
+        );
         container("provenance", PROVENANCE_NAMESPACE, &origin)
     }
 }
@@ -77,7 +87,10 @@ fn rights_xml(rights: &str) -> String {
     let inside = if rights.contains("://") && uri(rights).is_ok() {
         format!(r#"<rightsReference ref="{text}"/>"#)
     } else {
-        format!(r#"<rightsDefinition>{}<dc:rights>{text}</dc:rights></oai_dc:dc></rightsDefinition>"#, *super::mapping::OAI_DC_ROOT)
+        format!(
+            r#"<rightsDefinition>{}<dc:rights>{text}</dc:rights></oai_dc:dc></rightsDefinition>"#,
+            *super::mapping::OAI_DC_ROOT
+        )
     };
     container("rights", "http://www.openarchives.org/OAI/2.0/rights/", &inside)
 }
@@ -92,7 +105,9 @@ impl About {
     pub fn from_node(node: &Node, problems: &mut Vec<Problem>) -> Self {
         let mut section = Section::new(node, "`about`", problems);
         let rights = section.text("rights");
-        let provenance = section.node("provenance").and_then(|node| Provenance::from_node(node, section.problems));
+        let provenance = section
+            .node("provenance")
+            .and_then(|node| Provenance::from_node(node, section.problems));
         section.finish();
         Self { rights, provenance }
     }
@@ -100,7 +115,9 @@ impl About {
     /// Adds to `containers` each of these whose kind is not there yet.
     pub fn fill(&self, identifier: &Identifier, containers: &mut Vec<Payload>) {
         let lacks = |containers: &[Payload], kind: &str| {
-            let root = |about: &Payload| about.xml[1..].split([' ', '>']).next().is_some_and(|name| name.ends_with(kind));
+            let root = |about: &Payload| {
+                about.xml[1..].split([' ', '>']).next().is_some_and(|name| name.ends_with(kind))
+            };
             !containers.iter().any(root)
         };
         if let Some(rights) = self.rights.as_ref().filter(|_| lacks(containers, "rights")) {
@@ -109,7 +126,14 @@ impl About {
         if let Some(origin) = self.provenance.as_ref().filter(|_| lacks(containers, "provenance")) {
             let name = origin.identifier.as_deref().unwrap_or(identifier.as_str());
             let altered = if origin.altered { "altered" } else { "" };
-            let parts = [&*origin.base_url, name, &origin.datestamp, &origin.namespace, &origin.harvest_date, altered];
+            let parts = [
+                &*origin.base_url,
+                name,
+                &origin.datestamp,
+                &origin.namespace,
+                &origin.harvest_date,
+                altered,
+            ];
             containers.push(payload(origin.xml(name, ""), &parts));
         }
     }

@@ -1,4 +1,5 @@
-//! What `import` fetched, kept beside the records, so that a first build can tell what was edited since.
+//! What `import` fetched, kept beside the records, so that a first build can tell what was edited
+//! since.
 
 use super::{Hash, Record, SourceFile};
 use crate::problem::Problem;
@@ -36,7 +37,8 @@ impl Imported {
 pub fn load(path: &Path) -> Result<Vec<Imported>, Problem> {
     let text = std::fs::read_to_string(path).map_err(|error| Problem::io("read", path, &error))?;
     // An interrupted import may leave a line cut short; resuming writes that line again.
-    let mut lines: Vec<Imported> = text.lines().rev().filter_map(|line| serde_json::from_str(line).ok()).collect();
+    let mut lines: Vec<Imported> =
+        text.lines().rev().filter_map(|line| serde_json::from_str(line).ok()).collect();
     lines.sort_by(|a, b| (&a.identifier, &a.format).cmp(&(&b.identifier, &b.format)));
     lines.dedup_by(|a, b| (&a.identifier, &a.format) == (&b.identifier, &b.format));
     Ok(lines)
@@ -48,8 +50,10 @@ pub fn mark_changes(file: &SourceFile, records: &mut Vec<Record>, problems: &mut
     let lines = load(&file.path).map_err(|problem| problems.push(problem)).unwrap_or_default();
     let mut gone = Vec::new();
     for line in lines {
-        match records.binary_search_by(|record| record.key().cmp(&(&line.identifier, &line.format))) {
-            Ok(found) if records[found].hash() == line.hash && records[found].sets == line.sets => {}
+        match records.binary_search_by(|record| record.key().cmp(&(&line.identifier, &line.format)))
+        {
+            Ok(found) if records[found].hash() == line.hash && records[found].sets == line.sets => {
+            }
             Ok(found) => records[found].declared = None,
             Err(_) if line.hash.is_none() => {}
             Err(_) => gone.push(Record {

@@ -29,10 +29,16 @@ pub fn too_deep(line: usize) -> Problem {
 
 pub fn too_many_attributes(line: usize) -> Problem {
     let cause = format!("an element has more than the limit of {ATTRIBUTES} attributes");
-    Problem::error("limit", cause, "Remove those that are not needed, or list the file under `exclude`.").on_line(line)
+    Problem::error(
+        "limit",
+        cause,
+        "Remove those that are not needed, or list the file under `exclude`.",
+    )
+    .on_line(line)
 }
 
 pub fn expands_too_far(what: &str, line: usize) -> Problem {
     let cause = format!("{what} expand past the limit of 32 MB plus ten times the file's size");
-    Problem::error("limit", cause, "Write the values out, or list the file under `exclude`.").on_line(line)
+    Problem::error("limit", cause, "Write the values out, or list the file under `exclude`.")
+        .on_line(line)
 }

@@ -16,7 +16,9 @@ mod walk;
 pub mod xml;
 
 pub use about::{About, PROVENANCE_NAMESPACE, Provenance};
-pub use mapping::{ELEMENTS, OAI_DC_ROOT, Term, is_internal, is_own_key, looks_like_html, recognise};
+pub use mapping::{
+    ELEMENTS, OAI_DC_ROOT, Term, is_internal, is_own_key, looks_like_html, recognise,
+};
 pub use node::{Entry, Node, Value};
 pub use readers::{Kind, read, read_yaml_file};
 pub use record::{Hash, Record};

@@ -29,9 +29,15 @@ impl<'a> Entry<'a> {
     }
 
     /// A text in a language, in the form that YAML records write it.
-    pub fn in_language(key: impl Into<Cow<'a, str>>, text: impl Into<Cow<'a, str>>, lang: Option<&'a str>, line: usize) -> Self {
+    pub fn in_language(
+        key: impl Into<Cow<'a, str>>,
+        text: impl Into<Cow<'a, str>>,
+        lang: Option<&'a str>,
+        line: usize,
+    ) -> Self {
         let Some(lang) = lang else { return Self::text(key, text, line) };
-        let value = Value::Map(vec![Self::text("value", text, line), Self::text("lang", lang, line)]);
+        let value =
+            Value::Map(vec![Self::text("value", text, line), Self::text("lang", lang, line)]);
         Self { key: key.into(), line, node: Node { line, value } }
     }
 }
@@ -46,7 +52,11 @@ impl<'a> Node<'a> {
     pub const EMPTY: Self = Self { line: 0, value: Value::Empty };
 
     pub fn into_owned(self) -> Node<'static> {
-        let entry = |Entry { key, line, node }: Entry| Entry { key: key.into_owned().into(), line, node: node.into_owned() };
+        let entry = |Entry { key, line, node }: Entry| Entry {
+            key: key.into_owned().into(),
+            line,
+            node: node.into_owned(),
+        };
         let value = match self.value {
             Value::Empty => Value::Empty,
             Value::Text(text) => Value::Text(text.into_owned().into()),
@@ -95,7 +105,9 @@ impl<'a> Node<'a> {
             return Some((text, None));
         }
         let get = |keys: &[&str]| {
-            keys.iter().find_map(|key| self.entries().iter().find(|entry| same_key(&entry.key, key))).map(|entry| &entry.node)
+            keys.iter()
+                .find_map(|key| self.entries().iter().find(|entry| same_key(&entry.key, key)))
+                .map(|entry| &entry.node)
         };
         let value = get(&["value", "@value", "@id"])?;
         let text = value.text().or(value.is_blank().then_some(""))?;

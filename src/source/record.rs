@@ -15,7 +15,9 @@ impl Serialize for Hash {
 
 impl<'de> Deserialize<'de> for Hash {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        blake3::Hash::from_hex(<&str>::deserialize(deserializer)?).map(Self).map_err(de::Error::custom)
+        blake3::Hash::from_hex(<&str>::deserialize(deserializer)?)
+            .map(Self)
+            .map_err(de::Error::custom)
     }
 }
 

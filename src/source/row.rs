@@ -1,6 +1,7 @@
 //! What a reader hands to the mapping.
 
-use super::{Entry, record::Payload};
+use super::Entry;
+use super::record::Payload;
 use crate::config::SetLabel;
 use crate::problem::Problem;
 use crate::protocol::MetadataPrefix;

@@ -1,7 +1,8 @@
 //! Reads every source file in parallel, and gathers the results in file order.
 
 use super::mapping::{Mapped, Mapper, UnknownField};
-use super::{Kind, Record, SourceFile, merge::merge, readers, text};
+use super::merge::merge;
+use super::{Kind, Record, SourceFile, readers, text};
 use crate::config::{Config, Group, SetLabel};
 use crate::problem::{Place, Problem, counted, nearest, quoted};
 use crate::progress::Progress;
@@ -22,14 +23,23 @@ pub struct Scan {
     pub problems: Vec<Problem>,
 }
 
-fn map_file(file: &SourceFile, bytes: Option<&[u8]>, config: &Config, default: &Group, into: &mut Mapped) {
+fn map_file(
+    file: &SourceFile,
+    bytes: Option<&[u8]>,
+    config: &Config,
+    default: &Group,
+    into: &mut Mapped,
+) {
     let chosen = config.sources.iter().find(|group| group.files.matches(&file.place.file));
-    let Some(kind) = Kind::of(file, chosen.is_some()) else { return into.files_not_read.push(file.place.clone()) };
+    let Some(kind) = Kind::of(file, chosen.is_some()) else {
+        return into.files_not_read.push(file.place.clone());
+    };
     let group = chosen.unwrap_or(default);
     let mut mapper = Mapper::new(file, kind, config, group, chosen.is_some(), into);
     let outcome = match bytes {
         Some(bytes) => readers::read(file, kind, bytes, group, config, &mut mapper),
-        None => text::read_bytes(&file.path).and_then(|bytes| readers::read(file, kind, &bytes, group, config, &mut mapper)),
+        None => text::read_bytes(&file.path)
+            .and_then(|bytes| readers::read(file, kind, &bytes, group, config, &mut mapper)),
     };
     mapper.finish(outcome);
 }
@@ -41,7 +51,12 @@ pub fn records_in(file: &SourceFile, bytes: &[u8], config: &Config) -> (Vec<Reco
     (mapped.drafts.into_iter().map(|draft| draft.record).collect(), mapped.problems)
 }
 
-pub fn scan(files: &[SourceFile], config: &Config, config_file: &Place, progress: &Progress) -> Scan {
+pub fn scan(
+    files: &[SourceFile],
+    config: &Config,
+    config_file: &Place,
+    progress: &Progress,
+) -> Scan {
     let default = Group::default();
     progress.start("Reading", files.len());
     let batches: Vec<Mapped> = (files.par_chunks(files.len().div_ceil(256).max(1)))
@@ -76,19 +91,27 @@ pub fn scan(files: &[SourceFile], config: &Config, config_file: &Place, progress
 }
 
 fn unknown_field((name, field): (String, UnknownField)) -> Problem {
-    let guess = nearest(&name, super::ELEMENTS).map(|element| format!("; did you mean `{element}`?")).unwrap_or_default();
-    let cause = format!("{} is not published ({}){guess}", quoted(&name), counted(field.count, "record"));
-    let fix = "To publish a field, map it under `sources` and `fields`; to hear no more of it, list it under `ignore`.";
+    let guess = nearest(&name, super::ELEMENTS)
+        .map(|element| format!("; did you mean `{element}`?"))
+        .unwrap_or_default();
+    let cause =
+        format!("{} is not published ({}){guess}", quoted(&name), counted(field.count, "record"));
+    let fix = "To publish a field, map it under `sources` and `fields`; to hear no more of it, \
+               list it under `ignore`.";
     Problem::warning("unknown field", cause, fix).at(field.first)
 }
 
 fn unused_settings(config: &Config, files: &[SourceFile], config_file: &Place) -> Vec<Problem> {
-    let unused = |line, cause| Problem::warning("unused setting", cause, "Check the spelling.").at(config_file.at(line));
+    let unused = |line, cause| {
+        Problem::warning("unused setting", cause, "Check the spelling.").at(config_file.at(line))
+    };
     let mut problems = Vec::new();
     for group in &config.sources {
         if files.iter().any(|file| group.files.matches(&file.place.file)) {
             let unseen = group.named_fields().filter(|field| !field.was_seen());
-            problems.extend(unseen.map(|field| unused(field.line, format!("no record has a value for {}", quoted(&field.name)))));
+            problems.extend(unseen.map(|field| {
+                unused(field.line, format!("no record has a value for {}", quoted(&field.name)))
+            }));
         } else {
             problems.push(unused(group.line, "`files` matches no file".into()));
         }

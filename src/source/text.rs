@@ -3,7 +3,10 @@
 use super::limits;
 use crate::problem::Problem;
 use encoding_rs::Encoding;
-use std::{borrow::Cow, fs::File, io::Read, path::Path};
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
     let unreadable = |error| Problem::io("read", path, &error);
@@ -19,14 +22,21 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
 
 /// A byte order mark overrides `encoding`.
 pub fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a, str>, Problem> {
-    const FIX: &str = "Save it as UTF-8, or name its encoding under `sources`, such as `encoding: windows-1252`.";
+    const FIX: &str =
+        "Save it as UTF-8, or name its encoding under `sources`, such as `encoding: windows-1252`.";
     let (text, used, malformed) = encoding.decode(bytes);
     if malformed {
         let line = Lines::new(&text).at(text.find('\u{fffd}').unwrap_or(0));
-        return Err(Problem::error("encoding", format!("the text is not valid {}", used.name()), FIX).on_line(line));
+        return Err(Problem::error(
+            "encoding",
+            format!("the text is not valid {}", used.name()),
+            FIX,
+        )
+        .on_line(line));
     }
     if text.bytes().take(4).any(|byte| byte == 0) {
-        let cause = "the file begins with zero bytes: it is not text, or is UTF-16 without a byte order mark";
+        let cause = "the file begins with zero bytes: it is not text, or is UTF-16 without a byte \
+                     order mark";
         return Err(Problem::error("encoding", cause, FIX).on_line(1));
     }
     Ok(text)
@@ -38,7 +48,8 @@ pub struct Lines(Vec<usize>);
 impl Lines {
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
-        let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
+        let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
+            .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
         Self(ends.collect())
     }
 

@@ -22,8 +22,11 @@ impl SourceFile {
 }
 
 fn relative(root: &Path, entry: &Path) -> String {
-    let below = entry.as_os_str().as_encoded_bytes().get(root.as_os_str().len()..).unwrap_or_default();
-    let name = String::from_utf8_lossy(below.strip_prefix(std::path::MAIN_SEPARATOR_STR.as_bytes()).unwrap_or(below));
+    let below =
+        entry.as_os_str().as_encoded_bytes().get(root.as_os_str().len()..).unwrap_or_default();
+    let name = String::from_utf8_lossy(
+        below.strip_prefix(std::path::MAIN_SEPARATOR_STR.as_bytes()).unwrap_or(below),
+    );
     let name = if cfg!(windows) { name.replace('\\', "/") } else { name.into_owned() };
     if name.is_ascii() || is_nfc(&name) { name } else { name.nfc().collect() }
 }
@@ -31,11 +34,19 @@ fn relative(root: &Path, entry: &Path) -> String {
 fn is_hidden(entry: &DirEntry) -> bool {
     let name = entry.file_name().as_encoded_bytes();
     // `~$` marks the lock file of a workbook that is open in Excel.
-    (name.starts_with(b".") && name != imported::FILE_NAME.as_bytes()) || name.starts_with(b"~$") || name == b"__MACOSX"
+    (name.starts_with(b".") && name != imported::FILE_NAME.as_bytes())
+        || name.starts_with(b"~$")
+        || name == b"__MACOSX"
 }
 
-/// Every file that may hold records, in order of name. `not_sources` are the configuration and the output.
-pub fn walk(root: &Path, exclude: &Patterns, not_sources: &[&Path], problems: &mut Vec<Problem>) -> Vec<SourceFile> {
+/// Every file that may hold records, in order of name. `not_sources` are the configuration and the
+/// output.
+pub fn walk(
+    root: &Path,
+    exclude: &Patterns,
+    not_sources: &[&Path],
+    problems: &mut Vec<Problem>,
+) -> Vec<SourceFile> {
     let root = match root.canonicalize() {
         Ok(root) => root,
         Err(error) => {
@@ -43,12 +54,15 @@ pub fn walk(root: &Path, exclude: &Patterns, not_sources: &[&Path], problems: &m
             return Vec::new();
         }
     };
-    let not_sources: Vec<_> = not_sources.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let not_sources: Vec<_> =
+        not_sources.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let is_built_site = |folder: &Path| folder.join(paths::DATA).is_dir();
     let wanted = |entry: &DirEntry| {
         let is_ours = not_sources.iter().any(|path| path.as_os_str() == entry.path().as_os_str());
         let skipped = if entry.file_type().is_dir() {
-            entry.file_name() == "node_modules" || is_built_site(entry.path()) || exclude.matches(&relative(&root, entry.path()))
+            entry.file_name() == "node_modules"
+                || is_built_site(entry.path())
+                || exclude.matches(&relative(&root, entry.path()))
         } else {
             entry.file_name() == config::FILE_NAME
         };
@@ -71,7 +85,10 @@ pub fn walk(root: &Path, exclude: &Patterns, not_sources: &[&Path], problems: &m
                 if !exclude.matches(&name) && !name.split('/').any(|part| part.starts_with('.')) {
                     let reason = error.io_error().map(ToString::to_string).unwrap_or_default();
                     let fix = "Mend the link or the permissions, or list it under `exclude`.";
-                    problems.push(Problem::error("file access", format!("cannot be read: {reason}"), fix).at(Place::file(&name)));
+                    problems.push(
+                        Problem::error("file access", format!("cannot be read: {reason}"), fix)
+                            .at(Place::file(&name)),
+                    );
                 }
             }
         }

@@ -30,7 +30,8 @@ fn one_run_reports_every_problem_and_leaves_the_output_alone() {
         "syntax.yaml:2: this is not valid YAML: mapping values",
         "twice.yaml:3: duplicate key",
         "twice.json:2: duplicate key",
-        "other.yaml:1: \"oai:x.org:same\" is also the identifier of a different oai_dc record at good.yaml:1",
+        "other.yaml:1: \"oai:x.org:same\" is also the identifier of a different oai_dc record at \
+         good.yaml:1",
         "set.yaml:2: \"a b\" is not a legal setSpec",
         "date.yaml:3: the datestamp",
         "future.yaml:1: the datestamp 2999",
@@ -40,7 +41,11 @@ fn one_run_reports_every_problem_and_leaves_the_output_alone() {
         "quote.csv:2",
     ];
     assert_says(&said, &expected);
-    assert_eq!((said.matches("error: ").count(), said.matches("\n  fix: ").count()), (12, 12), "{said}");
+    assert_eq!(
+        (said.matches("error: ").count(), said.matches("\n  fix: ").count()),
+        (12, 12),
+        "{said}"
+    );
     assert_eq!(archive.times("public"), before);
 }
 
@@ -48,10 +53,17 @@ fn one_run_reports_every_problem_and_leaves_the_output_alone() {
 fn exit_codes_tell_usage_from_input() {
     let archive = Archive::empty();
     assert_says(&archive.fails("build"), &["no configuration", "oai-static init"]);
-    for line in ["build --nope", "build --published-at soon", "build --base-url x", "deploy", "verify nowhere"] {
+    for line in [
+        "build --nope",
+        "build --published-at soon",
+        "build --base-url x",
+        "deploy",
+        "verify nowhere",
+    ] {
         archive.exits(line, 2);
     }
-    archive.write("oai-static.yaml", "name: n\nbase_url: https://x.org/a;b\"c\nadmin_email: nobody");
+    archive
+        .write("oai-static.yaml", "name: n\nbase_url: https://x.org/a;b\"c\nadmin_email: nobody");
     assert_says(&archive.fails("build"), &["oai-static.yaml:2", "oai-static.yaml:3"]);
     assert!(!archive.path("public").exists());
 }
@@ -60,26 +72,50 @@ fn exit_codes_tell_usage_from_input() {
 fn unknown_fields_are_reported_once_with_their_count_and_never_published() {
     let archive = Archive::new(
         "",
-        &[("a.yaml", "title: t\ndonor: secret"), ("b.yaml", "title: t\ndonor: secret"), ("README.md", "# Hello"), ("scan.jpg", "x")],
+        &[
+            ("a.yaml", "title: t\ndonor: secret"),
+            ("b.yaml", "title: t\ndonor: secret"),
+            ("README.md", "# Hello"),
+            ("scan.jpg", "x"),
+        ],
     );
     let said = archive.run("build");
     assert_says(&said, &["a.yaml:2: \"donor\" is not published (2 records)", "2 files not read"]);
     assert_eq!(said.matches("donor").count(), 1);
-    assert!(archive.files("public").values().all(|bytes| !String::from_utf8_lossy(bytes).contains("secret")));
+    assert!(
+        archive
+            .files("public")
+            .values()
+            .all(|bytes| !String::from_utf8_lossy(bytes).contains("secret"))
+    );
 }
 
 #[test]
 fn input_past_a_limit_is_refused() {
-    let aliases: String = (1..30).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
-    let entities: String = (1..10).map(|n| format!("<!ENTITY e{n} \"{}\">", format!("&e{};", n - 1).repeat(20))).collect();
+    let aliases: String =
+        (1..30).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
+    let entities: String = (1..10)
+        .map(|n| format!("<!ENTITY e{n} \"{}\">", format!("&e{};", n - 1).repeat(20)))
+        .collect();
     for (name, text) in [
         ("aliases.yaml", format!("title: t\na0: &a0 x\n{aliases}")),
         ("deep.yaml", format!("title: {}", "[".repeat(100_000))),
         ("block.yaml", "- ".repeat(100_000)),
         ("deep.json", format!("{}{}", "[".repeat(100_000), "]".repeat(100_000))),
         ("deep.xml", format!("{}{}", "<a>".repeat(100_000), "</a>".repeat(100_000))),
-        ("wide.xml", format!("<a {}/>", (0..100_000).map(|n| format!("xmlns:a{n}='urn:{n}' ")).collect::<String>())),
-        ("entities.xml", format!("<!DOCTYPE r [<!ENTITY e0 \"ha\">{entities}]><r {DC}><dc:title>&e9;</dc:title></r>")),
+        (
+            "wide.xml",
+            format!(
+                "<a {}/>",
+                (0..100_000).map(|n| format!("xmlns:a{n}='urn:{n}' ")).collect::<String>()
+            ),
+        ),
+        (
+            "entities.xml",
+            format!(
+                "<!DOCTYPE r [<!ENTITY e0 \"ha\">{entities}]><r {DC}><dc:title>&e9;</dc:title></r>"
+            ),
+        ),
     ] {
         assert_says(&Archive::new("", &[(name, &text)]).fails("build"), &[name, "limit"]);
     }
@@ -90,7 +126,9 @@ fn input_past_a_limit_is_refused() {
 
 #[test]
 fn no_external_entity_is_loaded() {
-    let xml = format!("<!DOCTYPE r [<!ENTITY e SYSTEM \"secret.txt\">]><r {DC}><dc:title>&e;</dc:title></r>");
+    let xml = format!(
+        "<!DOCTYPE r [<!ENTITY e SYSTEM \"secret.txt\">]><r {DC}><dc:title>&e;</dc:title></r>"
+    );
     let said = Archive::new("", &[("a.xml", &xml), ("secret.txt", "hidden words")]).fails("build");
     assert!(said.contains("a.xml:1") && !said.contains("hidden words"), "{said}");
 }
@@ -107,7 +145,11 @@ fn an_identifier_that_no_host_could_reach_is_refused() {
 
 #[test]
 fn files_of_others_are_neither_replaced_nor_removed() {
-    let theirs = [("public/index.html", "Our home page"), ("public/notes.txt", "x"), ("public/oai-data/theirs.xml", "<x/>")];
+    let theirs = [
+        ("public/index.html", "Our home page"),
+        ("public/notes.txt", "x"),
+        ("public/oai-data/theirs.xml", "<x/>"),
+    ];
     let archive = Archive::new("", &[&theirs[..], &[("a.yaml", "title: t")]].concat());
     assert_says(&archive.run("build"), &["index.html was not written by oai-static"]);
     archive.run("build --plain");

@@ -10,18 +10,32 @@ fn init_proposes_a_mapping_that_builds() {
     let archive = Archive::empty();
     archive.write("_data/[old] sheet.csv", SHEET);
     archive.write("_data/menu.yml", "- {page: Home, stub: /}");
-    assert_says(&archive.run("init --name A:\"B\" --base-url https://x.org/oai --admin-email ab@x.org"), &["latitude", "menu.yml"]);
+    assert_says(
+        &archive.run("init --name A:\"B\" --base-url https://x.org/oai --admin-email ab@x.org"),
+        &["latitude", "menu.yml"],
+    );
     assert_says(&archive.read("oai-static.yaml"), &["#   \"latitude\" (2 filled)"]);
     let records = archive.records();
     assert_eq!(ids(&records), ["a", "b"]);
-    assert_eq!(records[0].values, ["title=Mill", "subject=x", "subject=y", "rights=https://rightsstatements.org/page/InC/1.0/"]);
+    assert_eq!(
+        records[0].values,
+        [
+            "title=Mill",
+            "subject=x",
+            "subject=y",
+            "rights=https://rightsstatements.org/page/InC/1.0/"
+        ]
+    );
     assert_eq!(texts(&archive.serve("public").get("verb=Identify"), "repositoryName"), ["A:\"B\""]);
 }
 
 #[test]
 fn init_fills_an_empty_folder_and_overwrites_nothing() {
     let archive = Archive::empty();
-    assert_says(&archive.run("init --host s3"), &["example-record.yaml", ".github/workflows/oai-static.yml", "placeholders"]);
+    assert_says(
+        &archive.run("init --host s3"),
+        &["example-record.yaml", ".github/workflows/oai-static.yml", "placeholders"],
+    );
     assert_says(&archive.run("check --strict --for dpla,base"), &["1 record,"]);
     let before = archive.times("");
     assert_says(&archive.run("init --name Other --host nginx"), &["is there already"]);
@@ -31,7 +45,8 @@ fn init_fills_an_empty_folder_and_overwrites_nothing() {
 #[test]
 fn check_gives_each_aggregators_advice_and_writes_nothing() {
     let archive = Archive::new(
-        "page_size: 10\nsources: [{files: a.csv, id: objectid, fields: {rights: rightsstatement, date: latitude}}]",
+        "page_size: 10\nsources: [{files: a.csv, id: objectid, fields: {rights: rightsstatement, \
+         date: latitude}}]",
         &[("a.csv", SHEET)],
     );
     let dpla = [
@@ -42,8 +57,14 @@ fn check_gives_each_aggregators_advice_and_writes_nothing() {
         "skip_if",
     ];
     assert_says(&archive.run("check --for dpla"), &dpla);
-    assert_says(&archive.run("check --for base"), &["BASE: no creator (3)", "BASE: date is not ISO 8601 (2)", "BASE: page size"]);
-    assert_says(&archive.run("check --for openaire"), &["OpenAIRE: no set", "OpenAIRE: no access term (3)"]);
+    assert_says(
+        &archive.run("check --for base"),
+        &["BASE: no creator (3)", "BASE: date is not ISO 8601 (2)", "BASE: page size"],
+    );
+    assert_says(
+        &archive.run("check --for openaire"),
+        &["OpenAIRE: no set", "OpenAIRE: no access term (3)"],
+    );
     assert_says(&archive.fails("check --strict"), &["--strict allows no warnings"]);
     assert_eq!(archive.files("").len(), 2);
 }
@@ -52,13 +73,17 @@ fn check_gives_each_aggregators_advice_and_writes_nothing() {
 fn check_speaks_json_and_github_annotations() {
     let archive = Archive::new("", &[("in/a,b.yaml", "title: t\nsets: [\"50%\\n::error::x\"]")]);
     let line = "check in --config oai-static.yaml --format";
-    let report: serde_json::Value = serde_json::from_str(&archive.fails(&format!("{line} json"))).unwrap();
+    let report: serde_json::Value =
+        serde_json::from_str(&archive.fails(&format!("{line} json"))).unwrap();
     assert_eq!(
         (&report["ok"], &report["problems"][0]["file"], &report["problems"][0]["line"]),
         (&false.into(), &"a,b.yaml".into(), &2.into())
     );
     let annotations = archive.fails(&format!("{line} github"));
-    assert!(annotations.starts_with("::error file=in/a%2Cb.yaml,line=2,title=illegal set::\"50%25"), "{annotations}");
+    assert!(
+        annotations.starts_with("::error file=in/a%2Cb.yaml,line=2,title=illegal set::\"50%25"),
+        "{annotations}"
+    );
     assert_eq!(annotations.lines().filter(|line| line.starts_with("::")).count(), 1);
 }
 
@@ -72,6 +97,9 @@ fn a_static_repository_comes_with_its_limits() {
 #[test]
 fn completions_know_the_flags() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        assert_says(&Archive::empty().run(&format!("completions {shell}")), &["allow-mass-deletion"]);
+        assert_says(
+            &Archive::empty().run(&format!("completions {shell}")),
+            &["allow-mass-deletion"],
+        );
     }
 }

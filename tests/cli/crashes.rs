@@ -1,7 +1,9 @@
 //! Builds that are killed, or that meet each other.
 
 use crate::support::*;
-use std::{process::Stdio, thread::sleep, time::Duration};
+use std::process::Stdio;
+use std::thread::sleep;
+use std::time::Duration;
 
 #[test]
 fn a_killed_build_leaves_whole_files_and_loses_no_history() {
@@ -16,12 +18,18 @@ fn a_killed_build_leaves_whole_files_and_loses_no_history() {
         archive.write("all.yaml", numbered(0..400, &format!("round{round}")));
         let mut build = archive.command("build").stdout(Stdio::null()).spawn().unwrap();
         // Half of the kills fall while files are staged, and half while they are moved into place.
-        let sign = archive.path(["public/.oai-static-staging/oai-data", "public/ledger.pending.jsonl"][round % 2]);
+        let sign = archive.path(
+            ["public/.oai-static-staging/oai-data", "public/ledger.pending.jsonl"][round % 2],
+        );
         while !sign.exists() && build.try_wait().unwrap().is_none() {}
         sleep(Duration::from_micros(rng.u64(..4000)));
         build.kill().unwrap();
         killed += usize::from(!build.wait().unwrap().success());
-        for (path, bytes) in archive.files("public/oai-data").into_iter().filter(|(path, _)| path.components().count() > 1) {
+        for (path, bytes) in archive
+            .files("public/oai-data")
+            .into_iter()
+            .filter(|(path, _)| path.components().count() > 1)
+        {
             assert!(bytes.ends_with(b" -->"), "{path:?} is half written");
         }
         if round % 4 == 3 {
@@ -34,7 +42,10 @@ fn a_killed_build_leaves_whole_files_and_loses_no_history() {
         (records[0].deleted, &*records[0].datestamp, &*records[1].datestamp),
         (true, "2020-01-02T00:00:00Z", "2020-01-01T00:00:00Z")
     );
-    assert!(records.len() == 402 && records[2..].iter().all(|record| record.values[0].starts_with("title=round15 ")));
+    assert!(
+        records.len() == 402
+            && records[2..].iter().all(|record| record.values[0].starts_with("title=round15 "))
+    );
     archive.run("build --previous public --out .fresh");
     assert!(archive.files("public") == archive.files(".fresh"));
 }

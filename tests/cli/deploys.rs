@@ -17,10 +17,20 @@ fn only_changes_are_copied_and_only_our_files_removed() {
     assert_says(&archive.run("deploy public .live"), &["up to date"]);
     archive.write("all.yaml", numbered(0..8, "first"));
     archive.run("build");
-    assert_says(&archive.run("deploy public .live --dry-run"), &["remove oai-data/items/8/id-r8.xml"]);
+    assert_says(
+        &archive.run("deploy public .live --dry-run"),
+        &["remove oai-data/items/8/id-r8.xml"],
+    );
     assert_eq!(archive.times(".live"), before);
     let copied = archive.json("deploy public .live")["copied"].as_array().unwrap().len();
-    assert_eq!(archive.times(".live").iter().filter(|(path, time)| before.get(*path) != Some(time)).count(), copied);
+    assert_eq!(
+        archive
+            .times(".live")
+            .iter()
+            .filter(|(path, time)| before.get(*path) != Some(time))
+            .count(),
+        copied
+    );
     assert!(copied < 10);
     archive.remove(".live/oai-data/theirs.txt");
     assert!(archive.files(".live") == archive.files("public"));
@@ -49,7 +59,10 @@ fn each_refusal_says_what_to_do_with_and_without_check() {
     let refuses = |site: &str, reason: &str| {
         let before = archive.times(".live");
         assert_says(&archive.fails(&format!("deploy {site} .live")), &[reason, "--previous .live"]);
-        assert_says(&archive.fails(&format!("deploy {site} --check {}", server.url)), &[reason, &format!("--previous {}", server.url)]);
+        assert_says(
+            &archive.fails(&format!("deploy {site} --check {}", server.url)),
+            &[reason, &format!("--previous {}", server.url)],
+        );
         assert_eq!(archive.times(".live"), before);
     };
     refuses(".late", "deadline has passed");

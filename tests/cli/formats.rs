@@ -27,9 +27,14 @@ fn each_format_is_served_whole_and_gives_useful_dublin_core() {
         r#"<m:mets xmlns:m="http://www.loc.gov/METS/"><m:dmdSec ID="d"><m:mdWrap MDTYPE="MODS"><m:xmlData>{MODS}</m:xmlData></m:mdWrap></m:dmdSec></m:mets>"#
     );
     let bare = MODS.replace(r#" xmlns="http://www.loc.gov/mods/v3""#, "");
-    for (prefix, xml, id) in
-        [("mods", MODS, "a"), ("mods", &bare, "a"), ("marc21", MARC, "m1"), ("mets", &mets, "a"), ("ead", EAD, "a"), ("tei", TEI, "a")]
-    {
+    for (prefix, xml, id) in [
+        ("mods", MODS, "a"),
+        ("mods", &bare, "a"),
+        ("marc21", MARC, "m1"),
+        ("mets", &mets, "a"),
+        ("ead", EAD, "a"),
+        ("tei", TEI, "a"),
+    ] {
         let archive = Archive::new("", &[("a.xml", xml)]);
         let values = archive.records()[0].values.join("|");
         assert_says(
@@ -46,10 +51,17 @@ fn each_format_is_served_whole_and_gives_useful_dublin_core() {
         );
         let server = archive.serve("public");
         let response = server.record(id, prefix);
-        let cut = response.split_once("<metadata>").unwrap().1.rsplit_once("</metadata>").unwrap().0;
+        let cut =
+            response.split_once("<metadata>").unwrap().1.rsplit_once("</metadata>").unwrap().0;
         let namespace = texts(&server.get("verb=ListMetadataFormats"), "metadataNamespace").pop();
-        assert_eq!(roxmltree::Document::parse(cut).unwrap().root_element().tag_name().namespace(), namespace.as_deref());
-        assert!(cut.contains("schemaLocation=") && !cut.contains("<!") && !cut.contains("<?"), "{cut}");
+        assert_eq!(
+            roxmltree::Document::parse(cut).unwrap().root_element().tag_name().namespace(),
+            namespace.as_deref()
+        );
+        assert!(
+            cut.contains("schemaLocation=") && !cut.contains("<!") && !cut.contains("<?"),
+            "{cut}"
+        );
     }
 }
 
@@ -59,12 +71,21 @@ fn mixed_content_keeps_its_spaces_and_records_that_share_an_xml_id_part() {
     archive.run("build");
     let server = archive.serve("public");
     assert_says(&server.record("a", "tei"), &["<p>A <hi>b</hi> <hi>c</hi>&lt;d&gt;</p>"]);
-    assert_eq!((records_in(&server.get("verb=ListRecords&metadataPrefix=tei")).len(), server.list("tei").len()), (1, 2));
+    assert_eq!(
+        (
+            records_in(&server.get("verb=ListRecords&metadataPrefix=tei")).len(),
+            server.list("tei").len()
+        ),
+        (1, 2)
+    );
 }
 
 #[test]
 fn two_files_are_one_item_and_each_format_has_its_own_history() {
-    let archive = Archive::new("", &[("x.yaml", "id: item\ntitle: Own"), ("x.mods.xml", MODS), ("y.yaml", "title: Y")]);
+    let archive = Archive::new(
+        "",
+        &[("x.yaml", "id: item\ntitle: Own"), ("x.mods.xml", MODS), ("y.yaml", "title: Y")],
+    );
     let records = archive.records();
     assert_eq!((ids(&records), &*records[0].values.concat()), (vec!["item", "y"], "title=Own"));
     let server = archive.serve("public");
@@ -72,24 +93,41 @@ fn two_files_are_one_item_and_each_format_has_its_own_history() {
     assert_says(&server.record("y", "mods"), &["cannotDisseminateFormat"]);
     archive.remove("x.mods.xml");
     archive.run("build --published-at 2025-02-02");
-    assert!(server.list("mods&from=2025-02-02")[0].deleted && server.list("oai_dc&from=2025-02-02").is_empty());
-    assert_eq!(texts(&server.get("verb=ListMetadataFormats&identifier=oai:x.org:item"), "metadataPrefix"), ["oai_dc"]);
+    assert!(
+        server.list("mods&from=2025-02-02")[0].deleted
+            && server.list("oai_dc&from=2025-02-02").is_empty()
+    );
+    assert_eq!(
+        texts(&server.get("verb=ListMetadataFormats&identifier=oai:x.org:item"), "metadataPrefix"),
+        ["oai_dc"]
+    );
 }
 
 #[test]
 fn any_format_can_be_declared() {
-    let files = [("x.yaml", "title: T"), ("x.lido.xml", r#"<lido xmlns="http://www.lido-schema.org"><a>b</a></lido>"#)];
-    let archive =
-        Archive::new("formats:\n  lido: {namespace: 'http://www.lido-schema.org', schema: 'http://example.org/lido.xsd'}", &files);
+    let files = [
+        ("x.yaml", "title: T"),
+        ("x.lido.xml", r#"<lido xmlns="http://www.lido-schema.org"><a>b</a></lido>"#),
+    ];
+    let archive = Archive::new(
+        "formats:\n  lido: {namespace: 'http://www.lido-schema.org', schema: 'http://example.org/lido.xsd'}",
+        &files,
+    );
     assert_eq!(ids(&archive.records()), ["x"]);
-    assert_says(&archive.serve("public").record("x", "lido"), &["<a>b</a>", "http://www.lido-schema.org http://example.org/lido.xsd"]);
+    assert_says(
+        &archive.serve("public").record("x", "lido"),
+        &["<a>b</a>", "http://www.lido-schema.org http://example.org/lido.xsd"],
+    );
 }
 
 #[test]
 fn qualified_dublin_core_keeps_refinements_and_links() {
     let archive = Archive::new(
         "qualified_dc: true",
-        &[("a.yaml", "title: T\ndcterms:created: 1850\nedm:isShownAt: https://x.org/a\nedm:preview: https://x.org/a.jpg")],
+        &[(
+            "a.yaml",
+            "title: T\ndcterms:created: 1850\nedm:isShownAt: https://x.org/a\nedm:preview: https://x.org/a.jpg",
+        )],
     );
     assert_eq!(archive.records()[0].values, ["title=T", "date=1850", "identifier=https://x.org/a"]);
     assert_eq!(
@@ -100,14 +138,24 @@ fn qualified_dublin_core_keeps_refinements_and_links() {
 
 #[test]
 fn about_containers_come_from_the_record_a_saved_response_or_the_default() {
-    let own = "title: T\nabout:\n  rights: Ask first\n  provenance: {base_url: 'https://old.org/oai', harvest_date: 2020-01-01}";
+    let own = "title: T\nabout:\n  rights: Ask first\n  provenance: {base_url: 'https://old.org/oai', \
+         harvest_date: 2020-01-01}";
     let saved = crate::records::harvested("oai:x.org:c", "2020-01-01", "s", "T")
         .replace("</record>", "<about><n xmlns='urn:n'>kept</n></about></record>");
-    let archive = Archive::new("about: {rights: 'https://example.org/cc0'}", &[("a.yaml", own), ("b.yaml", "title: T"), ("c.xml", &saved)]);
+    let archive = Archive::new(
+        "about: {rights: 'https://example.org/cc0'}",
+        &[("a.yaml", own), ("b.yaml", "title: T"), ("c.xml", &saved)],
+    );
     archive.run("build");
     let server = archive.serve("public");
-    assert_says(&server.record("a", "oai_dc"), &["Ask first", "<baseURL>https://old.org/oai</baseURL>"]);
+    assert_says(
+        &server.record("a", "oai_dc"),
+        &["Ask first", "<baseURL>https://old.org/oai</baseURL>"],
+    );
     assert!(!server.record("a", "oai_dc").contains("cc0"));
-    assert_says(&server.record("b", "oai_dc"), &[r#"<rightsReference ref="https://example.org/cc0"/>"#]);
+    assert_says(
+        &server.record("b", "oai_dc"),
+        &[r#"<rightsReference ref="https://example.org/cc0"/>"#],
+    );
     assert_says(&server.record("c", "oai_dc"), &[">kept</n></about>"]);
 }

@@ -1,7 +1,8 @@
 //! Seeded mutations of every kind of file. `FUZZ_ROUNDS=500 cargo test fuzz` runs it for longer.
 
+use crate::records::harvested;
 use crate::support::*;
-use crate::{formats, records::harvested, saved_files};
+use crate::{formats, saved_files};
 
 const SPLINTERS: [&str; 24] = [
     "\"",
@@ -51,9 +52,13 @@ fn no_file_makes_a_reader_panic_or_a_response_ill_formed() {
     let texts = [
         (
             "yaml",
-            "sets: [a]\ndatestamp: 2020-01-01\ntitle: &a [T, {value: Ü, lang: de}]\nabout: {rights: r}\ndescription: |\n  <p>x &amp; y</p>\nsubject: *a",
+            "sets: [a]\ndatestamp: 2020-01-01\ntitle: &a [T, {value: Ü, lang: de}]\nabout: \
+             {rights: r}\ndescription: |\n  <p>x &amp; y</p>\nsubject: *a",
         ),
-        ("json", r#"{"title": ["T\u00fc", {"@value": "v", "@language": "de"}], "authors": [{"name": "n"}], "date": 1.10}"#),
+        (
+            "json",
+            r#"{"title": ["T\u00fc", {"@value": "v", "@language": "de"}], "authors": [{"name": "n"}], "date": 1.10}"#,
+        ),
         ("csv", "Title line\noai_identifier;dc.title[en];subject\nurn:ID;\"T;\"\"q\"\"\";s"),
         ("md", "---\ntitle: T\n---\n# Body *x* <b>y</b>"),
         ("md", "+++\ntitle = \"T\"\n[a]\nb = [1, 2]\n+++\nBody"),
@@ -63,30 +68,44 @@ fn no_file_makes_a_reader_panic_or_a_response_ill_formed() {
         ("xml", formats::EAD),
         ("xml", formats::TEI),
     ];
-    let mut samples: Vec<(_, Vec<u8>)> = texts.iter().map(|(ending, text)| (*ending, text.as_bytes().into())).collect();
+    let mut samples: Vec<(_, Vec<u8>)> =
+        texts.iter().map(|(ending, text)| (*ending, text.as_bytes().into())).collect();
     samples.extend([("xlsx", saved_files::xlsx()), ("ods", saved_files::ods())]);
     for round in 0..std::env::var("FUZZ_ROUNDS").map_or(3, |rounds| rounds.parse().unwrap()) {
         let mut rng = fastrand::Rng::with_seed(round);
         let archive = Archive::new(
-            "qualified_dc: true\nsources: [{files: '*.md', html: true, fields: {description: body, creator: '{a.b} {title}'}}]",
+            "qualified_dc: true\nsources: [{files: '*.md', html: true, fields: {description: \
+             body, creator: '{a.b} {title}'}}]",
             &[],
         );
         for (number, (ending, original)) in samples.iter().cycle().take(600).enumerate() {
             let mut original = original.clone();
-            while let Some(at) = memchr::memmem::find(&original, b"ID").filter(|_| ["csv", "xml"].contains(ending)) {
+            while let Some(at) =
+                memchr::memmem::find(&original, b"ID").filter(|_| ["csv", "xml"].contains(ending))
+            {
                 original.splice(at..at + 2, number.to_string().into_bytes());
             }
             archive.write(&format!("f{number}.{ending}"), mutated(&mut rng, &original));
         }
-        let report: serde_json::Value = serde_json::from_str(&archive.fails("check --json")).unwrap();
-        for problem in report["problems"].as_array().unwrap().iter().filter(|problem| problem["severity"] == "error") {
+        let report: serde_json::Value =
+            serde_json::from_str(&archive.fails("check --json")).unwrap();
+        for problem in report["problems"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|problem| problem["severity"] == "error")
+        {
             assert!(!problem["fix"].as_str().unwrap().is_empty());
             let _ = std::fs::remove_file(archive.path(problem["file"].as_str().unwrap()));
         }
         archive.run("build");
         let server = archive.serve("public");
         assert!(
-            ["oai_dc", "oai_qdc", "mods", "marc21", "ead", "tei"].into_iter().map(|prefix| server.list(prefix).len()).sum::<usize>() > 100
+            ["oai_dc", "oai_qdc", "mods", "marc21", "ead", "tei"]
+                .into_iter()
+                .map(|prefix| server.list(prefix).len())
+                .sum::<usize>()
+                > 100
         );
     }
 }

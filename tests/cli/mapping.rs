@@ -4,20 +4,34 @@ use crate::support::*;
 
 /// The values of each record in one file, under one group's settings.
 fn mapped(name: &str, text: &str, group: &str) -> Vec<String> {
-    let archive = Archive::new(&format!("sources:\n  - files: {name}\n    {}", group.replace('\n', "\n    ")), &[(name, text)]);
-    archive.records().iter().map(|record| format!("{} [{}] {}", record.id, record.sets.join(" "), record.values.join("|"))).collect()
+    let archive = Archive::new(
+        &format!("sources:\n  - files: {name}\n    {}", group.replace('\n', "\n    ")),
+        &[(name, text)],
+    );
+    archive
+        .records()
+        .iter()
+        .map(|record| {
+            format!("{} [{}] {}", record.id, record.sets.join(" "), record.values.join("|"))
+        })
+        .collect()
 }
 
 #[test]
 fn keys_are_recognised_in_their_usual_spellings() {
-    let csv = "ID, Title ,dc.title[en_US],dc.contributor.author,Subjects,dcterms:created,dc:rights,描述,dc.description.provenance\n1,a,b,c,d,e,f,g,private";
-    assert_eq!(mapped("a.csv", csv, ""), ["1 [] title=a|title@en-US=b|creator=c|subject=d|description=g|date=e|rights=f"]);
+    let csv = "ID, Title ,dc.title[en_US],dc.contributor.author,Subjects,dcterms:created,dc:\
+               rights,描述,dc.description.provenance\n1,a,b,c,d,e,f,g,private";
+    assert_eq!(
+        mapped("a.csv", csv, ""),
+        ["1 [] title=a|title@en-US=b|creator=c|subject=d|description=g|date=e|rights=f"]
+    );
 }
 
 #[test]
 fn a_sheet_is_filtered_split_and_templated() {
-    let csv = "objectid,parentid,public,label,title,subject,subject,shelfmark,collection\n\
-               a,,1,One; two,unused,x; y,z,S 1,Maps & plans\nb,a,1,Page,,,,,\nc,,0,Private,,,,,\nd,,TRUE,Four,,,,,letters";
+    let csv = "objectid,parentid,public,label,title,subject,subject,shelfmark,collection\na,,1,\
+               One; two,unused,x; y,z,S 1,Maps & \
+               plans\nb,a,1,Page,,,,,\nc,,0,Private,,,,,\nd,,TRUE,Four,,,,,letters";
     let group = "id: objectid\nseparator: ';'\nsets: collection\nskip_if: parentid\nonly_if: {public: '1'}\nfields:\n  title: label\n  \
                  identifier: [shelfmark, 'https://example.org/{objectid}.html']\n  relation: 'Part of {parentid}'\n  publisher: {text: Archive}";
     let records = mapped("a.csv", csv, group);
@@ -25,13 +39,17 @@ fn a_sheet_is_filtered_split_and_templated() {
     assert!(records[0].ends_with(
         "] title=One; two|subject=x|subject=y|subject=z|publisher=Archive|identifier=S 1|identifier=https://example.org/a.html"
     ));
-    assert_eq!(records[1..], ["d [letters] title=Four|publisher=Archive|identifier=https://example.org/d.html"]);
+    assert_eq!(
+        records[1..],
+        ["d [letters] title=Four|publisher=Archive|identifier=https://example.org/d.html"]
+    );
 }
 
 #[test]
 fn nested_keys_give_a_value_for_each_author() {
     let json = r#"{"data": {"items": [{"id": 7, "title": "no", "authors": [{"name": "A", "surname": "B"}, {"name": "Solo"}, {"name": "C", "surname": "D"}]}]}}"#;
-    let group = "records: data.items\nauto: false\nsets: [fixed]\nfields: {creator: '{authors.surname}, {authors.name}'}";
+    let group = "records: data.items\nauto: false\nsets: [fixed]\nfields: {creator: \
+                 '{authors.surname}, {authors.name}'}";
     assert_eq!(mapped("a.json", json, group), ["7 [fixed] creator=B, A|creator=D, C"]);
 }
 
@@ -42,7 +60,9 @@ fn values_are_replaced_reduced_and_ignored() {
                  rights: {field: licence, replace: {'https://rightsstatements.org/page/*': 'http://rightsstatements.org/vocab/*'}}";
     assert_eq!(
         mapped("a.yaml", yaml, group),
-        ["a [] title=T|subject=a|subject=b|description@en=A b & c|rights=http://rightsstatements.org/vocab/InC/1.0/"]
+        [
+            "a [] title=T|subject=a|subject=b|description@en=A b & c|rights=http://rightsstatements.org/vocab/InC/1.0/"
+        ]
     );
 }
 
@@ -55,23 +75,38 @@ fn html_in_a_value_stays_text_with_a_warning() {
 
 #[test]
 fn front_matter_is_yaml_or_toml_and_the_body_can_be_mapped() {
-    for text in ["---\ntitle: T\ndate: 1850\n---\nA *fine* [map](x.html).", "+++\ntitle = \"T\"\ndate = 1850\n+++\n\nA _fine_ map.\n"] {
-        assert_eq!(mapped("a.md", text, "fields: {description: body}"), ["a [] title=T|description=A fine map.|date=1850"]);
+    for text in [
+        "---\ntitle: T\ndate: 1850\n---\nA *fine* [map](x.html).",
+        "+++\ntitle = \"T\"\ndate = 1850\n+++\n\nA _fine_ map.\n",
+    ] {
+        assert_eq!(
+            mapped("a.md", text, "fields: {description: body}"),
+            ["a [] title=T|description=A fine map.|date=1850"]
+        );
     }
 }
 
 #[test]
 fn a_row_is_never_named_by_its_position() {
-    assert_says(&Archive::new("", &[("a.csv", "file,title\nx.pdf,T")]).fails("build"), &["a.csv:2: the record has no id", "\"file\""]);
+    assert_says(
+        &Archive::new("", &[("a.csv", "file,title\nx.pdf,T")]).fails("build"),
+        &["a.csv:2: the record has no id", "\"file\""],
+    );
     assert_eq!(mapped("a.csv", "file,file,title\nx.pdf,x,T", "id: file"), ["x.pdf [] title=T"]);
 }
 
 #[test]
 fn a_misspelt_field_or_pattern_is_warned_of() {
-    let archive = Archive::new("sources:\n  - {files: a.yaml, fields: {creator: auther}}\n  - files: '*.cvs'", &[("a.yaml", "title: T")]);
+    let archive = Archive::new(
+        "sources:\n  - {files: a.yaml, fields: {creator: auther}}\n  - files: '*.cvs'",
+        &[("a.yaml", "title: T")],
+    );
     assert_says(
         &archive.run("check"),
-        &["oai-static.yaml:5: no record has a value for \"auther\"", "oai-static.yaml:6: `files` matches no file"],
+        &[
+            "oai-static.yaml:5: no record has a value for \"auther\"",
+            "oai-static.yaml:6: `files` matches no file",
+        ],
     );
 }
 
@@ -84,10 +119,19 @@ fn rdf_and_dspace_folders_are_read() {
     );
     let dspace = r#"<dublin_core schema="dc"><dcvalue element="title" qualifier="none" language="nb_NO">En&#x20;bok</dcvalue>
         <dcvalue element="contributor" qualifier="author">C</dcvalue><dcvalue element="description" qualifier="provenance">private</dcvalue></dublin_core>"#;
-    let records = Archive::new("", &[("all.rdf", &rdf), ("item_1/dublin_core.xml", dspace), ("item_1/contents", "a.pdf")]).records();
-    let values: Vec<_> = records.iter().map(|record| format!("{} {}", record.id, record.values.join("|"))).collect();
+    let records = Archive::new(
+        "",
+        &[("all.rdf", &rdf), ("item_1/dublin_core.xml", dspace), ("item_1/contents", "a.pdf")],
+    )
+    .records();
+    let values: Vec<_> =
+        records.iter().map(|record| format!("{} {}", record.id, record.values.join("|"))).collect();
     assert_eq!(
         values,
-        ["item_1 title@nb-NO=En bok|creator=C", "urn:a title=A|subject=x|subject=y", "urn:b title=B|rights=http://example.org/r"]
+        [
+            "item_1 title@nb-NO=En bok|creator=C",
+            "urn:a title=A|subject=x|subject=y",
+            "urn:b title=B|rights=http://example.org/r"
+        ]
     );
 }

@@ -13,11 +13,25 @@ fn since(archive: &Archive, day: u8) -> Vec<Record> {
 #[test]
 fn reformatting_reordering_and_a_fresh_checkout_write_nothing() {
     let mods = r#"<mods xmlns="http://www.loc.gov/mods/v3"><titleInfo type="a" usage="b"><title>T</title></titleInfo></mods>"#;
-    let archive = Archive::new("", &[("all.yaml", "- {id: a, title: A, date: 1, sets: [x, y]}\n- {id: b, title: B}"), ("m.xml", mods)]);
+    let archive = Archive::new(
+        "",
+        &[
+            ("all.yaml", "- {id: a, title: A, date: 1, sets: [x, y]}\n- {id: b, title: B}"),
+            ("m.xml", mods),
+        ],
+    );
     assert_says(&archive.run(&on(1)), &["This is a first build", "--previous https://x.org/oai"]);
     let before = archive.times("public");
-    archive.write("all.yaml", "# Tidied\r\nid: b\r\nTitle: 'B'\r\n---\r\ndate: \"1\"\r\nsets: [y, x]\r\ntitle:\r\n  - A\r\nid: a\r\n");
-    archive.write("m.xml", "<m:mods xmlns:m='http://www.loc.gov/mods/v3'>\n  <!-- c -->\n  <m:titleInfo usage='b' type='a'>\n <m:title>&#84;</m:title>\n</m:titleInfo></m:mods>");
+    archive.write(
+        "all.yaml",
+        "# Tidied\r\nid: b\r\nTitle: 'B'\r\n---\r\ndate: \"1\"\r\nsets: [y, x]\r\ntitle:\r\n  - \
+         A\r\nid: a\r\n",
+    );
+    archive.write(
+        "m.xml",
+        "<m:mods xmlns:m='http://www.loc.gov/mods/v3'>\n  <!-- c -->\n  <m:titleInfo usage='b' \
+         type='a'>\n <m:title>&#84;</m:title>\n</m:titleInfo></m:mods>",
+    );
     assert_eq!(archive.json("check")["changes"], serde_json::json!([]));
     archive.write("m.xml", mods);
     assert_eq!(archive.json("build")["files_written"], 0);
@@ -28,15 +42,22 @@ fn reformatting_reordering_and_a_fresh_checkout_write_nothing() {
 
 #[test]
 fn exactly_what_is_served_differently_gets_a_new_datestamp() {
-    let settings = |rights| format!("sources: [{{files: b.csv, fields: {{rights: {{text: {rights}}}}}}}]");
-    let archive =
-        Archive::new(&settings("old"), &[("a.csv", "id,title,sets,note\na1,A,s,\na2,A,s,\na3,A,s,"), ("b.csv", "id,title\nb1,B")]);
+    let settings =
+        |rights| format!("sources: [{{files: b.csv, fields: {{rights: {{text: {rights}}}}}}}]");
+    let archive = Archive::new(
+        &settings("old"),
+        &[("a.csv", "id,title,sets,note\na1,A,s,\na2,A,s,\na3,A,s,"), ("b.csv", "id,title\nb1,B")],
+    );
     archive.run(&on(1));
     archive.write("a.csv", "id,title,sets,note\na1,Edited,s,\na2,A,t,\na3,A,s,unpublished");
     archive.configure(&settings("new"));
     assert_says(
         &archive.run(&on(2)),
-        &["0 added, 3 changed, 0 deleted", "\"oai:x.org:a2\" leaves the set s", "Deploy by 2025-01-02T00:00:00Z"],
+        &[
+            "0 added, 3 changed, 0 deleted",
+            "\"oai:x.org:a2\" leaves the set s",
+            "Deploy by 2025-01-02T00:00:00Z",
+        ],
     );
     assert_eq!(ids(&since(&archive, 2)), ["a1", "a2", "b1"]);
 }
@@ -48,7 +69,10 @@ fn the_canonical_hashes_are_pinned() {
         "qualified_dc: true\nabout: {rights: 'https://example.org/terms'}",
         &[
             ("a.yaml", "title: [Brief, {value: 书信, lang: zh}]\ndcterms:created: 1850"),
-            ("a.mods.xml", r#"<mods xmlns="http://www.loc.gov/mods/v3"><note type="x">A <b>b</b></note></mods>"#),
+            (
+                "a.mods.xml",
+                r#"<mods xmlns="http://www.loc.gov/mods/v3"><note type="x">A <b>b</b></note></mods>"#,
+            ),
         ],
     );
     archive.run("build");
@@ -66,7 +90,10 @@ fn a_ledger_of_format_1_opens_and_moves_nothing() {
     let archive = Archive::empty();
     let ledger = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/ledger-1");
     let summary = archive.json(&format!("build {ledger} --previous {ledger}/ledger.jsonl"));
-    assert_eq!((&summary["changes"], &summary["records"], &summary["deleted_records"]), (&serde_json::json!([]), &2.into(), &1.into()));
+    assert_eq!(
+        (&summary["changes"], &summary["records"], &summary["deleted_records"]),
+        (&serde_json::json!([]), &2.into(), &1.into())
+    );
 }
 
 #[test]
@@ -78,7 +105,10 @@ fn a_removed_record_stays_deleted_in_its_sets_and_can_come_back() {
     archive.run(&on(3));
     let server = archive.serve("public");
     let gone = &records_in(&server.record("a", "oai_dc"))[0];
-    assert_eq!((gone.deleted, &*gone.datestamp, gone.values.len()), (true, "2025-01-02T00:00:00Z", 0));
+    assert_eq!(
+        (gone.deleted, &*gone.datestamp, gone.values.len()),
+        (true, "2025-01-02T00:00:00Z", 0)
+    );
     assert_eq!(ids(&server.list(&format!("oai_dc&set={}", gone.sets[0]))), ["a"]);
     assert_eq!(texts(&server.get("verb=ListSets"), "setName"), ["Bücher"]);
     archive.write("a.yaml", "title: A");
@@ -88,22 +118,30 @@ fn a_removed_record_stays_deleted_in_its_sets_and_can_come_back() {
 
 #[test]
 fn transient_forgets_in_time_and_no_at_once() {
-    for (policy, kept) in [("transient\nkeep_deleted: 5d", [true, true, false]), ("no", [false; 3])] {
-        let archive = Archive::new(&format!("deleted_records: {policy}"), &[("a.yaml", "title: A"), ("b.yaml", "title: B")]);
+    for (policy, kept) in [("transient\nkeep_deleted: 5d", [true, true, false]), ("no", [false; 3])]
+    {
+        let archive = Archive::new(
+            &format!("deleted_records: {policy}"),
+            &[("a.yaml", "title: A"), ("b.yaml", "title: B")],
+        );
         archive.run(&on(1));
         archive.remove("a.yaml");
         for (day, kept) in [2, 6, 9].into_iter().zip(kept) {
             archive.run(&on(day));
-            assert_says(&archive.serve("public").record("a", "oai_dc"), &[if kept { "status=\"deleted\"" } else { "idDoesNotExist" }]);
+            assert_says(
+                &archive.serve("public").record("a", "oai_dc"),
+                &[if kept { "status=\"deleted\"" } else { "idDoesNotExist" }],
+            );
         }
     }
 }
 
 #[test]
 fn declared_datestamps_count_in_a_first_build_or_when_trusted() {
-    for (settings, said, stamp) in
-        [("", "declared datestamp overridden", "2025-01-02"), ("datestamps: declared", "will miss it", "2021-01-01")]
-    {
+    for (settings, said, stamp) in [
+        ("", "declared datestamp overridden", "2025-01-02"),
+        ("datestamps: declared", "will miss it", "2021-01-01"),
+    ] {
         let archive = Archive::new(settings, &[("a.yaml", "title: A\ndatestamp: 2020-01-01")]);
         assert!(archive.records()[0].datestamp.starts_with("2020"));
         archive.write("a.yaml", "title: B\ndatestamp: 2021-01-01");
@@ -151,11 +189,16 @@ fn a_named_ledger_must_be_there_and_whole() {
 
 #[test]
 fn mass_deletion_needs_more_than_ten_and_more_than_a_fifth() {
-    for (before, after, refused) in [(20, 10, false), (55, 44, false), (54, 43, true), (11, 0, true)] {
+    for (before, after, refused) in
+        [(20, 10, false), (55, 44, false), (54, 43, true), (11, 0, true)]
+    {
         let archive = Archive::numbered("", before);
         archive.run("build");
         archive.write("all.yaml", numbered(0..after, "first"));
-        assert_eq!(archive.exits("build", refused.into()).contains("--allow-mass-deletion"), refused);
+        assert_eq!(
+            archive.exits("build", refused.into()).contains("--allow-mass-deletion"),
+            refused
+        );
         archive.run("build --allow-mass-deletion");
     }
 }
@@ -166,7 +209,10 @@ fn the_base_url_may_change_but_not_the_repository_identifier() {
     archive.run("build");
     archive.write("oai-static.yaml", CONFIG.replace("x.org", "new.org"));
     assert_says(&archive.fails("build"), &["repository_identifier: x.org"]);
-    archive.write("oai-static.yaml", CONFIG.replace("x.org", "new.org") + "repository_identifier: x.org");
+    archive.write(
+        "oai-static.yaml",
+        CONFIG.replace("x.org", "new.org") + "repository_identifier: x.org",
+    );
     assert_says(&archive.run("build"), &["No record has changed"]);
 }
 
@@ -180,7 +226,13 @@ fn a_dry_run_lists_changes_and_warns_of_a_move() {
     archive.write("b.yaml", "title: Edited");
     assert_says(
         &archive.run("build --dry-run"),
-        &["delete oai:x.org:a ", "change oai:x.org:b ", "add    oai:x.org:moved ", "moved record", "`id`"],
+        &[
+            "delete oai:x.org:a ",
+            "change oai:x.org:b ",
+            "add    oai:x.org:moved ",
+            "moved record",
+            "`id`",
+        ],
     );
     assert_eq!(archive.times("public"), before);
 }
@@ -191,7 +243,10 @@ fn damage_is_mended_and_stale_files_go_even_without_their_ledger() {
     archive.run(&on(1));
     let whole = archive.files("public");
     archive.remove("public/oai-data/lookup");
-    archive.write("public/oai-data/items/1/id-r1.xml", archive.read("public/oai-data/items/1/id-r1.xml").replace("first", "worst"));
+    archive.write(
+        "public/oai-data/items/1/id-r1.xml",
+        archive.read("public/oai-data/items/1/id-r1.xml").replace("first", "worst"),
+    );
     archive.write("public/index.html", "");
     archive.run("build");
     assert!(archive.files("public") == whole);
@@ -209,10 +264,18 @@ fn a_token_outlives_its_page_and_an_edit_rewrites_few_files() {
     archive.run(&on(1));
     let server = archive.serve("public");
     let first = server.get("verb=ListRecords&metadataPrefix=oai_dc");
-    archive.write("all.yaml", numbered(0..1, "first") + &numbered(1..7, "second") + &numbered(7..10, "first"));
+    archive.write(
+        "all.yaml",
+        numbered(0..1, "first") + &numbered(1..7, "second") + &numbered(7..10, "first"),
+    );
     let summary = archive.json(&on(2));
-    assert!(summary["files_written"].as_u64().unwrap() < 30 && summary["files_removed"].as_u64().unwrap() > 0, "{summary}");
-    let seen: std::collections::BTreeSet<_> = server.follow(first).into_iter().map(|record| record.id).collect();
+    assert!(
+        summary["files_written"].as_u64().unwrap() < 30
+            && summary["files_removed"].as_u64().unwrap() > 0,
+        "{summary}"
+    );
+    let seen: std::collections::BTreeSet<_> =
+        server.follow(first).into_iter().map(|record| record.id).collect();
     assert_eq!(seen.len(), 410);
     assert_eq!(since(&archive, 2).len(), 6);
 }

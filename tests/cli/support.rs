@@ -1,12 +1,14 @@
 use serde_json::Value;
 use std::collections::BTreeMap;
+use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::{fs, time::SystemTime};
+use std::time::SystemTime;
 
 pub const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/sample-data");
-pub const CONFIG: &str = "name: Images & Documents\nbase_url: https://x.org/oai\nadmin_email: oai@example.org\n";
+pub const CONFIG: &str =
+    "name: Images & Documents\nbase_url: https://x.org/oai\nadmin_email: oai@example.org\n";
 pub const DC: &str = r#"xmlns:dc="http://purl.org/dc/elements/1.1/""#;
 
 /// A scratch folder that is the source, and in which the program runs.
@@ -53,7 +55,9 @@ impl Archive {
     /// `line` is split at spaces.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_oai-static"));
-        command.current_dir(self.0.path()).args(line.split(' ').map(|word| word.replace("SAMPLE", SAMPLE)));
+        command
+            .current_dir(self.0.path())
+            .args(line.split(' ').map(|word| word.replace("SAMPLE", SAMPLE)));
         command
     }
 
@@ -81,8 +85,10 @@ impl Archive {
     }
 
     pub fn serve(&self, site: &str) -> Server {
-        let mut process = self.command(&format!("serve {site} --port 0")).stdout(Stdio::piped()).spawn().unwrap();
-        let first = BufReader::new(process.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        let mut process =
+            self.command(&format!("serve {site} --port 0")).stdout(Stdio::piped()).spawn().unwrap();
+        let first =
+            BufReader::new(process.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
         Server { url: first.strip_prefix("Serving ").unwrap().to_owned(), process }
     }
 
@@ -102,8 +108,18 @@ impl Archive {
     }
 
     fn each_file<T>(&self, folder: &str, map: impl Fn(&Path) -> T) -> BTreeMap<PathBuf, T> {
-        let files = walkdir::WalkDir::new(self.path(folder)).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-        files.map(|entry| (entry.path().strip_prefix(self.path(folder)).unwrap().to_owned(), map(entry.path()))).collect()
+        let files = walkdir::WalkDir::new(self.path(folder))
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file());
+        files
+            .map(|entry| {
+                (
+                    entry.path().strip_prefix(self.path(folder)).unwrap().to_owned(),
+                    map(entry.path()),
+                )
+            })
+            .collect()
     }
 }
 
@@ -133,27 +149,54 @@ pub fn ids(records: &[Record]) -> Vec<&str> {
 
 pub fn texts(xml: &str, name: &str) -> Vec<String> {
     let document = roxmltree::Document::parse(xml).unwrap();
-    document.descendants().filter(|node| node.tag_name().name() == name).map(|node| node.text().unwrap_or_default().to_owned()).collect()
+    document
+        .descendants()
+        .filter(|node| node.tag_name().name() == name)
+        .map(|node| node.text().unwrap_or_default().to_owned())
+        .collect()
 }
 
 pub fn records_in(xml: &str) -> Vec<Record> {
     let document = roxmltree::Document::parse(xml).unwrap();
     let record = |header: roxmltree::Node| {
-        let texts = |name| header.children().filter(move |child| child.has_tag_name(name)).map(|child| child.text().unwrap().to_owned());
-        let value = |field: roxmltree::Node| {
-            let lang = field.attributes().find(|found| found.name() == "lang").map(|lang| format!("@{}", lang.value()));
-            format!("{}{}={}", field.tag_name().name(), lang.unwrap_or_default(), field.text().unwrap_or_default())
+        let texts = |name| {
+            header
+                .children()
+                .filter(move |child| child.has_tag_name(name))
+                .map(|child| child.text().unwrap().to_owned())
         };
-        let root = header.next_sibling_element().and_then(|metadata| metadata.first_element_child());
+        let value = |field: roxmltree::Node| {
+            let lang = field
+                .attributes()
+                .find(|found| found.name() == "lang")
+                .map(|lang| format!("@{}", lang.value()));
+            format!(
+                "{}{}={}",
+                field.tag_name().name(),
+                lang.unwrap_or_default(),
+                field.text().unwrap_or_default()
+            )
+        };
+        let root =
+            header.next_sibling_element().and_then(|metadata| metadata.first_element_child());
         Record {
             id: texts("identifier").collect::<String>().trim_start_matches("oai:x.org:").to_owned(),
             datestamp: texts("datestamp").collect(),
             sets: texts("setSpec").collect(),
             deleted: header.has_attribute("status"),
-            values: root.iter().flat_map(|root| root.children()).filter(|node| node.is_element()).map(value).collect(),
+            values: root
+                .iter()
+                .flat_map(|root| root.children())
+                .filter(|node| node.is_element())
+                .map(value)
+                .collect(),
         }
     };
-    document.descendants().filter(|node| node.has_tag_name(("http://www.openarchives.org/OAI/2.0/", "header"))).map(record).collect()
+    document
+        .descendants()
+        .filter(|node| node.has_tag_name(("http://www.openarchives.org/OAI/2.0/", "header")))
+        .map(record)
+        .collect()
 }
 
 pub struct Server {
@@ -163,13 +206,20 @@ pub struct Server {
 
 impl Server {
     pub fn get(&self, query: &str) -> String {
-        ureq::get(format!("{}?{query}", self.url)).call().unwrap().body_mut().read_to_string().unwrap()
+        ureq::get(format!("{}?{query}", self.url))
+            .call()
+            .unwrap()
+            .body_mut()
+            .read_to_string()
+            .unwrap()
     }
 
     /// Follows a list from this page to its end.
     pub fn follow(&self, mut page: String) -> Vec<Record> {
         let mut records = records_in(&page);
-        while let Some(token) = texts(&page, "resumptionToken").pop().filter(|token| !token.is_empty()) {
+        while let Some(token) =
+            texts(&page, "resumptionToken").pop().filter(|token| !token.is_empty())
+        {
             page = self.get(&format!("verb=ListRecords&resumptionToken={token}"));
             assert_says(&page, &["<record>"]);
             records.extend(records_in(&page));
@@ -179,7 +229,8 @@ impl Server {
 
     /// `selection` begins with the prefix. The records come ordered by identifier.
     pub fn list(&self, selection: &str) -> Vec<Record> {
-        let mut records = self.follow(self.get(&format!("verb=ListRecords&metadataPrefix={selection}")));
+        let mut records =
+            self.follow(self.get(&format!("verb=ListRecords&metadataPrefix={selection}")));
         records.sort_by(|a, b| a.id.cmp(&b.id));
         records
     }

@@ -21,9 +21,18 @@ def send(url, method="GET", body=None, headers=None):
 
 def record_of(element):
     header = element if element.tag == OAI + "header" else element.find(OAI + "header")
-    values = tuple((field.tag.rpartition("}")[2], "".join(field.itertext())) for field in element.findall(OAI + "metadata/*/*"))
+    values = tuple(
+        (field.tag.rpartition("}")[2], "".join(field.itertext()))
+        for field in element.findall(OAI + "metadata/*/*")
+    )
     sets = tuple(sorted(spec.text for spec in header.findall(OAI + "setSpec")))
-    return Record(header.findtext(OAI + "identifier"), header.findtext(OAI + "datestamp"), sets, "status" in header.attrib, values)
+    return Record(
+        header.findtext(OAI + "identifier"),
+        header.findtext(OAI + "datestamp"),
+        sets,
+        "status" in header.attrib,
+        values,
+    )
 
 
 def outcome(root):
@@ -37,12 +46,16 @@ class Harvester:
 
     def raw(self, query, post=False):
         form = {"Content-Type": "application/x-www-form-urlencoded"}
-        response = send(self.url, "POST", query.encode(), form) if post else send(f"{self.url}?{query}")
+        response = (
+            send(self.url, "POST", query.encode(), form) if post else send(f"{self.url}?{query}")
+        )
         assert response.status == 200, (query, response.status, response.body)
         assert response.getheader("Content-Type").lower() == "text/xml; charset=utf-8"
         assert b"<!--" not in response.body, response.body
         root = ET.fromstring(response.body)
-        assert len(root) == 3 and not "".join(part.tail or "" for part in root).strip(), response.body
+        assert len(root) == 3 and not "".join(part.tail or "" for part in root).strip(), (
+            response.body
+        )
         return root
 
     def ask(self, verb, post=False, **arguments):
@@ -61,7 +74,15 @@ class Harvester:
             root = self.ask(verb, resumptionToken=token)
 
     def records(self, verb="ListRecords", prefix="oai_dc", **selection):
-        return [record_of(item) for page in self.pages(verb, metadataPrefix=prefix, **selection) for item in page]
+        return [
+            record_of(item)
+            for page in self.pages(verb, metadataPrefix=prefix, **selection)
+            for item in page
+        ]
 
     def sets(self):
-        return {item.findtext(OAI + "setSpec"): item.findtext(OAI + "setName") for page in self.pages("ListSets") for item in page}
+        return {
+            item.findtext(OAI + "setSpec"): item.findtext(OAI + "setName")
+            for page in self.pages("ListSets")
+            for item in page
+        }

@@ -30,7 +30,9 @@ class Site:
 def publish(servers, host, source, *options, path="/oai"):
     port, root, built = free_port(), servers.folder(), servers.folder()
     url = f"http://127.0.0.1:{port}{path}"
-    run("build", source, "--out", built, "--base-url", url, *options, *["--plain"] * (host in PLAIN))
+    run(
+        "build", source, "--out", built, "--base-url", url, *options, *["--plain"] * (host in PLAIN)
+    )
     live = root / unquote(path).strip("/")
     if host in ["worker-s3", "lambda"]:
         (root / "bucket").mkdir()

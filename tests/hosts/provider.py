@@ -44,16 +44,26 @@ class Repository:
         return self.identity
 
     def listMetadataFormats(self, identifier=None):
-        return [("oai_dc", "http://www.openarchives.org/OAI/2.0/oai_dc.xsd", "http://www.openarchives.org/OAI/2.0/oai_dc/")]
+        return [
+            (
+                "oai_dc",
+                "http://www.openarchives.org/OAI/2.0/oai_dc.xsd",
+                "http://www.openarchives.org/OAI/2.0/oai_dc/",
+            )
+        ]
 
     def listSets(self, cursor=0, batch_size=10):
-        return [(spec, name, None) for spec, name in self.sets.items()][cursor : cursor + batch_size]
+        return [(spec, name, None) for spec, name in self.sets.items()][
+            cursor : cursor + batch_size
+        ]
 
     def select(self, condition, *values):
         for identifier, stamp, sets, fields in self.database.execute(
             f"select identifier, datestamp, sets, fields from records where {condition}", values
         ):
-            header = common.Header(None, identifier, datetime.fromisoformat(stamp[:19]), json.loads(sets), not fields)
+            header = common.Header(
+                None, identifier, datetime.fromisoformat(stamp[:19]), json.loads(sets), not fields
+            )
             yield header, fields and common.Metadata(None, json.loads(fields)), None
 
     def getRecord(self, metadataPrefix, identifier):
@@ -63,7 +73,14 @@ class Repository:
 
     def listRecords(self, metadataPrefix, from_=None, cursor=0, batch_size=10, **_):
         if from_:
-            return list(self.select("datestamp >= ? order by datestamp, position limit ? offset ?", from_.isoformat(), batch_size, cursor))
+            return list(
+                self.select(
+                    "datestamp >= ? order by datestamp, position limit ? offset ?",
+                    from_.isoformat(),
+                    batch_size,
+                    cursor,
+                )
+            )
         return list(self.select("position > ? order by position limit ?", cursor, batch_size))
 
     def listIdentifiers(self, **arguments):
@@ -74,7 +91,9 @@ def endpoint(path, sets, page_size):
     """Gives a function from a query string to the response."""
     registry = metadata.MetadataRegistry()
     registry.registerWriter("oai_dc", server.oai_dc_writer)
-    provider = server.BatchingServer(Repository(path, sets), registry, resumption_batch_size=page_size)
+    provider = server.BatchingServer(
+        Repository(path, sets), registry, resumption_batch_size=page_size
+    )
     return lambda query: provider.handleRequest(dict(parse_qsl(query)))
 
 
@@ -84,7 +103,10 @@ def application():
 
     def serve(request, start):
         body = respond(request["QUERY_STRING"])
-        start("200 OK", [("Content-Type", "text/xml; charset=utf-8"), ("Content-Length", str(len(body)))])
+        start(
+            "200 OK",
+            [("Content-Type", "text/xml; charset=utf-8"), ("Content-Length", str(len(body)))],
+        )
         return [body]
 
     return serve

@@ -48,7 +48,9 @@ class Servers(ExitStack):
     def start(self, command, port, **options):
         log = self.folder() / "log"
         output = self.enter_context(log.open("w"))
-        process = subprocess.Popen([*map(str, command)], stdout=output, stderr=output, start_new_session=True, **options)
+        process = subprocess.Popen(
+            [*map(str, command)], stdout=output, stderr=output, start_new_session=True, **options
+        )
         self.callback(process.wait)
         self.callback(lambda: process.poll() is None and os.killpg(process.pid, signal.SIGTERM))
         for _ in range(1200):
@@ -61,7 +63,10 @@ class Servers(ExitStack):
 
     def nginx(self, port, root, block):
         home = self.folder()
-        paths = "".join(f"{kind}_temp_path {home}/{kind};" for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"])
+        paths = "".join(
+            f"{kind}_temp_path {home}/{kind};"
+            for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+        )
         (home / "nginx.conf").write_text(f"""
             daemon off; pid {home}/pid; error_log stderr warn; pcre_jit on; events {{}}
             http {{ access_log off; keepalive_requests 1000000; include /etc/nginx/mime.types; {paths}
@@ -70,7 +75,10 @@ class Servers(ExitStack):
 
     def apache(self, port, root, modules=APACHE_MODULES):
         home = self.folder()
-        loaded = "".join(f"LoadModule {name}_module /usr/lib/apache2/modules/mod_{name}.so\n" for name in modules.split())
+        loaded = "".join(
+            f"LoadModule {name}_module /usr/lib/apache2/modules/mod_{name}.so\n"
+            for name in modules.split()
+        )
         user = "User www-data\nGroup www-data" if os.geteuid() == 0 else ""
         (home / "httpd.conf").write_text(f"""{loaded}{user}
             ServerName 127.0.0.1\nListen 127.0.0.1:{port}\nPidFile {home}/pid\nErrorLog "|/bin/cat"\nTypesConfig /etc/mime.types
@@ -80,7 +88,9 @@ class Servers(ExitStack):
     def caddy(self, port, root, rules):
         home = self.folder()
         block = f'bind 127.0.0.1\nroot * {root}\nimport "{rules}"\nfile_server'
-        (home / "Caddyfile").write_text(f"{{\nadmin off\nauto_https off\n}}\nhttp://127.0.0.1:{port} {{\n{block}\n}}\n")
+        (home / "Caddyfile").write_text(
+            f"{{\nadmin off\nauto_https off\n}}\nhttp://127.0.0.1:{port} {{\n{block}\n}}\n"
+        )
         environment = {**os.environ, "XDG_DATA_HOME": str(home), "XDG_CONFIG_HOME": str(home)}
         return self.start(["caddy", "run", "--config", home / "Caddyfile"], port, env=environment)
 
@@ -92,7 +102,21 @@ class Servers(ExitStack):
         port = free_port()
         keys = ["--auth-key", "dummy,dummy-secret"] if signed else []
         cache = ["--dir-cache-time", "0s"] if not signed else []
-        self.start(["rclone", "serve", "s3", root, "--addr", f"127.0.0.1:{port}", "--config", os.devnull, *keys, *cache], port)
+        self.start(
+            [
+                "rclone",
+                "serve",
+                "s3",
+                root,
+                "--addr",
+                f"127.0.0.1:{port}",
+                "--config",
+                os.devnull,
+                *keys,
+                *cache,
+            ],
+            port,
+        )
         return {
             "AWS_ENDPOINT_URL": f"http://127.0.0.1:{port}",
             "AWS_ACCESS_KEY_ID": "dummy",
@@ -105,9 +129,15 @@ class Servers(ExitStack):
 
         class Handler(BaseHTTPRequestHandler):
             def respond(self):
-                status, headers, body = answer(self, self.rfile.read(int(self.headers.get("Content-Length", 0))))
+                status, headers, body = answer(
+                    self, self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                )
                 self.send_response(status)
-                for name, value in {**headers, "Content-Length": len(body), "Connection": "close"}.items():
+                for name, value in {
+                    **headers,
+                    "Content-Length": len(body),
+                    "Connection": "close",
+                }.items():
                     self.send_header(name, value)
                 self.end_headers()
                 self.wfile.write(body)

@@ -14,7 +14,11 @@ TARGET = "s3://bucket/oai"
 
 class Bucket:
     def __init__(self, servers, source):
-        self.root, self.source, self.servers = servers.folder(), configure(source, page_size=4, deploy_window="1h"), servers
+        self.root, self.source, self.servers = (
+            servers.folder(),
+            configure(source, page_size=4, deploy_window="1h"),
+            servers,
+        )
         (self.root / "bucket").mkdir()
         self.direct = servers.s3(self.root)
         # Unlike S3, rclone shows an object while it is still being written, so requests take turns.
@@ -29,13 +33,27 @@ class Bucket:
         with self.turn:
             if spoiled := self.interfere(request.command, name):
                 return spoiled
-            response = send(self.direct["AWS_ENDPOINT_URL"] + request.path, request.command, body, dict(request.headers))
+            response = send(
+                self.direct["AWS_ENDPOINT_URL"] + request.path,
+                request.command,
+                body,
+                dict(request.headers),
+            )
         return response.status, {}, response.body
 
     def build(self, titles, *options):
         write(self.source, [{"id": name, "title": title} for name, title in titles.items()])
         site = self.servers.folder()
-        run("build", self.source, "--out", site, "--previous", TARGET, *options, env=self.environment)
+        run(
+            "build",
+            self.source,
+            "--out",
+            site,
+            "--previous",
+            TARGET,
+            *options,
+            env=self.environment,
+        )
         return site
 
     def deploy(self, site, *options, status=0):
@@ -71,7 +89,10 @@ def test_only_what_changed_goes_up_in_the_safe_order_with_its_headers(bucket):
     index = next(name for name in puts if name.endswith("/index.xml"))
     assert all(puts.index(name) < puts.index(index) for name in puts if "/r-" in name)
     headers = {name: sent for method, name, sent in bucket.requests if method == "PUT"}
-    assert (headers[index]["content-type"], headers[index]["cache-control"]) == ("text/xml; charset=utf-8", "no-cache")
+    assert (headers[index]["content-type"], headers[index]["cache-control"]) == (
+        "text/xml; charset=utf-8",
+        "no-cache",
+    )
     assert headers["ledger.pending.jsonl"]["if-none-match"] == "*"
     assert files(bucket.root / "bucket/oai") == files(site)
     assert not bucket.deploy(site)["copied"] and not bucket.puts()
@@ -83,9 +104,18 @@ def test_failures_are_retried_and_a_refusal_shows_no_signature(bucket):
     refusal = str(bucket.deploy(site, status=1))
     assert "AccessDenied" in refusal and "s3:ListBucket" in refusal and "Signature" not in refusal
     assert "AccessDenied" in run(
-        "build", bucket.source, "--dry-run", "--previous", TARGET, "--first-build", env=bucket.environment, status=1
+        "build",
+        bucket.source,
+        "--dry-run",
+        "--previous",
+        TARGET,
+        "--first-build",
+        env=bucket.environment,
+        status=1,
     )
-    bucket.interfere = lambda *request: None if request in seen else seen.add(request) or (503, {}, b"")
+    bucket.interfere = (
+        lambda *request: None if request in seen else seen.add(request) or (503, {}, b"")
+    )
     bucket.deploy(site)
     assert files(bucket.root / "bucket/oai") == files(site)
 
@@ -100,16 +130,28 @@ def test_a_second_job_is_refused(bucket):
 
 
 @pytest.mark.parametrize("uploads_before_the_kill", [1, 6, 17, 24])
-def test_a_harvest_during_a_killed_and_rerun_deploy_loses_nothing(servers, bucket, uploads_before_the_kill):
-    titles = {name: "second" if number % 4 == 0 else title for number, (name, title) in enumerate(TITLES.items())} | {"new": "third"}
+def test_a_harvest_during_a_killed_and_rerun_deploy_loses_nothing(
+    servers, bucket, uploads_before_the_kill
+):
+    titles = {
+        name: "second" if number % 4 == 0 else title
+        for number, (name, title) in enumerate(TITLES.items())
+    } | {"new": "third"}
     site, port, mirror = bucket.build(titles), free_port(), {}
-    servers.node("worker.mjs", port, site, servers.s3(bucket.root, signed=False)["AWS_ENDPOINT_URL"] + "/bucket/oai")
+    servers.node(
+        "worker.mjs",
+        port,
+        site,
+        servers.s3(bucket.root, signed=False)["AWS_ENDPOINT_URL"] + "/bucket/oai",
+    )
     harvester = Harvester(f"http://127.0.0.1:{port}/oai")
     began = harvester.ask("Identify").findtext(OAI + "responseDate")
     pages, uploads = harvester.pages("ListRecords", metadataPrefix="oai_dc"), []
 
     def one_more_page():
-        mirror.update({record.identifier: record.values[0][1] for record in map(record_of, next(pages, []))})
+        mirror.update(
+            {record.identifier: record.values[0][1] for record in map(record_of, next(pages, []))}
+        )
 
     def harvest_between_uploads(method, name):
         uploads.extend([name] * (method == "PUT"))
@@ -127,7 +169,11 @@ def test_a_harvest_during_a_killed_and_rerun_deploy_loses_nothing(servers, bucke
     for _ in titles:
         one_more_page()
     mirror.update(
-        {record.identifier: record.values[0][1] for record in harvester.records(**{"from": began}) if record.values[0][1] != "first"}
+        {
+            record.identifier: record.values[0][1]
+            for record in harvester.records(**{"from": began})
+            if record.values[0][1] != "first"
+        }
     )
     assert mirror == {f"oai:test.example.org:{name}": title for name, title in titles.items()}
     assert files(bucket.root / "bucket/oai") == files(site)

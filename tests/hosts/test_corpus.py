@@ -19,15 +19,24 @@ pytestmark = needs_shared
 
 def in_xml(path, files="*.xml"):
     def read(folder):
-        texts = (re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f]", "", file.read_text()) for file in folder.rglob(files))
-        return [found.text for text in texts for found in ET.fromstring(text.encode()).iterfind(path)]
+        texts = (
+            re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f]", "", file.read_text())
+            for file in folder.rglob(files)
+        )
+        return [
+            found.text for text in texts for found in ET.fromstring(text.encode()).iterfind(path)
+        ]
 
     return read
 
 
 def in_csv(column, files="*.csv", wanted=lambda row: True):
     def read(folder):
-        rows = (row for file in folder.rglob(files) for row in csv.DictReader(file.read_text("utf-8-sig").splitlines(True)))
+        rows = (
+            row
+            for file in folder.rglob(files)
+            for row in csv.DictReader(file.read_text("utf-8-sig").splitlines(True))
+        )
         return [row[column] for row in rows if wanted(row)]
 
     return read
@@ -35,14 +44,21 @@ def in_csv(column, files="*.csv", wanted=lambda row: True):
 
 def in_yaml(files, pick):
     def read(folder):
-        texts = (file.read_text().split("---\n")[1] if file.suffix == ".md" else file.read_text() for file in folder.rglob(files))
+        texts = (
+            file.read_text().split("---\n")[1] if file.suffix == ".md" else file.read_text()
+            for file in folder.rglob(files)
+        )
         return [value for text in texts for value in pick(yaml.load(text, yaml.BaseLoader))]
 
     return read
 
 
 def in_json_lines(folder):
-    return [json.loads(line)["ground_truth"].get("title") for file in folder.glob("*.jsonl") for line in file.read_text().splitlines()]
+    return [
+        json.loads(line)["ground_truth"].get("title")
+        for file in folder.glob("*.jsonl")
+        for line in file.read_text().splitlines()
+    ]
 
 
 @dataclass
@@ -71,7 +87,9 @@ COLLECTIONS = {
         },
     ),
     "c-bpl-quire-zh": Collection(
-        in_yaml("*.yaml", lambda data: [item["Chinese Title"] for item in data.get("object_list", [])]),
+        in_yaml(
+            "*.yaml", lambda data: [item["Chinese Title"] for item in data.get("object_list", [])]
+        ),
         "sources: [{files: objects.yaml, records: object_list, fields: {title: [Chinese Title, English Title]}}]",
     ),
     "c-htr-united": Collection(
@@ -91,7 +109,8 @@ COLLECTIONS = {
         "sources: [{files: '*.md', fields: {creator: authors, date: year, description: body}}]",
     ),
     "d-wax-qatar": Collection(
-        in_yaml("*.md", lambda data: [data["label"]]), "sources: [{files: '*.md', id: pid, fields: {title: label, date: _date}}]"
+        in_yaml("*.md", lambda data: [data["label"]]),
+        "sources: [{files: '*.md', id: pid, fields: {title: label, date: _date}}]",
     ),
     "e-atom-examples": Collection(
         in_csv("title"),
@@ -108,28 +127,39 @@ COLLECTIONS = {
                      {files: '*-language.csv', id: 'en-{dc.title[en]}'}, {files: '*.csv', id: filename}]""",
     ),
     "e-omekas-chicago": Collection(
-        in_csv("o:title"), "sources: [{files: '*.csv', id: 'o:id', only_if: {'o:is_public': '1'}, fields: {title: 'o:title'}}]"
+        in_csv("o:title"),
+        "sources: [{files: '*.csv', id: 'o:id', only_if: {'o:is_public': '1'}, fields: {title: 'o:title'}}]",
     ),
     "f-brage": Collection(in_xml("dcvalue[@element='title']")),
     "g-ead-ddb-de": Collection(in_xml("{*}eadheader/{*}filedesc/{*}titlestmt/{*}titleproper")),
-    "g-marc-dnb-de": Collection(in_xml(".//{*}datafield[@tag='260']/{*}subfield[@code='c']"), element="date"),
-    "g-mets-sbb-de": Collection(in_xml("{*}dmdSec[1]//{*}mods/{*}identifier[@type='purl']"), element="identifier"),
+    "g-marc-dnb-de": Collection(
+        in_xml(".//{*}datafield[@tag='260']/{*}subfield[@code='c']"), element="date"
+    ),
+    "g-mets-sbb-de": Collection(
+        in_xml("{*}dmdSec[1]//{*}mods/{*}identifier[@type='purl']"), element="identifier"
+    ),
     "g-mods-lsu": Collection(in_xml("{*}titleInfo/{*}title")),
     "g-tei-gerdracor-de": Collection(in_xml(".//{*}titleStmt/{*}title")),
     "h-json-fingreylit": Collection(
-        in_json_lines, "sources: [{files: '*.jsonl', id: rowid, fields: {title: ground_truth.title, identifier: url}}]"
+        in_json_lines,
+        "sources: [{files: '*.jsonl', id: rowid, fields: {title: ground_truth.title, identifier: url}}]",
     ),
 }
 
 
 def stated_counts():
     with (SHARED / "corpus/SOURCES.tsv").open() as table:
-        return {row["folder"]: int(row["records"]) for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)}
+        return {
+            row["folder"]: int(row["records"])
+            for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)
+        }
 
 
 def published(servers, tmp_path, name):
     configure(tmp_path, **yaml.safe_load(COLLECTIONS[name].settings))
-    return publish(servers, "nginx", SHARED / "corpus" / name, "--config", tmp_path / "oai-static.yaml")
+    return publish(
+        servers, "nginx", SHARED / "corpus" / name, "--config", tmp_path / "oai-static.yaml"
+    )
 
 
 def test_no_collection_is_left_out():
@@ -139,26 +169,51 @@ def test_no_collection_is_left_out():
 @pytest.mark.parametrize("name", COLLECTIONS)
 def test_counts_values_and_conformance(servers, tmp_path, name):
     collection, site = COLLECTIONS[name], published(servers, tmp_path, name)
-    conform(site.url, "--expect", stated_counts()[name] + sum(collection.differences.values()), "--queries", 25)
+    conform(
+        site.url,
+        "--expect",
+        stated_counts()[name] + sum(collection.differences.values()),
+        "--queries",
+        25,
+    )
     served = {
-        " ".join(text.split()) for record in site.harvester.records() for element, text in record.values if element == collection.element
+        " ".join(text.split())
+        for record in site.harvester.records()
+        for element, text in record.values
+        if element == collection.element
     }
-    expected = {" ".join(text.split()) for text in collection.values(SHARED / "corpus" / name) if text and text.strip()}
+    expected = {
+        " ".join(text.split())
+        for text in collection.values(SHARED / "corpus" / name)
+        if text and text.strip()
+    }
     # A crosswalk may add a subtitle, or take off punctuation.
     assert expected and not [
-        text for text in expected - served if not (name[0] == "g" and any(text.strip(".") in found for found in served))
+        text
+        for text in expected - served
+        if not (name[0] == "g" and any(text.strip(".") in found for found in served))
     ]
 
 
-@pytest.mark.parametrize(("name", "prefix"), [("g-marc-dnb-de", "marc21"), ("g-mets-sbb-de", "mets"), ("g-mods-lsu", "mods")])
+@pytest.mark.parametrize(
+    ("name", "prefix"),
+    [("g-marc-dnb-de", "marc21"), ("g-mets-sbb-de", "mets"), ("g-mods-lsu", "mods")],
+)
 def test_valid_records_stay_valid(servers, tmp_path, name, prefix):
     site, checked = published(servers, tmp_path, name), 0
     for record in site.harvester.records(prefix=prefix):
         local = record.identifier.split(":", 2)[2]
-        source = SHARED / "corpus" / name / ("Test_DNB_Mono.xml" if prefix == "marc21" else f"{local}.xml")
+        source = (
+            SHARED
+            / "corpus"
+            / name
+            / ("Test_DNB_Mono.xml" if prefix == "marc21" else f"{local}.xml")
+        )
         if is_valid(source, "response-all-formats.xsd"):
             (tmp_path / "response").write_bytes(
-                send(f"{site.url}?verb=GetRecord&metadataPrefix={prefix}&identifier={record.identifier}").body
+                send(
+                    f"{site.url}?verb=GetRecord&metadataPrefix={prefix}&identifier={record.identifier}"
+                ).body
             )
             assert is_valid(tmp_path / "response", "response-all-formats.xsd"), record.identifier
             checked += 1
@@ -166,8 +221,21 @@ def test_valid_records_stay_valid(servers, tmp_path, name, prefix):
 
 
 def test_a_collectionbuilder_sheet_is_verified_in_four_commands(servers, tmp_path):
-    (tmp_path / "items.csv").write_bytes((SHARED / "corpus/e-cb-idaho/watkins_cbdemo_gh.csv").read_bytes())
-    run("init", "--name", "Watkins", "--base-url", "https://archive.example.org/oai", "--admin-email", "oai@example.org", cwd=tmp_path)
+    (tmp_path / "items.csv").write_bytes(
+        (SHARED / "corpus/e-cb-idaho/watkins_cbdemo_gh.csv").read_bytes()
+    )
+    run(
+        "init",
+        "--name",
+        "Watkins",
+        "--base-url",
+        "https://archive.example.org/oai",
+        "--admin-email",
+        "oai@example.org",
+        cwd=tmp_path,
+    )
     run("build", cwd=tmp_path)
     servers.start([BINARY, "serve", "--port", port := free_port()], port, cwd=tmp_path)
-    assert "is ready for harvesters" in run("verify", f"http://127.0.0.1:{port}/oai", "--site", "public", cwd=tmp_path)
+    assert "is ready for harvesters" in run(
+        "verify", f"http://127.0.0.1:{port}/oai", "--site", "public", cwd=tmp_path
+    )

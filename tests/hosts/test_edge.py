@@ -10,16 +10,27 @@ from tool import SAMPLE, run
 @pytest.fixture(params=["worker.mjs", "lambda.mjs"])
 def edge(request, servers, tmp_path):
     """A site of deep look-ups behind a bucket that says 403 for a missing key."""
-    write(configure(tmp_path, page_size=2), [{"id": f"R{number}", "title": "t", "sets": [f"s{number % 70}"]} for number in range(300)])
+    write(
+        configure(tmp_path, page_size=2),
+        [{"id": f"R{number}", "title": "t", "sets": [f"s{number % 70}"]} for number in range(300)],
+    )
     site, port, origin = servers.folder(), free_port(), {"reads": 0, "status": None}
     run("build", tmp_path, "--out", site)
 
     def answer(request, _):
         origin["reads"] += 1
         file = site / request.path.removeprefix("/oai/")
-        return (origin["status"], {}, b"") if origin["status"] else (200, {}, file.read_bytes()) if file.is_file() else (403, {}, b"denied")
+        return (
+            (origin["status"], {}, b"")
+            if origin["status"]
+            else (200, {}, file.read_bytes())
+            if file.is_file()
+            else (403, {}, b"denied")
+        )
 
-    servers.node(request.param, port, site, servers.mock(answer) + "/oai" * (request.param == "worker.mjs"))
+    servers.node(
+        request.param, port, site, servers.mock(answer) + "/oai" * (request.param == "worker.mjs")
+    )
     return Harvester(f"http://127.0.0.1:{port}/oai"), origin
 
 
@@ -49,4 +60,6 @@ def test_the_module_is_the_same_for_all_data(tmp_path):
     write(configure(tmp_path / "other"), [{"id": 1, "title": "t"}])
     for source, site in [(SAMPLE, "a"), (tmp_path / "other", "b")]:
         run("build", source, "--out", tmp_path / site)
-    assert (tmp_path / "a/hosts/oai-edge.mjs").read_bytes() == (tmp_path / "b/hosts/oai-edge.mjs").read_bytes()
+    assert (tmp_path / "a/hosts/oai-edge.mjs").read_bytes() == (
+        tmp_path / "b/hosts/oai-edge.mjs"
+    ).read_bytes()

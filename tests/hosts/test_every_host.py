@@ -23,7 +23,10 @@ CASES = [
     (LIST + "&from=2020-02-29&until=2020-02-29", "ListRecords"),
     (GET + "oai%3Aarchive%2Eexample%2Eorg%3AKarten%2FK-1852", "GetRecord"),
     (GET + "oai:archive.example.org:Karten/K-1852", "GetRecord"),
-    ("verb=GetRecord&metadataPrefix=mods&identifier=oai:archive.example.org:kontor/festschrift", "GetRecord"),
+    (
+        "verb=GetRecord&metadataPrefix=mods&identifier=oai:archive.example.org:kontor/festschrift",
+        "GetRecord",
+    ),
     ("verb=ListMetadataFormats&identifier=" + LETTER, "ListMetadataFormats"),
     ("", "badVerb"),
     ("verb=Identify&verb=ListSets", "badVerb"),
@@ -74,7 +77,9 @@ def test_the_table_of_cases(sample):
     for query, expected in CASES:
         for post in [False, True][: 1 + sample.posts]:
             root = sample.harvester.raw(query, post)
-            if outcome(root) not in expected.split() or (outcome(root) in ["badVerb", "badArgument"] and root[1].attrib):
+            if outcome(root) not in expected.split() or (
+                outcome(root) in ["badVerb", "badArgument"] and root[1].attrib
+            ):
                 wrong.append((query, post, outcome(root)))
             assert root[1].text == sample.url
     assert not wrong
@@ -89,7 +94,10 @@ def test_a_closing_slash_is_no_redirect(sample):
 
 
 def test_gzip_on_request_and_no_caching(sample):
-    response = send(f"{sample.url}?{LIST}", headers={"Accept-Encoding": "gzip", "If-Modified-Since": "Fri, 01 Jan 2100 00:00:00 GMT"})
+    response = send(
+        f"{sample.url}?{LIST}",
+        headers={"Accept-Encoding": "gzip", "If-Modified-Since": "Fri, 01 Jan 2100 00:00:00 GMT"},
+    )
     assert response.getheader("Content-Encoding") == "gzip"
     assert gzip.decompress(response.body).rstrip().endswith(b"</OAI-PMH>")
     assert response.getheader("Cache-Control") == "no-cache"
@@ -98,12 +106,18 @@ def test_gzip_on_request_and_no_caching(sample):
 def test_the_ledger_and_the_page_are_served(sample):
     for name in ["ledger.jsonl", "index.html"]:
         response = send(f"{sample.url}/{name}")
-        assert (response.body, response.getheader("Cache-Control")) == ((sample.built / name).read_bytes(), "no-cache")
+        assert (response.body, response.getheader("Cache-Control")) == (
+            (sample.built / name).read_bytes(),
+            "no-cache",
+        )
     assert send(f"{sample.url}/ledger.pending.jsonl").status == 404
 
 
 def test_an_item_lists_its_own_formats(sample):
-    for identifier, formats in [(LETTER, ["oai_dc"]), ("oai:archive.example.org:kontor/festschrift", ["oai_dc", "mods"])]:
+    for identifier, formats in [
+        (LETTER, ["oai_dc"]),
+        ("oai:archive.example.org:kontor/festschrift", ["oai_dc", "mods"]),
+    ]:
         root = sample.harvester.ask("ListMetadataFormats", identifier=identifier)
         assert [prefix.text for prefix in root.iter(OAI + "metadataPrefix")] == formats
     assert len(sample.harvester.records(prefix="mods")) == 2
@@ -112,39 +126,72 @@ def test_an_item_lists_its_own_formats(sample):
 def test_verify_passes(sample):
     found = report("verify", sample.url, "--site", sample.built)
     assert found["requests"] < 80
-    assert {problem["kind"] for problem in found["problems"]} == {"no POST" for _ in range(not sample.posts)} | {
-        "plain host" for _ in range(not sample.echoes)
-    }
+    assert {problem["kind"] for problem in found["problems"]} == {
+        "no POST" for _ in range(not sample.posts)
+    } | {"plain host" for _ in range(not sample.echoes)}
 
 
 @needs_shared
 def test_oai_conform_passes(sample):
-    conform(sample.url, "--expect", 40, "--queries", 100, *["--no-post"] * (not sample.posts), *["--no-echo"] * (not sample.echoes))
+    conform(
+        sample.url,
+        "--expect",
+        40,
+        "--queries",
+        100,
+        *["--no-post"] * (not sample.posts),
+        *["--no-echo"] * (not sample.echoes),
+    )
 
 
 @pytest.mark.parametrize(("seed", "granularity"), [(1, "seconds"), (2, "day")])
-@pytest.mark.parametrize("host", [host for host in HOSTS if host not in ["apache-no-lua", "worker-s3"]])
+@pytest.mark.parametrize(
+    "host", [host for host in HOSTS if host not in ["apache-no-lua", "worker-s3"]]
+)
 def test_a_random_archive_matches_a_simple_filter(servers, tmp_path, host, seed, granularity):
     rng = random.Random(seed)
-    expected = random_archive(tmp_path, rng, 60 if host not in EXACT else 110, granularity=granularity, page_size=3 if seed == 1 else 11)
+    expected = random_archive(
+        tmp_path,
+        rng,
+        60 if host not in EXACT else 110,
+        granularity=granularity,
+        page_size=3 if seed == 1 else 11,
+    )
     site = publish(servers, host, tmp_path)
     for selection in [{}] + [random_selection(rng, expected) for _ in range(25)]:
-        assert sorted(site.harvester.records(**selection)) == selected(expected, selection), selection
+        assert sorted(site.harvester.records(**selection)) == selected(expected, selection), (
+            selection
+        )
     for record in expected:
-        root = site.harvester.ask("GetRecord", site.posts and seed == 2, metadataPrefix="oai_dc", identifier=record.identifier)
+        root = site.harvester.ask(
+            "GetRecord",
+            site.posts and seed == 2,
+            metadataPrefix="oai_dc",
+            identifier=record.identifier,
+        )
         assert outcome(root) == "GetRecord", record.identifier
         assert record_of(root[-1][0]) == record
-        assert not site.echoes or root[1].get("identifier") == record.identifier or record.identifier == "x:[1]"
+        assert (
+            not site.echoes
+            or root[1].get("identifier") == record.identifier
+            or record.identifier == "x:[1]"
+        )
     assert outcome(site.harvester.raw(GET + quote(local("A")) + "+B")) == "idDoesNotExist"
 
 
 @pytest.mark.parametrize("path", ["/", "/a%20b/B%C3%BCcher/"])
-@pytest.mark.parametrize("host", ["nginx", "serve", "apache", "worker-r2", "lambda", "caddy", "cloudfront"])
+@pytest.mark.parametrize(
+    "host", ["nginx", "serve", "apache", "worker-r2", "lambda", "caddy", "cloudfront"]
+)
 def test_other_base_urls_and_no_sets(servers, tmp_path, host, path):
     write(configure(tmp_path, page_size=2), [{"id": number, "title": "t"} for number in range(5)])
     site = publish(servers, host, tmp_path, path=path)
     assert len(site.harvester.records()) == 5
-    assert outcome(site.harvester.ask("ListSets")) == outcome(site.harvester.raw(LIST + "&set=a")) == "noSetHierarchy"
+    assert (
+        outcome(site.harvester.ask("ListSets"))
+        == outcome(site.harvester.raw(LIST + "&set=a"))
+        == "noSetHierarchy"
+    )
     assert report("verify", site.url, "--site", site.built)["ok"]
 
 
@@ -159,7 +206,10 @@ def test_a_long_list_of_sets_has_tokens(servers, tmp_path, host):
 
 @pytest.mark.parametrize("host", ["nginx", "serve", "apache", "lambda"])
 def test_a_missing_or_cut_file_is_a_failure_and_never_a_wrong_answer(servers, tmp_path, host):
-    write(configure(tmp_path, page_size=2), [{"id": name, "title": "t", "sets": ["s"]} for name in ["a", "b", "C"]])
+    write(
+        configure(tmp_path, page_size=2),
+        [{"id": name, "title": "t", "sets": ["s"]} for name in ["a", "b", "C"]],
+    )
     site = publish(servers, host, tmp_path)
     token = site.harvester.raw(LIST)[-1][-1].text
     queries = [
@@ -174,17 +224,25 @@ def test_a_missing_or_cut_file_is_a_failure_and_never_a_wrong_answer(servers, tm
     def answers():
         responses = [send(f"{site.url}?{query}") for query in queries]
         return [
-            None if got.status >= 400 or b'code="siteIncomplete"' in got.body else got.body.partition(b"</request>")[2] for got in responses
+            None
+            if got.status >= 400 or b'code="siteIncomplete"' in got.body
+            else got.body.partition(b"</request>")[2]
+            for got in responses
         ]
 
     right, failures = answers(), 0
     assert all(right)
     for file in sorted(path for path in (site.live / "oai-data").glob("*/**/*.xml")):
         whole = file.read_bytes()
-        for damage in [file.unlink, lambda file=file, whole=whole: file.write_bytes(whole[: len(whole) // 2])]:
+        for damage in [
+            file.unlink,
+            lambda file=file, whole=whole: file.write_bytes(whole[: len(whole) // 2]),
+        ]:
             damage()
             got = answers()
-            assert all(one in (None, expected) for one, expected in zip(got, right, strict=True)), file
+            assert all(one in (None, expected) for one, expected in zip(got, right, strict=True)), (
+                file
+            )
             failures += got.count(None)
         file.write_bytes(whole)
     assert failures >= 2 * len(queries)

@@ -12,13 +12,25 @@ from hosting import publish
 from tool import SAMPLE, is_valid, needs_shared, report, run
 
 SETS = {"maps": "Maps & plans", "maps:sea": "海图", "empty": "Nothing yet"}
-NAMES = [f"oai:old.example.org:{number}" for number in range(20)] + ["../escape", "/etc/x", "oai:x:A/b?c=d&e", "oai:x:a/B?c=d&e"]
+NAMES = [f"oai:old.example.org:{number}" for number in range(20)] + [
+    "../escape",
+    "/etc/x",
+    "oai:x:A/b?c=d&e",
+    "oai:x:a/B?c=d&e",
+]
 
 
 class Old:
     def __init__(self, servers, folder):
-        self.path, self.source, self.queries = folder / "old.sqlite", folder / "deep/down/source", []
-        fields = [None if number % 7 == 3 else {"title": [f"T {number} <&>", "书"], "date": ["1850"]} for number in range(len(NAMES))]
+        self.path, self.source, self.queries = (
+            folder / "old.sqlite",
+            folder / "deep/down/source",
+            [],
+        )
+        fields = [
+            None if number % 7 == 3 else {"title": [f"T {number} <&>", "书"], "date": ["1850"]}
+            for number in range(len(NAMES))
+        ]
         provider.create(
             self.path,
             [
@@ -38,12 +50,19 @@ class Old:
     def answer(self, request, _):
         self.queries.append(query := request.path.partition("?")[2])
         spoiled = self.spoil(query)
-        return spoiled if isinstance(spoiled, tuple) else (200, {"Content-Type": "text/xml; charset=utf-8"}, spoiled or self.respond(query))
+        return (
+            spoiled
+            if isinstance(spoiled, tuple)
+            else (200, {"Content-Type": "text/xml; charset=utf-8"}, spoiled or self.respond(query))
+        )
 
     def edit(self, name):
         with sqlite3.connect(self.path) as database:
             now = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
-            database.execute("""update records set fields = '{"title": ["Edited"]}', datestamp = ? where identifier = ?""", (now, name))
+            database.execute(
+                """update records set fields = '{"title": ["Edited"]}', datestamp = ? where identifier = ?""",
+                (now, name),
+            )
 
     def fetch(self, *options, status=0):
         self.queries.clear()
@@ -65,7 +84,11 @@ def old(servers, tmp_path):
 def test_both_endpoints_give_the_same_harvest(servers, old, tmp_path):
     assert old.fetch()["saved"] == len(NAMES)
     old.assert_replaced(servers)
-    assert all(old.source in path.parents for path in tmp_path.rglob("*") if path.is_file() and path != old.path)
+    assert all(
+        old.source in path.parents
+        for path in tmp_path.rglob("*")
+        if path.is_file() and path != old.path
+    )
 
 
 def test_a_later_run_fetches_only_changes(servers, old):
@@ -78,11 +101,16 @@ def test_a_later_run_fetches_only_changes(servers, old):
 
 def test_edits_before_the_first_build_count_as_changes_and_survive_an_import(servers, old):
     old.fetch()
-    edited, removed = (next(old.source.rglob(f"oai-old-example-org-{number}-*.xml")) for number in (0, 1))
+    edited, removed = (
+        next(old.source.rglob(f"oai-old-example-org-{number}-*.xml")) for number in (0, 1)
+    )
     edited.write_text(edited.read_text().replace("1850", "1851"))
     removed.unlink()
     changed = publish(servers, "serve", old.source).harvester.records(**{"from": "2025-01-01"})
-    assert [(record.identifier, record.deleted) for record in changed] == [(NAMES[0], False), (NAMES[1], True)]
+    assert [(record.identifier, record.deleted) for record in changed] == [
+        (NAMES[0], False),
+        (NAMES[1], True),
+    ]
     old.edit(NAMES[0])
     assert "edited on both sides" in str(old.fetch()) and "1851" in edited.read_text()
 
@@ -91,7 +119,11 @@ def test_edits_before_the_first_build_count_as_changes_and_survive_an_import(ser
 def test_it_resumes(servers, old, token_expires):
     old.spoil = lambda query: (404, {}, b"gone") if "cursor%253D15" in query else None
     assert "goes on where it stopped" in str(old.fetch(status=1))
-    old.spoil = lambda query: old.respond("verb=ListRecords&resumptionToken=x") if token_expires and len(old.queries) == 4 else None
+    old.spoil = (
+        lambda query: old.respond("verb=ListRecords&resumptionToken=x")
+        if token_expires and len(old.queries) == 4
+        else None
+    )
     assert old.fetch()["saved"] == len(NAMES) - 15
     assert sum("ListRecords" in query for query in old.queries) == (6 if token_expires else 2)
     old.assert_replaced(servers)
@@ -99,7 +131,9 @@ def test_it_resumes(servers, old, token_expires):
 
 def test_it_waits_as_long_as_retry_after_says(old):
     times = []
-    old.spoil = lambda query: times.append(time.monotonic()) or ((503, {"Retry-After": "1"}, b"") if len(times) == 1 else None)
+    old.spoil = lambda query: times.append(time.monotonic()) or (
+        (503, {"Retry-After": "1"}, b"") if len(times) == 1 else None
+    )
     assert old.fetch()["saved"] == len(NAMES)
     assert times[1] - times[0] >= 1
 
@@ -117,7 +151,11 @@ def test_a_record_that_cannot_be_served_is_set_aside_inside_the_folder(old):
 
 
 def test_it_survives_a_looping_token(servers, old):
-    old.spoil = lambda query: old.respond(re.sub(r"cursor%253D\d+", "cursor%253D5", query)) if "ListRecords" in query else None
+    old.spoil = (
+        lambda query: old.respond(re.sub(r"cursor%253D\d+", "cursor%253D5", query))
+        if "ListRecords" in query
+        else None
+    )
     old.fetch()
     old.assert_replaced(servers)
 
@@ -132,7 +170,9 @@ def test_every_format_is_kept(servers, tmp_path):
     assert report("import", first.url, tmp_path)["formats"] == ["oai_dc", "mods"]
     second = publish(servers, "serve", tmp_path).harvester
     for prefix in ["oai_dc", "mods"]:
-        assert sorted(second.records(prefix=prefix)) == sorted(first.harvester.records(prefix=prefix))
+        assert sorted(second.records(prefix=prefix)) == sorted(
+            first.harvester.records(prefix=prefix)
+        )
 
 
 @pytest.fixture
@@ -144,12 +184,19 @@ def pool(servers, old):
 
 
 def test_a_pool_gathers_two_providers_with_provenance(pool, old):
-    assert [len(pool.harvester.records(set=name)) for name in ["north", "south"]] == [len(NAMES), 40]
-    origin = pool.harvester.ask("GetRecord", metadataPrefix="oai_dc", identifier=NAMES[0]).find(".//{*}originDescription")
+    assert [len(pool.harvester.records(set=name)) for name in ["north", "south"]] == [
+        len(NAMES),
+        40,
+    ]
+    origin = pool.harvester.ask("GetRecord", metadataPrefix="oai_dc", identifier=NAMES[0]).find(
+        ".//{*}originDescription"
+    )
     assert [part.text for part in origin][:3] == [old.url, NAMES[0], "2010-01-02T03:04:05Z"]
 
 
 @needs_shared
 def test_provenance_and_rights_are_valid(pool, tmp_path):
-    (tmp_path / "page.xml").write_bytes(send(pool.url + "?verb=ListRecords&metadataPrefix=oai_dc").body)
+    (tmp_path / "page.xml").write_bytes(
+        send(pool.url + "?verb=ListRecords&metadataPrefix=oai_dc").body
+    )
     assert is_valid(tmp_path / "page.xml", "response-all-formats.xsd")

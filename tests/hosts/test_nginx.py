@@ -28,16 +28,25 @@ print(json.dumps([[header.identifier(), metadata["title"] if metadata else []] f
 
 def with_sickle(url):
     records = Sickle(url).ListRecords(metadataPrefix="oai_dc")
-    return [[record.header.identifier, [] if record.deleted else record.metadata["title"]] for record in records]
+    return [
+        [record.header.identifier, [] if record.deleted else record.metadata["title"]]
+        for record in records
+    ]
 
 
 def with_pyoai(url):
     environment = {**os.environ, "PYTHONPATH": str(PROJECT / "target/tools/pyoai")}
-    return json.loads(subprocess.check_output([sys.executable, "-W", "ignore", "-c", PYOAI, url], env=environment))
+    return json.loads(
+        subprocess.check_output([sys.executable, "-W", "ignore", "-c", PYOAI, url], env=environment)
+    )
 
 
 def with_catmandu(url):
-    records = json.loads(subprocess.check_output(["catmandu", "convert", "OAI", "--url", url, "--handler", "oai_dc", "to", "JSON"]))
+    records = json.loads(
+        subprocess.check_output(
+            ["catmandu", "convert", "OAI", "--url", url, "--handler", "oai_dc", "to", "JSON"]
+        )
+    )
     return [[record["_identifier"], record.get("title", [])] for record in records]
 
 
@@ -45,26 +54,45 @@ def with_catmandu(url):
 def test_harvesters_get_the_input(servers, tmp_path, harvest):
     expected = random_archive(tmp_path, random.Random(3), 50)
     harvested = harvest(publish(servers, "nginx", tmp_path).url)
-    assert sorted(harvested) == sorted([record.identifier, [text for _, text in record.values]] for record in expected)
+    assert sorted(harvested) == sorted(
+        [record.identifier, [text for _, text in record.values]] for record in expected
+    )
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_random_archives_and_windows(servers, tmp_path, seed):
     rng = random.Random(seed)
-    expected = random_archive(tmp_path, rng, rng.choice([1, 40, 600]), rng.choice([1, 5, 400]), page_size=rng.choice([1, 4, 30]))
+    expected = random_archive(
+        tmp_path,
+        rng,
+        rng.choice([1, 40, 600]),
+        rng.choice([1, 5, 400]),
+        page_size=rng.choice([1, 4, 30]),
+    )
     site = publish(servers, "nginx", tmp_path)
     for selection in (random_selection(rng, expected) for _ in range(40)):
         listed = site.harvester.records("ListIdentifiers", **selection)
-        assert sorted(listed) == [record._replace(values=()) for record in selected(expected, selection)], selection
+        assert sorted(listed) == [
+            record._replace(values=()) for record in selected(expected, selection)
+        ], selection
     assert not site.log.read_text()
 
 
 def test_sickle_notices_each_missing_or_cut_page(servers):
     site = publish(servers, "nginx", SAMPLE)
-    index = next(path for path in site.live.glob("oai-data/lists/*/index.xml") if 'completeListSize="40"' in path.read_text())
+    index = next(
+        path
+        for path in site.live.glob("oai-data/lists/*/index.xml")
+        if 'completeListSize="40"' in path.read_text()
+    )
     for file in index.parent.glob("r-*.xml"):
         whole = file.read_bytes()
-        for keep in [None, 0, whole.index(b"xmlns:dc=") + len(b"xmlns:dc="), *range(100, len(whole) - 900, 611)]:
+        for keep in [
+            None,
+            0,
+            whole.index(b"xmlns:dc=") + len(b"xmlns:dc="),
+            *range(100, len(whole) - 900, 611),
+        ]:
             file.unlink() if keep is None else file.write_bytes(whole[:keep])
             with pytest.raises(OAIError):
                 list(Sickle(site.url).ListRecords(metadataPrefix="oai_dc"))
@@ -77,7 +105,9 @@ def test_two_repositories_share_a_server_that_rewrites_everything(servers, tmp_p
     for source, name in [(SAMPLE, "one"), (tmp_path, "one-more")]:
         run("build", source, "--out", root / name, "--base-url", f"http://127.0.0.1:{port}/{name}")
     rules = f"include {root}/one/hosts/nginx.conf; include {root}/one-more/hosts/nginx.conf;"
-    servers.nginx(port, root, f"{rules} rewrite ^ /index.php last; client_body_in_file_only clean; {TYPICAL}")
+    servers.nginx(
+        port, root, f"{rules} rewrite ^ /index.php last; client_body_in_file_only clean; {TYPICAL}"
+    )
     for name, count in [("one", 40), ("one-more", 1)]:
         assert len(Harvester(f"http://127.0.0.1:{port}/{name}").records()) == count
         run("verify", f"http://127.0.0.1:{port}/{name}", "--site", root / name)
@@ -91,7 +121,9 @@ def test_new_records_sets_and_formats_need_no_reload(servers, tmp_path):
     (tmp_path / "new").mkdir()
     (tmp_path / "new/x.xml").write_bytes((SAMPLE / "kontor/festschrift.mods.xml").read_bytes())
     run("build", tmp_path, "--out", site.live, "--base-url", site.url)
-    assert [record.identifier for record in site.harvester.records(prefix="mods", set="new")] == ["oai:test.example.org:new/x"]
+    assert [record.identifier for record in site.harvester.records(prefix="mods", set="new")] == [
+        "oai:test.example.org:new/x"
+    ]
     assert (site.live / "hosts/nginx.conf").read_bytes() == rules
 
 
@@ -107,14 +139,26 @@ def test_the_rsync_recipe_publishes_and_removes(servers, tmp_path):
     site = publish(servers, "nginx", tmp_path)
     (site.live / "theirs.txt").write_text("not ours")
     write(
-        configure(tmp_path, deleted_records="no", base_url=site.url, repository_identifier="test.example.org"),
+        configure(
+            tmp_path,
+            deleted_records="no",
+            base_url=site.url,
+            repository_identifier="test.example.org",
+        ),
         [{"id": name, "title": "t"} for name in "ac"],
     )
     run("init", tmp_path, "--host", "nginx")
     workflow = (tmp_path / ".github/workflows/oai-static.yml").read_text()
     script = workflow[workflow.rindex("run: |") + len("run: |") :]
-    environment = {"PATH": f"{PROJECT}/target/debug:{os.environ['PATH']}", "BASE_URL": site.url, "TARGET": str(site.live)}
+    environment = {
+        "PATH": f"{PROJECT}/target/debug:{os.environ['PATH']}",
+        "BASE_URL": site.url,
+        "TARGET": str(site.live),
+    }
     subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=environment, check=True)
-    files = [{path.relative_to(top) for path in top.rglob("*") if path.is_file()} for top in [site.live, tmp_path / "public"]]
+    files = [
+        {path.relative_to(top) for path in top.rglob("*") if path.is_file()}
+        for top in [site.live, tmp_path / "public"]
+    ]
     assert [str(path) for path in files[0] ^ files[1]] == ["theirs.txt"]
     assert [record.identifier[-1] for record in site.harvester.records()] == ["a", "c"]

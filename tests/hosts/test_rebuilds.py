@@ -12,30 +12,60 @@ from tool import BINARY, run
 
 
 def test_harvests_that_span_deploys_end_equal_to_the_source(servers, tmp_path):
-    rng, source, day = random.Random(1), {f"r{number}": "first" for number in range(30)}, date(2100, 1, 1)
-    write(configure(tmp_path, page_size=3), [{"id": name, "title": title} for name, title in source.items()])
+    rng, source, day = (
+        random.Random(1),
+        {f"r{number}": "first" for number in range(30)},
+        date(2100, 1, 1),
+    )
+    write(
+        configure(tmp_path, page_size=3),
+        [{"id": name, "title": title} for name, title in source.items()],
+    )
     site, mirror, since, pages = publish(servers, "nginx", tmp_path), {}, "2000-01-01", iter([])
 
     def take(page):
-        mirror.update({record.identifier: record.values and record.values[0][1] for record in map(record_of, page)})
+        mirror.update(
+            {
+                record.identifier: record.values and record.values[0][1]
+                for record in map(record_of, page)
+            }
+        )
 
     for turn in range(25):
         for name in (f"r{rng.randrange(40)}" for _ in range(4)):
             source.pop(name, None) if rng.random() < 0.3 else source.update({name: f"turn {turn}"})
         write(tmp_path, [{"id": name, "title": title} for name, title in source.items()])
         day, fresh = day + timedelta(days=1), servers.folder()
-        run("build", tmp_path, "--out", fresh, "--base-url", site.url, "--previous", site.url, "--published-at", day)
+        run(
+            "build",
+            tmp_path,
+            "--out",
+            fresh,
+            "--base-url",
+            site.url,
+            "--previous",
+            site.url,
+            "--published-at",
+            day,
+        )
         run("deploy", fresh, site.live)
         # One page a deploy, so that every token is older than the site.
         if page := next(pages, None):
             take(page)
         else:
-            pages = site.harvester.pages("ListRecords", metadataPrefix="oai_dc", until=day.isoformat(), **{"from": since})
+            pages = site.harvester.pages(
+                "ListRecords", metadataPrefix="oai_dc", until=day.isoformat(), **{"from": since}
+            )
             since = (day + timedelta(days=1)).isoformat()
             take(next(pages, []))
-    for page in [*pages, *site.harvester.pages("ListRecords", metadataPrefix="oai_dc", **{"from": since})]:
+    for page in [
+        *pages,
+        *site.harvester.pages("ListRecords", metadataPrefix="oai_dc", **{"from": since}),
+    ]:
         take(page)
-    assert {name: title for name, title in mirror.items() if title} == {local(name): title for name, title in source.items()}
+    assert {name: title for name, title in mirror.items() if title} == {
+        local(name): title for name, title in source.items()
+    }
 
 
 FILL_THE_DISK = """
@@ -60,6 +90,11 @@ def test_a_full_disk_leaves_the_site_and_its_history_whole(tmp_path):
     if subprocess.run([*private_mounts, "true"], check=False).returncode:
         pytest.skip("left out: this machine does not let a process mount a small disk of its own")
     for title in ["first", "second"]:
-        write(configure(tmp_path / title), [{"id": number, "title": title} for number in range(100)])
+        write(
+            configure(tmp_path / title), [{"id": number, "title": title} for number in range(100)]
+        )
     (tmp_path / "disk").mkdir()
-    subprocess.run([*private_mounts, "bash", "-ec", FILL_THE_DISK, BINARY, tmp_path, tmp_path / "disk"], check=True)
+    subprocess.run(
+        [*private_mounts, "bash", "-ec", FILL_THE_DISK, BINARY, tmp_path, tmp_path / "disk"],
+        check=True,
+    )

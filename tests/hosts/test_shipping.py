@@ -27,16 +27,32 @@ def test_an_installed_copy_builds_a_site_outside_the_checkout(tmp_path, way):
             check=True,
         )
     if way == "crate":
-        subprocess.run(["cargo", "package", "-q", "--locked", "--no-verify", "--allow-dirty"], cwd=PROJECT, env=environment, check=True)
-        with tarfile.open(max((PROJECT / "target/installed/package").glob("*.crate"), key=os.path.getmtime)) as crate:
+        subprocess.run(
+            ["cargo", "package", "-q", "--locked", "--no-verify", "--allow-dirty"],
+            cwd=PROJECT,
+            env=environment,
+            check=True,
+        )
+        with tarfile.open(
+            max((PROJECT / "target/installed/package").glob("*.crate"), key=os.path.getmtime)
+        ) as crate:
             crate.extractall(tmp_path / "crate", filter="data")
     else:
         copy = "git ls-files -co --exclude-standard -z | rsync -0 --ignore-missing-args --files-from=- . $0 && cd $0 && git init -q && git add ."
         commit = "git -c user.name=test -c user.email=test@example.org commit -qm copy"
-        subprocess.run(["bash", "-c", f"{copy} && {commit}", tmp_path / "clone"], cwd=PROJECT, check=True)
-    source = ["--git", (tmp_path / "clone").as_uri(), "oai-static"] if way == "git" else ["--path", *(tmp_path / "crate").iterdir()]
+        subprocess.run(
+            ["bash", "-c", f"{copy} && {commit}", tmp_path / "clone"], cwd=PROJECT, check=True
+        )
+    source = (
+        ["--git", (tmp_path / "clone").as_uri(), "oai-static"]
+        if way == "git"
+        else ["--path", *(tmp_path / "crate").iterdir()]
+    )
     subprocess.run(
-        ["cargo", "install", "-q", "--debug", "--locked", "--root", tmp_path, *source], cwd=tmp_path, env=environment, check=True
+        ["cargo", "install", "-q", "--debug", "--locked", "--root", tmp_path, *source],
+        cwd=tmp_path,
+        env=environment,
+        check=True,
     )
     for command in ["init", "build"]:
         (tmp_path / "archive").mkdir(exist_ok=True)
@@ -45,7 +61,9 @@ def test_an_installed_copy_builds_a_site_outside_the_checkout(tmp_path, way):
 
 
 @pytest.mark.parametrize(("page", "host"), [("rsync", "nginx"), ("bucket", "s3")])
-@pytest.mark.parametrize(("ci", "path"), [("github", ".github/workflows/oai-static.yml"), ("gitlab", ".gitlab-ci.yml")])
+@pytest.mark.parametrize(
+    ("ci", "path"), [("github", ".github/workflows/oai-static.yml"), ("gitlab", ".gitlab-ci.yml")]
+)
 def test_the_recipes_in_the_docs_are_those_that_init_writes(tmp_path, page, host, ci, path):
     run("init", tmp_path, "--host", host, "--ci", ci)
     written = (tmp_path / path).read_text()
@@ -55,5 +73,13 @@ def test_the_recipes_in_the_docs_are_those_that_init_writes(tmp_path, page, host
 
 @needs_shared
 def test_the_static_repository_is_valid(tmp_path):
-    run("build", SAMPLE / "hafen", "--config", configure(tmp_path) / "oai-static.yaml", "--out", tmp_path / "site", "--static-repository")
+    run(
+        "build",
+        SAMPLE / "hafen",
+        "--config",
+        configure(tmp_path) / "oai-static.yaml",
+        "--out",
+        tmp_path / "site",
+        "--static-repository",
+    )
     assert is_valid(tmp_path / "site/static-repository.xml", "static-repository-file.xsd")

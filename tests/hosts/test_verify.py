@@ -11,7 +11,11 @@ from tool import SAMPLE, report, run
 
 
 def diagnoses(url, *options):
-    return {problem["kind"] for problem in report("verify", url, *options, status=1)["problems"] if problem["severity"] == "error"}
+    return {
+        problem["kind"]
+        for problem in report("verify", url, *options, status=1)["problems"]
+        if problem["severity"] == "error"
+    }
 
 
 @pytest.mark.parametrize(
@@ -20,7 +24,10 @@ def diagnoses(url, *options):
         ("", "redirect"),
         ("location / { try_files $uri =404; }", "not found"),
         ("location / { try_files $uri /oai/index.html; }", "rules not in effect"),
-        ("location = /oai { default_type text/xml; try_files /oai/oai-data/nginx-entry.xml =404; }", "includes not run"),
+        (
+            "location = /oai { default_type text/xml; try_files /oai/oai-data/nginx-entry.xml =404; }",
+            "includes not run",
+        ),
         ("RULES_WITHOUT_FILES", "files missing"),
         ("if ($http_user_agent ~ python) { return 403; } RULES", "clients blocked"),
     ],
@@ -45,13 +52,25 @@ def test_apache_without_includes(servers):
 FAULTS = {
     "query ignored": lambda sent, got: sent.update(path="/oai?verb=Identify"),
     "POST loses its body": lambda sent, got: sent.update(body=b""),
-    "wrong status": lambda sent, got: got.update(status=400) if b"<error" in got.get("body", b"") else None,
-    "content type": lambda sent, got: got.update(headers={"Content-Type": "application/octet-stream"}),
-    "cached": lambda sent, got: got.update(headers={"Content-Type": "text/xml", "Cache-Control": "public, max-age=3600"}),
+    "wrong status": lambda sent, got: got.update(status=400)
+    if b"<error" in got.get("body", b"")
+    else None,
+    "content type": lambda sent, got: got.update(
+        headers={"Content-Type": "application/octet-stream"}
+    ),
+    "cached": lambda sent, got: got.update(
+        headers={"Content-Type": "text/xml", "Cache-Control": "public, max-age=3600"}
+    ),
     "not well-formed": lambda sent, got: got.update(body=got.get("body", b"")[:3000]),
-    "stale response": lambda sent, got: got.update(body=re.sub(rb"<responseDate>\d+", b"<responseDate>2001", got.get("body", b""))),
-    "clients blocked": lambda sent, got: got.update(status=503, body=b"<html>Checking your browser: challenge</html>"),
-    "wrong selection": lambda sent, got: sent.update(path=re.sub("&until=[^&]*Z", "", sent["path"])),
+    "stale response": lambda sent, got: got.update(
+        body=re.sub(rb"<responseDate>\d+", b"<responseDate>2001", got.get("body", b""))
+    ),
+    "clients blocked": lambda sent, got: got.update(
+        status=503, body=b"<html>Checking your browser: challenge</html>"
+    ),
+    "wrong selection": lambda sent, got: sent.update(
+        path=re.sub("&until=[^&]*Z", "", sent["path"])
+    ),
 }
 
 

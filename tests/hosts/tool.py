@@ -11,11 +11,15 @@ PROJECT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("OAI_STATIC", PROJECT / "target/debug/oai-static"))
 SAMPLE = PROJECT / "sample-data"
 SHARED = PROJECT.parent / "shared"
-needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="left out: needs ../shared (oai-conform, schemas, corpus)")
+needs_shared = pytest.mark.skipif(
+    not SHARED.is_dir(), reason="left out: needs ../shared (oai-conform, schemas, corpus)"
+)
 
 
 def run(*arguments, status=0, **options):
-    done = subprocess.run([BINARY, *map(str, arguments)], capture_output=True, text=True, check=False, **options)
+    done = subprocess.run(
+        [BINARY, *map(str, arguments)], capture_output=True, text=True, check=False, **options
+    )
     assert done.returncode == status, done.stdout + done.stderr
     return done.stdout + done.stderr
 
@@ -25,7 +29,12 @@ def report(*arguments, **options):
 
 
 def conform(url, *arguments):
-    done = subprocess.run([SHARED / "tools/oai-conform", url, *map(str, arguments)], capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [SHARED / "tools/oai-conform", url, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        check=False,
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -33,6 +42,9 @@ def conform(url, *arguments):
 def is_valid(path, schema):
     command = ["xmllint", "--nonet", "--noout", "--schema", SHARED / "schemas" / schema, path]
     done = subprocess.run(
-        command, capture_output=True, check=False, env={**os.environ, "XML_CATALOG_FILES": str(SHARED / "schemas/catalog.xml")}
+        command,
+        capture_output=True,
+        check=False,
+        env={**os.environ, "XML_CATALOG_FILES": str(SHARED / "schemas/catalog.xml")},
     )
     return done.returncode == 0

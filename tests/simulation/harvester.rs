@@ -3,7 +3,8 @@
 use crate::protocol::{Datestamp, Granularity};
 use crate::serve::{Endpoint, Read};
 use crate::source::xml::{Tree, parse};
-use std::{collections::BTreeMap, time::Duration};
+use std::collections::BTreeMap;
+use std::time::Duration;
 
 const DAY: Duration = Duration::from_secs(86_400);
 
@@ -44,7 +45,8 @@ impl Harvester {
             Resumes::Monthly => {
                 let end = self.from.plus(30 * DAY).min(now).truncated(Granularity::Day);
                 let days = [self.from, end.minus(DAY)].map(|day| day.text(Granularity::Day));
-                (days[0] <= days[1]).then(|| (format!("from={}&until={}", days[0], days[1]), end))?
+                (days[0] <= days[1])
+                    .then(|| (format!("from={}&until={}", days[0], days[1]), end))?
             }
         })
     }
@@ -56,10 +58,15 @@ impl Harvester {
             (None, Some((window, next))) => (format!("metadataPrefix=oai_dc&{window}{set}"), next),
             (None, None) => return,
         };
-        let text = endpoint.respond(format!("verb=ListRecords&{arguments}").as_bytes(), now, read).expect(&arguments);
+        let text = endpoint
+            .respond(format!("verb=ListRecords&{arguments}").as_bytes(), now, read)
+            .expect(&arguments);
         let document = parse(&text).unwrap();
         let answer = document.root_element().elements().last().unwrap();
-        assert!(answer.child("record").is_some() || answer.attribute("code") == Some("noRecordsMatch"), "{text}");
+        assert!(
+            answer.child("record").is_some() || answer.attribute("code") == Some("noRecordsMatch"),
+            "{text}"
+        );
         for record in answer.all("record") {
             let identifier = record.select("header/identifier")[0].content();
             match record.select("metadata/dc/title").first() {

@@ -1,4 +1,5 @@
-//! A store in memory with a clock of its own. Harvesters call between any two changes to it, and it can die at any of them.
+//! A store in memory with a clock of its own. Harvesters call between any two changes to it, and it
+//! can die at any of them.
 
 use super::harvester::Harvester;
 use crate::ledger::History;
@@ -7,8 +8,9 @@ use crate::protocol::{Datestamp, Granularity};
 use crate::publish::{Origin, Store};
 use crate::serve::Endpoint;
 use crate::site::{SiteFile, paths};
+use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard};
-use std::{collections::HashMap, time::Duration};
+use std::time::Duration;
 
 pub struct State {
     pub rng: fastrand::Rng,
@@ -24,7 +26,11 @@ pub struct State {
 impl State {
     pub fn request_from(&mut self, harvester: usize) {
         let Some(endpoint) = &self.endpoint else { return };
-        let read = |path: &str| self.files.get(&format!("{}/{path}", paths::DATA)).map(|bytes| String::from_utf8(bytes.clone()).unwrap());
+        let read = |path: &str| {
+            self.files
+                .get(&format!("{}/{path}", paths::DATA))
+                .map(|bytes| String::from_utf8(bytes.clone()).unwrap())
+        };
         self.harvesters[harvester].step(endpoint, &read, self.now, self.unit);
     }
 
@@ -46,7 +52,8 @@ impl Host {
 
     fn change(&self, path: &str, bytes: Option<&[u8]>) -> Result<(), Problem> {
         let mut state = self.state();
-        state.changes_until_death = state.changes_until_death.checked_sub(1).ok_or(Problem::error("died", "", ""))?;
+        state.changes_until_death =
+            state.changes_until_death.checked_sub(1).ok_or(Problem::error("died", "", ""))?;
         match bytes {
             Some(bytes) => state.files.insert(path.to_owned(), bytes.to_vec()),
             None => state.files.remove(path),
@@ -81,9 +88,16 @@ impl Store for Host {
     }
 
     /// Shuffled, as parallel uploads arrive.
-    fn lacking<'a>(&self, files: &'a [SiteFile], _: &History) -> Result<Vec<&'a SiteFile>, Problem> {
+    fn lacking<'a>(
+        &self,
+        files: &'a [SiteFile],
+        _: &History,
+    ) -> Result<Vec<&'a SiteFile>, Problem> {
         let mut state = self.state();
-        let mut lacking: Vec<_> = files.iter().filter(|file| !state.files.get(&file.path).is_some_and(|bytes| file.is(bytes))).collect();
+        let mut lacking: Vec<_> = files
+            .iter()
+            .filter(|file| !state.files.get(&file.path).is_some_and(|bytes| file.is(bytes)))
+            .collect();
         state.rng.shuffle(&mut lacking);
         Ok(lacking)
     }

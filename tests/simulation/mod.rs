@@ -1,4 +1,5 @@
-//! Years of edits, builds and deploys gone right and wrong. Every mirror must end equal to the source.
+//! Years of edits, builds and deploys gone right and wrong. Every mirror must end equal to the
+//! source.
 
 mod harvester;
 mod host;
@@ -6,13 +7,15 @@ mod host;
 use crate::build::{Options, Sources};
 use crate::progress::Progress;
 use crate::protocol::{Datestamp, Granularity};
-use crate::publish::{Folder, deploy::Built};
+use crate::publish::Folder;
+use crate::publish::deploy::Built;
 use crate::serve::Endpoint;
 use crate::site::paths;
 use harvester::{Harvester, Resumes};
 use host::{Host, State};
 use std::collections::{BTreeMap, BTreeSet};
-use std::{fs, path::Path};
+use std::fs;
+use std::path::Path;
 use tempfile::{TempDir, tempdir};
 
 const SETS: [&str; 3] = ["a", "a:b", "c"];
@@ -23,7 +26,8 @@ struct World {
     host: Host,
     /// Each live record's title and set.
     source: BTreeMap<String, (String, &'static str)>,
-    /// Those that have been outside the set `a`, of which a harvester of that set may keep an old version.
+    /// Those that have been outside the set `a`, of which a harvester of that set may keep an old
+    /// version.
     outside: BTreeSet<String>,
 }
 
@@ -32,14 +36,20 @@ impl World {
     fn edit(&mut self, edits: usize) {
         let rng = &mut self.host.state().rng;
         for _ in 0..edits {
-            let (name, title, set) = (format!("oai:x.example.org:r{}", rng.usize(..30)), format!("t{}", rng.u8(..3)), SETS[rng.usize(..3)]);
+            let (name, title, set) = (
+                format!("oai:x.example.org:r{}", rng.usize(..30)),
+                format!("t{}", rng.u8(..3)),
+                SETS[rng.usize(..3)],
+            );
             match (self.source.get_mut(&name), rng.u8(..4)) {
                 (None, _) => drop(self.source.insert(name.clone(), (title, set))),
                 (Some(_), 0) => drop(self.source.remove(&name)),
                 (Some(record), 1) => record.1 = set,
                 (Some(record), _) => record.0 = title,
             }
-            self.outside.extend(self.source.get(&name).filter(|record| record.1 == "c").map(|_| name.clone()));
+            self.outside.extend(
+                self.source.get(&name).filter(|record| record.1 == "c").map(|_| name.clone()),
+            );
         }
     }
 
@@ -48,15 +58,21 @@ impl World {
         let (source, fetched, out) = (tempdir().unwrap(), tempdir().unwrap(), tempdir().unwrap());
         let state = self.host.state();
         for name in [paths::LEDGER, paths::PENDING] {
-            state.files.get(name).into_iter().for_each(|bytes| fs::write(fetched.path().join(name), bytes).unwrap());
+            state
+                .files
+                .get(name)
+                .into_iter()
+                .for_each(|bytes| fs::write(fetched.path().join(name), bytes).unwrap());
         }
         let unit = Granularity::NAMED[state.unit as usize].0;
         let config = format!(
-            "name: X\nbase_url: https://x.example.org/oai\nadmin_email: ab@example.org\npage_size: 3\ngranularity: {unit}\nsets: {{a: A}}"
+            "name: X\nbase_url: https://x.example.org/oai\nadmin_email: \
+             ab@example.org\npage_size: 3\ngranularity: {unit}\nsets: {{a: A}}"
         );
         fs::write(source.path().join("oai-static.yaml"), config).unwrap();
-        let records =
-            self.source.iter().map(|(name, (title, set))| format!("- {{oai_identifier: '{name}', title: {title}, sets: '{set}'}}\n"));
+        let records = self.source.iter().map(|(name, (title, set))| {
+            format!("- {{oai_identifier: '{name}', title: {title}, sets: '{set}'}}\n")
+        });
         fs::write(source.path().join("records.yaml"), records.collect::<String>()).unwrap();
         let options = Options {
             source: source.path().into(),
@@ -66,16 +82,29 @@ impl World {
             allow_mass_deletion: true,
             ..Options::default()
         };
-        Sources::read(&options, &Progress::hidden()).unwrap().build(&options, state.now, &Progress::hidden()).unwrap();
+        Sources::read(&options, &Progress::hidden())
+            .unwrap()
+            .build(&options, state.now, &Progress::hidden())
+            .unwrap();
         out
     }
 
     /// Fails with the cause.
-    fn deploy(&self, site: &TempDir, changes_until_death: usize, seconds_a_change: u64) -> Result<(), String> {
+    fn deploy(
+        &self,
+        site: &TempDir,
+        changes_until_death: usize,
+        seconds_a_change: u64,
+    ) -> Result<(), String> {
         self.host.state().changes_until_death = changes_until_death;
         self.host.state().seconds_a_change = seconds_a_change;
         let folder = Folder::new(site.path());
-        let deployed = Built::open(&folder).unwrap().deploy(&self.host, false, &|| self.host.state().now, &Progress::hidden());
+        let deployed = Built::open(&folder).unwrap().deploy(
+            &self.host,
+            false,
+            &|| self.host.state().now,
+            &Progress::hidden(),
+        );
         deployed.map(drop).map_err(|problem| format!("{}: {}", problem.kind, problem.cause))
     }
 
@@ -92,8 +121,9 @@ impl World {
 
     /// The timelines in `docs/datestamps.md`.
     fn play(&mut self, timeline: usize) {
-        let refused =
-            |outcome: Result<(), String>, reason: &str| assert!(outcome.as_ref().is_err_and(|cause| cause.contains(reason)), "{outcome:?}");
+        let refused = |outcome: Result<(), String>, reason: &str| {
+            assert!(outcome.as_ref().is_err_and(|cause| cause.contains(reason)), "{outcome:?}")
+        };
         let death = self.host.state().rng.usize(..40);
         match timeline {
             0 => drop(self.publish()),
@@ -102,7 +132,10 @@ impl World {
                 let monday = self.build(None);
                 self.host.state().pass(4 * DAY, 12);
                 self.edit(3);
-                refused(self.deploy(&self.build(Some(monday.path())), FOR_EVER, 1), "deadline has passed");
+                refused(
+                    self.deploy(&self.build(Some(monday.path())), FOR_EVER, 1),
+                    "deadline has passed",
+                );
             }
             2 => {
                 let older = self.publish();
@@ -137,11 +170,23 @@ impl World {
 fn simulate(seed: u64, unit: Granularity) {
     let now = Datestamp::parse("2024-01-01T10:00:00Z").unwrap();
     let kinds = [Resumes::ByResponseDate, Resumes::ByOwnClock, Resumes::Monthly];
-    let harvesters = kinds.into_iter().flat_map(|kind| [None, Some("a")].map(|set| Harvester::new(kind, set, now))).collect();
+    let harvesters = kinds
+        .into_iter()
+        .flat_map(|kind| [None, Some("a")].map(|set| Harvester::new(kind, set, now)))
+        .collect();
     let rng = fastrand::Rng::with_seed(seed);
-    let state =
-        State { rng, now, unit, files: Default::default(), endpoint: None, harvesters, changes_until_death: 0, seconds_a_change: 1 };
-    let mut world = World { host: Host(state.into()), source: BTreeMap::new(), outside: BTreeSet::new() };
+    let state = State {
+        rng,
+        now,
+        unit,
+        files: Default::default(),
+        endpoint: None,
+        harvesters,
+        changes_until_death: 0,
+        seconds_a_change: 1,
+    };
+    let mut world =
+        World { host: Host(state.into()), source: BTreeMap::new(), outside: BTreeSet::new() };
     world.edit(30);
     let first = world.publish();
     world.host.state().endpoint = Some(Endpoint::open(first.path()).unwrap());
@@ -174,9 +219,19 @@ fn compare(world: &World, seed: u64) {
             }
         }
         let Harvester { resumes, set, mirror, .. } = &state.harvesters[number];
-        let is_wanted = |name: &str| set.is_none() || world.source.get(name).is_some_and(|record| record.1 != "c");
-        let expected: Vec<_> = world.source.iter().filter(|(name, _)| is_wanted(name)).map(|(name, (title, _))| (name, title)).collect();
-        let held: Vec<_> = mirror.iter().filter(|(name, _)| is_wanted(name) || !world.outside.contains(*name)).collect();
+        let is_wanted = |name: &str| {
+            set.is_none() || world.source.get(name).is_some_and(|record| record.1 != "c")
+        };
+        let expected: Vec<_> = world
+            .source
+            .iter()
+            .filter(|(name, _)| is_wanted(name))
+            .map(|(name, (title, _))| (name, title))
+            .collect();
+        let held: Vec<_> = mirror
+            .iter()
+            .filter(|(name, _)| is_wanted(name) || !world.outside.contains(*name))
+            .collect();
         assert_eq!(held, expected, "seed {seed}, {resumes:?}, set {set:?}");
     }
 }

@@ -22,8 +22,13 @@ const LARGEST_BODY = 1_040_000;
 /** @param {import("./oai-edge.mjs").Reply} reply @param {boolean} gzip @returns {object} */
 function toEdgeResponse({ status, headers, body }, gzip) {
   const sent = gzip ? gzipSync(body, { level: 1 }).toString("base64") : body;
-  if (Buffer.byteLength(sent) > LARGEST_BODY) return toEdgeResponse(failure(500, "This answer is larger than Lambda@Edge can send."), false);
-  const all = Object.entries({ ...headers, vary: "accept-encoding", ...(gzip ? { "content-encoding": "gzip" } : {}) });
+  if (Buffer.byteLength(sent) > LARGEST_BODY)
+    return toEdgeResponse(failure(500, "This answer is larger than Lambda@Edge can send."), false);
+  const all = Object.entries({
+    ...headers,
+    vary: "accept-encoding",
+    ...(gzip ? { "content-encoding": "gzip" } : {}),
+  });
   return {
     status: String(status),
     headers: Object.fromEntries(all.map(([name, value]) => [name, [{ value }]])),
@@ -36,10 +41,22 @@ function toEdgeResponse({ status, headers, body }, gzip) {
 export async function handler(event) {
   const { request } = event.Records[0].cf;
   if (!isEndpoint(request.uri)) return request;
-  const { domainName, path, protocol = "https", port } = /** @type {Origin} */ (request.origin.s3 ?? request.origin.custom);
+  const {
+    domainName,
+    path,
+    protocol = "https",
+    port,
+  } = /** @type {Origin} */ (request.origin.s3 ?? request.origin.custom);
   const read = readFrom(`${protocol}://${domainName}${port ? `:${port}` : ""}${path}${site.path}`);
-  const posted = Buffer.from(request.body?.data ?? "", request.body?.encoding === "base64" ? "base64" : "utf8").toString();
-  const reply = await respond(request.method, request.method === "POST" ? posted : request.querystring, read);
+  const posted = Buffer.from(
+    request.body?.data ?? "",
+    request.body?.encoding === "base64" ? "base64" : "utf8",
+  ).toString();
+  const reply = await respond(
+    request.method,
+    request.method === "POST" ? posted : request.querystring,
+    read,
+  );
   const accepted = request.headers["accept-encoding"]?.map(({ value }) => value).join() ?? "";
   return toEdgeResponse(reply, /\bgzip\b(?!\s*;\s*q=0(?:\.0*)?\s*(?:,|$))/.test(accepted));
 }

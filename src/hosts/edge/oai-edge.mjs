@@ -6,7 +6,8 @@ import site from "./settings.mjs";
 /** @typedef {Record<string, string>} Texts */
 /** @typedef {{ status: number, headers: Texts, body: string }} Reply */
 
-const DIRECTIVE = /<!--#(\w+) (?:encoding="none" )?(?:\w+="([^"]*)" )?(?:value=(["'])(.*?)\3 )?-->/g;
+const DIRECTIVE =
+  /<!--#(\w+) (?:encoding="none" )?(?:\w+="([^"]*)" )?(?:value=(["'])(.*?)\3 )?-->/g;
 
 /** Whether this is the endpoint's own path, with or without a closing slash. @param {string} path */
 export function isEndpoint(path) {
@@ -15,12 +16,22 @@ export function isEndpoint(path) {
 
 /** @param {number} status @param {string} message @param {Texts} [headers] @returns {Reply} */
 export function failure(status, message, headers = {}) {
-  return { status, headers: { "content-type": "text/plain; charset=utf-8", "cache-control": "no-cache", ...headers }, body: `${message}\n` };
+  return {
+    status,
+    headers: {
+      "content-type": "text/plain; charset=utf-8",
+      "cache-control": "no-cache",
+      ...headers,
+    },
+    body: `${message}\n`,
+  };
 }
 
 /** @param {unknown} cause */
 export function unavailable(cause) {
-  return failure(503, `The files of this OAI-PMH endpoint cannot be read. ${cause}`, { "retry-after": "60" });
+  return failure(503, `The files of this OAI-PMH endpoint cannot be read. ${cause}`, {
+    "retry-after": "60",
+  });
 }
 
 /** Reads from a web server or a bucket. S3 says 403 for a missing key. @param {string} origin @returns {Read} */
@@ -36,7 +47,8 @@ export function readFrom(origin) {
 
 /** @param {string} method @param {string} query The query string, or the body of a POST. @param {Read} read @returns {Promise<Reply>} */
 export async function respond(method, query, read) {
-  if (!["GET", "HEAD", "POST"].includes(method)) return failure(405, "Use GET or POST.", { allow: "GET, HEAD, POST" });
+  if (!["GET", "HEAD", "POST"].includes(method))
+    return failure(405, "Use GET or POST.", { allow: "GET, HEAD, POST" });
   const request = parse(query.slice(0, site.longestQuery + 1));
   let content;
   try {
@@ -44,16 +56,27 @@ export async function respond(method, query, read) {
   } catch (cause) {
     return unavailable(cause);
   }
-  const echoed = typeof request === "string" || !site.anyUri.test(request.identifier ?? "") ? {} : request;
-  const attributes = Object.entries(echoed).map(([name, value]) => ` ${name}="${escaped(fromBytes(value))}"`);
+  const echoed =
+    typeof request === "string" || !site.anyUri.test(request.identifier ?? "") ? {} : request;
+  const attributes = Object.entries(echoed).map(
+    ([name, value]) => ` ${name}="${escaped(fromBytes(value))}"`,
+  );
   const now = `${new Date().toISOString().slice(0, 19)}Z`;
   const body = `${site.opening}${now}</responseDate>\n<request${attributes.join("")}>${site.baseUrl}</request>\n${content}${site.closing}`;
-  return { status: 200, headers: { "content-type": "text/xml; charset=utf-8", "cache-control": "no-cache" }, body };
+  return {
+    status: 200,
+    headers: { "content-type": "text/xml; charset=utf-8", "cache-control": "no-cache" },
+    body,
+  };
 }
 
 /** @param {string} text */
 function escaped(text) {
-  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll('"', "&quot;");
+  return text
+    .replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;")
+    .replaceAll(">", "&gt;")
+    .replaceAll('"', "&quot;");
 }
 
 /** Values are kept as bytes, one to a character, because the usual decoders hide invalid UTF-8. @param {string} raw */
@@ -80,7 +103,10 @@ async function digest(bytes, digits) {
 
 /** The request's arguments, or the error that refuses it. @param {string} query @returns {Texts | string} */
 function parse(query) {
-  const pairs = query.split("&").filter(Boolean).map((pair) => pair.split(/=(.*)/s, 2).map(decoded));
+  const pairs = query
+    .split("&")
+    .filter(Boolean)
+    .map((pair) => pair.split(/=(.*)/s, 2).map(decoded));
   const verbs = pairs.filter(([name]) => name === "verb");
   const forms = site.forms.filter((form) => verbs.length === 1 && form.verbs.includes(verbs[0][1]));
   if (!forms.length) return site.errors.badVerb;
@@ -89,14 +115,17 @@ function parse(query) {
   const names = pairs.map(([name]) => name).filter((name) => name !== "verb");
   /** @param {{ required: string[], optional: string[] }} form */
   const fits = ({ required, optional }) =>
-    required.every((name) => names.includes(name)) && names.every((name) => required.includes(name) || optional.includes(name));
+    required.every((name) => names.includes(name)) &&
+    names.every((name) => required.includes(name) || optional.includes(name));
   const { from, until } = request;
   const legal =
     query.length <= site.longestQuery &&
     !/%(?![0-9a-f]{2})/i.test(query) &&
     new Set(names).size === names.length &&
     forms.some(fits) &&
-    Object.entries(site.values).every(([name, pattern]) => !names.includes(name) || pattern.test(request[name] ?? "")) &&
+    Object.entries(site.values).every(
+      ([name, pattern]) => !names.includes(name) || pattern.test(request[name] ?? ""),
+    ) &&
     (!from || !until || (from.length === until.length && from <= until));
   return legal ? request : site.errors.badArgument;
 }
@@ -105,26 +134,62 @@ function parse(query) {
  * The files that may answer, in the order to try them. Only the last can say that something does not exist.
  * @param {Texts} request @returns {Promise<{ files: string[], variables: Texts } | null>}
  */
-async function route({ verb, identifier, metadataPrefix: prefix = "", set = "", from, until, resumptionToken }) {
+async function route({
+  verb,
+  identifier,
+  metadataPrefix: prefix = "",
+  set = "",
+  from,
+  until,
+  resumptionToken,
+}) {
   const kind = /** @type {Texts} */ (site.letters)[verb];
-  if (resumptionToken && !kind) return { files: [site.lookups.tokens], variables: { name: site.setsKey + resumptionToken } };
+  if (resumptionToken && !kind)
+    return { files: [site.lookups.tokens], variables: { name: site.setsKey + resumptionToken } };
   if (resumptionToken) {
     const [, name, letter, key, lo, tail] = site.token.exec(resumptionToken) ?? [];
     if (letter !== kind) return null;
-    const files = [`lists/${name}/${kind}-${key}.xml`, `lists/${name}/index.xml`, site.lookups.tokens];
-    return { files, variables: { name, kind, key, lo, hi: tail.slice(1) || site.latest, tail, last: "<resumptionToken/>" } };
+    const files = [
+      `lists/${name}/${kind}-${key}.xml`,
+      `lists/${name}/index.xml`,
+      site.lookups.tokens,
+    ];
+    return {
+      files,
+      variables: {
+        name,
+        kind,
+        key,
+        lo,
+        hi: tail.slice(1) || site.latest,
+        tail,
+        last: "<resumptionToken/>",
+      },
+    };
   }
   if (identifier) {
-    const local = identifier.startsWith(site.identifierStart) ? identifier.slice(site.identifierStart.length) : "";
+    const local = identifier.startsWith(site.identifierStart)
+      ? identifier.slice(site.identifierStart.length)
+      : "";
     const hash = await digest(identifier, 24);
-    const file = site.plainId.test(local) ? `items/${local.at(-1)}/id-${local}.xml` : `items/${hash[0]}/${hash}.xml`;
+    const file = site.plainId.test(local)
+      ? `items/${local.at(-1)}/id-${local}.xml`
+      : `items/${hash[0]}/${hash}.xml`;
     return { files: [file, site.lookups.items], variables: { name: identifier, verb, prefix } };
   }
   if (!kind) return { files: [/** @type {Texts} */ (site.verbFiles)[verb]], variables: {} };
   const lo = from ? `${from.replace(/\D/g, "")}000000`.slice(0, 14) : site.earliest;
   const hi = until ? `${until.replace(/\D/g, "")}235959`.slice(0, 14) : site.latest;
   const name = `${prefix}:${set}`;
-  const variables = { name, prefix, kind, key: `${lo}0000000000`, lo, hi, tail: until ? `-${hi}` : "" };
+  const variables = {
+    name,
+    prefix,
+    kind,
+    key: `${lo}0000000000`,
+    lo,
+    hi,
+    tail: until ? `-${hi}` : "",
+  };
   return { files: [`lists/${await digest(name, 16)}/index.xml`, site.lookups.lists], variables };
 }
 
@@ -133,7 +198,12 @@ async function answer(request, read) {
   const found = await route(request);
   if (!found) return site.errors.badResumptionToken;
   /** @type {Texts} */
-  const variables = { oai_root: site.data, oai_hex: "\\x", oai_end: "$", oai_fault: "A file is cut short." };
+  const variables = {
+    oai_root: site.data,
+    oai_hex: "\\x",
+    oai_end: "$",
+    oai_fault: "A file is cut short.",
+  };
   for (const [name, value] of Object.entries(found.variables)) variables[`oai_${name}`] = value;
 
   const missing = new Set();
@@ -154,7 +224,8 @@ async function answer(request, read) {
 /** Carries out a file's directives. @param {string} text @param {Texts} variables @param {(paths: string[]) => Promise<string>} include */
 async function run(text, variables, include) {
   /** @param {string} template */
-  const expand = (template) => template.replace(/\$\{?(\w+)\}?/g, (_, name) => variables[name] ?? "");
+  const expand = (template) =>
+    template.replace(/\$\{?(\w+)\}?/g, (_, name) => variables[name] ?? "");
   /** @param {string} condition */
   const holds = (condition) => {
     const [left, right] = condition.split(" = ");
@@ -162,9 +233,13 @@ async function run(text, variables, include) {
     if (right === "/$oai_order/" || right === "/$oai_within/") {
       // Stamps of equal length, which servers must compare by a pattern: AxBx0123456789 means A ≤ B.
       const stamps = expand(left).split("x").slice(0, -1);
-      return stamps.every((stamp, at) => /^\d+$/.test(stamp) && (at === 0 || stamps[at - 1] <= stamp));
+      return stamps.every(
+        (stamp, at) => /^\d+$/.test(stamp) && (at === 0 || stamps[at - 1] <= stamp),
+      );
     }
-    return right.startsWith("/") ? new RegExp(expand(right.slice(1, -1))).test(expand(left)) : expand(left) === right;
+    return right.startsWith("/")
+      ? new RegExp(expand(right.slice(1, -1))).test(expand(left))
+      : expand(left) === right;
   };
   let [output, position, printing, chosen] = ["", 0, true, false];
   for (const { 0: whole, 1: command, 2: subject, 4: value, index } of text.matchAll(DIRECTIVE)) {

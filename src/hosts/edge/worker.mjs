@@ -31,9 +31,12 @@ export default {
       /** @type {import("./oai-edge.mjs").Read} */
       const fromBucket = async (path) => (await env.BUCKET?.get(key(path)))?.text() ?? null;
       const query = request.method === "POST" ? await request.text() : search.slice(1);
-      return toResponse(await respond(request.method, query, origin ? readFrom(origin) : fromBucket));
+      return toResponse(
+        await respond(request.method, query, origin ? readFrom(origin) : fromBucket),
+      );
     }
-    const [file, type] = Object.entries(site.publicFiles).find(([name]) => pathname === `${site.path}/${name}`) ?? [];
+    const [file, type] =
+      Object.entries(site.publicFiles).find(([name]) => pathname === `${site.path}/${name}`) ?? [];
     try {
       const body = file && (await open(env, key(file), `${origin}/${file}`));
       if (!body || !type) return toResponse(failure(404, "Not found."));

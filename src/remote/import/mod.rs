@@ -65,12 +65,25 @@ pub fn import(options: &Options, progress: &Progress) -> Result<Imported> {
     let (provider, mut problems) = (Provider::new(&options.url), Vec::new());
     let identify = provider.ask(&[("verb", "Identify")], &mut problems)?;
     if identify.kind != "Identify" {
-        return Err(provider.failure(format!("{} answered Identify with {} {}", provider.url, identify.kind, identify.error)).into());
+        return Err(provider
+            .failure(format!(
+                "{} answered Identify with {} {}",
+                provider.url, identify.kind, identify.error
+            ))
+            .into());
     }
-    let name = shelf::readable(provider.url.split_once("://").map_or(&*provider.url, |(_, rest)| rest));
+    let name =
+        shelf::readable(provider.url.split_once("://").map_or(&*provider.url, |(_, rest)| rest));
     let mut folder = Folder::new(&options.source.join(&name));
-    let mut state: State = folder.read(STATE)?.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
-    let chosen = if options.formats.is_empty() { state.formats.keys().cloned().collect() } else { options.formats.clone() };
+    let mut state: State = folder
+        .read(STATE)?
+        .and_then(|bytes| serde_json::from_slice(&bytes).ok())
+        .unwrap_or_default();
+    let chosen = if options.formats.is_empty() {
+        state.formats.keys().cloned().collect()
+    } else {
+        options.formats.clone()
+    };
     let formats = settings::formats(&provider, &chosen, &mut problems)?;
     folder.lock()?;
     let config_path = options.source.join(config::FILE_NAME);
@@ -81,9 +94,14 @@ pub fn import(options: &Options, progress: &Progress) -> Result<Imported> {
     problems.extend(settings::undeclared(&formats, &config, &config_path));
     stop_on_error(&mut problems)?;
 
-    if (options.provenance && !state.provenance) || (options.under.is_some() && options.under != state.under) {
-        state =
-            State { provenance: state.provenance || options.provenance, under: options.under.clone().or(state.under), ..State::default() };
+    if (options.provenance && !state.provenance)
+        || (options.under.is_some() && options.under != state.under)
+    {
+        state = State {
+            provenance: state.provenance || options.provenance,
+            under: options.under.clone().or(state.under),
+            ..State::default()
+        };
     }
     for format in &formats {
         state.formats.entry(format.prefix.to_string()).or_default();
@@ -124,20 +142,36 @@ pub fn import(options: &Options, progress: &Progress) -> Result<Imported> {
 impl Import<'_> {
     fn sets(&self, identify: &Answer, problems: &mut Vec<Problem>) -> Result<(), Problem> {
         let mut sets = BTreeMap::new();
-        sets.extend(self.shelf.under.map(|spec| (spec.to_owned(), element("setName", &identify.first("Identify/repositoryName")))));
-        self.provider.follow("ListSets", self.provider.ask(&[("verb", "ListSets")], problems)?, problems, |page, _| {
-            let before = sets.len();
-            sets.extend(page.each("ListSets/set", |set| {
-                let parts = set.select("setName|setDescription").into_iter().map(|part| standalone(part, None).xml);
-                (self.shelf.nested(&set.text_of("setSpec")), parts.collect::<String>())
-            }));
-            Ok(sets.len() > before)
-        })?;
-        let sets: String = sets.iter().map(|(spec, rest)| format!("<set>{}{rest}</set>\n", element("setSpec", spec))).collect();
+        sets.extend(self.shelf.under.map(|spec| {
+            (spec.to_owned(), element("setName", &identify.first("Identify/repositoryName")))
+        }));
+        self.provider.follow(
+            "ListSets",
+            self.provider.ask(&[("verb", "ListSets")], problems)?,
+            problems,
+            |page, _| {
+                let before = sets.len();
+                sets.extend(page.each("ListSets/set", |set| {
+                    let parts = set
+                        .select("setName|setDescription")
+                        .into_iter()
+                        .map(|part| standalone(part, None).xml);
+                    (self.shelf.nested(&set.text_of("setSpec")), parts.collect::<String>())
+                }));
+                Ok(sets.len() > before)
+            },
+        )?;
+        let sets: String = sets
+            .iter()
+            .map(|(spec, rest)| format!("<set>{}{rest}</set>\n", element("setSpec", spec)))
+            .collect();
         if sets.is_empty() {
             return Ok(());
         }
-        self.shelf.folder.put("sets.xml", shelf::response("<request/>", &format!("<ListSets>\n{sets}</ListSets>")).as_bytes())
+        self.shelf.folder.put(
+            "sets.xml",
+            shelf::response("<request/>", &format!("<ListSets>\n{sets}</ListSets>")).as_bytes(),
+        )
     }
 
     fn remember(&mut self, format: &Format, place: Place) -> Result<(), Problem> {
@@ -145,24 +179,41 @@ impl Import<'_> {
         self.shelf.folder.put(STATE, format!("{:#}\n", serde_json::json!(self.state)).as_bytes())
     }
 
-    fn save_all(&mut self, page: &Answer, format: &Format, problems: &mut Vec<Problem>) -> Result<(), Problem> {
+    fn save_all(
+        &mut self,
+        page: &Answer,
+        format: &Format,
+        problems: &mut Vec<Problem>,
+    ) -> Result<(), Problem> {
         self.progress.advance(page.headers.len());
-        page.each("ListRecords|GetRecord/record", |record| self.shelf.save(record, format, problems)).into_iter().collect()
+        page.each("ListRecords|GetRecord/record", |record| {
+            self.shelf.save(record, format, problems)
+        })
+        .into_iter()
+        .collect()
     }
 
     fn records(&mut self, format: &Format, problems: &mut Vec<Problem>) -> Result<(), Problem> {
         let (provider, prefix) = (self.provider, ("metadataPrefix", format.prefix.as_str()));
         let Place { from, unfinished } = self.state.formats[format.prefix.as_str()].clone();
         let since = from.map(|from| from.text(self.granularity));
-        let selection =
-            |verb| [("verb", verb), prefix].into_iter().chain(since.as_deref().map(|since| ("from", since))).collect::<Vec<_>>();
+        let selection = |verb| {
+            [("verb", verb), prefix]
+                .into_iter()
+                .chain(since.as_deref().map(|since| ("from", since)))
+                .collect::<Vec<_>>()
+        };
         let resumed = unfinished.map(|(began, token)| {
-            provider.ask(&[("verb", "ListRecords"), ("resumptionToken", &token)], problems).map(|page| (began, page))
+            provider
+                .ask(&[("verb", "ListRecords"), ("resumptionToken", &token)], problems)
+                .map(|page| (began, page))
         });
         let (began, first) = match resumed.transpose()?.filter(|(_, page)| page.error.is_empty()) {
             Some(resumed) => resumed,
             // A token that has expired costs only time: what is saved already is not written again.
-            None => provider.ask(&selection("ListRecords"), problems).map(|page| (Datestamp::parse(&page.date), page))?,
+            None => provider
+                .ask(&selection("ListRecords"), problems)
+                .map(|page| (Datestamp::parse(&page.date), page))?,
         };
         let announced = first.list_size;
         self.progress.start("Importing", announced.unwrap_or(0));
@@ -170,8 +221,15 @@ impl Import<'_> {
         let mut seen = BTreeSet::new();
         let mut ending = provider.follow("ListRecords", first, problems, |page, problems| {
             self.save_all(page, format, problems)?;
-            self.remember(format, Place { from, unfinished: (!page.token.is_empty()).then(|| (began, page.token.clone())) })?;
-            Ok(page.headers.iter().filter(|header| seen.insert(header.identifier.clone())).count() > 0)
+            self.remember(
+                format,
+                Place {
+                    from,
+                    unfinished: (!page.token.is_empty()).then(|| (began, page.token.clone())),
+                },
+            )?;
+            Ok(page.headers.iter().filter(|header| seen.insert(header.identifier.clone())).count()
+                > 0)
         })?;
         if ending == Ending::Loop {
             // The other list verb may be sound, and then each record can be fetched by itself.
@@ -181,21 +239,39 @@ impl Import<'_> {
                 provider.ask(&selection("ListIdentifiers"), problems)?,
                 problems,
                 |page, problems| {
-                    for header in page.headers.iter().filter(|header| seen.insert(header.identifier.clone())) {
+                    for header in
+                        page.headers.iter().filter(|header| seen.insert(header.identifier.clone()))
+                    {
                         self.save_all(
-                            &provider.ask(&[("verb", "GetRecord"), prefix, ("identifier", &header.identifier)], problems)?,
+                            &provider.ask(
+                                &[
+                                    ("verb", "GetRecord"),
+                                    prefix,
+                                    ("identifier", &header.identifier),
+                                ],
+                                problems,
+                            )?,
                             format,
                             problems,
                         )?;
                     }
-                    Ok(page.headers.iter().filter(|header| listed.insert(header.identifier.clone())).count() > 0)
+                    Ok(page
+                        .headers
+                        .iter()
+                        .filter(|header| listed.insert(header.identifier.clone()))
+                        .count()
+                        > 0)
                 },
             )?;
         }
         if ending == Ending::Loop {
-            let cause =
-                format!("the provider's tokens for {} go round in a loop; {} came before it", format.prefix, counted(seen.len(), "record"));
-            let fix = "Compare that with the number that the repository should have before you switch it off.";
+            let cause = format!(
+                "the provider's tokens for {} go round in a loop; {} came before it",
+                format.prefix,
+                counted(seen.len(), "record")
+            );
+            let fix = "Compare that with the number that the repository should have before you \
+                       switch it off.";
             let is_short = announced.is_some_and(|size| seen.len() < size);
             problems.push(if is_short {
                 Problem::error("looping token", cause, fix)
@@ -203,6 +279,9 @@ impl Import<'_> {
                 Problem::warning("looping token", cause, fix)
             });
         }
-        self.remember(format, Place { from: began.filter(|_| ending == Ending::Complete).or(from), unfinished: None })
+        self.remember(
+            format,
+            Place { from: began.filter(|_| ending == Ending::Complete).or(from), unfinished: None },
+        )
     }
 }

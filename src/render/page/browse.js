@@ -35,7 +35,10 @@ function recordView(record) {
   const list = document.createElement("dl");
   for (const field of [...fields, ...first(record, "header").children]) {
     const name = field.namespaceURI === OAI ? `OAI ${field.localName}` : field.localName;
-    list.append(textElement("dt", name), textElement("dd", field.textContent ?? "", field.getAttribute("xml:lang")));
+    list.append(
+      textElement("dt", name),
+      textElement("dd", field.textContent ?? "", field.getAttribute("xml:lang")),
+    );
   }
   const view = document.createElement("details");
   const heading = `${fields.length ? "" : "Deleted: "}${title.textContent}`;
@@ -53,12 +56,16 @@ async function show(requests) {
   let status;
   let token = "";
   try {
-    const response = await fetch(`${endpoint}?${new URLSearchParams({ verb: "ListRecords", ...requests.at(-1) })}`);
+    const response = await fetch(
+      `${endpoint}?${new URLSearchParams({ verb: "ListRecords", ...requests.at(-1) })}`,
+    );
     const xml = new DOMParser().parseFromString(await response.text(), "text/xml");
     if (!first(xml, "OAI-PMH")) throw new Error(`HTTP ${response.status}, and no OAI-PMH response`);
     records = [...xml.getElementsByTagNameNS(OAI, "record")];
     token = first(xml, "resumptionToken")?.textContent ?? "";
-    status = first(xml, "error")?.textContent ?? `Page ${requests.length}, with ${records.length} of the records.`;
+    status =
+      first(xml, "error")?.textContent ??
+      `Page ${requests.length}, with ${records.length} of the records.`;
   } catch (error) {
     status = `The endpoint could not be read. ${error}`;
   }

@@ -33,7 +33,12 @@ const FIELDS: [(&str, &[&str], &str, &str); 21] = [
 const NOT_DESCRIPTIONS: [&str; 9] = ["505", "506", "520", "530", "534", "540", "541", "546", "583"];
 
 fn subfields<'a>(field: Element<'a>, codes: &'a str) -> impl Iterator<Item = String> + 'a {
-    field.all("subfield").filter(move |sub| sub.attribute("code").is_some_and(|code| code.len() == 1 && codes.contains(code))).map(words)
+    field
+        .all("subfield")
+        .filter(move |sub| {
+            sub.attribute("code").is_some_and(|code| code.len() == 1 && codes.contains(code))
+        })
+        .map(words)
 }
 
 /// Without the punctuation that led on to a subfield which is left out.
@@ -54,17 +59,30 @@ fn resource_type(leader: &str) -> &'static str {
 }
 
 pub fn read(record: Element, out: &mut Derived) {
-    let control =
-        |tag| record.all("controlfield").find(|field| field.attribute("tag") == Some(tag)).and_then(|field| field.text()).unwrap_or("");
+    let control = |tag| {
+        record
+            .all("controlfield")
+            .find(|field| field.attribute("tag") == Some(tag))
+            .and_then(|field| field.text())
+            .unwrap_or("")
+    };
     out.offer_id(control("001").to_owned());
-    out.add("type", resource_type(record.child("leader").and_then(|leader| leader.text()).unwrap_or("")).into());
+    out.add(
+        "type",
+        resource_type(record.child("leader").and_then(|leader| leader.text()).unwrap_or("")).into(),
+    );
     let fixed = |range, valid: fn(&u8) -> bool| {
-        control("008").get(range).filter(|part: &&str| part.as_bytes().iter().all(valid)).unwrap_or("").to_owned()
+        control("008")
+            .get(range)
+            .filter(|part: &&str| part.as_bytes().iter().all(valid))
+            .unwrap_or("")
+            .to_owned()
     };
     out.add("language", fixed(35..38, u8::is_ascii_lowercase));
     for field in record.all("datafield") {
         let tag = field.attribute("tag").unwrap_or("");
-        for &(key, _, codes, separator) in FIELDS.iter().filter(|(_, tags, ..)| tags.contains(&tag)) {
+        for &(key, _, codes, separator) in FIELDS.iter().filter(|(_, tags, ..)| tags.contains(&tag))
+        {
             out.add(key, unpunctuated(&joined(subfields(field, codes), separator)));
         }
         // A first indicator of 0 marks these notes as private.
@@ -72,7 +90,10 @@ pub fn read(record: Element, out: &mut Derived) {
         match tag {
             "041" => subfields(field, "a").for_each(|code| out.add("language", code)),
             "856" => subfields(field, "u").for_each(|link| out.add("identifier", link)),
-            _ if ("500".."590").contains(&tag) && !NOT_DESCRIPTIONS.contains(&tag) && !is_private => {
+            _ if ("500".."590").contains(&tag)
+                && !NOT_DESCRIPTIONS.contains(&tag)
+                && !is_private =>
+            {
                 out.add("description", joined(subfields(field, "a"), " "));
             }
             _ => {}

@@ -1,4 +1,5 @@
-//! Dublin Core derived from richer formats. The result is a row like any other, so a mapping can add to it.
+//! Dublin Core derived from richer formats. The result is a row like any other, so a mapping can
+//! add to it.
 
 mod ead;
 mod marc;
@@ -18,7 +19,11 @@ struct Derived {
 }
 
 /// The Dublin Core fields, and the id that the record gives itself.
-pub fn derive(root: Element, namespace: &str, line: usize) -> (Vec<Entry<'static>>, Option<String>) {
+pub fn derive(
+    root: Element,
+    namespace: &str,
+    line: usize,
+) -> (Vec<Entry<'static>>, Option<String>) {
     let mut derived = Derived { entries: Vec::new(), id: None, line };
     derived.read(root, namespace);
     derived.entries.extend(derived.id.clone().map(|id| Entry::text(RECORD_ID, id, line)));
@@ -32,8 +37,17 @@ fn tidy(text: &str) -> String {
 
 /// An element's text, with a space wherever markup breaks the line.
 fn words(element: Element) -> String {
-    let breaks = |node: Element| node.is_element() && matches!(node.name(), "p" | "lb" | "item" | "l" | "addressline" | "part");
-    let text_of = |node: Element| if node.is_text() { node.text().unwrap_or("").to_owned() } else { " ".repeat(breaks(node).into()) };
+    let breaks = |node: Element| {
+        node.is_element()
+            && matches!(node.name(), "p" | "lb" | "item" | "l" | "addressline" | "part")
+    };
+    let text_of = |node: Element| {
+        if node.is_text() {
+            node.text().unwrap_or("").to_owned()
+        } else {
+            " ".repeat(breaks(node).into())
+        }
+    };
     tidy(&element.descendants().map(text_of).collect::<String>())
 }
 
@@ -43,7 +57,11 @@ fn joined(parts: impl IntoIterator<Item = String>, separator: &str) -> String {
 
 /// An attribute by its local name, whatever its namespace.
 fn attribute(element: Element, name: &str) -> String {
-    element.attributes().find(|given| given.name() == name).map(|given| given.value().to_owned()).unwrap_or_default()
+    element
+        .attributes()
+        .find(|given| given.name() == name)
+        .map(|given| given.value().to_owned())
+        .unwrap_or_default()
 }
 
 fn first_filled<const N: usize>(choices: [String; N]) -> String {
@@ -64,10 +82,14 @@ impl Derived {
 
     /// For a declared format: whatever it calls by a Dublin Core name.
     fn by_name(&mut self, root: Element) {
-        for element in root.descendants().filter(|node| node.is_element() && node.elements().next().is_none()) {
+        for element in
+            root.descendants().filter(|node| node.is_element() && node.elements().next().is_none())
+        {
             let name = element.name().trim_end_matches("Name").to_ascii_lowercase();
-            let refined = recognise(&format!("dcterms:{name}")).and_then(|key| key.term.refinement());
-            let refined = refined.filter(|_| element.tag_name().namespace() == Some(DCTERMS_NAMESPACE));
+            let refined =
+                recognise(&format!("dcterms:{name}")).and_then(|key| key.term.refinement());
+            let refined =
+                refined.filter(|_| element.tag_name().namespace() == Some(DCTERMS_NAMESPACE));
             if let Some(key) = refined.or(ELEMENTS.into_iter().find(|known| *known == name)) {
                 self.add(key, element.content());
             }
@@ -76,7 +98,13 @@ impl Derived {
 
     fn add(&mut self, key: &'static str, text: String) {
         let text = tidy(&text);
-        let is_new = || self.entries.iter().rev().take(200).all(|entry| entry.key != key || entry.node.text() != Some(&text));
+        let is_new = || {
+            self.entries
+                .iter()
+                .rev()
+                .take(200)
+                .all(|entry| entry.key != key || entry.node.text() != Some(&text))
+        };
         if !text.is_empty() && is_new() {
             self.entries.push(Entry::text(key, text, self.line));
         }

@@ -6,11 +6,18 @@ use crate::source::xml::{Element, Tree};
 fn title(info: Element) -> String {
     let main = joined(info.select("nonSort|title").into_iter().map(words), " ").replace("' ", "'");
     let with_subtitle = joined([main].into_iter().chain(info.all("subTitle").map(words)), ": ");
-    joined([with_subtitle].into_iter().chain(info.select("partNumber|partName").into_iter().map(words)), ". ")
+    joined(
+        [with_subtitle]
+            .into_iter()
+            .chain(info.select("partNumber|partName").into_iter().map(words)),
+        ". ",
+    )
 }
 
 fn name(element: Element) -> String {
-    let parts = |kind| element.all("namePart").filter(move |part| part.attribute("type") == kind).map(words);
+    let parts = |kind| {
+        element.all("namePart").filter(move |part| part.attribute("type") == kind).map(words)
+    };
     let order = [None, Some("family"), Some("given"), Some("termsOfAddress"), Some("date")];
     first_filled([joined(order.into_iter().flat_map(parts), ", "), element.text_of("displayForm")])
 }
@@ -18,7 +25,19 @@ fn name(element: Element) -> String {
 fn is_creator(name: Element) -> bool {
     let makes = |role: &Element| {
         let role = role.content().to_lowercase();
-        ["creator", "cre", "author", "aut", "photographer", "pht", "artist", "art", "composer", "cmp"].contains(&role.as_str())
+        [
+            "creator",
+            "cre",
+            "author",
+            "aut",
+            "photographer",
+            "pht",
+            "artist",
+            "art",
+            "composer",
+            "cmp",
+        ]
+        .contains(&role.as_str())
     };
     name.attribute("usage") == Some("primary") || name.select("role/roleTerm").iter().any(makes)
 }
@@ -43,7 +62,9 @@ fn dates(origin: Element, out: &mut Derived) {
         ("dcterms:dateCopyrighted", "copyrightDate"),
         ("date", "dateOther"),
     ] {
-        let at = |point| origin.all(element).filter(move |date| date.attribute("point") == point).map(words);
+        let at = |point| {
+            origin.all(element).filter(move |date| date.attribute("point") == point).map(words)
+        };
         at(None).for_each(|date| out.add(key, date));
         out.add(key, joined(at(Some("start")).take(1).chain(at(Some("end")).take(1)), "/"));
     }
@@ -57,22 +78,33 @@ fn subject(subject: Element, out: &mut Derived) {
         _ => String::new(),
     });
     out.add("subject", joined(heading, "--"));
-    out.copy(subject, &[("dcterms:spatial", "geographic"), ("dcterms:spatial", "cartographics/coordinates")]);
+    out.copy(
+        subject,
+        &[("dcterms:spatial", "geographic"), ("dcterms:spatial", "cartographics/coordinates")],
+    );
     out.add("dcterms:temporal", joined(subject.all("temporal").map(words), "-"));
-    subject.all("hierarchicalGeographic").for_each(|place| out.add("dcterms:spatial", joined(place.elements().map(words), "--")));
+    subject
+        .all("hierarchicalGeographic")
+        .for_each(|place| out.add("dcterms:spatial", joined(place.elements().map(words), "--")));
 }
 
 pub fn read(mods: Element, out: &mut Derived) {
     for info in mods.all("titleInfo") {
-        let is_main = info.attribute("type").is_none() || mods.all("titleInfo").all(|other| other.has_attribute("type"));
+        let is_main = info.attribute("type").is_none()
+            || mods.all("titleInfo").all(|other| other.has_attribute("type"));
         out.add(if is_main { "title" } else { "dcterms:alternative" }, title(info));
     }
-    mods.all("name").for_each(|agent| out.add(if is_creator(agent) { "creator" } else { "contributor" }, name(agent)));
+    mods.all("name").for_each(|agent| {
+        out.add(if is_creator(agent) { "creator" } else { "contributor" }, name(agent))
+    });
     mods.all("subject").for_each(|heading| subject(heading, out));
-    mods.all("typeOfResource").for_each(|kind| out.add("type", resource_type(&words(kind)).to_owned()));
+    mods.all("typeOfResource")
+        .for_each(|kind| out.add("type", resource_type(&words(kind)).to_owned()));
     // The digitisation is an event of the copy, not of the work.
-    let of_the_work =
-        |origin: &Element| origin.attribute("eventType") != Some("digitization") && origin.text_of("edition") != "[Electronic ed.]";
+    let of_the_work = |origin: &Element| {
+        origin.attribute("eventType") != Some("digitization")
+            && origin.text_of("edition") != "[Electronic ed.]"
+    };
     for origin in mods.all("originInfo").filter(of_the_work) {
         dates(origin, out);
         out.copy(origin, &[("publisher", "publisher"), ("publisher", "agent/namePart")]);
@@ -90,10 +122,15 @@ pub fn read(mods: Element, out: &mut Derived) {
             ("identifier", "location/url"),
         ],
     );
-    let is_public =
-        |note: &Element| !["private", "internal", "admin"].iter().any(|kind| attribute(*note, "type").to_lowercase().contains(kind));
+    let is_public = |note: &Element| {
+        !["private", "internal", "admin"]
+            .iter()
+            .any(|kind| attribute(*note, "type").to_lowercase().contains(kind))
+    };
     mods.all("note").filter(is_public).for_each(|note| out.add("description", words(note)));
-    mods.all("identifier").filter(|id| !id.has_attribute("invalid")).for_each(|id| out.add("identifier", words(id)));
+    mods.all("identifier")
+        .filter(|id| !id.has_attribute("invalid"))
+        .for_each(|id| out.add("identifier", words(id)));
     for condition in mods.all("accessCondition") {
         out.add("rights", words(condition));
         out.add("rights", attribute(condition, "href"));
@@ -104,8 +141,15 @@ pub fn read(mods: Element, out: &mut Derived) {
             Some("host" | "series") => "dcterms:isPartOf",
             _ => "relation",
         };
-        let links = related.select("identifier").into_iter().chain(related.select("location/url")).map(words);
+        let links = related
+            .select("identifier")
+            .into_iter()
+            .chain(related.select("location/url"))
+            .map(words);
         out.add(key, joined(related.all("titleInfo").map(title).chain(links), "--"));
     }
-    mods.select("recordInfo/recordIdentifier").into_iter().chain(mods.all("identifier")).for_each(|id| out.offer_id(id.content()));
+    mods.select("recordInfo/recordIdentifier")
+        .into_iter()
+        .chain(mods.all("identifier"))
+        .for_each(|id| out.offer_id(id.content()));
 }

@@ -3,7 +3,8 @@
 use regex::{Captures, Regex};
 use std::sync::LazyLock;
 
-const BLOCKS: &str = "p|div|br|hr|li|ul|ol|dl|dt|dd|h[1-6]|tr|table|blockquote|pre|section|figure|figcaption";
+const BLOCKS: &str =
+    "p|div|br|hr|li|ul|ol|dl|dt|dd|h[1-6]|tr|table|blockquote|pre|section|figure|figcaption";
 const ATTRIBUTES: &str = r#"(?:\s(?:"[^"]*"|'[^']*'|[^<>"'])*)?/?>"#;
 
 fn pattern(source: &str) -> Regex {
@@ -11,7 +12,9 @@ fn pattern(source: &str) -> Regex {
 }
 
 pub fn looks_like_html(text: &str) -> bool {
-    static TAG: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("(?i)</(?:{BLOCKS}|a|b|i|em|strong|span)>|<(?:p|br ?/?)>")));
+    static TAG: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(&format!("(?i)</(?:{BLOCKS}|a|b|i|em|strong|span)>|<(?:p|br ?/?)>"))
+    });
     text.contains('<') && TAG.is_match(text)
 }
 
@@ -19,15 +22,20 @@ pub fn looks_like_html(text: &str) -> bool {
 pub fn html_to_text(html: &str) -> String {
     static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
         let hidden = r"<!--.*?-->|<script\b.*?</script>|<style\b.*?</style>";
-        pattern(&format!(r"(?is){hidden}|</?(?<block>{BLOCKS}){ATTRIBUTES}|(?<cell></t[dh]>)|</?[a-z][a-z0-9:-]*{ATTRIBUTES}"))
+        pattern(&format!(
+            r"(?is){hidden}|</?(?<block>{BLOCKS}){ATTRIBUTES}|(?<cell></t[dh]>)|</?[a-z][a-z0-9:-]*{ATTRIBUTES}"
+        ))
     });
     let unwrapped = html.replace(['\n', '\r'], " ");
-    let text = MARKUP.replace_all(&unwrapped, |tag: &Captures| match (tag.name("block"), tag.name("cell")) {
-        (Some(_), _) => "\n",
-        (_, Some(_)) => " ",
-        _ => "",
+    let text = MARKUP.replace_all(&unwrapped, |tag: &Captures| {
+        match (tag.name("block"), tag.name("cell")) {
+            (Some(_), _) => "\n",
+            (_, Some(_)) => " ",
+            _ => "",
+        }
     });
     let text = html_escape::decode_html_entities(&text);
-    let lines = text.lines().map(|line| line.split_ascii_whitespace().collect::<Vec<_>>().join(" "));
+    let lines =
+        text.lines().map(|line| line.split_ascii_whitespace().collect::<Vec<_>>().join(" "));
     lines.filter(|line| !line.trim().is_empty()).collect::<Vec<_>>().join("\n")
 }

@@ -89,9 +89,12 @@ impl Term {
 
     fn refinement_named(prefix: &str, name: &str) -> Option<Self> {
         let name = name.replace([' ', '_', '-'], "");
-        let is_meant = |term: &str| term.strip_prefix(prefix).is_some_and(|local| local.eq_ignore_ascii_case(&name));
+        let is_meant = |term: &str| {
+            term.strip_prefix(prefix).is_some_and(|local| local.eq_ignore_ascii_case(&name))
+        };
         let position = REFINEMENTS.iter().position(|(term, _)| is_meant(term))?;
-        let element = Self::element_named(REFINEMENTS[position].1).map_or(ELEMENTS.len(), |term| term.element);
+        let element = Self::element_named(REFINEMENTS[position].1)
+            .map_or(ELEMENTS.len(), |term| term.element);
         Some(Self { element, refinement: Some(position) })
     }
 
@@ -128,7 +131,8 @@ pub struct Key<'k> {
     pub lang: Option<&'k str>,
 }
 
-/// A key's name without its `[language]` and its Dublin Core prefix, and whether it had such a prefix.
+/// A key's name without its `[language]` and its Dublin Core prefix, and whether it had such a
+/// prefix.
 fn dissect(key: &str) -> (String, Option<&str>, bool) {
     let key = key.trim();
     let (name, lang) = match key.strip_suffix(']').and_then(|rest| rest.rsplit_once('[')) {
@@ -137,7 +141,10 @@ fn dissect(key: &str) -> (String, Option<&str>, bool) {
     };
     let name = name.trim().to_lowercase();
     let prefixes = ["dcterms", "dct", "dc", "dublin core"];
-    match prefixes.iter().find_map(|prefix| name.strip_prefix(prefix)?.strip_prefix([':', '.', '_', ' ', '-'])) {
+    match prefixes
+        .iter()
+        .find_map(|prefix| name.strip_prefix(prefix)?.strip_prefix([':', '.', '_', ' ', '-']))
+    {
         Some(rest) => (rest.trim().to_owned(), lang, true),
         None => (name, lang, false),
     }
@@ -146,7 +153,8 @@ fn dissect(key: &str) -> (String, Option<&str>, bool) {
 /// The field under which XML readers offer the id that a record carries, for use in a mapping.
 pub const RECORD_ID: &str = "record_id";
 
-/// Fields that are neither published nor reported. DSpace keeps submitters' addresses in its provenance.
+/// Fields that are neither published nor reported. DSpace keeps submitters' addresses in its
+/// provenance.
 pub fn is_internal(key: &str) -> bool {
     key == RECORD_ID || dissect(key).0 == "description.provenance"
 }
@@ -160,17 +168,32 @@ pub fn recognise(key: &str) -> Option<Key<'_>> {
     }
     let (name, lang, prefixed) = dissect(key);
     let singular = name.strip_suffix("(s)").or(name.strip_suffix('s')).unwrap_or(&name);
-    let chinese = || CHINESE.iter().position(|names| names.contains(&&*name)).map(|element| Term { element, refinement: None });
-    let refined = || match (name.strip_prefix("edm").and_then(|rest| rest.strip_prefix([':', '.', '_'])), name.split_once('.')) {
+    let chinese = || {
+        CHINESE
+            .iter()
+            .position(|names| names.contains(&&*name))
+            .map(|element| Term { element, refinement: None })
+    };
+    let refined = || match (
+        name.strip_prefix("edm").and_then(|rest| rest.strip_prefix([':', '.', '_'])),
+        name.split_once('.'),
+    ) {
         (Some(local), _) => Term::refinement_named("edm:", local),
         (None, _) if !prefixed => None,
         (None, Some(("contributor", "author"))) => Term::element_named("creator"),
         (None, Some((element, qualifier))) => {
             let plain = Term::element_named(element)?;
-            Some(Term::refinement_named("dcterms:", qualifier).filter(|term| term.element == plain.element).unwrap_or(plain))
+            Some(
+                Term::refinement_named("dcterms:", qualifier)
+                    .filter(|term| term.element == plain.element)
+                    .unwrap_or(plain),
+            )
         }
         (None, None) => Term::refinement_named("dcterms:", &name),
     };
-    let term = Term::element_named(&name).or_else(|| Term::element_named(singular)).or_else(chinese).or_else(refined)?;
+    let term = Term::element_named(&name)
+        .or_else(|| Term::element_named(singular))
+        .or_else(chinese)
+        .or_else(refined)?;
     Some(Key { term, lang })
 }

@@ -6,17 +6,17 @@ mod html;
 mod keys;
 mod rules;
 
-pub use dublin_core::OAI_DC_ROOT;
-pub use html::{html_to_text, looks_like_html};
-pub use keys::{ELEMENTS, RECORD_ID, Term, is_internal, is_own_key, recognise};
-
 use super::merge::Draft;
+use super::node::same_key;
 use super::record::Payload;
-use super::{Entry, Kind, Node, Record, Row, Sink, SourceFile, Value, node::same_key};
+use super::{Entry, Kind, Node, Record, Row, Sink, SourceFile, Value};
 use crate::config::{Config, Group, Rule, SetLabel};
 use crate::problem::{Place, Problem, quoted};
 use crate::protocol::{MetadataPrefix, SetSpec, format};
+pub use dublin_core::OAI_DC_ROOT;
 use dublin_core::Statement;
+pub use html::{html_to_text, looks_like_html};
+pub use keys::{ELEMENTS, RECORD_ID, Term, is_internal, is_own_key, recognise};
 use std::collections::BTreeMap;
 
 pub struct UnknownField {
@@ -55,13 +55,24 @@ pub struct Mapper<'m> {
 }
 
 impl<'m> Mapper<'m> {
-    pub fn new(file: &'m SourceFile, kind: Kind, config: &'m Config, group: &'m Group, chosen: bool, out: &'m mut Mapped) -> Self {
+    pub fn new(
+        file: &'m SourceFile,
+        kind: Kind,
+        config: &'m Config,
+        group: &'m Group,
+        chosen: bool,
+        out: &'m mut Mapped,
+    ) -> Self {
         Self {
             file,
             kind,
             config,
             group,
-            accounted: group.named_fields().map(|field| &*field.name).chain(group.ignore.iter().map(|name| &**name)).collect(),
+            accounted: group
+                .named_fields()
+                .map(|field| &*field.name)
+                .chain(group.ignore.iter().map(|name| &**name))
+                .collect(),
             may_be_stray: !chosen && !matches!(kind, Kind::Yaml | Kind::Xml),
             rows: 0,
             without_id: Vec::new(),
@@ -76,19 +87,30 @@ impl<'m> Mapper<'m> {
         if outcome.is_ok() && (self.rows == 0 || self.may_be_stray) {
             self.out.files_not_read.push(self.file.place.clone());
             if self.rows > 0 || (self.problems.is_empty() && self.kind != Kind::Markdown) {
-                let fix = "If it holds records, map its fields under `sources`; if not, list it under `exclude`.";
+                let fix = "If it holds records, map its fields under `sources`; if not, list it \
+                           under `exclude`.";
                 let cause = "the file holds no record with a Dublin Core field, and is left out";
                 self.problems = vec![Problem::warning("file not read", cause, fix)];
             }
         } else {
             self.problems.extend(outcome.err());
             self.problems.append(&mut self.without_content);
-            self.problems.extend(header::missing_ids(&self.without_id, &self.candidates, self.group));
+            self.problems.extend(header::missing_ids(
+                &self.without_id,
+                &self.candidates,
+                self.group,
+            ));
         }
-        self.out.problems.extend(self.problems.into_iter().map(|problem| problem.in_file(&self.file.place)));
+        self.out
+            .problems
+            .extend(self.problems.into_iter().map(|problem| problem.in_file(&self.file.place)));
     }
 
-    fn statements<'r>(&mut self, row: &'r Row, unknown: &mut Vec<(String, usize)>) -> Vec<Statement<'r>>
+    fn statements<'r>(
+        &mut self,
+        row: &'r Row,
+        unknown: &mut Vec<(String, usize)>,
+    ) -> Vec<Statement<'r>>
     where
         'm: 'r,
     {
@@ -96,21 +118,32 @@ impl<'m> Mapper<'m> {
         let mut statements = Vec::with_capacity(row.entries.len() + 8);
         let plain = Rule::default();
         for entry in row.entries.iter().filter(|entry| !entry.node.is_blank()) {
-            let key = recognise(&entry.key).filter(|key| key.term.is_served(self.config.qualified_dc));
+            let key =
+                recognise(&entry.key).filter(|key| key.term.is_served(self.config.qualified_dc));
             let Some(key) = key else {
-                if self.kind == Kind::Xml || !is_own_key(&entry.key) || header::is_page_text(entry) {
+                if self.kind == Kind::Xml || !is_own_key(&entry.key) || header::is_page_text(entry)
+                {
                     self.collect_unknown(&entry.key, entry, unknown);
                 }
                 continue;
             };
             let replaced = group.fields.iter().any(|(term, _)| term.replaces(key.term));
-            if group.mapped_only || replaced || group.ignore.iter().any(|name| same_key(name, &entry.key)) {
+            if group.mapped_only
+                || replaced
+                || group.ignore.iter().any(|name| same_key(name, &entry.key))
+            {
                 continue;
             }
             let separator = rules::separator(&plain, Some(key.term), group);
             let all_text = each_text(&entry.node, &mut |text, lang, line| {
                 for part in rules::split(text, separator) {
-                    statements.push(Statement { term: key.term, text: part.into(), lang: lang.or(key.lang), html: group.html, line });
+                    statements.push(Statement {
+                        term: key.term,
+                        text: part.into(),
+                        lang: lang.or(key.lang),
+                        html: group.html,
+                        line,
+                    });
                 }
             });
             if !all_text {
@@ -120,7 +153,12 @@ impl<'m> Mapper<'m> {
         for (term, rules) in &group.fields {
             for rule in rules {
                 let html = rule.html.unwrap_or(group.html);
-                let values = rules::apply(rule, row, rules::separator(rule, Some(*term), group), &mut self.problems);
+                let values = rules::apply(
+                    rule,
+                    row,
+                    rules::separator(rule, Some(*term), group),
+                    &mut self.problems,
+                );
                 statements.extend(values.into_iter().map(|found| Statement {
                     term: *term,
                     text: found.text,
@@ -135,13 +173,26 @@ impl<'m> Mapper<'m> {
 
     /// Names the fields at or under `entry` that nothing publishes.
     fn collect_unknown(&self, path: &str, entry: &Entry, unknown: &mut Vec<(String, usize)>) {
-        let covers_part =
-            |name: &&str| name.split_at_checked(path.len()).is_some_and(|(head, rest)| rest.starts_with('.') && same_key(head, path));
-        if entry.node.is_blank() || keys::is_internal(path) || self.accounted.iter().any(|name| same_key(name, path)) {
+        let covers_part = |name: &&str| {
+            name.split_at_checked(path.len())
+                .is_some_and(|(head, rest)| rest.starts_with('.') && same_key(head, path))
+        };
+        if entry.node.is_blank()
+            || keys::is_internal(path)
+            || self.accounted.iter().any(|name| same_key(name, path))
+        {
             return;
         }
-        if self.accounted.iter().any(covers_part) || recognise(path).is_some_and(|key| key.term.is_served(self.config.qualified_dc)) {
-            for inner in entry.node.items().iter().filter(|item| item.tagged_text().is_none()).flat_map(Node::entries) {
+        if self.accounted.iter().any(covers_part)
+            || recognise(path).is_some_and(|key| key.term.is_served(self.config.qualified_dc))
+        {
+            for inner in entry
+                .node
+                .items()
+                .iter()
+                .filter(|item| item.tagged_text().is_none())
+                .flat_map(Node::entries)
+            {
                 self.collect_unknown(&format!("{path}.{}", inner.key), inner, unknown);
             }
         } else {
@@ -150,23 +201,44 @@ impl<'m> Mapper<'m> {
     }
 
     fn no_content(&mut self, row: &Row) {
-        let holds_records =
-            |entry: &&Entry| matches!(entry.node.value, Value::List(_)) && entry.node.items().iter().any(|item| item.entries().len() > 1);
+        let holds_records = |entry: &&Entry| {
+            matches!(entry.node.value, Value::List(_))
+                && entry.node.items().iter().any(|item| item.entries().len() > 1)
+        };
         let fix = match row.entries.iter().find(holds_records) {
-            Some(entry) => format!("If the records are the list under {0}, set `records: {0}` under `sources`.", quoted(&entry.key)),
-            None => "Give it a field such as `title: …`, map its fields under `sources`, or list the file under `exclude`.".into(),
+            Some(entry) => format!(
+                "If the records are the list under {0}, set `records: {0}` under `sources`.",
+                quoted(&entry.key)
+            ),
+            None => "Give it a field such as `title: …`, map its fields under `sources`, or list \
+                     the file under `exclude`."
+                .into(),
         };
         let keys: Vec<_> = row.entries.iter().take(8).map(|entry| quoted(&entry.key)).collect();
-        let has = if keys.is_empty() { String::new() } else { format!(" (its fields: {})", keys.join(", ")) };
-        self.without_content
-            .push(Problem::error("empty record", format!("the record has no Dublin Core in it{has}"), fix).on_line(row.line));
+        let has = if keys.is_empty() {
+            String::new()
+        } else {
+            format!(" (its fields: {})", keys.join(", "))
+        };
+        self.without_content.push(
+            Problem::error(
+                "empty record",
+                format!("the record has no Dublin Core in it{has}"),
+                fix,
+            )
+            .on_line(row.line),
+        );
     }
 
     fn count_unknown(&mut self, mut unknown: Vec<(String, usize)>) {
         unknown.sort_unstable();
         unknown.dedup_by(|a, b| a.0 == b.0);
         for (name, line) in unknown {
-            self.out.unknown.entry(name).or_insert_with(|| UnknownField { count: 0, first: self.file.place.at(line) }).count += 1;
+            self.out
+                .unknown
+                .entry(name)
+                .or_insert_with(|| UnknownField { count: 0, first: self.file.place.at(line) })
+                .count += 1;
         }
     }
 }
@@ -204,7 +276,8 @@ impl Sink for Mapper<'_> {
         self.count_unknown(unknown);
         let Some(head) = self.head(&row, original.is_some()) else { return };
         if !has_content && deleted_in.is_none() {
-            let cause = "no Dublin Core can be derived from the record, so its oai_dc holds only its identifier";
+            let cause = "no Dublin Core can be derived from the record, so its oai_dc holds only \
+                         its identifier";
             let fix = "Give it a title, or describe it in a YAML file of the same name.";
             self.problems.push(Problem::warning("nothing to derive", cause, fix).on_line(row.line));
             statements.push(Statement {
@@ -220,7 +293,8 @@ impl Sink for Mapper<'_> {
             statements.sort_by_key(|statement| statement.term.rank());
         }
 
-        let derived = original.is_some() || deleted_in.as_ref().is_some_and(|prefix| *prefix != format::OAI_DC.prefix);
+        let derived = original.is_some()
+            || deleted_in.as_ref().is_some_and(|prefix| *prefix != format::OAI_DC.prefix);
         let mut add = |prefix: MetadataPrefix, metadata: Option<Payload>, derived| {
             let record = Record {
                 identifier: head.identifier.clone(),
@@ -231,13 +305,25 @@ impl Sink for Mapper<'_> {
                 metadata,
                 place: self.file.place.at(row.line),
             };
-            let (named_by_path, sets_stated, harvested) = (head.named_by_path, head.sets_stated, row.header.is_some());
-            self.out.drafts.push(Draft { record, stem: head.stem.clone(), named_by_path, sets_stated, harvested, derived });
+            let (named_by_path, sets_stated, harvested) =
+                (head.named_by_path, head.sets_stated, row.header.is_some());
+            self.out.drafts.push(Draft {
+                record,
+                stem: head.stem.clone(),
+                named_by_path,
+                sets_stated,
+                harvested,
+                derived,
+            });
         };
         let live = deleted_in.is_none();
         add(format::OAI_DC.prefix.clone(), live.then(|| dublin_core::simple(&statements)), derived);
         if self.config.qualified_dc {
-            add(format::OAI_QDC.prefix.clone(), live.then(|| dublin_core::qualified(&statements)), true);
+            add(
+                format::OAI_QDC.prefix.clone(),
+                live.then(|| dublin_core::qualified(&statements)),
+                true,
+            );
         }
         match (original, deleted_in) {
             (Some((prefix, payload)), _) => add(prefix, Some(payload), false),
@@ -252,6 +338,8 @@ impl Sink for Mapper<'_> {
 
     fn set_label(&mut self, spec: &str, label: SetLabel) {
         self.rows += 1;
-        self.out.set_labels.extend(SetSpec::from_names(spec.split(':'), |_, _| ()).map(|spec| (spec, label)));
+        self.out
+            .set_labels
+            .extend(SetSpec::from_names(spec.split(':'), |_, _| ()).map(|spec| (spec, label)));
     }
 }

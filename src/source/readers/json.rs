@@ -2,7 +2,8 @@
 
 use super::check_distinct;
 use crate::problem::Problem;
-use crate::source::{Entry, Node, Value, limits, text::Lines};
+use crate::source::text::Lines;
+use crate::source::{Entry, Node, Value, limits};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
@@ -32,8 +33,12 @@ impl<'a> Visitor<'a> for Members<'a> {
 
 fn syntax(error: &serde_json::Error, first_line: usize) -> Problem {
     let message = error.to_string();
-    let cause = format!("this is not valid JSON: {}", message.split(" at line ").next().unwrap_or_default());
-    let fix = "Check the commas, quotes and brackets there. JSON allows no comments, and no comma before } or ].";
+    let cause = format!(
+        "this is not valid JSON: {}",
+        message.split(" at line ").next().unwrap_or_default()
+    );
+    let fix = "Check the commas, quotes and brackets there. JSON allows no comments, and no comma \
+               before } or ].";
     Problem::error("syntax", cause, fix).on_line(first_line + error.line().saturating_sub(1))
 }
 
@@ -44,7 +49,11 @@ pub fn documents(text: &str) -> Result<Vec<Node<'_>>, Problem> {
     values.map(|raw| node(raw.map_err(|error| syntax(&error, 1))?.get(), &line_of, 0)).collect()
 }
 
-fn node<'a>(raw: &'a str, line_of: &impl Fn(&str) -> usize, depth: usize) -> Result<Node<'a>, Problem> {
+fn node<'a>(
+    raw: &'a str,
+    line_of: &impl Fn(&str) -> usize,
+    depth: usize,
+) -> Result<Node<'a>, Problem> {
     let line = line_of(raw);
     if depth > limits::NESTING {
         return Err(limits::too_deep(line));
@@ -54,12 +63,20 @@ fn node<'a>(raw: &'a str, line_of: &impl Fn(&str) -> usize, depth: usize) -> Res
     let value = match raw.as_bytes().first() {
         Some(b'{') => {
             let members = serde_json::from_str::<Members>(raw).map_err(invalid)?.0.into_iter();
-            let entries = members.map(|(key, raw)| child(raw).map(|node| Entry { key: key.into(), line: node.line, node }));
+            let entries = members.map(|(key, raw)| {
+                child(raw).map(|node| Entry { key: key.into(), line: node.line, node })
+            });
             let entries = entries.collect::<Result<Vec<_>, _>>()?;
             check_distinct(&entries)?;
             Value::Map(entries)
         }
-        Some(b'[') => Value::List(serde_json::from_str::<Vec<_>>(raw).map_err(invalid)?.into_iter().map(child).collect::<Result<_, _>>()?),
+        Some(b'[') => Value::List(
+            serde_json::from_str::<Vec<_>>(raw)
+                .map_err(invalid)?
+                .into_iter()
+                .map(child)
+                .collect::<Result<_, _>>()?,
+        ),
         Some(b'"') => Value::Text(serde_json::from_str::<String>(raw).map_err(invalid)?.into()),
         Some(b'n') => Value::Empty,
         _ => Value::Text(raw.into()),

@@ -7,7 +7,8 @@ mod table;
 mod workbook;
 mod yaml;
 
-use super::{Node, Row, Sink, SourceFile, Value, node::same_key, text, xml};
+use super::node::same_key;
+use super::{Node, Row, Sink, SourceFile, Value, text, xml};
 use crate::config::{Config, Group};
 use crate::problem::{Problem, quoted};
 use encoding_rs::UTF_8;
@@ -63,7 +64,9 @@ impl Kind {
         };
         let stem = stem.split('.').next().unwrap_or_default();
         let is_tooling = match kind {
-            Self::Yaml | Self::Json | Self::Markdown => NOT_RECORDS.iter().any(|name| name.eq_ignore_ascii_case(stem)),
+            Self::Yaml | Self::Json | Self::Markdown => {
+                NOT_RECORDS.iter().any(|name| name.eq_ignore_ascii_case(stem))
+            }
             _ => stem.eq_ignore_ascii_case("readme"),
         };
         (!is_tooling).then_some(kind)
@@ -74,7 +77,14 @@ impl Kind {
     }
 }
 
-pub fn read(file: &SourceFile, kind: Kind, bytes: &[u8], group: &Group, config: &Config, sink: &mut dyn Sink) -> Result<(), Problem> {
+pub fn read(
+    file: &SourceFile,
+    kind: Kind,
+    bytes: &[u8],
+    group: &Group,
+    config: &Config,
+    sink: &mut dyn Sink,
+) -> Result<(), Problem> {
     let decoded = || text::decode(bytes, group.encoding.unwrap_or(UTF_8));
     match kind {
         Kind::Yaml => rows_of(yaml::documents(&decoded()?, 0)?, group, sink),
@@ -90,12 +100,16 @@ pub fn read(file: &SourceFile, kind: Kind, bytes: &[u8], group: &Group, config: 
 pub fn read_yaml_file(path: &Path) -> Result<Node<'static>, Problem> {
     let bytes = text::read_bytes(path)?;
     let text = text::decode(&bytes, UTF_8)?;
-    let mut documents = yaml::documents(&text, 0)?.into_iter().filter(|document| !document.is_blank());
+    let mut documents =
+        yaml::documents(&text, 0)?.into_iter().filter(|document| !document.is_blank());
     let first = documents.next().unwrap_or(Node::EMPTY);
     match documents.next() {
-        Some(second) => {
-            Err(Problem::error("syntax", "a second YAML document begins here", "Remove the `---` line above it.").on_line(second.line))
-        }
+        Some(second) => Err(Problem::error(
+            "syntax",
+            "a second YAML document begins here",
+            "Remove the `---` line above it.",
+        )
+        .on_line(second.line)),
         None => Ok(first.into_owned()),
     }
 }
@@ -103,10 +117,12 @@ pub fn read_yaml_file(path: &Path) -> Result<Node<'static>, Problem> {
 fn under_key<'a>(node: Node<'a>, path: &str) -> Option<Node<'a>> {
     let Value::Map(entries) = node.value else { return None };
     let (first, rest) = path.split_once('.').unwrap_or((path, ""));
-    entries.into_iter().find_map(|entry| match (same_key(&entry.key, path), same_key(&entry.key, first)) {
-        (true, _) => Some(entry.node),
-        (false, true) => under_key(entry.node, rest),
-        (false, false) => None,
+    entries.into_iter().find_map(|entry| {
+        match (same_key(&entry.key, path), same_key(&entry.key, first)) {
+            (true, _) => Some(entry.node),
+            (false, true) => under_key(entry.node, rest),
+            (false, false) => None,
+        }
     })
 }
 
@@ -116,7 +132,9 @@ fn rows_of(documents: Vec<Node>, group: &Group, sink: &mut dyn Sink) -> Result<(
     for mut document in documents.into_iter().filter(|document| !document.is_blank()) {
         if let Some(key) = &group.records {
             let fix = "Set `records` to the key that holds the list of records, or narrow `files`.";
-            let missing = Problem::error("structure", format!("the file has no key {}", quoted(key)), fix).on_line(document.line);
+            let missing =
+                Problem::error("structure", format!("the file has no key {}", quoted(key)), fix)
+                    .on_line(document.line);
             document = under_key(document, key).ok_or(missing)?;
         }
         match document.value {

@@ -3,7 +3,8 @@
 use super::table::{self, HEADER_SEARCH, Line};
 use crate::config::Group;
 use crate::problem::{Problem, quoted};
-use crate::source::{Sink, limits, node::same_key};
+use crate::source::node::same_key;
+use crate::source::{Sink, limits};
 use calamine::{Data, Ods, OdsError, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use std::io::{self, Cursor, Read};
 
@@ -21,22 +22,35 @@ struct Cell {
 }
 
 fn unreadable(error: impl std::fmt::Display) -> Problem {
-    let fix = "Open it and save it again as xlsx, ods or CSV, without a password; or list it under `exclude`.";
+    let fix = "Open it and save it again as xlsx, ods or CSV, without a password; or list it \
+               under `exclude`.";
     Problem::error("syntax", format!("the workbook cannot be read: {error}"), fix)
 }
 
 pub fn read(bytes: &[u8], name: &str, group: &Group, sink: &mut dyn Sink) -> Result<(), Problem> {
     check_unpacked_size(bytes)?;
-    let sheets =
-        if name.to_ascii_lowercase().ends_with(".ods") { sheets(bytes, group, ods_cells) } else { sheets(bytes, group, xlsx_cells) }?;
-    let has_header = |sheet: &Sheet| sheet.lines().take(HEADER_SEARCH).flatten().any(|line| line.known_names(group) >= 2);
+    let sheets = if name.to_ascii_lowercase().ends_with(".ods") {
+        sheets(bytes, group, ods_cells)
+    } else {
+        sheets(bytes, group, xlsx_cells)
+    }?;
+    let has_header = |sheet: &Sheet| {
+        sheet.lines().take(HEADER_SEARCH).flatten().any(|line| line.known_names(group) >= 2)
+    };
     let any_header = sheets.iter().any(has_header);
     for (position, sheet) in sheets.iter().enumerate() {
         if has_header(sheet) || (!any_header && position == 0) {
             table::read(sheet.lines(), true, group, sink)?;
         } else {
-            let cause = format!("the sheet {} has no header with known fields, and is left out", quoted(&sheet.name));
-            sink.problem(Problem::warning("sheet not read", cause, "To read one sheet alone, name it with `sheet` under `sources`."));
+            let cause = format!(
+                "the sheet {} has no header with known fields, and is left out",
+                quoted(&sheet.name)
+            );
+            sink.problem(Problem::warning(
+                "sheet not read",
+                cause,
+                "To read one sheet alone, name it with `sheet` under `sources`.",
+            ));
         }
     }
     Ok(())
@@ -48,8 +62,11 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<(), Problem> {
     let mut left = limits::FILE_BYTES;
     for position in 0..archive.len() {
         let part = archive.by_index(position).map_err(unreadable)?;
-        let size =
-            if part.size() > left { part.size() } else { io::copy(&mut part.take(left + 1), &mut io::sink()).map_err(unreadable)? };
+        let size = if part.size() > left {
+            part.size()
+        } else {
+            io::copy(&mut part.take(left + 1), &mut io::sink()).map_err(unreadable)?
+        };
         left = left.checked_sub(size).ok_or_else(limits::too_large)?;
     }
     Ok(())
@@ -64,14 +81,21 @@ where
     R: Reader<Cursor<&'a [u8]>, Error: std::fmt::Display>,
 {
     let mut workbook = R::new(Cursor::new(bytes)).map_err(unreadable)?;
-    let wanted = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).filter(|sheet| match &group.sheet {
-        Some(name) => same_key(name, &sheet.name),
-        None => sheet.visible == SheetVisible::Visible,
-    });
+    let wanted =
+        workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).filter(
+            |sheet| match &group.sheet {
+                Some(name) => same_key(name, &sheet.name),
+                None => sheet.visible == SheetVisible::Visible,
+            },
+        );
     let names: Vec<_> = wanted.map(|sheet| sheet.name.clone()).collect();
     if let Some(name) = group.sheet.as_ref().filter(|_| names.is_empty()) {
         let fix = format!("Set `sheet` to one of: {}.", workbook.sheet_names().join(", "));
-        return Err(Problem::error("structure", format!("the workbook has no sheet {}", quoted(name)), fix));
+        return Err(Problem::error(
+            "structure",
+            format!("the workbook has no sheet {}", quoted(name)),
+            fix,
+        ));
     }
     let mut sheets = Vec::new();
     for name in names {
@@ -112,11 +136,18 @@ impl Sheet {
             let mut line = Line { number: row[0].row + 1, cells: Vec::new() };
             for cell in row {
                 if cell.column >= limits::COLUMNS {
-                    return Err(unreadable("a cell lies beyond the last column").on_line(line.number));
+                    return Err(
+                        unreadable("a cell lies beyond the last column").on_line(line.number)
+                    );
                 }
                 line.cells.resize(cell.column, String::new());
-                line.cells
-                    .push(cell.value.as_ref().ok_or_else(not_calculated).and_then(text).map_err(|problem| problem.on_line(line.number))?);
+                line.cells.push(
+                    cell.value
+                        .as_ref()
+                        .ok_or_else(not_calculated)
+                        .and_then(text)
+                        .map_err(|problem| problem.on_line(line.number))?,
+                );
             }
             Ok(line)
         })
@@ -135,9 +166,17 @@ fn text(cell: &Data) -> Result<String, Problem> {
             let seconds = (serial.as_f64() * 86_400.0).round() as i64;
             format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
         }
-        Data::DateTime(serial) => serial.as_datetime().map_or_else(|| cell.to_string(), |time| without_midnight(&format!("{time:?}"))),
+        Data::DateTime(serial) => serial
+            .as_datetime()
+            .map_or_else(|| cell.to_string(), |time| without_midnight(&format!("{time:?}"))),
         Data::DateTimeIso(time) => without_midnight(time),
-        Data::Error(error) => return Err(Problem::error("syntax", format!("a cell shows the error {error}"), "Mend its formula.")),
+        Data::Error(error) => {
+            return Err(Problem::error(
+                "syntax",
+                format!("a cell shows the error {error}"),
+                "Mend its formula.",
+            ));
+        }
         _ => cell.to_string(),
     })
 }

@@ -3,7 +3,8 @@
 use super::check_distinct;
 use crate::problem::Problem;
 use crate::protocol::is_xml_char;
-use crate::source::{Entry, Node, Value, limits, text::Lines};
+use crate::source::text::Lines;
+use crate::source::{Entry, Node, Value, limits};
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StrInput};
 use std::collections::HashMap;
 
@@ -19,11 +20,13 @@ struct Loader<'t> {
 }
 
 fn syntax(cause: &str, line: usize) -> Problem {
-    let fix = "Indent with spaces, and put a value in quotes if it holds \": \" or begins with a mark such as [ { * & @ or a quote.";
+    let fix = "Indent with spaces, and put a value in quotes if it holds \": \" or begins with a \
+               mark such as [ { * & @ or a quote.";
     Problem::error("syntax", format!("this is not valid YAML: {cause}"), fix).on_line(line)
 }
 
-/// YAML forbids control characters, but pasted text has them. They pass the parser as characters of the last private plane.
+/// YAML forbids control characters, but pasted text has them. They pass the parser as characters of
+/// the last private plane.
 const STAND_INS: u32 = 0x10_0000;
 
 fn is_unprintable(c: char) -> bool {
@@ -31,7 +34,13 @@ fn is_unprintable(c: char) -> bool {
 }
 
 fn restore(node: &mut Node) {
-    let original = |c: char| (c as u32).checked_sub(STAND_INS).and_then(char::from_u32).filter(|&c| is_unprintable(c)).unwrap_or(c);
+    let original = |c: char| {
+        (c as u32)
+            .checked_sub(STAND_INS)
+            .and_then(char::from_u32)
+            .filter(|&c| is_unprintable(c))
+            .unwrap_or(c)
+    };
     match &mut node.value {
         Value::Text(text) => *text = text.chars().map(original).collect(),
         Value::List(items) => items.iter_mut().for_each(restore),
@@ -41,38 +50,62 @@ fn restore(node: &mut Node) {
 }
 
 pub fn documents(text: &str, lines_above: usize) -> Result<Vec<Node<'_>>, Problem> {
-    with_stand_ins(text, lines_above).map_err(|problem| match text.find(":\u{a0}").filter(|_| problem.kind == "syntax") {
-        // It looks like a space, so the parser's own words would not help.
-        Some(offset) => {
-            let line = lines_above + Lines::new(text).at(offset);
-            Problem {
-                fix: format!("Line {line} has a no-break space after a colon: type an ordinary space there. {}", problem.fix),
-                ..problem
+    with_stand_ins(text, lines_above).map_err(|problem| {
+        match text.find(":\u{a0}").filter(|_| problem.kind == "syntax") {
+            // It looks like a space, so the parser's own words would not help.
+            Some(offset) => {
+                let line = lines_above + Lines::new(text).at(offset);
+                Problem {
+                    fix: format!(
+                        "Line {line} has a no-break space after a colon: type an ordinary space \
+                         there. {}",
+                        problem.fix
+                    ),
+                    ..problem
+                }
             }
+            None => problem,
         }
-        None => problem,
     })
 }
 
 fn with_stand_ins(text: &str, lines_above: usize) -> Result<Vec<Node<'_>>, Problem> {
-    let may_begin_one = |byte: u8| (byte < 0x20) & (byte != b'\n') & (byte != b'\r') | (byte == 0x7f) | (byte == 0xc2) | (byte == 0xef);
-    if !text.bytes().fold(false, |found, byte| found | may_begin_one(byte)) || !text.contains(is_unprintable) {
+    let may_begin_one = |byte: u8| {
+        (byte < 0x20) & (byte != b'\n') & (byte != b'\r')
+            | (byte == 0x7f)
+            | (byte == 0xc2)
+            | (byte == 0xef)
+    };
+    if !text.bytes().fold(false, |found, byte| found | may_begin_one(byte))
+        || !text.contains(is_unprintable)
+    {
         return parse(text, lines_above);
     }
     if let Some(offset) = text.find('\0') {
         let fix = "Remove it, or restore the file: it may be damaged.";
-        return Err(Problem::error("syntax", "the file holds a zero byte", fix).on_line(lines_above + Lines::new(text).at(offset)));
+        return Err(Problem::error("syntax", "the file holds a zero byte", fix)
+            .on_line(lines_above + Lines::new(text).at(offset)));
     }
-    let text: String = text.chars().map(|c| char::from_u32(STAND_INS + c as u32).filter(|_| is_unprintable(c)).unwrap_or(c)).collect();
-    let mut documents: Vec<_> = parse(&text, lines_above)?.into_iter().map(Node::into_owned).collect();
+    let text: String = text
+        .chars()
+        .map(|c| char::from_u32(STAND_INS + c as u32).filter(|_| is_unprintable(c)).unwrap_or(c))
+        .collect();
+    let mut documents: Vec<_> =
+        parse(&text, lines_above)?.into_iter().map(Node::into_owned).collect();
     documents.iter_mut().for_each(restore);
     Ok(documents)
 }
 
 fn parse(text: &str, lines_above: usize) -> Result<Vec<Node<'_>>, Problem> {
     let most_weight = limits::expansion(text.len()) + 32 * text.len();
-    let mut loader =
-        Loader { parser: Parser::new_from_str(text), lines_above, anchors: HashMap::new(), weight: 0, most_weight, deepest: 0 };
+    let mut loader = Loader {
+        parser: Parser::new_from_str(text),
+        lines_above,
+        anchors: HashMap::new(),
+        weight: 0,
+        most_weight,
+        deepest: 0,
+    };
     let mut documents = Vec::new();
     loop {
         match loader.next()? {
@@ -90,7 +123,9 @@ impl<'t> Loader<'t> {
             Some(Err(error)) if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) => {
                 Err(limits::too_deep(self.lines_above + error.marker().line()))
             }
-            Some(Err(error)) => Err(syntax(&error.info(), self.lines_above + error.marker().line())),
+            Some(Err(error)) => {
+                Err(syntax(&error.info(), self.lines_above + error.marker().line()))
+            }
             None => Err(syntax("the file ends in the middle of a value", self.lines_above)),
         }
     }
@@ -108,22 +143,28 @@ impl<'t> Loader<'t> {
     }
 
     fn node(&mut self, event: Event<'t>, line: usize, depth: usize) -> Result<Node<'t>, Problem> {
-        let (weight_before, deepest_before) = (self.weight, std::mem::replace(&mut self.deepest, depth));
+        let (weight_before, deepest_before) =
+            (self.weight, std::mem::replace(&mut self.deepest, depth));
         self.grow(size_of::<Node>(), depth, line)?;
         let (value, anchor) = match event {
             Event::Scalar { value: text, style, anchor_id: anchor, tag, .. } => {
                 self.weight += text.len();
                 let is_null = match &tag {
                     Some(tag) => tag.suffix() == "null",
-                    None => matches!(style, ScalarStyle::Plain { .. }) && matches!(&*text, "" | "~" | "null"),
+                    None => {
+                        matches!(style, ScalarStyle::Plain { .. })
+                            && matches!(&*text, "" | "~" | "null")
+                    }
                 };
                 (if is_null { Value::Empty } else { Value::Text(text) }, anchor)
             }
             Event::SequenceStart { anchor_id: anchor, .. } => (self.list(depth)?, anchor),
             Event::MappingStart { anchor_id: anchor, .. } => (self.map(depth)?, anchor),
             Event::Alias { anchor_id: anchor, .. } => {
-                let &(_, weight, height) =
-                    self.anchors.get(&anchor).ok_or_else(|| syntax("an alias stands inside its own anchor", line))?;
+                let &(_, weight, height) = self
+                    .anchors
+                    .get(&anchor)
+                    .ok_or_else(|| syntax("an alias stands inside its own anchor", line))?;
                 self.grow(weight, depth + height, line)?;
                 (self.anchors[&anchor].0.value.clone(), 0)
             }
@@ -150,7 +191,8 @@ impl<'t> Loader<'t> {
     }
 
     fn map(&mut self, depth: usize) -> Result<Value<'t>, Problem> {
-        let (mut entries, mut merged) = (Vec::with_capacity(if depth == 0 { 16 } else { 2 }), Vec::new());
+        let (mut entries, mut merged) =
+            (Vec::with_capacity(if depth == 0 { 16 } else { 2 }), Vec::new());
         loop {
             let (event, line) = self.next()?;
             if matches!(event, Event::MappingEnd { .. }) {
@@ -173,7 +215,8 @@ impl<'t> Loader<'t> {
         }
         check_distinct(&entries)?;
         if !merged.is_empty() {
-            let mut keys: std::collections::HashSet<_> = entries.iter().map(|entry| entry.key.clone()).collect();
+            let mut keys: std::collections::HashSet<_> =
+                entries.iter().map(|entry| entry.key.clone()).collect();
             entries.extend(merged.into_iter().filter(|entry| keys.insert(entry.key.clone())));
         }
         Ok(Value::Map(entries))

@@ -2,7 +2,8 @@
 
 use super::{Context, Element, Tree};
 use crate::problem::Problem;
-use crate::source::{Entry, Row, Sink, mapping::RECORD_ID};
+use crate::source::mapping::RECORD_ID;
+use crate::source::{Entry, Row, Sink};
 
 pub const FILE_NAME: &str = "dublin_core.xml";
 
@@ -16,19 +17,33 @@ pub fn row<'a>(element: Element<'a>, context: &Context, sink: &mut dyn Sink) -> 
     if context.file.name().starts_with("metadata_") {
         let cause = format!("the fields of the DSpace schema `{schema}` are left out");
         sink.problem(
-            Problem::warning("file not read", cause, "Only dublin_core.xml is read. List `metadata_*.xml` under `exclude`.").on_line(line),
+            Problem::warning(
+                "file not read",
+                cause,
+                "Only dublin_core.xml is read. List `metadata_*.xml` under `exclude`.",
+            )
+            .on_line(line),
         );
         return None;
     }
     let field = |value: Element<'a>| {
-        let qualifier = value.attribute("qualifier").filter(|qualifier| !matches!(*qualifier, "none" | ""));
-        let key: Vec<_> = [schema].into_iter().chain(value.attribute("element")).chain(qualifier).collect();
-        Entry::in_language(key.join("."), value.content(), value.attribute("language"), context.line(value))
+        let qualifier =
+            value.attribute("qualifier").filter(|qualifier| !matches!(*qualifier, "none" | ""));
+        let key: Vec<_> =
+            [schema].into_iter().chain(value.attribute("element")).chain(qualifier).collect();
+        Entry::in_language(
+            key.join("."),
+            value.content(),
+            value.attribute("language"),
+            context.line(value),
+        )
     };
     let mut entries: Vec<_> = element.all("dcvalue").map(field).collect();
     // An export numbers its folders afresh each time; the handle stays.
     let handle = std::fs::read_to_string(context.file.path.with_file_name("handle")).ok();
-    let own_id = handle.map(|handle| handle.trim().to_owned()).filter(|handle| !handle.is_empty() && context.file.name() == FILE_NAME);
+    let own_id = handle
+        .map(|handle| handle.trim().to_owned())
+        .filter(|handle| !handle.is_empty() && context.file.name() == FILE_NAME);
     entries.extend(own_id.clone().map(|handle| Entry::text(RECORD_ID, handle, line)));
     Some(Row { line, entries, own_id, ..Row::default() })
 }

@@ -7,15 +7,15 @@ mod passthrough;
 pub mod response;
 mod tree;
 
+use super::text::Lines;
+use super::{Row, Sink, SourceFile, crosswalk};
+use crate::config::{Config, Group};
+use crate::problem::{Problem, quoted};
+use crate::protocol::{Format, NAMESPACE, format};
 pub use dspace::FILE_NAME as DSPACE_FILE;
 pub use parse::{decode, forbidden_character, parse, without_forbidden};
 pub use passthrough::{push_text, standalone};
 pub use tree::{Element, Tree};
-
-use super::{Row, Sink, SourceFile, crosswalk, text::Lines};
-use crate::config::{Config, Group};
-use crate::problem::{Problem, quoted};
-use crate::protocol::{Format, NAMESPACE, format};
 
 /// Documents that may carry Dublin Core about themselves, but are no catalogue records.
 const OTHER_DOCUMENTS: [&str; 6] = ["rss", "feed", "html", "svg", "urlset", "schema"];
@@ -44,16 +44,25 @@ impl Context<'_> {
                 .map(|format| &*format.namespace)
         };
         let namespace = element.tag_name().namespace().or_else(by_root)?;
-        let rewritten = |format: &Format| std::ptr::eq(format, &format::OAI_DC) || std::ptr::eq(format, &format::OAI_QDC);
-        let matching = || self.config.known_formats().filter(|format| format.namespace == namespace);
+        let rewritten = |format: &Format| {
+            std::ptr::eq(format, &format::OAI_DC) || std::ptr::eq(format, &format::OAI_QDC)
+        };
+        let matching =
+            || self.config.known_formats().filter(|format| format.namespace == namespace);
         let format = matching().find(|format| Some(format.prefix.as_str()) == self.requested);
-        format.or_else(|| matching().find(|_| namespace != format::OAI_DC.namespace)).filter(|format| !rewritten(format))
+        format
+            .or_else(|| matching().find(|_| namespace != format::OAI_DC.namespace))
+            .filter(|format| !rewritten(format))
     }
 
     fn find_records<'a>(&self, element: Element<'a>, found: &mut Vec<Element<'a>>) {
         let is_record = match self.format_of(element) {
             Some(_) => !COLLECTIONS.contains(&element.name()) && element.name() != "teiHeader",
-            None => response::is_record(element) || dspace::is_record(element) || dublin_core::is_record(element),
+            None => {
+                response::is_record(element)
+                    || dspace::is_record(element)
+                    || dublin_core::is_record(element)
+            }
         };
         if is_record {
             found.push(element);
@@ -72,11 +81,23 @@ impl Context<'_> {
         let (entries, own_id) = crosswalk::derive(element, &format.namespace, line);
         // A record that is a whole file is named by its path; one in a collection, by itself.
         let own_id = own_id.filter(|_| element.parent_element().is_some());
-        Row { line, entries, own_id, original: Some((format.prefix.clone(), standalone(element, Some(format)))), ..Row::default() }
+        Row {
+            line,
+            entries,
+            own_id,
+            original: Some((format.prefix.clone(), standalone(element, Some(format)))),
+            ..Row::default()
+        }
     }
 }
 
-pub fn read(file: &SourceFile, bytes: &[u8], group: &Group, config: &Config, sink: &mut dyn Sink) -> Result<(), Problem> {
+pub fn read(
+    file: &SourceFile,
+    bytes: &[u8],
+    group: &Group,
+    config: &Config,
+    sink: &mut dyn Sink,
+) -> Result<(), Problem> {
     let text = decode(bytes, group.encoding)?;
     let text = without_forbidden(&text, &mut |problem| sink.problem(problem));
     let document = parse(&text)?;
@@ -114,14 +135,22 @@ pub fn read(file: &SourceFile, bytes: &[u8], group: &Group, config: &Config, sin
 fn no_records(root: Element, context: &Context) -> Problem {
     if root.has_tag_name((NAMESPACE, "OAI-PMH")) {
         let cause = "this saved response holds no records, and is left out";
-        return Problem::warning("file not read", cause, "List it under `exclude` to hear no more of it.");
+        return Problem::warning(
+            "file not read",
+            cause,
+            "List it under `exclude` to hear no more of it.",
+        );
     }
     unknown_kind(root, "the file", context)
 }
 
 fn unknown_kind(element: Element, what: &str, context: &Context) -> Problem {
     let namespace = element.tag_name().namespace().map_or("no namespace".into(), quoted);
-    let cause = format!("{what} is XML of no known kind (<{}> in {namespace}), and is left out", element.name());
-    let fix = "To serve it, declare its prefix, namespace and schema under `formats`; if not, list the file under `exclude`.";
+    let cause = format!(
+        "{what} is XML of no known kind (<{}> in {namespace}), and is left out",
+        element.name()
+    );
+    let fix = "To serve it, declare its prefix, namespace and schema under `formats`; if not, \
+               list the file under `exclude`.";
     Problem::warning("unknown XML", cause, fix).on_line(context.line(element))
 }

@@ -2,42 +2,62 @@
 
 use crate::problem::{Problem, quoted};
 use crate::protocol::{find_forbidden_char, is_xml_char};
-use crate::source::{limits, text, text::Lines};
+use crate::source::text::Lines;
+use crate::source::{limits, text};
 use encoding_rs::{Encoding, UTF_8};
 use quick_xml::events::Event;
 use regex::{Captures, Regex};
 use roxmltree::{Document, Error, ParsingOptions};
-use std::{borrow::Cow, collections::HashMap, sync::LazyLock};
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
 macro_rules! pattern {
     ($source:literal) => {{
-        static PATTERN: LazyLock<Regex> = LazyLock::new(|| Regex::new($source).expect("the pattern is valid"));
+        static PATTERN: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new($source).expect("the pattern is valid"));
         &*PATTERN
     }};
 }
 
 /// By the configured encoding, or else the declared one.
-pub fn decode<'a>(bytes: &'a [u8], configured: Option<&'static Encoding>) -> Result<Cow<'a, str>, Problem> {
+pub fn decode<'a>(
+    bytes: &'a [u8],
+    configured: Option<&'static Encoding>,
+) -> Result<Cow<'a, str>, Problem> {
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
     let label = pattern!(r#"^\s*<\?xml[^>]*encoding\s*=\s*["']([^"']+)"#).captures(&start);
     let encoding = match (configured, label) {
         (Some(encoding), _) => encoding,
         (None, None) => UTF_8,
         // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-        (None, Some(label)) => Encoding::for_label_no_replacement(label[1].as_bytes()).map(Encoding::output_encoding).ok_or_else(|| {
-            let cause = format!("the declared encoding {} is unknown", quoted(&label[1]));
-            Problem::error("encoding", cause, "Save the file as UTF-8, or set `encoding` under `sources`.").on_line(1)
-        })?,
+        (None, Some(label)) => Encoding::for_label_no_replacement(label[1].as_bytes())
+            .map(Encoding::output_encoding)
+            .ok_or_else(|| {
+                let cause = format!("the declared encoding {} is unknown", quoted(&label[1]));
+                Problem::error(
+                    "encoding",
+                    cause,
+                    "Save the file as UTF-8, or set `encoding` under `sources`.",
+                )
+                .on_line(1)
+            })?,
     };
     text::decode(bytes, encoding)
 }
 
 pub fn forbidden_character(code: u32, field: &str) -> Problem {
-    let cause = format!("{field} holds the character U+{code:04X}, which XML forbids; it is left out");
-    Problem::warning("forbidden character", cause, "Remove it from the source. It often comes from text pasted from a PDF.")
+    let cause =
+        format!("{field} holds the character U+{code:04X}, which XML forbids; it is left out");
+    Problem::warning(
+        "forbidden character",
+        cause,
+        "Remove it from the source. It often comes from text pasted from a PDF.",
+    )
 }
 
-/// Drops characters that XML forbids, raw or as references, and a declaration that is not at the very start.
+/// Drops characters that XML forbids, raw or as references, and a declaration that is not at the
+/// very start.
 pub fn without_forbidden<'a>(text: &'a str, warn: &mut dyn FnMut(Problem)) -> Cow<'a, str> {
     let late_declaration = !text.starts_with('<') && text.trim_start().starts_with("<?xml ");
     if find_forbidden_char(text).is_none() && !text.contains("&#") && !late_declaration {
@@ -56,7 +76,10 @@ pub fn without_forbidden<'a>(text: &'a str, warn: &mut dyn FnMut(Problem)) -> Co
             Some(code) => {
                 let offset = found.get_match().start();
                 let near = &text[text.ceil_char_boundary(offset.saturating_sub(20_000))..offset];
-                let element = near.rsplit_once('<').and_then(|(_, tag)| tag.split([' ', '>', '\n']).next()).unwrap_or("the text");
+                let element = near
+                    .rsplit_once('<')
+                    .and_then(|(_, tag)| tag.split([' ', '>', '\n']).next())
+                    .unwrap_or("the text");
                 warn(forbidden_character(code, element).on_line(lines.at(offset)));
                 String::new()
             }
@@ -64,7 +87,8 @@ pub fn without_forbidden<'a>(text: &'a str, warn: &mut dyn FnMut(Problem)) -> Co
     })
 }
 
-/// The tree builder recurses, and compares each attribute with all the others, so a reader that does neither measures first.
+/// The tree builder recurses, and compares each attribute with all the others, so a reader that
+/// does neither measures first.
 fn check_shape(text: &str) -> Result<(), Problem> {
     let count = |byte| memchr::memchr_iter(byte, text.as_bytes()).count();
     if count(b'<') <= limits::NESTING && count(b'=') <= limits::ATTRIBUTES {
@@ -74,13 +98,23 @@ fn check_shape(text: &str) -> Result<(), Problem> {
     let mut depth = 0usize;
     while depth <= limits::NESTING {
         match reader.read_event() {
-            Ok(Event::Start(tag) | Event::Empty(tag)) if tag.attributes().with_checks(false).nth(limits::ATTRIBUTES).is_some() => {
-                return Err(limits::too_many_attributes(Lines::new(text).at(reader.buffer_position() as usize)));
+            Ok(Event::Start(tag) | Event::Empty(tag))
+                if tag.attributes().with_checks(false).nth(limits::ATTRIBUTES).is_some() =>
+            {
+                return Err(limits::too_many_attributes(
+                    Lines::new(text).at(reader.buffer_position() as usize),
+                ));
             }
             Ok(Event::Start(_)) => depth += 1,
             Ok(Event::End(_)) => depth = depth.saturating_sub(1),
             Ok(Event::Eof) => return Ok(()),
-            Err(error) => return Err(ill_formed(&error.to_string(), WELL_FORMED, Lines::new(text).at(reader.error_position() as usize))),
+            Err(error) => {
+                return Err(ill_formed(
+                    &error.to_string(),
+                    WELL_FORMED,
+                    Lines::new(text).at(reader.error_position() as usize),
+                ));
+            }
             Ok(_) => {}
         }
     }
@@ -92,20 +126,30 @@ fn check_entities(text: &str) -> Result<(), Problem> {
     let Some(first) = text.find("<!ENTITY") else { return Ok(()) };
     let line = Lines::new(text).at(first);
     let mut values = HashMap::new();
-    for declaration in pattern!(r#"<!ENTITY\s+(?:%\s+)?(\S+)\s+("[^"]*"|'[^']*')"#).captures_iter(text) {
+    for declaration in
+        pattern!(r#"<!ENTITY\s+(?:%\s+)?(\S+)\s+("[^"]*"|'[^']*')"#).captures_iter(text)
+    {
         let (_, [name, value]) = declaration.extract();
         if value.matches('<').count() > limits::NESTING {
             return Err(limits::too_deep(line));
         }
-        values.entry(name).and_modify(|longest: &mut String| longest.push_str(value)).or_insert(value.to_owned());
+        values
+            .entry(name)
+            .and_modify(|longest: &mut String| longest.push_str(value))
+            .or_insert(value.to_owned());
     }
     let expansion = |text: &str, sizes: &HashMap<&str, usize>| {
         let references = pattern!(r"&([^\s&;#]+);").captures_iter(text);
-        references.filter_map(|reference| sizes.get(&reference[1]).copied()).fold(0, usize::saturating_add)
+        references
+            .filter_map(|reference| sizes.get(&reference[1]).copied())
+            .fold(0, usize::saturating_add)
     };
     // The parser follows entities ten deep.
     let sizes = (0..=10).fold(HashMap::new(), |sizes, _| {
-        values.iter().map(|(&name, value)| (name, value.len().saturating_add(expansion(value, &sizes)))).collect()
+        values
+            .iter()
+            .map(|(&name, value)| (name, value.len().saturating_add(expansion(value, &sizes))))
+            .collect()
     });
     if expansion(text, &sizes) > limits::expansion(text.len()) {
         return Err(limits::expands_too_far("the entities", line));
@@ -113,7 +157,8 @@ fn check_entities(text: &str) -> Result<(), Problem> {
     Ok(())
 }
 
-const WELL_FORMED: &str = "Check that each tag is closed, and write & as &amp; and < as &lt; in text.";
+const WELL_FORMED: &str =
+    "Check that each tag is closed, and write & as &amp; and < as &lt; in text.";
 
 fn ill_formed(cause: &str, fix: &str, line: usize) -> Problem {
     Problem::error("syntax", format!("this is not well-formed XML: {cause}"), fix).on_line(line)

@@ -44,9 +44,17 @@ struct Copier<'a> {
 
 /// With a `format`, the root is sure to say where that format's schema is.
 pub fn standalone<'a>(root: Element<'a>, format: Option<&'a Format>) -> Payload {
-    let given = format.filter(|_| root.tag_name().namespace().is_none()).map_or("", |format| &format.namespace);
-    let mut copier =
-        Copier { root, format, given, xml: String::with_capacity(root.range().len() + 400), form: Canonical::default(), ids: Vec::new() };
+    let given = format
+        .filter(|_| root.tag_name().namespace().is_none())
+        .map_or("", |format| &format.namespace);
+    let mut copier = Copier {
+        root,
+        format,
+        given,
+        xml: String::with_capacity(root.range().len() + 400),
+        form: Canonical::default(),
+        ids: Vec::new(),
+    };
     copier.element(root, NAMESPACE);
     copier.ids.sort_unstable();
     copier.ids.dedup();
@@ -57,14 +65,20 @@ fn prefix_for<'a>(element: Element<'a>, namespace: &str) -> Option<&'a str> {
     if namespace == XML_NAMESPACE {
         return Some("xml");
     }
-    element.namespaces().filter(|declared| declared.uri() == namespace).find_map(|declared| declared.name())
+    element
+        .namespaces()
+        .filter(|declared| declared.uri() == namespace)
+        .find_map(|declared| declared.name())
 }
 
 impl<'a> Copier<'a> {
     /// `outer_default` is the default namespace around the copy.
     fn element(&mut self, element: Element<'a>, outer_default: &str) {
-        let or_given = |namespace: Option<&'a str>| namespace.filter(|uri| !uri.is_empty()).unwrap_or(self.given);
-        let (namespace, default) = (or_given(element.tag_name().namespace()), or_given(element.default_namespace()));
+        let or_given = |namespace: Option<&'a str>| {
+            namespace.filter(|uri| !uri.is_empty()).unwrap_or(self.given)
+        };
+        let (namespace, default) =
+            (or_given(element.tag_name().namespace()), or_given(element.default_namespace()));
         let prefix = prefix_for(element, namespace).filter(|_| namespace != default);
         let name = [prefix.unwrap_or(""), if prefix.is_some() { ":" } else { "" }, element.name()];
         self.xml.push('<');
@@ -73,16 +87,21 @@ impl<'a> Copier<'a> {
         self.form.part(b'E', element.name());
 
         // A prefixed element has no use for an empty default namespace, or for a saved response's.
-        let default = if prefix.is_some() && ["", NAMESPACE].contains(&default) { outer_default } else { default };
+        let default = if prefix.is_some() && ["", NAMESPACE].contains(&default) {
+            outer_default
+        } else {
+            default
+        };
         if default != outer_default {
             push_attribute(&mut self.xml, "", "xmlns", default);
         }
         let outer = element.parent_element().filter(|_| element != self.root);
         let inherits_all = outer.is_some_and(|outer| outer.namespaces().eq(element.namespaces()));
         for declared in element.namespaces().filter(|_| !inherits_all) {
-            if let Some(name) =
-                declared.name().filter(|&name| outer.and_then(|outer| outer.lookup_namespace_uri(Some(name))) != Some(declared.uri()))
-            {
+            if let Some(name) = declared.name().filter(|&name| {
+                outer.and_then(|outer| outer.lookup_namespace_uri(Some(name)))
+                    != Some(declared.uri())
+            }) {
                 push_attribute(&mut self.xml, "xmlns", name, declared.uri());
             }
         }
@@ -106,8 +125,14 @@ impl<'a> Copier<'a> {
     fn schema_location(&mut self) {
         let stated = self.root.attribute((XSI_NAMESPACE, "schemaLocation")).unwrap_or("");
         let words: Vec<_> = stated.split_whitespace().collect();
-        let mut pairs: Vec<_> = words.chunks_exact(2).map(|pair| [pair[0], pair[1]]).filter(|pair| pair[1].contains("://")).collect();
-        if let Some(format) = self.format.filter(|format| pairs.iter().all(|pair| pair[0] != format.namespace)) {
+        let mut pairs: Vec<_> = words
+            .chunks_exact(2)
+            .map(|pair| [pair[0], pair[1]])
+            .filter(|pair| pair[1].contains("://"))
+            .collect();
+        if let Some(format) =
+            self.format.filter(|format| pairs.iter().all(|pair| pair[0] != format.namespace))
+        {
             pairs.insert(0, [&format.namespace, &format.schema]);
         }
         if pairs.is_empty() {
@@ -125,11 +150,20 @@ impl<'a> Copier<'a> {
     }
 
     fn attributes(&mut self, element: Element<'a>) {
-        let mut attributes: Vec<_> =
-            element.attributes().map(|given| (given.namespace().unwrap_or(""), given.name(), given.value())).collect();
-        attributes.retain(|&(namespace, name, _)| !(element == self.root && namespace == XSI_NAMESPACE && name.ends_with("chemaLocation")));
+        let mut attributes: Vec<_> = element
+            .attributes()
+            .map(|given| (given.namespace().unwrap_or(""), given.name(), given.value()))
+            .collect();
+        attributes.retain(|&(namespace, name, _)| {
+            !(element == self.root && namespace == XSI_NAMESPACE && name.ends_with("chemaLocation"))
+        });
         for &(namespace, name, value) in &attributes {
-            push_attribute(&mut self.xml, prefix_for(element, namespace).unwrap_or(""), name, value);
+            push_attribute(
+                &mut self.xml,
+                prefix_for(element, namespace).unwrap_or(""),
+                name,
+                value,
+            );
             if matches!((namespace, name), ("", "ID" | "id") | (XML_NAMESPACE, "id")) {
                 self.ids.push(xxh3_64(value.as_bytes()));
             }
@@ -141,8 +175,11 @@ impl<'a> Copier<'a> {
     }
 
     fn children(&mut self, element: Element<'a>, default: &str) {
-        let is_words = |child: Element| child.is_text() && child.text().is_some_and(|text| !text.trim_ascii().is_empty());
-        // White space between elements alone is layout: it is served, but is no part of the content.
+        let is_words = |child: Element| {
+            child.is_text() && child.text().is_some_and(|text| !text.trim_ascii().is_empty())
+        };
+        // White space between elements alone is layout: it is served, but is no part of the
+        // content.
         let is_layout = element.elements().next().is_some() && !element.children().any(is_words);
         let mut run = String::new();
         for child in element.children().map(Some).chain([None]) {

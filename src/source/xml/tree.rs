@@ -25,7 +25,11 @@ pub trait Tree<'a>: Copy {
     fn select(self, path: &str) -> Vec<Element<'a>> {
         let (step, rest) = path.split_once('/').unwrap_or((path, ""));
         let here = self.elements().filter(|child| step.split('|').any(|name| name == child.name()));
-        if rest.is_empty() { here.collect() } else { here.flat_map(|child| child.select(rest)).collect() }
+        if rest.is_empty() {
+            here.collect()
+        } else {
+            here.flat_map(|child| child.select(rest)).collect()
+        }
     }
 }
 
@@ -39,7 +43,8 @@ impl<'a> Tree<'a> for Element<'a> {
     }
 
     fn content(self) -> String {
-        let text: String = self.descendants().filter(Element::is_text).filter_map(|node| node.text()).collect();
+        let text: String =
+            self.descendants().filter(Element::is_text).filter_map(|node| node.text()).collect();
         text.trim().to_owned()
     }
 }

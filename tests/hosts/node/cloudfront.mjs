@@ -11,15 +11,29 @@ const handler = runInNewContext(`${code}; handler`, { require: createRequire(imp
 
 listen(({ method, uri, query, headers }) => {
   const querystring = Object.create(null);
-  for (const [name, value = ""] of query.split("&").filter(Boolean).map((pair) => pair.split(/=(.*)/s))) {
+  for (const [name, value = ""] of query
+    .split("&")
+    .filter(Boolean)
+    .map((pair) => pair.split(/=(.*)/s))) {
     const first = querystring[name];
-    querystring[name] = first ? { value: first.value, multiValue: [...(first.multiValue ?? [first]), { value }] } : { value };
+    querystring[name] = first
+      ? { value: first.value, multiValue: [...(first.multiValue ?? [first]), { value }] }
+      : { value };
   }
-  const result = handler({ version: "1.0", context: { eventType: "viewer-request" }, request: { method, uri, querystring } });
+  const result = handler({
+    version: "1.0",
+    context: { eventType: "viewer-request" },
+    request: { method, uri, querystring },
+  });
   if (result.statusCode) return { status: result.statusCode };
   const file = root + decodeURIComponent(result.uri);
   if (!existsSync(file)) return { status: 404 };
   const sent = { "content-type": "text/xml; charset=utf-8", "cache-control": "no-cache" };
-  if (!headers["accept-encoding"]?.includes("gzip")) return { status: 200, headers: sent, body: readFileSync(file) };
-  return { status: 200, headers: { ...sent, "content-encoding": "gzip" }, body: gzipSync(readFileSync(file)) };
+  if (!headers["accept-encoding"]?.includes("gzip"))
+    return { status: 200, headers: sent, body: readFileSync(file) };
+  return {
+    status: 200,
+    headers: { ...sent, "content-encoding": "gzip" },
+    body: gzipSync(readFileSync(file)),
+  };
 });

@@ -11,20 +11,43 @@ listen(async ({ method, uri, query, headers, body }) => {
     method,
     uri,
     querystring: query,
-    headers: Object.fromEntries(Object.entries(headers).map(([key, value]) => [key, [{ key, value }]])),
-    body: { inputTruncated: false, action: "read-only", encoding: "base64", data: body.toString("base64") },
-    origin: { custom: { customHeaders: {}, domainName: origin.hostname, path, port: Number(origin.port), protocol: "http" } },
+    headers: Object.fromEntries(
+      Object.entries(headers).map(([key, value]) => [key, [{ key, value }]]),
+    ),
+    body: {
+      inputTruncated: false,
+      action: "read-only",
+      encoding: "base64",
+      data: body.toString("base64"),
+    },
+    origin: {
+      custom: {
+        customHeaders: {},
+        domainName: origin.hostname,
+        path,
+        port: Number(origin.port),
+        protocol: "http",
+      },
+    },
   };
-  const result = await handler({ Records: [{ cf: { config: { eventType: "origin-request" }, request } }] });
+  const result = await handler({
+    Records: [{ cf: { config: { eventType: "origin-request" }, request } }],
+  });
   if (!result.status) {
     // rclone keeps an object's headers in the memory of the server that took it, so they are restated here.
     const passed = await fetch(origin.origin + path + result.uri);
-    return { status: passed.status, headers: { "cache-control": "no-cache" }, body: Buffer.from(await passed.arrayBuffer()) };
+    return {
+      status: passed.status,
+      headers: { "cache-control": "no-cache" },
+      body: Buffer.from(await passed.arrayBuffer()),
+    };
   }
   if (JSON.stringify(result).length > 1024 * 1024 + result.body.length / 8) return { status: 502 };
   return {
     status: Number(result.status),
-    headers: Object.fromEntries(Object.entries(result.headers).map(([name, [{ value }]]) => [name, value])),
+    headers: Object.fromEntries(
+      Object.entries(result.headers).map(([name, [{ value }]]) => [name, value]),
+    ),
     body: Buffer.from(result.body, result.bodyEncoding === "base64" ? "base64" : "utf8"),
   };
 });

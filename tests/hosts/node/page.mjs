@@ -2,16 +2,30 @@
 import { chromium } from "playwright-core";
 
 const [executablePath, url, set, pictures] = process.argv.slice(2);
-const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+const args = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
 const browser = await chromium.launch({ executablePath, args });
-const page = await (await browser.newContext({ viewport: { width: 1100, height: 820 }, permissions: ["clipboard-read", "clipboard-write"] })).newPage();
+const page = await (
+  await browser.newContext({
+    viewport: { width: 1100, height: 820 },
+    permissions: ["clipboard-read", "clipboard-write"],
+  })
+).newPage();
 const seen = { requests: [], errors: [], pages: [] };
 page.on("request", (request) => seen.requests.push(request.url()));
 page.on("pageerror", (error) => seen.errors.push(String(error)));
 page.on("console", (message) => message.type() === "error" && seen.errors.push(message.text()));
 
 async function read(number) {
-  await page.getByRole("status").filter({ hasText: `Page ${number},` }).waitFor();
+  await page
+    .getByRole("status")
+    .filter({ hasText: `Page ${number},` })
+    .waitFor();
   seen.pages.push(await page.locator("summary").allTextContents());
 }
 

@@ -14,15 +14,26 @@ const worker = new Miniflare({
   host: "127.0.0.1",
   cf: false,
   telemetry: { enabled: false },
-  ...(origin ? { bindings: { ORIGIN: origin } } : { r2Buckets: [setting("binding")], bindings: { PREFIX: setting("PREFIX") } }),
+  ...(origin
+    ? { bindings: { ORIGIN: origin } }
+    : { r2Buckets: [setting("binding")], bindings: { PREFIX: setting("PREFIX") } }),
 });
 const address = await worker.ready;
 if (!origin) {
   const bucket = await worker.getR2Bucket(setting("binding"));
-  for (const file of readdirSync(site, { recursive: true }).filter((file) => statSync(`${site}/${file}`).isFile())) {
-    await bucket.put([setting("PREFIX"), file].filter(Boolean).join("/"), readFileSync(`${site}/${file}`, "utf8"));
+  for (const file of readdirSync(site, { recursive: true }).filter((file) =>
+    statSync(`${site}/${file}`).isFile(),
+  )) {
+    await bucket.put(
+      [setting("PREFIX"), file].filter(Boolean).join("/"),
+      readFileSync(`${site}/${file}`, "utf8"),
+    );
   }
 }
 // The port opens only now, when the bucket is full.
-const relay = (client) => client.on("error", () => {}).pipe(connect(address.port, "127.0.0.1").on("error", () => {})).pipe(client);
+const relay = (client) =>
+  client
+    .on("error", () => {})
+    .pipe(connect(address.port, "127.0.0.1").on("error", () => {}))
+    .pipe(client);
 createServer({ noDelay: true }, relay).listen(Number(port), "127.0.0.1");
