@@ -2,12 +2,12 @@
 //! can die at any of them.
 
 use super::harvester::Harvester;
-use crate::ledger::History;
-use crate::problem::Problem;
-use crate::protocol::{Datestamp, Granularity};
-use crate::publish::{Origin, Store};
-use crate::serve::Endpoint;
-use crate::site::{SiteFile, paths};
+use crate::model::problem::Problem;
+use crate::model::protocol::{Datestamp, Granularity};
+use crate::model::site::{SiteFile, paths};
+use crate::pipeline::ledger::History;
+use crate::pipeline::store::{Origin, Store};
+use crate::respond::Endpoint;
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;

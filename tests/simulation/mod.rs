@@ -4,13 +4,13 @@
 mod harvester;
 mod host;
 
-use crate::build::{Options, Sources};
-use crate::progress::Progress;
-use crate::protocol::{Datestamp, Granularity};
-use crate::publish::Folder;
-use crate::publish::deploy::Built;
-use crate::serve::Endpoint;
-use crate::site::paths;
+use crate::model::protocol::{Datestamp, Granularity};
+use crate::model::site::paths;
+use crate::pipeline::run::{Options, Sources};
+use crate::pipeline::store::Folder;
+use crate::pipeline::store::deploy::Built;
+use crate::plumbing::progress::Progress;
+use crate::respond::Endpoint;
 use harvester::{Harvester, Resumes};
 use host::{Host, State};
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,0 +1,58 @@
+use super::build::{Inputs, contents};
+use super::report::{Report, Style};
+use crate::model::problem::{Failure, Problem, Result, Severity, counted};
+use crate::model::protocol::Datestamp;
+use crate::pipeline::run::Sources;
+use crate::plumbing::progress::Progress;
+use crate::review::aggregators::{Aggregator, advise};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// Also check what an aggregator asks of records
+    #[arg(long = "for", value_name = "AGGREGATOR", value_delimiter = ',', ignore_case = true)]
+    aggregators: Vec<Aggregator>,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// For people, for scripts, or as GitHub annotations
+    #[arg(long, default_value = "text")]
+    pub format: Style,
+}
+
+pub fn run(arguments: Arguments) -> Result<Report> {
+    let (options, progress) = (arguments.inputs.options(true), Progress::on_terminal());
+    let mut sources = Sources::read(&options, &progress)?;
+    let mut report = match sources.build(&options, Datestamp::now(), &progress) {
+        Ok(summary) => Report {
+            lines: contents(&summary),
+            data: serde_json::json!(summary),
+            problems: summary.problems,
+            ..Report::default()
+        },
+        Err(Failure(problems)) => Report { problems, ..Report::default() },
+    };
+    report.problems.extend(
+        arguments
+            .aggregators
+            .iter()
+            .flat_map(|&aggregator| advise(aggregator, &sources.config, &sources.scan.records)),
+    );
+    let count =
+        |severity| report.problems.iter().filter(|problem| problem.severity == severity).count();
+    let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
+    report.lines.push(format!(
+        "{}, {}. Nothing was written.",
+        counted(errors, "error"),
+        counted(warnings, "warning")
+    ));
+    if arguments.strict && warnings > 0 {
+        report.problems.push(Problem::error(
+            "strict",
+            format!("--strict allows no warnings, and there are {warnings}"),
+            "Mend them, or leave --strict out.",
+        ));
+    }
+    Ok(Report { source: options.source, ..report })
+}

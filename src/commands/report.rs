@@ -1,0 +1,128 @@
+//! Prints what a command found: for people, as JSON, or as GitHub annotations.
+
+use crate::model::problem::{Problem, Severity, counted};
+use serde_json::{Value, json};
+use std::fmt::Write as _;
+use std::io::{
+    Write as _, {self},
+};
+use std::path::PathBuf;
+
+const EXAMPLES: usize = 5;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Style {
+    Text,
+    Json,
+    Github,
+}
+
+#[derive(Default)]
+pub struct Report {
+    /// The summary for people.
+    pub lines: Vec<String>,
+    /// The summary for scripts.
+    pub data: Value,
+    pub problems: Vec<Problem>,
+    /// What the problems' files are relative to, for annotations.
+    pub source: PathBuf,
+}
+
+pub fn say(text: &str) {
+    // A reader that has gone away, as `head` does, is no failure.
+    let _ = writeln!(io::stdout(), "{text}");
+}
+
+fn label(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Note => "note",
+        Severity::Warning => "warning",
+        Severity::Error => "error",
+    }
+}
+
+fn located(problem: &Problem) -> String {
+    let text = problem
+        .place
+        .as_ref()
+        .map_or(problem.cause.clone(), |place| format!("{place}: {}", problem.cause));
+    text.replace(char::is_control, "�")
+}
+
+/// Warnings by kind, then every error, so that what stopped the command stands last.
+fn for_people(problems: &[Problem], verbose: bool) -> String {
+    let mut text = String::new();
+    let (errors, mut others): (Vec<_>, Vec<_>) =
+        problems.iter().partition(|problem| problem.is_error());
+    others.sort_by_key(|problem| (problem.severity, problem.kind));
+    for kind in others.chunk_by(|a, b| (a.severity, a.kind) == (b.severity, b.kind)) {
+        let _ = writeln!(text, "{}: {} ({})", label(kind[0].severity), kind[0].kind, kind.len());
+        // Fields are reported once each, with their counts, so none of them repeats another.
+        let shown = if verbose || kind[0].kind == "unknown field" {
+            kind
+        } else {
+            &kind[..kind.len().min(EXAMPLES)]
+        };
+        for same_fix in shown.chunk_by(|a, b| a.fix == b.fix) {
+            text.extend(same_fix.iter().map(|problem| format!("  {}\n", located(problem))));
+            let _ = writeln!(text, "  fix: {}", same_fix[0].fix);
+        }
+        if shown.len() < kind.len() {
+            let _ =
+                writeln!(text, "  … and {} more (--verbose lists them)", kind.len() - shown.len());
+        }
+    }
+    text.extend(
+        errors.iter().map(|error| format!("error: {}\n  fix: {}\n", located(error), error.fix)),
+    );
+    if errors.len() > 1 {
+        let _ = writeln!(text, "Stopped by {}.", counted(errors.len(), "error"));
+    }
+    text
+}
+
+impl Report {
+    fn annotation(&self, problem: &Problem) -> String {
+        let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+        let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+        let place = problem.place.as_ref().map(|place| {
+            let path = Some(self.source.join(&*place.file))
+                .filter(|path| path.exists())
+                .unwrap_or((*place.file).into());
+            format!(
+                "file={},line={},",
+                property(&path.strip_prefix(".").unwrap_or(&path).to_string_lossy()),
+                place.line.max(1)
+            )
+        });
+        let command =
+            if problem.severity == Severity::Note { "notice" } else { label(problem.severity) };
+        format!(
+            "::{command} {}title={}::{}",
+            place.unwrap_or_default(),
+            property(problem.kind),
+            data(&format!("{}\n{}", problem.cause, problem.fix))
+        )
+    }
+
+    /// Says whether the command succeeded.
+    pub fn print(mut self, style: Style, verbose: bool) -> bool {
+        let ok = !self.problems.iter().any(Problem::is_error);
+        match style {
+            Style::Json => {
+                (self.data["ok"], self.data["problems"]) = (ok.into(), json!(self.problems));
+                self.lines = vec![format!("{:#}", self.data)];
+            }
+            Style::Github => {
+                self.problems.iter().for_each(|problem| say(&self.annotation(problem)))
+            }
+            Style::Text => {
+                drop(io::stderr().write_all(for_people(&self.problems, verbose).as_bytes()))
+            }
+        }
+        if !self.lines.is_empty() {
+            say(&self.lines.join("\n"));
+        }
+        ok
+    }
+}

@@ -1,0 +1,212 @@
+//! `oai-static.yaml`. Reading goes on past a mistake, so that one run reports them all.
+
+mod base_url;
+mod group;
+mod patterns;
+pub mod section;
+
+use crate::model::problem::{Place, Problem, Result, quoted};
+use crate::model::protocol::{
+    DeletedRecords, Format, Granularity, MetadataPrefix, SetSpec, format, {self},
+};
+use crate::pipeline::read::{About, Node, read_yaml_file};
+pub use base_url::BaseUrl;
+pub use group::{Condition, Group, Piece, Rule, Sets};
+pub use patterns::Patterns;
+use section::Section;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+pub const FILE_NAME: &str = "oai-static.yaml";
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SetLabel {
+    pub name: Option<String>,
+    pub description: Option<String>,
+}
+
+pub struct Config {
+    pub name: String,
+    pub base_url: BaseUrl,
+    pub admin_emails: Vec<String>,
+    pub repository_identifier: String,
+    pub description: Option<String>,
+    pub granularity: Granularity,
+    pub deleted_records: DeletedRecords,
+    /// How long `transient` remembers a deletion.
+    pub keep_deleted: Duration,
+    pub page_size: usize,
+    pub exclude: Patterns,
+    pub sets: BTreeMap<SetSpec, SetLabel>,
+    pub previous: Option<String>,
+    pub deploy_window: Duration,
+    pub trust_declared_datestamps: bool,
+    pub sources: Vec<Group>,
+    pub formats: Vec<Format>,
+    pub qualified_dc: bool,
+    pub about: About,
+    pub plain_budget: usize,
+    pub static_repository: bool,
+}
+
+impl Config {
+    /// Fails only if the file cannot be read at all; any other mistake is added to `problems`.
+    pub fn load(path: &Path, problems: &mut Vec<Problem>) -> Result<Self> {
+        if !path.exists() {
+            let cause = format!("there is no configuration at {}", path.display());
+            return Err(Problem::error(
+                "configuration",
+                cause,
+                "Run `oai-static init` to write one, or name it with --config.",
+            )
+            .into());
+        }
+        let file = Place::file(&path.display().to_string());
+        let root = read_yaml_file(path).map_err(|problem| problem.in_file(&file))?;
+        let mut found = Vec::new();
+        let config = Self::from_node(&root, &mut found);
+        problems.extend(found.into_iter().map(|problem| problem.in_file(&file)));
+        Ok(config)
+    }
+
+    pub fn from_node(root: &Node, problems: &mut Vec<Problem>) -> Self {
+        let mut top = Section::new(root, "the configuration", problems);
+        top.require("name", "name: Town Archive");
+        top.require("base_url", "base_url: https://archive.example.org/oai");
+        top.require("admin_email", "admin_email: oai@example.org");
+        let base_url = top.parsed("base_url", BaseUrl::parse);
+        let config = Self {
+            name: top.text("name").unwrap_or_default(),
+            admin_emails: top.each("admin_email", email),
+            repository_identifier: repository_identifier(&mut top, base_url.as_ref()),
+            base_url: base_url.unwrap_or_default(),
+            description: top.text("description"),
+            granularity: top
+                .choice("granularity", &Granularity::NAMED)
+                .unwrap_or(Granularity::Seconds),
+            deleted_records: top
+                .choice("deleted_records", &DeletedRecords::NAMED)
+                .unwrap_or(DeletedRecords::Persistent),
+            keep_deleted: top.duration("keep_deleted").unwrap_or(Duration::from_secs(180 * 86_400)),
+            page_size: top.number("page_size", 1).unwrap_or(100),
+            exclude: Patterns::new(top.each("exclude", Patterns::glob)),
+            sets: sets(&mut top),
+            previous: top.text("previous"),
+            deploy_window: top.duration("deploy_window").unwrap_or(Duration::from_secs(600)),
+            trust_declared_datestamps: top
+                .choice("datestamps", &[("published", false), ("declared", true)])
+                .unwrap_or(false),
+            sources: top
+                .items("sources")
+                .iter()
+                .map(|node| Group::from_node(node, top.problems))
+                .collect(),
+            formats: formats(&mut top),
+            qualified_dc: top.flag("qualified_dc").unwrap_or(false),
+            about: top
+                .node("about")
+                .map(|node| About::from_node(node, top.problems))
+                .unwrap_or_default(),
+            plain_budget: top.number("plain_budget", 0).unwrap_or(20_000),
+            static_repository: top.flag("static_repository").unwrap_or(false),
+        };
+        top.finish();
+        config
+    }
+
+    /// Every format that a record can be in. A declared one takes the place of a built-in one.
+    pub fn known_formats(&self) -> impl Iterator<Item = &Format> {
+        let built_in =
+            format::PASSED_THROUGH.into_iter().chain([&format::OAI_DC, &format::OAI_QDC]);
+        self.formats.iter().chain(
+            built_in.filter(|format| self.formats.iter().all(|own| own.prefix != format.prefix)),
+        )
+    }
+}
+
+pub fn email(text: &str) -> Result<String, String> {
+    let parts = text.split_once('@').filter(|_| !text.contains([' ', '\n', '\t', ',', '<']));
+    let dotted = |host: &str| host.contains('.') && host.split('.').all(|label| !label.is_empty());
+    match parts {
+        Some((user, host)) if !user.is_empty() && dotted(host) => Ok(text.to_owned()),
+        _ => {
+            Err("Write one address such as oai@example.org, or a list of them in [brackets]."
+                .into())
+        }
+    }
+}
+
+fn repository_identifier(top: &mut Section, base_url: Option<&BaseUrl>) -> String {
+    const KEY: &str = "repository_identifier";
+    const FIX: &str = "Set repository_identifier to a dotted name whose parts begin with a \
+                       letter, such as archive.example.org.";
+    if top.node(KEY).is_some() {
+        let legal = |text: &str| {
+            protocol::is_repository_identifier(text).then(|| text.to_owned()).ok_or(FIX.into())
+        };
+        return top.parsed(KEY, legal).unwrap_or_default();
+    }
+    let host = base_url.map_or("", BaseUrl::host);
+    if base_url.is_some() && !protocol::is_repository_identifier(host) {
+        top.complain(
+            "base_url",
+            format!("the host {} cannot serve as the repository identifier", quoted(host)),
+            FIX,
+        );
+    }
+    host.to_owned()
+}
+
+fn sets(top: &mut Section) -> BTreeMap<SetSpec, SetLabel> {
+    let mut sets = BTreeMap::new();
+    for entry in top.entries("sets") {
+        let label = match entry.node.text() {
+            Some(name) => SetLabel { name: Some(name.to_owned()), description: None },
+            None => {
+                let mut set = Section::new(&entry.node, "a set", top.problems);
+                let label =
+                    SetLabel { name: set.text("name"), description: set.text("description") };
+                set.finish();
+                label
+            }
+        };
+        match SetSpec::parse(&entry.key) {
+            Some(spec) => drop(sets.insert(spec, label)),
+            None => top.problems.push(illegal_set(&entry.key).on_line(entry.line)),
+        }
+    }
+    sets
+}
+
+pub fn illegal_set(text: &str) -> Problem {
+    let mut fix = String::from("Use only A-Z a-z 0-9 - _ . ! ~ * ' ( ), with : between levels.");
+    if let Some(spec) = SetSpec::from_names(text.split([':', '/']), |_, _| ()) {
+        fix += &format!(" A folder of that name is the set \"{spec}\".");
+    }
+    Problem::error("illegal set", format!("{} is not a legal setSpec", quoted(text)), fix)
+}
+
+fn formats(top: &mut Section) -> Vec<Format> {
+    let mut formats = Vec::new();
+    for entry in top.entries("formats") {
+        let mut declared = Section::new(&entry.node, "a format", top.problems);
+        declared.require("namespace", "namespace: http://www.lido-schema.org");
+        declared.require("schema", "schema: http://www.lido-schema.org/schema/v1.1/lido-v1.1.xsd");
+        let (namespace, schema) =
+            (declared.parsed("namespace", section::uri), declared.parsed("schema", section::uri));
+        declared.finish();
+        let Some(prefix) =
+            MetadataPrefix::parse(&entry.key).filter(|prefix| *prefix != format::OAI_DC.prefix)
+        else {
+            let cause = format!("{} cannot be declared as a format", quoted(&entry.key));
+            let fix = "Use a prefix of letters, digits, - and _. oai_dc is always there.";
+            top.problems.push(Problem::error("configuration", cause, fix).on_line(entry.line));
+            continue;
+        };
+        if let Some((namespace, schema)) = namespace.zip(schema) {
+            formats.push(Format { prefix, namespace: namespace.into(), schema: schema.into() });
+        }
+    }
+    formats
+}

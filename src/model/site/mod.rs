@@ -1,0 +1,95 @@
+//! The files of a site: their names, and the record that the ledger keeps of each.
+
+pub mod paths;
+
+use crate::model::config::Config;
+use crate::model::problem::Problem;
+use serde::{Deserialize, Serialize};
+
+/// Files outside the data folder carry this near their top, so that they can be told from somebody
+/// else's.
+pub const MARK: &str = "written by oai-static";
+
+pub fn bears_mark(bytes: &[u8]) -> bool {
+    String::from_utf8_lossy(&bytes[..bytes.len().min(1000)]).to_lowercase().contains(MARK)
+}
+
+/// Whether a file in the data folder is one that a build wrote.
+pub fn is_fragment(bytes: &[u8]) -> bool {
+    memchr::memmem::find(bytes, b"oai_").is_some()
+        && bytes.starts_with(b"<")
+        && (bytes.ends_with(b" -->") || bytes.ends_with(b"</OAI-PMH>"))
+}
+
+pub fn foreign_file(address: &str) -> Problem {
+    let cause = format!("{address} was not {MARK}, and is left as it is");
+    Problem::warning(
+        "file kept",
+        cause,
+        "Move it away if the site's own file should take its place.",
+    )
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SiteFile {
+    #[serde(rename = "file")]
+    pub path: String,
+    pub size: u64,
+    /// XXH3, cut to 53 bits so that any JSON reader can hold it. None in a pending ledger:
+    /// contents unknown.
+    pub hash: Option<u64>,
+}
+
+impl SiteFile {
+    pub fn new(path: String, bytes: &[u8]) -> Self {
+        Self { path, size: bytes.len() as u64, hash: Some(Self::hash_of(bytes)) }
+    }
+
+    fn hash_of(bytes: &[u8]) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(bytes) >> 11
+    }
+
+    pub fn is(&self, bytes: &[u8]) -> bool {
+        self.size == bytes.len() as u64 && self.hash == Some(Self::hash_of(bytes))
+    }
+
+    /// `files` is ordered by path.
+    pub fn find<'a>(files: &'a [Self], path: &str) -> Option<&'a Self> {
+        files
+            .binary_search_by(|file| file.path.as_str().cmp(path))
+            .ok()
+            .map(|position| &files[position])
+    }
+}
+
+/// Takes rendered files, from any thread.
+pub trait Output: Sync {
+    /// `path` is relative to the top of the site.
+    fn put(&self, path: String, text: &str);
+
+    fn put_data(&self, path: &str, text: &str) {
+        self.put([paths::DATA, "/", path].concat(), text);
+    }
+}
+
+/// All that a host needs to know besides the files.
+#[derive(Serialize, Deserialize)]
+pub struct Settings {
+    pub generator: String,
+    pub base_url: String,
+    pub repository_identifier: String,
+    pub granularity: String,
+    pub plain: bool,
+}
+
+impl Settings {
+    pub fn new(config: &Config, plain: bool) -> Self {
+        Self {
+            generator: MARK.into(),
+            base_url: config.base_url.to_string(),
+            repository_identifier: config.repository_identifier.clone(),
+            granularity: config.granularity.declaration().into(),
+            plain,
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The ledger as JSON Lines. `docs/ledger.md` describes the format.
+
+use super::Ledger;
+use crate::model::problem::Problem;
+use crate::model::site::{SiteFile, paths};
+use rayon::prelude::*;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+
+const NAME: &str = "oai-static";
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct FirstLine {
+    ledger: String,
+    version: u64,
+    #[serde(default)]
+    repository_identifier: String,
+    #[serde(default)]
+    next_sequence: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct LastLine {
+    checksum: String,
+}
+
+fn push_lines<T: Serialize + Sync>(text: &mut Vec<u8>, values: &[T]) {
+    let lines = |values: &[T]| {
+        let mut lines = Vec::with_capacity(256 * values.len());
+        for value in values {
+            serde_json::to_writer(&mut lines, value).expect("ledger lines have string keys only");
+            lines.push(b'\n');
+        }
+        lines
+    };
+    // A batch at a time, so that the same memory serves again.
+    for batch in values.chunks(8192) {
+        batch
+            .par_chunks(256)
+            .map(lines)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|lines| text.extend(lines));
+    }
+}
+
+/// Takes the run of lines that begin with `key` from the front of `lines`.
+fn take<T: DeserializeOwned + Send>(lines: &mut &[&str], key: &str) -> Result<Vec<T>, String> {
+    let start = format!("{{\"{key}\":");
+    let (run, rest) =
+        lines.split_at(lines.iter().take_while(|line| line.starts_with(&start)).count());
+    *lines = rest;
+    run.par_iter()
+        .map(|line| {
+            serde_json::from_str(line)
+                .map_err(|error| format!("has a `{key}` line that cannot be read ({error})"))
+        })
+        .collect()
+}
+
+impl Ledger {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.to_bytes_with(&self.files)
+    }
+
+    /// With another list of files: a pending ledger also names those that it cannot vouch for.
+    pub fn to_bytes_with(&self, files: &[SiteFile]) -> Vec<u8> {
+        let mut text = Vec::with_capacity(4096 + 240 * self.versions.len() + 100 * files.len());
+        let (repository_identifier, next_sequence) =
+            (self.repository_identifier.clone(), self.next_sequence);
+        push_lines(
+            &mut text,
+            &[FirstLine {
+                ledger: NAME.into(),
+                version: VERSION,
+                repository_identifier,
+                next_sequence,
+            }],
+        );
+        push_lines(&mut text, &self.publications);
+        push_lines(&mut text, &self.formats);
+        push_lines(&mut text, &self.set_names);
+        push_lines(&mut text, &self.lists);
+        push_lines(&mut text, &self.versions);
+        push_lines(&mut text, files);
+        let checksum = blake3::hash(&text).to_string();
+        push_lines(&mut text, &[LastLine { checksum }]);
+        text
+    }
+
+    /// `origin` names the ledger in messages.
+    pub fn from_bytes(bytes: &[u8], origin: &str) -> Result<Self, Problem> {
+        let text = std::str::from_utf8(bytes)
+            .map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed);
+        // Git may give a ledger that is kept in a repository Windows line ends.
+        let text = if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text };
+        let first = serde_json::from_str::<FirstLine>(text.lines().next().unwrap_or(""))
+            .ok()
+            .filter(|line| line.ledger == NAME);
+        if let Some(newer) = first.as_ref().filter(|line| line.version > VERSION) {
+            let cause = format!(
+                "the ledger at {origin} is of a newer format ({}) than this release reads \
+                 ({VERSION})",
+                newer.version
+            );
+            return Err(Problem::error("ledger", cause, "Upgrade oai-static."));
+        }
+        let parsed = first
+            .ok_or("is corrupt, or is not a ledger".to_owned())
+            .and_then(|first| Self::parse(first, &text));
+        parsed.map_err(|reason| {
+            let fix = "Check the address, or restore the ledger from the live site or a backup \
+                       and name it with --previous. Building without it would lose the record of \
+                       what was deleted.";
+            Problem::error("ledger", format!("the ledger at {origin} {reason}"), fix)
+        })
+    }
+
+    fn parse(first: FirstLine, text: &str) -> Result<Self, String> {
+        let (body, last) = text.split_at(text.trim_end().rfind('\n').map_or(0, |end| end + 1));
+        let last: LastLine = serde_json::from_str(last)
+            .map_err(|_| "is cut short: it does not end with its checksum")?;
+        if *blake3::hash(body.as_bytes()).to_hex() != last.checksum {
+            return Err("is corrupt: its checksum does not match".into());
+        }
+        let lines: Vec<_> = body.lines().skip(1).collect();
+        let rest = &mut &lines[..];
+        let ledger = Self {
+            repository_identifier: first.repository_identifier,
+            next_sequence: first.next_sequence,
+            publications: take(rest, "publication")?,
+            formats: take(rest, "prefix")?,
+            set_names: take(rest, "set")?,
+            lists: take(rest, "list")?,
+            versions: take(rest, "record")?,
+            files: take(rest, "file")?,
+        };
+        let ordered = ledger.versions.is_sorted_by(|a, b| a.key() < b.key())
+            && ledger.files.is_sorted_by(|a, b| a.path < b.path);
+        if !rest.is_empty() || !ordered || ledger.publications.is_empty() {
+            return Err("is corrupt: its lines are not those of a ledger, in order".into());
+        }
+        match ledger.files.iter().find(|file| !paths::is_ours(&file.path)) {
+            Some(file) => {
+                Err(format!("is corrupt: it lists {:?}, which is no file of a site", file.path))
+            }
+            None => Ok(ledger),
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! Refusals and warnings about changes that are probably mistakes, or that harvesters cannot see.
+
+use super::History;
+use super::stamp::{Known, Stamping};
+use crate::model::config::Config;
+use crate::model::problem::{Problem, counted, quoted};
+use crate::model::protocol::format::OAI_DC;
+use crate::model::protocol::{Datestamp, DeletedRecords};
+use crate::pipeline::read::Record;
+use std::collections::HashMap;
+use std::time::Duration;
+
+/// The stamp for this build's changes. `automatic` is now plus the deploy window.
+pub fn publication_time(
+    chosen: Option<Datestamp>,
+    automatic: Datestamp,
+    history: &History,
+) -> Result<Datestamp, Problem> {
+    let last = history
+        .both()
+        .filter_map(|ledger| ledger.publications.last())
+        .map(|publication| publication.time)
+        .max();
+    match (chosen, last) {
+        (Some(chosen), Some(last)) if chosen < last => {
+            let cause = format!(
+                "--published-at {chosen} is earlier than the ledger's last publication, {last}"
+            );
+            Err(Problem::error(
+                "publication time",
+                cause,
+                "Choose a later time, or leave the option out: harvesters never look back.",
+            ))
+        }
+        (Some(chosen), _) => Ok(chosen),
+        (None, last) => {
+            Ok(last.map_or(automatic, |last| automatic.max(last.plus(Duration::from_secs(1)))))
+        }
+    }
+}
+
+pub fn future_datestamps(records: &[Record], time: Datestamp) -> Vec<Problem> {
+    let mut late: Vec<_> = records
+        .iter()
+        .filter_map(|record| Some((&record.place, record.declared.filter(|&stamp| stamp > time)?)))
+        .collect();
+    late.dedup();
+    let fix = "A datestamp says when the record was published. Correct it or remove it; the \
+               item's own date belongs in `date`.";
+    let problem = |(place, stamp): (&crate::model::problem::Place, _)| {
+        Problem::error(
+            "illegal date",
+            format!("the datestamp {stamp} is later than the publication time, {time}"),
+            fix,
+        )
+        .at(place.clone())
+    };
+    late.into_iter().map(problem).collect()
+}
+
+/// `changed` pairs each change with its new datestamp, or with none if the record is dropped.
+pub fn check(
+    stamping: &Stamping,
+    all: &[Known],
+    changed: &[(Known, Option<Datestamp>)],
+    problems: &mut Vec<Problem>,
+) {
+    let Stamping { config, history, time, allow_mass_deletion } = *stamping;
+    if config.deleted_records == DeletedRecords::No {
+        let marked = all
+            .iter()
+            .filter_map(|known| known.record)
+            .filter(|record| record.metadata.is_none() && record.prefix == OAI_DC.prefix);
+        problems.extend(marked.map(|record| {
+            let cause = format!(
+                "{} is marked as deleted, and is left out",
+                quoted(record.identifier.as_str())
+            );
+            Problem::warning(
+                "deletion not served",
+                cause,
+                "Set `deleted_records: persistent` to tell harvesters of deletions.",
+            )
+            .at(record.place.clone())
+        }));
+    }
+    let Some(base) = history.base() else { return };
+    if base.repository_identifier != config.repository_identifier {
+        return problems
+            .push(changed_repository(&base.repository_identifier, &config.repository_identifier));
+    }
+    if !allow_mass_deletion {
+        problems.extend(mass_deletion(all));
+    }
+    problems.extend(moved_files(changed));
+    // The formats of an item share their sets and, as a rule, their file: one message is enough.
+    for item in changed.chunk_by(|a, b| a.0.key().0 == b.0.key().0) {
+        problems.extend(item.iter().find_map(|(known, _)| set_exit(known)));
+        problems.extend(item.iter().find_map(|(known, _)| declared_date(known, config, time)));
+    }
+}
+
+fn changed_repository(old: &str, new: &str) -> Problem {
+    let cause = format!(
+        "the repository identifier would change from {old} to {new}, and every record's \
+         identifier with it: harvesters would see the whole archive deleted and another one added"
+    );
+    Problem::error(
+        "repository identifier",
+        cause,
+        format!(
+            "Add `repository_identifier: {old}` to the configuration. base_url is then free to \
+             change."
+        ),
+    )
+}
+
+fn mass_deletion(all: &[Known]) -> Option<Problem> {
+    let was_live = |known: &Known| known.published.is_some_and(|old| !old.is_deleted());
+    let items = || all.chunk_by(|a, b| a.key().0 == b.key().0);
+    let deleted = items()
+        .filter(|item| item.iter().any(|known| was_live(known) && known.hash.is_none()))
+        .count();
+    let live = if deleted > 10 {
+        items().filter(|item| item.iter().any(was_live)).count()
+    } else {
+        return None;
+    };
+    let cause =
+        format!("this build would delete {deleted} of the archive's {}", counted(live, "record"));
+    let fix = "Check the source folder and the checkout. If the deletions are meant, build with \
+               --allow-mass-deletion.";
+    (deleted * 5 > live).then(|| Problem::error("mass deletion", cause, fix))
+}
+
+fn moved_files(changed: &[(Known, Option<Datestamp>)]) -> Vec<Problem> {
+    let described =
+        || changed.iter().map(|(known, _)| known).filter(|known| *known.key().1 == OAI_DC.prefix);
+    let gone: HashMap<_, _> = described()
+        .filter(|known| known.hash.is_none())
+        .filter_map(|known| Some((known.published?.hash?, known.key().0)))
+        .collect();
+    let moved = |known: &Known| {
+        let (record, old) = (known.record?, gone.get(&known.hash?)?);
+        let cause = format!(
+            "{} is added with the same content as {}, which is deleted",
+            quoted(record.identifier.as_str()),
+            quoted(old.as_str())
+        );
+        let fix = "If the file was moved or renamed, give it its old name as `id`, so that it \
+                   keeps its identifier.";
+        Some(Problem::warning("moved record", cause, fix).at(record.place.clone()))
+    };
+    described()
+        .filter(|known| known.published.is_none_or(|old| old.is_deleted()))
+        .filter_map(moved)
+        .collect()
+}
+
+fn set_exit(known: &Known) -> Option<Problem> {
+    let (record, old) = (
+        known.record.filter(|_| known.hash.is_some())?,
+        known.published.filter(|old| !old.is_deleted())?,
+    );
+    let left: Vec<_> = old
+        .sets
+        .iter()
+        .filter(|set| !record.sets.iter().any(|now| set.contains(now)))
+        .map(|set| set.as_str())
+        .collect();
+    let cause =
+        format!("{} leaves the set {}", quoted(record.identifier.as_str()), left.join(", "));
+    let fix = "The protocol cannot tell this to a harvester of only that set. Ask it to harvest \
+               afresh, or keep the record in the set.";
+    (!left.is_empty())
+        .then(|| Problem::warning("record leaves a set", cause, fix).at(record.place.clone()))
+}
+
+fn declared_date(known: &Known, config: &Config, time: Datestamp) -> Option<Problem> {
+    let record = known.record?;
+    let declared = record
+        .declared
+        .filter(|stamp| stamp.truncated(config.granularity) < time.truncated(config.granularity))?;
+    let name = quoted(record.identifier.as_str());
+    let problem = if config.trust_declared_datestamps {
+        let cause = format!(
+            "{name} is new or changed but dated {declared}: a harvester that has called since \
+             then will miss it"
+        );
+        Problem::warning(
+            "change may be missed",
+            cause,
+            "Remove `datestamps: declared` to have each change stamped when it is published.",
+        )
+    } else {
+        let cause = format!(
+            "{name} declares the datestamp {declared}, but is new or changed, and so gets {time}"
+        );
+        Problem::note(
+            "declared datestamp overridden",
+            cause,
+            "Nothing to do: this is how harvesters come to see the change.",
+        )
+    };
+    Some(problem.at(record.place.clone()))
+}

@@ -1,0 +1,156 @@
+//! XML sources: finds the records in a file, whatever it wraps them in.
+
+mod dspace;
+mod dublin_core;
+mod parse;
+mod passthrough;
+pub mod response;
+mod tree;
+
+use super::text::Lines;
+use super::{Row, Sink, SourceFile, crosswalk};
+use crate::model::config::{Config, Group};
+use crate::model::problem::{Problem, quoted};
+use crate::model::protocol::{Format, NAMESPACE, format};
+pub use dspace::FILE_NAME as DSPACE_FILE;
+pub use parse::{decode, forbidden_character, parse, without_forbidden};
+pub use passthrough::{push_text, standalone};
+pub use tree::{Element, Tree};
+
+/// Documents that may carry Dublin Core about themselves, but are no catalogue records.
+const OTHER_DOCUMENTS: [&str; 6] = ["rss", "feed", "html", "svg", "urlset", "schema"];
+const COLLECTIONS: [&str; 3] = ["modsCollection", "collection", "teiCorpus"];
+
+pub struct Context<'c> {
+    file: &'c SourceFile,
+    config: &'c Config,
+    lines: Lines,
+    /// The metadataPrefix that a saved response was asked for.
+    requested: Option<&'c str>,
+}
+
+impl Context<'_> {
+    fn line(&self, element: Element) -> usize {
+        self.lines.at(element.range().start)
+    }
+
+    /// The format to pass an element through in. Dublin Core is not one: it is written afresh.
+    fn format_of(&self, element: Element) -> Option<&Format> {
+        // Older EAD has no namespace, and MODS written by hand often loses its own.
+        let by_root = || {
+            [&format::EAD, &format::MODS]
+                .into_iter()
+                .find(|format| format.prefix.as_str() == element.name())
+                .map(|format| &*format.namespace)
+        };
+        let namespace = element.tag_name().namespace().or_else(by_root)?;
+        let rewritten = |format: &Format| {
+            std::ptr::eq(format, &format::OAI_DC) || std::ptr::eq(format, &format::OAI_QDC)
+        };
+        let matching =
+            || self.config.known_formats().filter(|format| format.namespace == namespace);
+        let format = matching().find(|format| Some(format.prefix.as_str()) == self.requested);
+        format
+            .or_else(|| matching().find(|_| namespace != format::OAI_DC.namespace))
+            .filter(|format| !rewritten(format))
+    }
+
+    fn find_records<'a>(&self, element: Element<'a>, found: &mut Vec<Element<'a>>) {
+        let is_record = match self.format_of(element) {
+            Some(_) => !COLLECTIONS.contains(&element.name()) && element.name() != "teiHeader",
+            None => {
+                response::is_record(element)
+                    || dspace::is_record(element)
+                    || dublin_core::is_record(element)
+            }
+        };
+        if is_record {
+            found.push(element);
+        } else if element.name() != "teiHeader"
+            && !element.has_tag_name((NAMESPACE, "Identify"))
+            && !element.has_tag_name((NAMESPACE, "ListSets"))
+        {
+            element.elements().for_each(|child| self.find_records(child, found));
+        }
+    }
+
+    /// The row for a record without a header, or for what a header's `metadata` holds.
+    fn row<'a>(&self, element: Element<'a>) -> Row<'a> {
+        let line = self.line(element);
+        let Some(format) = self.format_of(element) else { return dublin_core::row(element, self) };
+        let (entries, own_id) = crosswalk::derive(element, &format.namespace, line);
+        // A record that is a whole file is named by its path; one in a collection, by itself.
+        let own_id = own_id.filter(|_| element.parent_element().is_some());
+        Row {
+            line,
+            entries,
+            own_id,
+            original: Some((format.prefix.clone(), standalone(element, Some(format)))),
+            ..Row::default()
+        }
+    }
+}
+
+pub fn read(
+    file: &SourceFile,
+    bytes: &[u8],
+    group: &Group,
+    config: &Config,
+    sink: &mut dyn Sink,
+) -> Result<(), Problem> {
+    let text = decode(bytes, group.encoding)?;
+    let text = without_forbidden(&text, &mut |problem| sink.problem(problem));
+    let document = parse(&text)?;
+    let root = document.root_element();
+    let requested = root.child("request").and_then(|request| request.attribute("metadataPrefix"));
+    let context = Context { file, config, lines: Lines::new(&text), requested };
+
+    let mut found = Vec::new();
+    if !OTHER_DOCUMENTS.contains(&root.name()) {
+        context.find_records(root, &mut found);
+    }
+    let sets = response::set_labels(root);
+    if found.is_empty() && sets.is_empty() {
+        sink.problem(no_records(root, &context));
+    }
+    sets.into_iter().for_each(|(spec, label)| sink.set_label(&spec, label));
+    let descriptions = dublin_core::join_descriptions(found);
+    let alone = descriptions.len() == 1;
+    for parts in descriptions {
+        let row = match parts[0] {
+            element if response::is_record(element) => response::row(element, &context, sink),
+            element if dspace::is_record(element) => dspace::row(element, &context, sink),
+            _ => parts.iter().map(|&part| context.row(part)).reduce(|mut row, more| {
+                row.entries.extend(more.entries);
+                row
+            }),
+        };
+        if let Some(row) = row {
+            sink.row(Row { alone, ..row });
+        }
+    }
+    Ok(())
+}
+
+fn no_records(root: Element, context: &Context) -> Problem {
+    if root.has_tag_name((NAMESPACE, "OAI-PMH")) {
+        let cause = "this saved response holds no records, and is left out";
+        return Problem::warning(
+            "file not read",
+            cause,
+            "List it under `exclude` to hear no more of it.",
+        );
+    }
+    unknown_kind(root, "the file", context)
+}
+
+fn unknown_kind(element: Element, what: &str, context: &Context) -> Problem {
+    let namespace = element.tag_name().namespace().map_or("no namespace".into(), quoted);
+    let cause = format!(
+        "{what} is XML of no known kind (<{}> in {namespace}), and is left out",
+        element.name()
+    );
+    let fix = "To serve it, declare its prefix, namespace and schema under `formats`; if not, \
+               list the file under `exclude`.";
+    Problem::warning("unknown XML", cause, fix).on_line(context.line(element))
+}

@@ -1,0 +1,180 @@
+//! From bytes to a tree, within the limits. No external entity or DTD is ever loaded.
+
+use crate::model::problem::{Problem, quoted};
+use crate::model::protocol::{find_forbidden_char, is_xml_char};
+use crate::pipeline::read::text::Lines;
+use crate::pipeline::read::{limits, text};
+use encoding_rs::{Encoding, UTF_8};
+use quick_xml::events::Event;
+use regex::{Captures, Regex};
+use roxmltree::{Document, Error, ParsingOptions};
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+macro_rules! pattern {
+    ($source:literal) => {{
+        static PATTERN: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new($source).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+
+/// By the configured encoding, or else the declared one.
+pub fn decode<'a>(
+    bytes: &'a [u8],
+    configured: Option<&'static Encoding>,
+) -> Result<Cow<'a, str>, Problem> {
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
+    let label = pattern!(r#"^\s*<\?xml[^>]*encoding\s*=\s*["']([^"']+)"#).captures(&start);
+    let encoding = match (configured, label) {
+        (Some(encoding), _) => encoding,
+        (None, None) => UTF_8,
+        // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+        (None, Some(label)) => Encoding::for_label_no_replacement(label[1].as_bytes())
+            .map(Encoding::output_encoding)
+            .ok_or_else(|| {
+                let cause = format!("the declared encoding {} is unknown", quoted(&label[1]));
+                Problem::error(
+                    "encoding",
+                    cause,
+                    "Save the file as UTF-8, or set `encoding` under `sources`.",
+                )
+                .on_line(1)
+            })?,
+    };
+    text::decode(bytes, encoding)
+}
+
+pub fn forbidden_character(code: u32, field: &str) -> Problem {
+    let cause =
+        format!("{field} holds the character U+{code:04X}, which XML forbids; it is left out");
+    Problem::warning(
+        "forbidden character",
+        cause,
+        "Remove it from the source. It often comes from text pasted from a PDF.",
+    )
+}
+
+/// Drops characters that XML forbids, raw or as references, and a declaration that is not at the
+/// very start.
+pub fn without_forbidden<'a>(text: &'a str, warn: &mut dyn FnMut(Problem)) -> Cow<'a, str> {
+    let late_declaration = !text.starts_with('<') && text.trim_start().starts_with("<?xml ");
+    if find_forbidden_char(text).is_none() && !text.contains("&#") && !late_declaration {
+        return text.into();
+    }
+    let lines = std::cell::LazyCell::new(|| Lines::new(text));
+    let suspects = pattern!(
+        r"\A\s+<\?xml [^>]*>|&#(?:x(?<hex>[0-9a-fA-F]{1,8})|(?<decimal>[0-9]{1,9}));|(?<raw>[\x00-\x08\x0b\x0c\x0e-\x1f\u{fffe}\u{ffff}])"
+    );
+    suspects.replace_all(text, |found: &Captures| {
+        let number = |name, radix| u32::from_str_radix(found.name(name)?.as_str(), radix).ok();
+        let raw = found.name("raw").and_then(|raw| raw.as_str().chars().next()).map(u32::from);
+        match raw.or(number("hex", 16)).or(number("decimal", 10)) {
+            None => found[0].replace(|c: char| !c.is_whitespace(), ""),
+            Some(code) if char::from_u32(code).is_some_and(is_xml_char) => found[0].to_owned(),
+            Some(code) => {
+                let offset = found.get_match().start();
+                let near = &text[text.ceil_char_boundary(offset.saturating_sub(20_000))..offset];
+                let element = near
+                    .rsplit_once('<')
+                    .and_then(|(_, tag)| tag.split([' ', '>', '\n']).next())
+                    .unwrap_or("the text");
+                warn(forbidden_character(code, element).on_line(lines.at(offset)));
+                String::new()
+            }
+        }
+    })
+}
+
+/// The tree builder recurses, and compares each attribute with all the others, so a reader that
+/// does neither measures first.
+fn check_shape(text: &str) -> Result<(), Problem> {
+    let count = |byte| memchr::memchr_iter(byte, text.as_bytes()).count();
+    if count(b'<') <= limits::NESTING && count(b'=') <= limits::ATTRIBUTES {
+        return Ok(());
+    }
+    let mut reader = quick_xml::Reader::from_str(text);
+    let mut depth = 0usize;
+    while depth <= limits::NESTING {
+        match reader.read_event() {
+            Ok(Event::Start(tag) | Event::Empty(tag))
+                if tag.attributes().with_checks(false).nth(limits::ATTRIBUTES).is_some() =>
+            {
+                return Err(limits::too_many_attributes(
+                    Lines::new(text).at(reader.buffer_position() as usize),
+                ));
+            }
+            Ok(Event::Start(_)) => depth += 1,
+            Ok(Event::End(_)) => depth = depth.saturating_sub(1),
+            Ok(Event::Eof) => return Ok(()),
+            Err(error) => {
+                return Err(ill_formed(
+                    &error.to_string(),
+                    WELL_FORMED,
+                    Lines::new(text).at(reader.error_position() as usize),
+                ));
+            }
+            Ok(_) => {}
+        }
+    }
+    Err(limits::too_deep(Lines::new(text).at(reader.buffer_position() as usize)))
+}
+
+/// Adds up what the file's own entities would expand to, without expanding them.
+fn check_entities(text: &str) -> Result<(), Problem> {
+    let Some(first) = text.find("<!ENTITY") else { return Ok(()) };
+    let line = Lines::new(text).at(first);
+    let mut values = HashMap::new();
+    for declaration in
+        pattern!(r#"<!ENTITY\s+(?:%\s+)?(\S+)\s+("[^"]*"|'[^']*')"#).captures_iter(text)
+    {
+        let (_, [name, value]) = declaration.extract();
+        if value.matches('<').count() > limits::NESTING {
+            return Err(limits::too_deep(line));
+        }
+        values
+            .entry(name)
+            .and_modify(|longest: &mut String| longest.push_str(value))
+            .or_insert(value.to_owned());
+    }
+    let expansion = |text: &str, sizes: &HashMap<&str, usize>| {
+        let references = pattern!(r"&([^\s&;#]+);").captures_iter(text);
+        references
+            .filter_map(|reference| sizes.get(&reference[1]).copied())
+            .fold(0, usize::saturating_add)
+    };
+    // The parser follows entities ten deep.
+    let sizes = (0..=10).fold(HashMap::new(), |sizes, _| {
+        values
+            .iter()
+            .map(|(&name, value)| (name, value.len().saturating_add(expansion(value, &sizes))))
+            .collect()
+    });
+    if expansion(text, &sizes) > limits::expansion(text.len()) {
+        return Err(limits::expands_too_far("the entities", line));
+    }
+    Ok(())
+}
+
+const WELL_FORMED: &str =
+    "Check that each tag is closed, and write & as &amp; and < as &lt; in text.";
+
+fn ill_formed(cause: &str, fix: &str, line: usize) -> Problem {
+    Problem::error("syntax", format!("this is not well-formed XML: {cause}"), fix).on_line(line)
+}
+
+pub fn parse(text: &str) -> Result<Document<'_>, Problem> {
+    check_entities(text)?;
+    check_shape(text)?;
+    Document::parse_with_options(text, ParsingOptions { allow_dtd: true, ..ParsingOptions::default() }).map_err(|error| {
+        let fix = match error {
+            Error::UnknownEntityReference(..) => "Write the character itself. Entities from outside the file are never loaded.",
+            Error::UnknownNamespace(..) => "Declare the prefix on the root, as in xmlns:dc=\"http://purl.org/dc/elements/1.1/\".",
+            _ => WELL_FORMED,
+        };
+        let cut_short = matches!(error, Error::UnexpectedEndOfStream | Error::UnclosedRootNode);
+        let line = if cut_short { Lines::new(text).at(text.trim_end().len()) } else { error.pos().row as usize };
+        ill_formed(&pattern!(r" at \d+:\d+").replace(&error.to_string(), ""), fix, line)
+    })
+}

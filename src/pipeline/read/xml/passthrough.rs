@@ -1,0 +1,198 @@
+//! Copies an element so that it stands alone inside a response.
+//!
+//! Comments and processing instructions are dropped and CDATA is escaped, so that nothing
+//! in a source can become a directive.
+
+use super::{Element, Tree};
+use crate::model::protocol::{Format, NAMESPACE, XSI_NAMESPACE};
+use crate::pipeline::read::record::{Canonical, Payload};
+use xxhash_rust::xxh3::xxh3_64;
+
+const XML_NAMESPACE: &str = roxmltree::NS_XML_URI;
+
+pub fn push_text(xml: &mut String, text: &str) {
+    if memchr::memchr3(b'&', b'<', b'>', text.as_bytes()).is_none() {
+        xml.push_str(text);
+    } else {
+        html_escape::encode_text_to_string(text, xml);
+    }
+}
+
+fn push_attribute(xml: &mut String, prefix: &str, name: &str, value: &str) {
+    let escaped = html_escape::encode_double_quoted_attribute(value);
+    xml.extend([" ", prefix, if prefix.is_empty() { "" } else { ":" }, name, "=\""]);
+    for c in escaped.chars() {
+        match c {
+            '\n' => xml.push_str("&#10;"),
+            '\t' => xml.push_str("&#9;"),
+            '\r' => xml.push_str("&#13;"),
+            _ => xml.push(c),
+        }
+    }
+    xml.push('"');
+}
+
+struct Copier<'a> {
+    root: Element<'a>,
+    format: Option<&'a Format>,
+    /// The namespace that elements without one are given: older EAD has none.
+    given: &'a str,
+    xml: String,
+    form: Canonical,
+    ids: Vec<u64>,
+}
+
+/// With a `format`, the root is sure to say where that format's schema is.
+pub fn standalone<'a>(root: Element<'a>, format: Option<&'a Format>) -> Payload {
+    let given = format
+        .filter(|_| root.tag_name().namespace().is_none())
+        .map_or("", |format| &format.namespace);
+    let mut copier = Copier {
+        root,
+        format,
+        given,
+        xml: String::with_capacity(root.range().len() + 400),
+        form: Canonical::default(),
+        ids: Vec::new(),
+    };
+    copier.element(root, NAMESPACE);
+    copier.ids.sort_unstable();
+    copier.ids.dedup();
+    Payload { hash: copier.form.hash(), xml: copier.xml.into(), xml_ids: copier.ids.into() }
+}
+
+fn prefix_for<'a>(element: Element<'a>, namespace: &str) -> Option<&'a str> {
+    if namespace == XML_NAMESPACE {
+        return Some("xml");
+    }
+    element
+        .namespaces()
+        .filter(|declared| declared.uri() == namespace)
+        .find_map(|declared| declared.name())
+}
+
+impl<'a> Copier<'a> {
+    /// `outer_default` is the default namespace around the copy.
+    fn element(&mut self, element: Element<'a>, outer_default: &str) {
+        let or_given = |namespace: Option<&'a str>| {
+            namespace.filter(|uri| !uri.is_empty()).unwrap_or(self.given)
+        };
+        let (namespace, default) =
+            (or_given(element.tag_name().namespace()), or_given(element.default_namespace()));
+        let prefix = prefix_for(element, namespace).filter(|_| namespace != default);
+        let name = [prefix.unwrap_or(""), if prefix.is_some() { ":" } else { "" }, element.name()];
+        self.xml.push('<');
+        self.xml.extend(name);
+        self.form.part(b'N', namespace);
+        self.form.part(b'E', element.name());
+
+        // A prefixed element has no use for an empty default namespace, or for a saved response's.
+        let default = if prefix.is_some() && ["", NAMESPACE].contains(&default) {
+            outer_default
+        } else {
+            default
+        };
+        if default != outer_default {
+            push_attribute(&mut self.xml, "", "xmlns", default);
+        }
+        let outer = element.parent_element().filter(|_| element != self.root);
+        let inherits_all = outer.is_some_and(|outer| outer.namespaces().eq(element.namespaces()));
+        for declared in element.namespaces().filter(|_| !inherits_all) {
+            if let Some(name) = declared.name().filter(|&name| {
+                outer.and_then(|outer| outer.lookup_namespace_uri(Some(name)))
+                    != Some(declared.uri())
+            }) {
+                push_attribute(&mut self.xml, "xmlns", name, declared.uri());
+            }
+        }
+        if element == self.root {
+            self.schema_location();
+        }
+        self.attributes(element);
+
+        if element.children().any(|child| child.is_element() || child.is_text()) {
+            self.xml.push('>');
+            self.children(element, default);
+            self.xml.push_str("</");
+            self.xml.extend(name);
+            self.xml.push('>');
+        } else {
+            self.xml.push_str("/>");
+        }
+        self.form.part(b'Z', "");
+    }
+
+    fn schema_location(&mut self) {
+        let stated = self.root.attribute((XSI_NAMESPACE, "schemaLocation")).unwrap_or("");
+        let words: Vec<_> = stated.split_whitespace().collect();
+        let mut pairs: Vec<_> = words
+            .chunks_exact(2)
+            .map(|pair| [pair[0], pair[1]])
+            .filter(|pair| pair[1].contains("://"))
+            .collect();
+        if let Some(format) =
+            self.format.filter(|format| pairs.iter().all(|pair| pair[0] != format.namespace))
+        {
+            pairs.insert(0, [&format.namespace, &format.schema]);
+        }
+        if pairs.is_empty() {
+            return;
+        }
+        let prefix = match self.root.lookup_namespace_uri(Some("xsi")) {
+            Some(XSI_NAMESPACE) => "xsi",
+            taken => {
+                let prefix = if taken.is_some() { "xsi-2001" } else { "xsi" };
+                push_attribute(&mut self.xml, "xmlns", prefix, XSI_NAMESPACE);
+                prefix
+            }
+        };
+        push_attribute(&mut self.xml, prefix, "schemaLocation", &pairs.concat().join(" "));
+    }
+
+    fn attributes(&mut self, element: Element<'a>) {
+        let mut attributes: Vec<_> = element
+            .attributes()
+            .map(|given| (given.namespace().unwrap_or(""), given.name(), given.value()))
+            .collect();
+        attributes.retain(|&(namespace, name, _)| {
+            !(element == self.root && namespace == XSI_NAMESPACE && name.ends_with("chemaLocation"))
+        });
+        for &(namespace, name, value) in &attributes {
+            push_attribute(
+                &mut self.xml,
+                prefix_for(element, namespace).unwrap_or(""),
+                name,
+                value,
+            );
+            if matches!((namespace, name), ("", "ID" | "id") | (XML_NAMESPACE, "id")) {
+                self.ids.push(xxh3_64(value.as_bytes()));
+            }
+        }
+        attributes.sort_unstable();
+        for (namespace, name, value) in attributes {
+            [namespace, name, value].iter().for_each(|part| self.form.part(b'A', part));
+        }
+    }
+
+    fn children(&mut self, element: Element<'a>, default: &str) {
+        let is_words = |child: Element| {
+            child.is_text() && child.text().is_some_and(|text| !text.trim_ascii().is_empty())
+        };
+        // White space between elements alone is layout: it is served, but is no part of the
+        // content.
+        let is_layout = element.elements().next().is_some() && !element.children().any(is_words);
+        let mut run = String::new();
+        for child in element.children().map(Some).chain([None]) {
+            if let Some(text) = child.filter(Element::is_text).and_then(|child| child.text()) {
+                run.push_str(text);
+            } else if child.is_none_or(|child| child.is_element()) {
+                push_text(&mut self.xml, &run);
+                if !is_layout && !run.is_empty() {
+                    self.form.part(b'T', &run);
+                }
+                run.clear();
+                child.into_iter().for_each(|child| self.element(child, default));
+            }
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! List pages, each written once for every date window, and the index that finds where a window
+//! begins.
+
+use super::directives::{Choice, DONE, END_IF, answer, echo, in_order, include, open_guard, set};
+use super::lookup;
+use super::xml::Headers;
+use crate::model::protocol::{ErrorCode, Key, ListKind, Request, Token};
+use crate::model::site::{Output, paths};
+use crate::pipeline::index::{Index, List, Page};
+use crate::plumbing::progress::Progress;
+use rayon::prelude::*;
+
+/// Up to this many pages, a list's index is one file.
+const FLAT_INDEX: usize = 32;
+
+pub fn write(index: &Index, out: &dyn Output, progress: &Progress) {
+    let headers = Headers::new(&index.entries, index.config.granularity);
+    let pages: Vec<_> = index
+        .lists
+        .iter()
+        .flat_map(|list| (0..list.pages.len()).map(move |number| (list, number)))
+        .collect();
+    pages.par_iter().for_each_init(String::new, |text, &(list, number)| {
+        let page = &list.pages[number];
+        for kind in ListKind::ALL {
+            text.clear();
+            push_records(text, index, &list.members[page.range.clone()], kind, &headers);
+            text.push_str(&ending(index, list, number, kind));
+            out.put_data(&paths::page(&list.name, kind.letter(), page.cut), text);
+        }
+        progress.advance(page.range.len());
+    });
+    let filled = index.lists.par_iter().filter(|list| !list.pages.is_empty());
+    filled.for_each(|list| {
+        out.put_data(&paths::list_index(&list.name), &list_index(index, list, out))
+    });
+}
+
+/// The first run inside the window prints the list's opening tag and clears `oai_open`, so that
+/// a page with nothing to show has printed nothing.
+fn push_records(
+    text: &mut String,
+    index: &Index,
+    members: &[usize],
+    kind: ListKind,
+    headers: &Headers,
+) {
+    text.push_str(&set("oai_open", &format!("<{}>", kind.verb().name())));
+    let open_once = echo("oai_open") + &set("oai_open", "");
+    let stamp = |&member: &usize| index.entries[member].key.stamp;
+    let runs = || members.chunk_by(|a, b| stamp(a) == stamp(b));
+    if runs().nth(3).is_some() {
+        // Where the window covers the whole page, the guards can use a pattern that costs nothing.
+        open_guard(stamp(&members[0]), text);
+        text.extend([
+            &set("oai_inside", &format!("{:014}", stamp(&members[members.len() - 1]))),
+            "<!--#else -->",
+            &set("oai_inside", ""),
+            END_IF,
+        ]);
+        let mut whole = Choice::default();
+        whole.when(&in_order("${oai_inside}", "${oai_hi}"), &set("oai_within", "^"));
+        text.push_str(&whole.otherwise(""));
+    }
+    for run in runs() {
+        open_guard(stamp(&run[0]), text);
+        text.push_str(&open_once);
+        headers.push_members(text, run, kind);
+        text.push_str(END_IF);
+    }
+}
+
+fn ending(index: &Index, list: &List, number: usize, kind: ListKind) -> String {
+    let close = format!("</{}>\n{DONE}", kind.verb().name());
+    let mut choice = Choice::default();
+    if let Some(Page { cut: Some(cut), range, .. }) = list.pages.get(number + 1) {
+        let next = format!("{:014}", index.entries[list.members[range.start]].key.stamp);
+        let size = if number == 0 { echo("oai_size") } else { String::new() };
+        let token = Token { list: &list.name, kind, key: *cut, until: None };
+        // While `oai_open` still holds the tag, the first test meets no number, and fails.
+        let more = format!(
+            "\n<resumptionToken{size}>{token}{}</resumptionToken>{close}",
+            echo("oai_tail")
+        );
+        choice.when(&in_order(format!("${{oai_open}}{next}"), "${oai_hi}"), &more);
+        // Only an index from before a deploy sends a request to a page that ends too early for it.
+        choice.when(
+            &in_order(&next, "${oai_hi}"),
+            &include(&paths::page(&list.name, kind.letter(), Some(*cut))),
+        );
+    }
+    choice.when("$oai_open", &answer(&ErrorCode::NoRecordsMatch.element()));
+    choice.otherwise(&(echo("oai_last") + &close))
+}
+
+/// Does what goes with the first key that is not below the requested one, or else with the last.
+fn first_reaching(mut steps: Vec<(String, String)>) -> String {
+    let (_, last) = steps.pop().unwrap_or_default();
+    let mut choice = Choice::default();
+    steps.iter().for_each(|(key, action)| choice.when(&in_order("${oai_key}", key), action));
+    choice.otherwise(&last)
+}
+
+/// Includes the file that reaches the requested key. Servers compile a pattern for each comparison,
+/// so a long row is searched in two rounds: the first copies a few neighbours into variables, the
+/// second picks one.
+fn search(targets: &[(Key, String)]) -> String {
+    let width = targets.len().isqrt();
+    if width < 3 {
+        return first_reaching(
+            targets.iter().map(|(key, path)| (key.to_string(), include(path))).collect(),
+        );
+    }
+    let copy = |few: &[(Key, String)]| {
+        let padded =
+            few.iter().chain(std::iter::repeat(&few[few.len() - 1])).take(width).enumerate();
+        let copies = padded.map(|(slot, (key, path))| {
+            set(&format!("k{slot}"), &key.to_string()) + &set(&format!("f{slot}"), path)
+        });
+        (few[few.len() - 1].0.to_string(), copies.collect())
+    };
+    let pick = |slot| (format!("${{k{slot}}}"), include(&format!("${{f{slot}}}")));
+    first_reaching(targets.chunks(width).map(copy).collect())
+        + &first_reaching((0..width).map(pick).collect())
+}
+
+fn list_index(index: &Index, list: &List, out: &dyn Output) -> String {
+    let target = |page: &Page| {
+        (
+            index.entries[list.members[page.range.end - 1]].key,
+            paths::page(&list.name, "${oai_kind}", page.cut),
+        )
+    };
+    let mut targets: Vec<_> = list.pages.iter().map(target).collect();
+    if targets.len() > FLAT_INDEX {
+        // Where a group ends depends on its last page's name alone, so one new page changes one
+        // group.
+        let group_size = targets.len().isqrt().next_power_of_two() as u64;
+        let groups = targets.split_inclusive(|(_, path)| {
+            xxhash_rust::xxh3::xxh3_64(path.as_bytes()).is_multiple_of(group_size)
+        });
+        targets = groups
+            .map(|group| (group[group.len() - 1].0, lookup::put_part(out, &search(group))))
+            .collect();
+    }
+    let mut size = Choice::default();
+    let is_whole_list =
+        format!("${{oai_key}}${{oai_hi}}${{oai_last}} = {}{}", Key::default(), Request::LATEST);
+    size.when(
+        &is_whole_list,
+        &set("oai_size", &format!(r#" completeListSize="{}" cursor="0""#, list.members.len())),
+    );
+    size.otherwise(&set("oai_size", "")) + &search(&targets)
+}

@@ -1,0 +1,204 @@
+//! The pipeline from a source folder to a site: read, stamp, index, render, put in place.
+
+mod cautions;
+mod summary;
+
+use crate::model::config::{
+    BaseUrl, Config, {self},
+};
+use crate::model::problem::{Failure, Place, Problem, Result, stop_on_error};
+use crate::model::protocol::Datestamp;
+use crate::model::site::Output;
+use crate::pipeline::index::Index;
+use crate::pipeline::ledger::{
+    History, Stamping, {self},
+};
+use crate::pipeline::read::{
+    Scan, SourceFile, imported, {self},
+};
+use crate::pipeline::render;
+use crate::pipeline::render::hosts;
+use crate::pipeline::store::{Folder, Origin, Staging, location};
+use crate::plumbing::progress::Progress;
+use std::path::{Path, PathBuf};
+pub use summary::Summary;
+
+#[derive(Default)]
+pub struct Options {
+    pub source: PathBuf,
+    pub out: PathBuf,
+    pub config: Option<PathBuf>,
+    pub base_url: Option<BaseUrl>,
+    pub previous: Option<String>,
+    pub first_build: bool,
+    pub published_at: Option<Datestamp>,
+    pub allow_mass_deletion: bool,
+    pub dry_run: bool,
+    pub plain: bool,
+    pub static_repository: bool,
+}
+
+/// The sources as they were read, mistakes and all.
+pub struct Sources {
+    pub config: Config,
+    pub scan: Scan,
+    imports: Vec<SourceFile>,
+    past: Result<Past, Problem>,
+    /// Locked from before the sources are read, if it exists by then.
+    out: Folder,
+}
+
+struct Past {
+    /// What `--previous` names, if it is given.
+    named: Option<History>,
+    /// The output folder's.
+    own: History,
+}
+
+impl Past {
+    fn read(previous: Option<&str>, first_build: bool, out: &Folder) -> Result<Self, Problem> {
+        let mut past = match previous {
+            // The folder's own ledger then only says which files to remove, so its loss can be
+            // borne.
+            Some(address) => Self {
+                named: Some(location::previous(address, first_build)?),
+                own: out.history().unwrap_or_default(),
+            },
+            None => Self { named: None, own: out.history()? },
+        };
+        past.named.as_mut().unwrap_or(&mut past.own).drop_superseded_pending();
+        Ok(past)
+    }
+}
+
+impl Sources {
+    pub fn read(options: &Options, progress: &Progress) -> Result<Self> {
+        let mut problems = Vec::new();
+        let config_path = options.config.clone().unwrap_or(options.source.join(config::FILE_NAME));
+        let config_path = config_path.strip_prefix(".").unwrap_or(&config_path);
+        let mut config = Config::load(config_path, &mut problems)?;
+        config.base_url = options.base_url.clone().unwrap_or(config.base_url);
+        let beside_config = |address: &String| match location::is_remote(address) {
+            true => address.clone(),
+            false => config_path.with_file_name(address).display().to_string(),
+        };
+        let previous = options.previous.clone().or(config.previous.as_ref().map(beside_config));
+
+        let mut out = Folder::new(&options.out);
+        if let Ok(site) = options.out.canonicalize() {
+            if options.source.canonicalize().is_ok_and(|source| source == site) {
+                return Err(Problem::error(
+                    "output folder",
+                    "the output folder is the source folder",
+                    "Name a folder of its own with --out.",
+                )
+                .into());
+            }
+            if !options.dry_run {
+                out.lock()?;
+            }
+        }
+        let not_sources: Vec<_> = [config_path, &options.out]
+            .into_iter()
+            .chain(previous.as_ref().map(Path::new))
+            .collect();
+        let walk = || read::walk(&options.source, &config.exclude, &not_sources, &mut problems);
+        let (mut files, past) =
+            rayon::join(walk, || Past::read(previous.as_deref(), options.first_build, &out));
+        let imports = files.extract_if(.., |file| file.name() == imported::FILE_NAME).collect();
+        let mut scan =
+            read::scan(&files, &config, &Place::file(&config_path.display().to_string()), progress);
+        scan.problems.splice(..0, problems);
+        rayon::spawn(move || drop(files));
+        Ok(Self { config, scan, imports, past, out })
+    }
+
+    /// Unlocks the output folder at once, and frees the records without making the caller wait.
+    pub fn release(self) {
+        let bulk = (self.scan, self.past);
+        rayon::spawn(move || drop(bulk));
+    }
+
+    /// `now` is the only clock that a build reads.
+    pub fn build(
+        &mut self,
+        options: &Options,
+        now: Datestamp,
+        progress: &Progress,
+    ) -> Result<Summary> {
+        let mut problems = std::mem::take(&mut self.scan.problems);
+        let mut summary = self
+            .publish(options, now, progress, &mut problems)
+            .map_err(|Failure(errors)| Failure([&problems[..], &errors].concat()))?;
+        summary.problems = problems;
+        Ok(summary)
+    }
+
+    fn publish(
+        &mut self,
+        options: &Options,
+        now: Datestamp,
+        progress: &Progress,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Summary> {
+        let Self { config, scan, out, imports, past } = self;
+        let Past { named, own } = past.as_ref().map_err(Problem::clone)?;
+        let history = named.as_ref().unwrap_or(own);
+        let time = ledger::publication_time(
+            options.published_at,
+            now.plus(config.deploy_window),
+            history,
+        )?;
+        problems.extend(ledger::future_datestamps(&scan.records, time));
+        if history.base().is_none() {
+            imports
+                .iter()
+                .for_each(|file| imported::mark_changes(file, &mut scan.records, problems));
+        }
+        stop_on_error(problems)?;
+        let stamping =
+            Stamping { config, history, time, allow_mass_deletion: options.allow_mass_deletion };
+        let (mut ledger, changes) = stamping.run(&scan.records, problems);
+        stop_on_error(problems)?;
+
+        if !options.dry_run && !out.is_locked() {
+            out.lock()?;
+            if out.history()?.base().is_some() {
+                return Err(out.busy().into());
+            }
+        }
+        let index = Index::new(config, &ledger, &scan.records, &scan.set_labels, history);
+        problems.extend(cautions::about(&index));
+        let staging = Staging::new(out, own, options.dry_run);
+        write_site(&index, options, &staging, progress, problems);
+        let mut summary = Summary::new(&index, scan, &ledger, history, changes);
+        (ledger.formats, ledger.set_names, ledger.lists) = index.memory();
+        let written = staging.finish(&mut ledger, problems)?;
+        (summary.files, summary.files_written, summary.files_removed) =
+            (ledger.files.len() + 1, written.written, written.removed);
+        rayon::spawn(move || drop(ledger));
+        Ok(summary)
+    }
+}
+
+fn write_site(
+    index: &Index,
+    options: &Options,
+    out: &dyn Output,
+    progress: &Progress,
+    problems: &mut Vec<Problem>,
+) {
+    if options.plain {
+        let map = render::plain::write(index, out, progress, problems);
+        hosts::plain(index.config, &map, out, problems);
+    } else {
+        rayon::join(
+            || render::fragments(index, out, progress),
+            || hosts::with_directives(index.config, out),
+        );
+    }
+    render::page_for_people(index, out);
+    if options.static_repository || index.config.static_repository {
+        render::static_repository(index, out, problems);
+    }
+}

@@ -1,0 +1,87 @@
+use crate::model::problem::Problem;
+use crate::model::protocol::Datestamp;
+use crate::pipeline::index::Index;
+use crate::pipeline::ledger::{Change, ChangeKind, History, Ledger};
+use crate::pipeline::read::Scan;
+use serde::Serialize;
+use std::sync::Arc;
+
+/// What a build did. `--json` prints it, so its fields are an interface. Records are counted as
+/// items.
+#[derive(Default, Serialize)]
+pub struct Summary {
+    pub base_url: String,
+    pub first_build: bool,
+    pub records: usize,
+    pub deleted_records: usize,
+    pub sets: usize,
+    pub formats: Vec<String>,
+    pub added: usize,
+    pub changed: usize,
+    pub deleted: usize,
+    pub published_at: Option<Datestamp>,
+    pub deploy_by: Option<Datestamp>,
+    pub files_read: usize,
+    pub files_not_read: Vec<Arc<str>>,
+    pub rows_filtered: usize,
+    pub files: usize,
+    pub files_written: usize,
+    pub files_removed: usize,
+    pub changes: Vec<Change>,
+    #[serde(skip)]
+    pub problems: Vec<Problem>,
+}
+
+impl Summary {
+    pub fn new(
+        index: &Index,
+        scan: &Scan,
+        ledger: &Ledger,
+        history: &History,
+        changes: Vec<Change>,
+    ) -> Self {
+        let items = index.items();
+        let records =
+            items.iter().filter(|item| item.iter().any(|entry| entry.record.is_some())).count();
+        let kind = |item: &[Change]| {
+            if item.iter().all(|one| one.change == item[0].change) {
+                item[0].change
+            } else {
+                ChangeKind::Changed
+            }
+        };
+        let count = |wanted| {
+            changes
+                .chunk_by(|a, b| a.identifier == b.identifier)
+                .filter(|item| kind(item) == wanted)
+                .count()
+        };
+        let new = &ledger.publications[history
+            .ledger
+            .as_ref()
+            .map_or(0, |old| old.publications.len())
+            .min(ledger.publications.len())..];
+        Self {
+            base_url: index.config.base_url.to_string(),
+            first_build: history.base().is_none(),
+            records,
+            deleted_records: items.len() - records,
+            sets: index.sets.len(),
+            formats: index.formats.iter().map(|format| format.prefix.to_string()).collect(),
+            added: count(ChangeKind::Added),
+            changed: count(ChangeKind::Changed),
+            deleted: count(ChangeKind::Deleted),
+            published_at: Some(index.last_publication),
+            deploy_by: new
+                .iter()
+                .filter(|publication| publication.deadline)
+                .map(|publication| publication.time)
+                .min(),
+            files_read: scan.files_read,
+            files_not_read: scan.files_not_read.iter().map(|place| place.file.clone()).collect(),
+            rows_filtered: scan.filtered,
+            changes,
+            ..Self::default()
+        }
+    }
+}

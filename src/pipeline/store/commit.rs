@@ -1,0 +1,115 @@
+//! The one safe order of publishing, which builds and deploys share.
+
+use super::Store;
+use crate::model::problem::Problem;
+use crate::model::site::{SiteFile, paths};
+use crate::pipeline::ledger::{History, Ledger};
+use rayon::prelude::*;
+
+pub struct Commit<'a> {
+    pub ledger: &'a Ledger,
+    pub ledger_bytes: &'a [u8],
+    /// What the store says of itself.
+    pub live: &'a History,
+    pub changed: Vec<&'a SiteFile>,
+    pub removed: Vec<&'a str>,
+}
+
+/// The files that the store's ledgers name and the new one does not.
+pub fn no_longer_needed<'a>(ledger: &Ledger, live: &'a History) -> Vec<&'a str> {
+    let old = live
+        .both()
+        .filter(|old| old.files != ledger.files)
+        .flat_map(|old| &old.files)
+        .map(|file| file.path.as_str());
+    let mut gone: Vec<_> = old
+        .collect::<Vec<_>>()
+        .into_par_iter()
+        .filter(|path| SiteFile::find(&ledger.files, path).is_none())
+        .collect();
+    gone.sort_unstable();
+    gone.dedup();
+    gone
+}
+
+/// Files are put in place in this order, so that nothing ever points to what is not there yet.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Phase {
+    NewNames,
+    /// Left by a deploy that died. Other pages may or may not point to them.
+    UnfinishedPages,
+    Pages,
+    ListIndexes,
+    LookUps,
+    /// Identify is last: a harvester may take its date as the time up to which it has everything.
+    Rest,
+}
+
+impl Commit<'_> {
+    fn phase(&self, path: &str, store: &dyn Store) -> Phase {
+        let is_published =
+            || self.live.ledger.iter().any(|old| SiteFile::find(&old.files, path).is_some());
+        match path.strip_prefix(paths::DATA).map(|rest| rest.split('/').nth(1)) {
+            Some(Some("lists")) if path.ends_with("/index.xml") => Phase::ListIndexes,
+            // The data folder itself, when it is moved in whole.
+            Some(None | Some("parts" | "errors")) => Phase::NewNames,
+            Some(Some("lists" | "tails")) if !store.has(path) => Phase::NewNames,
+            Some(Some("lists" | "tails")) if !is_published() => Phase::UnfinishedPages,
+            Some(Some("lists" | "tails" | "items" | "records")) => Phase::Pages,
+            Some(Some("lookup" | "windows")) => Phase::LookUps,
+            _ => Phase::Rest,
+        }
+    }
+
+    /// The pending ledger, if it must say more than the ledger: which files may hold anything, or
+    /// are to go.
+    fn pending(&self) -> Option<Vec<u8>> {
+        if self.removed.is_empty() && self.live.pending.is_none() {
+            return None;
+        }
+        let unknown = |path: &str| SiteFile { path: path.to_owned(), size: 0, hash: None };
+        let earlier = self.live.pending.as_ref().map_or(&[][..], |pending| &pending.files);
+        let vouched = |file: &SiteFile| match SiteFile::find(earlier, &file.path) {
+            Some(other) if other != file => unknown(&file.path),
+            _ => file.clone(),
+        };
+        let mut files: Vec<_> = self
+            .ledger
+            .files
+            .iter()
+            .map(vouched)
+            .chain(self.removed.iter().map(|path| unknown(path)))
+            .collect();
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        Some(self.ledger.to_bytes_with(&files))
+    }
+
+    /// `place` puts one phase's files in the store. `in_time` is asked once all are there, before
+    /// the ledger follows.
+    pub fn run(
+        &self,
+        store: &dyn Store,
+        place: impl Fn(&[&SiteFile]) -> Result<(), Problem>,
+        in_time: impl Fn() -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        let fuller = self.pending();
+        let pending = fuller.as_deref().unwrap_or(self.ledger_bytes);
+        store.claim(pending, self.live)?;
+
+        let mut ordered: Vec<_> =
+            self.changed.iter().map(|&file| (self.phase(&file.path, store), file)).collect();
+        ordered.sort_by_key(|&(phase, _)| phase);
+        for phase in ordered.chunk_by(|a, b| a.0 == b.0) {
+            place(&phase.iter().map(|&(_, file)| file).collect::<Vec<_>>())?;
+        }
+        store.check_claim(pending)?;
+        in_time()?;
+
+        if fuller.is_none() {
+            return store.promote(pending);
+        }
+        store.put(paths::LEDGER, self.ledger_bytes)?;
+        self.removed.par_iter().try_for_each(|path| store.remove(path))?;
+        store.remove(paths::PENDING)
+    }
+}

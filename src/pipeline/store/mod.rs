@@ -1,0 +1,73 @@
+//! Puts a site's files in place, so that no request and no crash can cost a harvester a change.
+
+mod bucket;
+pub mod commit;
+pub mod deploy;
+mod folder;
+pub mod location;
+mod staging;
+
+use crate::model::problem::Problem;
+use crate::model::site::{SiteFile, paths};
+use crate::pipeline::ledger::{History, Ledger};
+pub use folder::Folder;
+pub use staging::Staging;
+
+/// Somewhere that a site can be read from. Paths are relative to the top of the site.
+pub trait Origin: Sync {
+    /// For messages, and for `--previous`.
+    fn address(&self) -> String;
+
+    /// None if the file is known not to be there.
+    fn read(&self, path: &str) -> Result<Option<Vec<u8>>, Problem>;
+
+    fn ledger(&self, path: &str) -> Result<Option<Ledger>, Problem> {
+        let origin = format!("{}/{path}", self.address().trim_end_matches('/'));
+        self.read(path)?.map(|bytes| Ledger::from_bytes(&bytes, &origin)).transpose()
+    }
+
+    fn history(&self) -> Result<History, Problem> {
+        // A deploy removes its pending ledger last, so in this order a deploy that ends meanwhile
+        // is not missed.
+        let pending = self.ledger(paths::PENDING)?;
+        Ok(History { pending, ledger: self.ledger(paths::LEDGER)? })
+    }
+}
+
+/// Somewhere that a site can be published.
+pub trait Store: Origin {
+    /// Replaces the file whole, or not at all.
+    fn put(&self, path: &str, bytes: &[u8]) -> Result<(), Problem>;
+
+    fn remove(&self, path: &str) -> Result<(), Problem>;
+
+    /// Whether there is a file of this name. It is asked only after [`Store::lacking`].
+    fn has(&self, path: &str) -> bool;
+
+    /// Those of `files` that are not here as they should be.
+    fn lacking<'a>(
+        &self,
+        files: &'a [SiteFile],
+        live: &History,
+    ) -> Result<Vec<&'a SiteFile>, Problem>;
+
+    /// Writes the pending ledger, unless another deploy has written one since `live` was read.
+    fn claim(&self, pending: &[u8], _live: &History) -> Result<(), Problem> {
+        self.put(paths::PENDING, pending)
+    }
+
+    /// Fails if another deploy has taken the claim over.
+    fn check_claim(&self, _pending: &[u8]) -> Result<(), Problem> {
+        Ok(())
+    }
+
+    /// Makes the pending ledger, whose bytes these are, the ledger.
+    fn promote(&self, pending: &[u8]) -> Result<(), Problem> {
+        self.put(paths::LEDGER, pending).and_then(|()| self.remove(paths::PENDING))
+    }
+
+    /// How many files to write at once; 0 for one a processor.
+    fn parallelism(&self) -> usize {
+        0
+    }
+}

@@ -1,0 +1,159 @@
+//! Takes a build's files as they are rendered, and sets aside those that differ from the output
+//! folder's.
+
+use super::commit::{Commit, no_longer_needed};
+use super::{Folder, Origin};
+use crate::model::problem::Problem;
+use crate::model::site::{
+    Output, SiteFile, paths, {self},
+};
+use crate::pipeline::ledger::{History, Ledger};
+use rayon::prelude::*;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+pub struct Staging<'a> {
+    folder: &'a Folder,
+    /// What the folder's own ledgers say, whichever ledger the build follows.
+    own: &'a History,
+    dry_run: bool,
+    /// There is no data folder yet, so there is nothing to compare, and it can be moved in whole.
+    fresh: bool,
+    /// Each file, and whether it was staged; one list a thread.
+    files: Vec<Mutex<Vec<(SiteFile, bool)>>>,
+    foreign: Mutex<Vec<String>>,
+    failure: OnceLock<Problem>,
+}
+
+#[derive(Default)]
+pub struct Written {
+    pub written: usize,
+    pub removed: usize,
+}
+
+impl Output for Staging<'_> {
+    fn put(&self, path: String, text: &str) {
+        let is_data = paths::is_data(&path);
+        let changed = (self.fresh && is_data) || !self.folder.holds(&path, text.as_bytes());
+        if changed && !is_data && self.is_foreign(&path) {
+            return self.foreign.lock().unwrap_or_else(PoisonError::into_inner).push(path);
+        }
+        if changed && !self.dry_run && self.failure.get().is_none() {
+            let _ = self
+                .folder
+                .stage(&path, text.as_bytes())
+                .map_err(|problem| self.failure.set(problem));
+        }
+        let list = &self.files[rayon::current_thread_index().unwrap_or(0) % self.files.len()];
+        list.lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push((SiteFile::new(path, text.as_bytes()), changed));
+    }
+}
+
+impl<'a> Staging<'a> {
+    pub fn new(folder: &'a Folder, own: &'a History, dry_run: bool) -> Self {
+        let files = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+        Self {
+            folder,
+            own,
+            dry_run,
+            fresh: !folder.path(paths::DATA).exists(),
+            files,
+            foreign: Mutex::default(),
+            failure: OnceLock::new(),
+        }
+    }
+
+    fn is_foreign(&self, path: &str) -> bool {
+        let listed = self.own.both().any(|ledger| SiteFile::find(&ledger.files, path).is_some());
+        !listed
+            && self
+                .folder
+                .read(path)
+                .is_ok_and(|found| found.is_some_and(|bytes| !site::bears_mark(&bytes)))
+    }
+
+    /// Files of an earlier build whose ledger is gone. Left in place, they would go on answering.
+    fn orphans(&self, ledger: &Ledger) -> Vec<String> {
+        let root = self.folder.path("");
+        let walk = walkdir::WalkDir::new(self.folder.path(paths::DATA)).into_iter().flatten();
+        let names = walk.filter_map(|entry| {
+            Some(entry.path().strip_prefix(&root).ok()?.to_str()?.replace('\\', "/"))
+        });
+        let is_fragment = |path: &str| {
+            self.folder
+                .read(path)
+                .is_ok_and(|found| found.is_some_and(|bytes| site::is_fragment(&bytes)))
+        };
+        names
+            .filter(|path| {
+                paths::is_ours(path)
+                    && SiteFile::find(&ledger.files, path).is_none()
+                    && is_fragment(path)
+            })
+            .collect()
+    }
+
+    /// Completes the ledger with the list of files, and moves everything into place.
+    pub fn finish(
+        mut self,
+        ledger: &mut Ledger,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Written, Problem> {
+        self.failure.take().map_or(Ok(()), Err)?;
+        let foreign = self.foreign.get_mut().unwrap_or_else(PoisonError::into_inner);
+        problems.extend(
+            foreign
+                .iter()
+                .map(|path| site::foreign_file(&self.folder.path(path).display().to_string())),
+        );
+        let mut files: Vec<_> = self
+            .files
+            .drain(..)
+            .flat_map(|list| list.into_inner().unwrap_or_else(PoisonError::into_inner))
+            .collect();
+        files.par_sort_unstable_by(|a, b| a.0.path.cmp(&b.0.path));
+        files.dedup_by(|a, b| a.0.path == b.0.path);
+        let staged: Vec<_>;
+        (ledger.files, staged) = files.into_iter().unzip();
+
+        let orphans = if self.own.base().is_none() && !self.fresh {
+            self.orphans(ledger)
+        } else {
+            Vec::new()
+        };
+        let mut removed = no_longer_needed(ledger, self.own);
+        removed.extend(orphans.iter().map(String::as_str));
+        let mut changed: Vec<_> = ledger
+            .files
+            .iter()
+            .zip(staged)
+            .filter_map(|(file, staged)| staged.then_some(file))
+            .collect();
+        let same_ledger = self.own.pending.is_none() && self.own.ledger.as_ref() == Some(ledger);
+        if changed.is_empty() && same_ledger {
+            return Ok(Written::default());
+        }
+        let written = Written { written: changed.len() + 1, removed: removed.len() };
+        if !self.dry_run {
+            let whole_folder = SiteFile::new(paths::DATA.into(), b"");
+            if self.fresh {
+                changed.retain(|file| !paths::is_data(&file.path));
+                changed.insert(0, &whole_folder);
+            }
+            let commit = Commit {
+                ledger,
+                ledger_bytes: &ledger.to_bytes(),
+                live: self.own,
+                changed,
+                removed,
+            };
+            commit.run(
+                self.folder,
+                |files| files.par_iter().try_for_each(|file| self.folder.unstage(&file.path)),
+                || Ok(()),
+            )?;
+        }
+        Ok(written)
+    }
+}

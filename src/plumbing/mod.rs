@@ -1,0 +1,5 @@
+//! What any program needs. Nothing here knows of archives.
+
+pub mod http;
+pub mod progress;
+pub mod template;

@@ -1,0 +1,157 @@
+//! Looks at the files in a folder, and notes which fields each family of them has.
+
+use crate::model::config::{Config, Group};
+use crate::model::problem::Problem;
+use crate::pipeline::read::{
+    Entry, Kind, Row, Sink, SourceFile, Value, recognise, {self},
+};
+use std::collections::{BTreeMap, HashSet};
+
+pub const SEPARATORS: [&str; 3] = ["||", "|", ";"];
+
+#[derive(Default)]
+pub struct Field {
+    pub name: String,
+    /// In how many rows it is filled.
+    pub filled: usize,
+    pub distinct: HashSet<u64>,
+    pub longest: usize,
+    /// How many values hold each of [`SEPARATORS`].
+    pub separated: [usize; 3],
+    pub has_html: bool,
+}
+
+/// Files that one entry of `sources` can serve.
+#[derive(Default)]
+pub struct Family {
+    pub files: Vec<String>,
+    pub is_table: bool,
+    pub rows: usize,
+    /// Some file holds several records, so that its path cannot name them.
+    pub needs_id: bool,
+    /// The key that holds the list of records.
+    pub records: Option<String>,
+    pub fields: Vec<Field>,
+}
+
+impl Family {
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name.eq_ignore_ascii_case(name))
+    }
+
+    fn entry(&mut self, name: &str) -> &mut Field {
+        let position =
+            self.fields.iter().position(|field| field.name == name).unwrap_or(self.fields.len());
+        if position == self.fields.len() {
+            self.fields.push(Field { name: name.to_owned(), ..Field::default() });
+        }
+        &mut self.fields[position]
+    }
+
+    fn note(&mut self, prefix: &str, entries: &[Entry], seen: &mut HashSet<String>) {
+        for entry in entries {
+            let name = format!("{prefix}{}", entry.key.trim());
+            for item in entry.node.items().iter().filter(|item| !item.is_blank()) {
+                let Some((text, _)) = item.tagged_text() else {
+                    self.note(&format!("{name}."), item.entries(), seen);
+                    continue;
+                };
+                let field = self.entry(&name);
+                if seen.insert(name.clone()) {
+                    field.filled += 1;
+                    field.distinct.insert(xxhash_rust::xxh3::xxh3_64(text.as_bytes()));
+                }
+                field.longest = field.longest.max(text.len());
+                field.has_html |= read::looks_like_html(text);
+                SEPARATORS
+                    .iter()
+                    .zip(&mut field.separated)
+                    .for_each(|(separator, count)| *count += usize::from(text.contains(separator)));
+            }
+        }
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.files.extend(other.files);
+        (self.rows, self.needs_id) = (self.rows + other.rows, self.needs_id || other.needs_id);
+        (self.is_table, self.records) = (other.is_table, other.records);
+        for theirs in other.fields {
+            let ours = self.entry(&theirs.name);
+            (ours.filled, ours.longest, ours.has_html) = (
+                ours.filled + theirs.filled,
+                ours.longest.max(theirs.longest),
+                ours.has_html || theirs.has_html,
+            );
+            ours.distinct.extend(theirs.distinct);
+            ours.separated
+                .iter_mut()
+                .zip(theirs.separated)
+                .for_each(|(count, more)| *count += more);
+        }
+    }
+}
+
+impl Sink for Family {
+    fn row(&mut self, row: Row) {
+        let is_list = |entry: &&Entry| matches!(&entry.node.value, Value::List(items) if items.iter().all(|item| item.entries().len() > 2) && !items.is_empty());
+        let is_wrapper = row.alone
+            && self.records.is_none()
+            && row.entries.iter().all(|entry| recognise(&entry.key).is_none());
+        if let Some(list) = row
+            .entries
+            .iter()
+            .filter(is_list)
+            .max_by_key(|entry| entry.node.items().len())
+            .filter(|_| is_wrapper)
+        {
+            self.records = Some(list.key.to_string());
+            return list.node.items().iter().for_each(|item| {
+                self.row(Row { entries: item.entries().to_vec(), ..Row::default() })
+            });
+        }
+        self.rows += 1;
+        self.needs_id |= !row.alone;
+        self.note("", &row.entries, &mut HashSet::new());
+    }
+
+    fn problem(&mut self, _: Problem) {}
+}
+
+/// XML needs no mapping, and is only counted.
+pub fn survey(
+    files: &[SourceFile],
+    config: &Config,
+    problems: &mut Vec<Problem>,
+) -> (Vec<Family>, usize) {
+    let mut families = BTreeMap::<_, Family>::new();
+    let mut xml_files = 0;
+    for (file, kind) in files.iter().filter_map(|file| Some((file, Kind::of(file, false)?))) {
+        if kind == Kind::Xml {
+            xml_files += 1;
+            continue;
+        }
+        let mut found = Family {
+            files: vec![file.place.file.to_string()],
+            is_table: kind.is_table(),
+            ..Family::default()
+        };
+        if let Err(problem) = read::read_bytes(&file.path)
+            .and_then(|bytes| read::read(file, kind, &bytes, &Group::default(), config, &mut found))
+        {
+            problems.push(
+                Problem::warning(problem.kind, problem.cause.clone(), problem.fix.clone())
+                    .at(problem.in_file(&file.place).place.unwrap_or(file.place.clone())),
+            );
+        } else if found.rows > 0 {
+            // Each sheet has its own columns; other files of one kind tend to share their keys.
+            let alone =
+                (kind.is_table() || found.records.is_some()).then(|| file.place.file.clone());
+            let extension = file.name().rsplit('.').next().unwrap_or_default().to_owned();
+            families.entry((alone, extension)).or_default().absorb(found);
+        }
+    }
+    let mut families: Vec<_> = families.into_values().collect();
+    // A pattern must come after the single files that it would also match.
+    families.sort_by_key(|family| family.files.len() > 1);
+    (families, xml_files)
+}
