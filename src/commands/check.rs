@@ -1,6 +1,6 @@
 use super::build::{Inputs, contents};
 use super::report::{Report, Style};
-use crate::model::problem::{Failure, Problem, Result, Severity, counted};
+use crate::model::problem::{Failure, Problem, Result, Severity, Topic, counted};
 use crate::model::protocol::Datestamp;
 use crate::pipeline::run::Sources;
 use crate::plumbing::progress::Progress;
@@ -49,7 +49,7 @@ pub fn run(arguments: Arguments) -> Result<Report> {
     ));
     if arguments.strict && warnings > 0 {
         report.problems.push(Problem::error(
-            "strict",
+            Topic::Strict,
             format!("--strict allows no warnings, and there are {warnings}"),
             "Mend them, or leave --strict out.",
         ));

@@ -1,5 +1,5 @@
 use super::report::Report;
-use crate::model::problem::{Problem, Result, counted};
+use crate::model::problem::{Problem, Result, Topic, counted};
 use crate::model::protocol::Datestamp;
 use crate::pipeline::store::deploy::Built;
 use crate::pipeline::store::{Folder, location};
@@ -35,7 +35,7 @@ pub fn run(Arguments { first, second, check, dry_run }: Arguments) -> Result<Rep
     let place = |path: &str| Path::new(path).canonicalize().ok();
     if check.is_none() && place(&site).is_some() && place(&site) == place(&target) {
         return Err(Problem::error(
-            "address",
+            Topic::Address,
             format!("{target} is the built site itself"),
             "Name the target too: oai-static deploy public /var/www/html/oai",
         )

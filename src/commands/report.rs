@@ -1,6 +1,6 @@
 //! Prints what a command found: for people, as JSON, or as GitHub annotations.
 
-use crate::model::problem::{Problem, Severity, counted};
+use crate::model::problem::{Problem, Severity, Topic, counted};
 use serde_json::{Value, json};
 use std::fmt::Write as _;
 use std::io::{
@@ -54,11 +54,17 @@ fn for_people(problems: &[Problem], verbose: bool) -> String {
     let mut text = String::new();
     let (errors, mut others): (Vec<_>, Vec<_>) =
         problems.iter().partition(|problem| problem.is_error());
-    others.sort_by_key(|problem| (problem.severity, problem.kind));
+    others.sort_by_key(|problem| (problem.severity, problem.kind.heading()));
     for kind in others.chunk_by(|a, b| (a.severity, a.kind) == (b.severity, b.kind)) {
-        let _ = writeln!(text, "{}: {} ({})", label(kind[0].severity), kind[0].kind, kind.len());
+        let _ = writeln!(
+            text,
+            "{}: {} ({})",
+            label(kind[0].severity),
+            kind[0].kind.heading(),
+            kind.len()
+        );
         // Fields are reported once each, with their counts, so none of them repeats another.
-        let shown = if verbose || kind[0].kind == "unknown field" {
+        let shown = if verbose || kind[0].kind == Topic::UnknownField {
             kind
         } else {
             &kind[..kind.len().min(EXAMPLES)]
@@ -100,7 +106,7 @@ impl Report {
         format!(
             "::{command} {}title={}::{}",
             place.unwrap_or_default(),
-            property(problem.kind),
+            property(problem.kind.heading()),
             data(&format!("{}\n{}", problem.cause, problem.fix))
         )
     }

@@ -6,7 +6,7 @@ mod routes;
 pub mod server;
 
 use crate::model::config::BaseUrl;
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::{Datestamp, Granularity, Request};
 use crate::model::site::{Settings, paths};
 use crate::pipeline::render::xml;
@@ -28,7 +28,11 @@ fn read_json<T: serde::de::DeserializeOwned>(site: &Path, path: &str) -> Result<
         fs::read(site.join(path)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
     let cause = || format!("{} holds no built site: {path} is missing or damaged", site.display());
     parsed.ok_or_else(|| {
-        Problem::error("no build", cause(), "Run `oai-static build`, and name its output folder.")
+        Problem::error(
+            Topic::NoBuild,
+            cause(),
+            "Run `oai-static build`, and name its output folder.",
+        )
     })
 }
 
@@ -45,8 +49,9 @@ impl Endpoint {
     pub fn open(site: &Path) -> Result<Self, Problem> {
         let settings: Settings = read_json(site, paths::SETTINGS)?;
         Ok(Self {
-            base_url: BaseUrl::parse(&settings.base_url)
-                .map_err(|fix| Problem::error("no build", "the site's base URL is damaged", fix))?,
+            base_url: BaseUrl::parse(&settings.base_url).map_err(|fix| {
+                Problem::error(Topic::NoBuild, "the site's base URL is damaged", fix)
+            })?,
             repository_identifier: settings.repository_identifier,
             granularity: Granularity::declared_as(&settings.granularity),
             plain: settings.plain.then(|| read_json(site, paths::PLAIN_MAP)).transpose()?,

@@ -1,7 +1,7 @@
 //! The preview's HTTP server.
 
 use super::{Endpoint, files_in};
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::Datestamp;
 use crate::model::protocol::grammar::LONGEST_QUERY;
 use crate::model::site::paths;
@@ -116,7 +116,7 @@ pub fn serve(site: &Path, address: SocketAddr, ready: impl FnOnce(&str)) -> Resu
     let endpoint = Endpoint::open(site)?;
     let refused = |error| {
         Problem::error(
-            "preview",
+            Topic::Preview,
             format!("cannot listen on {address}: {error}"),
             "Choose another port with --port.",
         )

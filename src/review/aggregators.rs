@@ -2,7 +2,7 @@
 //! sources.
 
 use crate::model::config::Config;
-use crate::model::problem::{Problem, counted, quoted};
+use crate::model::problem::{Problem, Topic, counted, quoted};
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Datestamp, DeletedRecords};
 use crate::pipeline::read::xml::Tree;
@@ -142,8 +142,12 @@ fn breaches(record: &Record, rules: &[Rule]) -> Vec<Problem> {
             format!("the {} {}", elements[0], quoted(value))
         });
         Some(
-            Problem::warning(kind, format!("{} has {has}", record.identifier), *fix)
-                .at(record.place.clone()),
+            Problem::warning(
+                Topic::Aggregator(kind),
+                format!("{} has {has}", record.identifier),
+                *fix,
+            )
+            .at(record.place.clone()),
         )
     };
     rules.iter().filter_map(breach).collect()
@@ -163,7 +167,7 @@ pub fn advise(aggregator: Aggregator, config: &Config, records: &[Record]) -> Ve
         .filter(|address| address.contains('+') || address.find('@') < Some(2))
     {
         warn(
-            "validator: admin_email",
+            Topic::Aggregator("validator: admin_email"),
             format!("the Open Archives validator refuses {address}"),
             "Use an address without +, with two or more characters before the @.",
         );
@@ -173,14 +177,14 @@ pub fn advise(aggregator: Aggregator, config: &Config, records: &[Record]) -> Ve
         Aggregator::Base => {
             if config.deleted_records == DeletedRecords::No {
                 warn(
-                    "BASE: deletions",
+                    Topic::Aggregator("BASE: deletions"),
                     "deletions are not tracked".into(),
                     "Set `deleted_records: persistent`.",
                 );
             }
             if !(100..=500).contains(&config.page_size) {
                 warn(
-                    "BASE: page size",
+                    Topic::Aggregator("BASE: page size"),
                     format!("a page holds {}", counted(config.page_size, "record")),
                     "Set `page_size` between 100 and 500.",
                 );
@@ -195,7 +199,7 @@ pub fn advise(aggregator: Aggregator, config: &Config, records: &[Record]) -> Ve
                 live.retain(is_offered);
             } else {
                 warn(
-                    "OpenAIRE: no set",
+                    Topic::Aggregator("OpenAIRE: no set"),
                     "no record is in the set openaire, the only one that OpenAIRE harvests".into(),
                     "Add `sets: [openaire]` to the records, or under `sources`.",
                 );

@@ -5,7 +5,7 @@ use super::survey::survey;
 use crate::model::config::{
     BaseUrl, Config, Patterns, {self},
 };
-use crate::model::problem::{Place, Problem, counted, quoted};
+use crate::model::problem::{Place, Problem, Topic, counted, quoted};
 use crate::model::protocol::is_repository_identifier;
 use crate::pipeline::read::{Node, walk};
 use crate::plumbing::template::fill;
@@ -51,7 +51,7 @@ impl Initialised {
             Ok(()) => self.written.push(path),
             Err(error) if error.kind() == ErrorKind::AlreadyExists && path.exists() => {
                 self.problems.push(Problem::note(
-                    "file kept",
+                    Topic::FileKept,
                     format!("{} is there already, and is left as it is", path.display()),
                     "Move it away to get a new one.",
                 ));
@@ -82,7 +82,7 @@ impl Initialised {
                 );
                 self.problems.push(
                     Problem::warning(
-                        "files not placed",
+                        Topic::FilesNotPlaced,
                         cause,
                         "If they hold records, take them out of `exclude` and map them under \
                          `sources`.",
@@ -96,7 +96,7 @@ impl Initialised {
             if proposal.lacks_id {
                 let fix = "Add a column with a value of its own in each row, and name it as `id`.";
                 self.problems.push(
-                    Problem::warning("missing id", "no field can serve as the id", fix)
+                    Problem::warning(Topic::MissingId, "no field can serve as the id", fix)
                         .at(place.clone()),
                 );
             }
@@ -105,7 +105,7 @@ impl Initialised {
                     proposal.unplaced.iter().map(|(name, _)| quoted(name)).collect();
                 self.problems.push(
                     Problem::note(
-                        "fields not placed",
+                        Topic::FieldsNotPlaced,
                         names.join(", "),
                         "They stay unpublished until you map them under `fields`.",
                     )
@@ -118,7 +118,7 @@ impl Initialised {
             let fix = "Set them before you publish: the base URL's host becomes part of every \
                        identifier, for good.";
             self.problems.push(Problem::warning(
-                "placeholders",
+                Topic::Placeholders,
                 "base_url or admin_email is only an example",
                 fix,
             ));

@@ -52,8 +52,10 @@ impl Host {
 
     fn change(&self, path: &str, bytes: Option<&[u8]>) -> Result<(), Problem> {
         let mut state = self.state();
-        state.changes_until_death =
-            state.changes_until_death.checked_sub(1).ok_or(Problem::error("died", "", ""))?;
+        state.changes_until_death = state
+            .changes_until_death
+            .checked_sub(1)
+            .ok_or(Problem::error(crate::model::problem::Topic::Deploy, "", ""))?;
         match bytes {
             Some(bytes) => state.files.insert(path.to_owned(), bytes.to_vec()),
             None => state.files.remove(path),

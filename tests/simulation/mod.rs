@@ -105,7 +105,9 @@ impl World {
             &|| self.host.state().now,
             &Progress::hidden(),
         );
-        deployed.map(drop).map_err(|problem| format!("{}: {}", problem.kind, problem.cause))
+        deployed
+            .map(drop)
+            .map_err(|problem| format!("{}: {}", problem.kind.heading(), problem.cause))
     }
 
     fn publish(&self) -> TempDir {

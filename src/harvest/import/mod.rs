@@ -8,7 +8,7 @@ use super::answer::Answer;
 use crate::model::config::{
     BaseUrl, Config, {self},
 };
-use crate::model::problem::{Problem, Result, counted, stop_on_error};
+use crate::model::problem::{Problem, Result, Topic, counted, stop_on_error};
 use crate::model::protocol::{Datestamp, Format, Granularity, SetSpec};
 use crate::pipeline::read::xml::{Tree, standalone};
 use crate::pipeline::render::xml::element;
@@ -276,9 +276,9 @@ impl Import<'_> {
                        switch it off.";
             let is_short = announced.is_some_and(|size| seen.len() < size);
             problems.push(if is_short {
-                Problem::error("looping token", cause, fix)
+                Problem::error(Topic::LoopingToken, cause, fix)
             } else {
-                Problem::warning("looping token", cause, fix)
+                Problem::warning(Topic::LoopingToken, cause, fix)
             });
         }
         self.remember(

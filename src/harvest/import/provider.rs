@@ -2,7 +2,7 @@
 
 use crate::harvest::answer::Answer;
 use crate::harvest::{Arguments, address, query};
-use crate::model::problem::{Place, Problem};
+use crate::model::problem::{Place, Problem, Topic};
 use crate::pipeline::read::xml;
 use crate::plumbing::http::{Client, Request};
 use std::collections::HashSet;
@@ -32,7 +32,7 @@ impl Provider {
 
     pub fn failure(&self, cause: String) -> Problem {
         Problem::error(
-            "import",
+            Topic::Import,
             cause,
             "Check the address. Run the same command again, and it goes on where it stopped.",
         )
@@ -54,7 +54,7 @@ impl Provider {
             let cause = format!("{}; each bad byte is saved as �", problem.cause);
             problems.push(
                 Problem::warning(
-                    "encoding",
+                    Topic::Encoding,
                     cause,
                     "Search the imported records for that character.",
                 )

@@ -7,7 +7,7 @@ use crate::model::config::section::uri;
 use crate::model::config::{
     BaseUrl, Config, {self},
 };
-use crate::model::problem::{Place, Problem, quoted};
+use crate::model::problem::{Place, Problem, Topic, quoted};
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{
     DeletedRecords, Format, Granularity, MetadataPrefix, is_repository_identifier,
@@ -33,7 +33,7 @@ pub fn formats(
     {
         let names: Vec<_> = offered.iter().map(|[name, ..]| quoted(name)).collect();
         return Err(Problem::error(
-            "import",
+            Topic::Import,
             format!("the repository has no format {}", quoted(missing)),
             format!("Choose from {}.", names.join(", ")),
         ));
@@ -65,7 +65,7 @@ pub fn formats(
                     quoted(&name)
                 );
                 problems.push(Problem::warning(
-                    "format left out",
+                    Topic::FormatLeftOut,
                     cause,
                     "Ask whoever harvests you whether they use it.",
                 ));
@@ -132,7 +132,7 @@ pub fn undeclared(formats: &[Format], config: &Config, config_path: &Path) -> Ve
              `formats`, or choose formats with --format."
         );
         Problem::error(
-            "import",
+            Topic::Import,
             format!("the format {prefix} is not declared with that namespace"),
             fix,
         )

@@ -2,7 +2,7 @@
 
 use crate::harvest::answer::Header;
 use crate::model::config::Config;
-use crate::model::problem::{Place, Problem, quoted};
+use crate::model::problem::{Place, Problem, Topic, quoted};
 use crate::model::protocol::{Datestamp, Format, NAMESPACE};
 use crate::model::site::paths;
 use crate::pipeline::read::imported::{
@@ -147,7 +147,7 @@ impl Shelf<'_> {
                 );
                 problems.push(
                     Problem::warning(
-                        "edited on both sides",
+                        Topic::EditedOnBothSides,
                         cause,
                         "Compare the two, and carry the change over by hand.",
                     )
@@ -186,7 +186,7 @@ impl Shelf<'_> {
             );
             problems.push(
                 Problem::warning(
-                    "record set aside",
+                    Topic::RecordSetAside,
                     cause,
                     "It is saved with the ending .unusable. Mend it, and remove that ending.",
                 )

@@ -4,7 +4,7 @@ mod probe;
 
 use super::answer::{Answer, Header};
 use super::{Arguments, query};
-use crate::model::problem::{Problem, quoted};
+use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::{Datestamp, ErrorCode, SetSpec};
 use crate::model::site::paths;
 use crate::pipeline::store::Folder;
@@ -33,7 +33,7 @@ pub struct Verified {
     pub problems: Vec<Problem>,
 }
 
-fn require(holds: bool, kind: &'static str, cause: impl Into<String>, fix: &str) -> Outcome {
+fn require(holds: bool, kind: Topic, cause: impl Into<String>, fix: &str) -> Outcome {
     holds.then_some(()).ok_or_else(|| Problem::error(kind, cause, fix))
 }
 
@@ -83,7 +83,7 @@ fn live_envelope(identify: &Answer) -> Outcome {
         let cause = "responses are finished files: they do not echo the request, and their \
                      responseDate is not the time";
         return Err(Problem::warning(
-            "plain host",
+            Topic::PlainHost,
             cause,
             "That is how --plain works. Harvesters lose nothing, but a strict validator will \
              object.",
@@ -96,7 +96,7 @@ fn live_envelope(identify: &Answer) -> Outcome {
                date, and can miss changes.";
     require(
         is_now,
-        "stale response",
+        Topic::StaleResponse,
         format!("responseDate is {}, but the time is {now}", quoted(&identify.date)),
         fix,
     )
@@ -110,7 +110,7 @@ fn uncached(cache_control: &str) -> Outcome {
                for this path.";
     require(
         !cache_control.split(',').any(keeps),
-        "cached",
+        Topic::Cached,
         format!("responses may be cached (Cache-Control: {cache_control})"),
         fix,
     )
@@ -128,11 +128,13 @@ impl Probe<'_> {
         let got = if answer.error.is_empty() { &answer.kind } else { &answer.error };
         let (kind, fix) = match way {
             Way::Post if answer.error == ErrorCode::BadVerb.name() => (
-                "POST loses its body",
+                Topic::PostLosesItsBody,
                 "A proxy or CDN drops the body. On Lambda@Edge, switch on \"include body\".",
             ),
-            _ if answer.error == ErrorCode::BadResumptionToken.name() => ("token refused", COPY),
-            _ => ("query ignored", CACHE),
+            _ if answer.error == ErrorCode::BadResumptionToken.name() => {
+                (Topic::TokenRefused, COPY)
+            }
+            _ => (Topic::QueryIgnored, CACHE),
         };
         require(
             is_expected && echo_agrees,
@@ -149,7 +151,7 @@ impl Probe<'_> {
     fn base_url(&self, identify: &Answer, is_preview: bool) -> Outcome {
         require(
             identify.kind == "Identify",
-            "query ignored",
+            Topic::QueryIgnored,
             format!("Identify was answered with {}", identify.error),
             CACHE,
         )?;
@@ -161,7 +163,7 @@ impl Probe<'_> {
         );
         require(
             stated == self.url || is_preview,
-            "baseURL differs",
+            Topic::BaseUrlDiffers,
             format!("Identify gives the baseURL {}, not {}", quoted(&stated), self.url),
             &fix,
         )
@@ -173,7 +175,7 @@ impl Probe<'_> {
             .texts("ListMetadataFormats/metadataFormat/metadataPrefix");
         require(
             formats.iter().any(|prefix| prefix == "oai_dc"),
-            "no oai_dc",
+            Topic::NoOaiDc,
             "ListMetadataFormats does not offer oai_dc",
             COPY,
         )?;
@@ -204,7 +206,7 @@ impl Probe<'_> {
             let (answer, _) = self.ask(asked, Way::Get)?;
             require(
                 answer.error == code.name(),
-                "query ignored",
+                Topic::QueryIgnored,
                 format!(
                     "?{asked} should give {}, but gave {} {}",
                     code.name(),
@@ -219,8 +221,9 @@ impl Probe<'_> {
 
     fn post(&self) -> Outcome {
         let outcome = self.expect(&[("verb", "Identify")], Way::Post, &[]).map(drop);
-        outcome
-            .map_err(|problem| if problem.kind == "no POST" { only_warn(problem) } else { problem })
+        outcome.map_err(
+            |problem| if problem.kind == Topic::NoPost { only_warn(problem) } else { problem },
+        )
     }
 
     /// The headers of a selection's first pages, and whether those are all.
@@ -234,7 +237,7 @@ impl Probe<'_> {
                 let is_new = page.headers.first().is_some_and(|first| !headers.contains(first));
                 require(
                     is_new,
-                    "token loops",
+                    Topic::TokenLoops,
                     "a resumption token gave an empty page, or one seen before",
                     CACHE,
                 )?;
@@ -252,7 +255,7 @@ impl Probe<'_> {
                    deploy the whole site again.";
         require(
             answer.kind == "GetRecord",
-            "record not found",
+            Topic::RecordNotFound,
             format!("?{asked} gave {} for a record that is listed", answer.error),
             fix,
         )
@@ -267,7 +270,7 @@ impl Probe<'_> {
             let same = self.record(&header.identifier, "oai_dc")?.headers.first() == Some(header);
             require(
                 same,
-                "mixed builds",
+                Topic::MixedBuilds,
                 format!("GetRecord and ListIdentifiers disagree on {}", quoted(&header.identifier)),
                 COPY,
             )?;
@@ -293,7 +296,7 @@ impl Probe<'_> {
                     .all(|header| listed.contains(header)));
         require(
             exact,
-            "wrong selection",
+            Topic::WrongSelection,
             format!("the selection {} lists the wrong records", query(selection)),
             CACHE,
         )
@@ -347,7 +350,7 @@ impl Probe<'_> {
         let live = fetch(paths::LEDGER)?;
         require(
             live.status == 200,
-            "no ledger",
+            Topic::NoLedger,
             format!(
                 "ledger.jsonl is not served (HTTP {}), so the next build cannot read it",
                 live.status
@@ -357,13 +360,13 @@ impl Probe<'_> {
         let same = crate::pipeline::ledger::Ledger::from_bytes(&live.body, self.url)? == ledger;
         require(
             same,
-            "another build",
+            Topic::AnotherBuild,
             format!("the live ledger is not that of {}", site.display()),
             "Deploy this build, and purge any cache in front of the server.",
         )?;
         require(
             fetch(paths::PENDING)?.status != 200,
-            "unfinished deploy",
+            Topic::UnfinishedDeploy,
             "a deploy is running, or did not finish",
             "Run the deploy again.",
         )?;

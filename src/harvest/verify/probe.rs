@@ -3,7 +3,7 @@
 
 use crate::harvest::address;
 use crate::harvest::answer::Answer;
-use crate::model::problem::{Problem, quoted};
+use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::Datestamp;
 use crate::plumbing::http::{Client, Reply, Request};
 use crate::respond::{
@@ -33,7 +33,7 @@ pub struct Probe<'a> {
     pub client: Client,
 }
 
-fn diagnose_status(reply: &Reply, way: Way) -> Option<(&'static str, &'static str)> {
+fn diagnose_status(reply: &Reply, way: Way) -> Option<(Topic, &'static str)> {
     let body = String::from_utf8_lossy(&reply.body[..reply.body.len().min(4000)]);
     let is_challenge = !reply.header("cf-mitigated").is_empty()
         || ["captcha", "challenge", "not a bot"]
@@ -42,51 +42,51 @@ fn diagnose_status(reply: &Reply, way: Way) -> Option<(&'static str, &'static st
     Some(match (reply.status, way) {
         (200, _) if body.contains("<OAI-PMH") || !is_challenge => return None,
         (300..=399, _) => (
-            "redirect",
+            Topic::Redirect,
             "Validators refuse a redirect. Make the final address the base_url, or stop the \
              server from adding a slash. Without the rules, servers redirect a folder.",
         ),
         (405 | 501, Way::Post) => (
-            "no POST",
+            Topic::NoPost,
             "pyoai and the Open Archives validator use POST. On Apache load mod_lua; on \
              CloudFront allow POST and include the body.",
         ),
         (200 | 401 | 403 | 406 | 429, _) => (
-            "clients blocked",
+            Topic::ClientsBlocked,
             "A CDN, a firewall or bot protection is refusing harvesters: exempt this path from \
              it. If there is none, the rules are not installed.",
         ),
         _ if is_challenge => (
-            "clients blocked",
+            Topic::ClientsBlocked,
             "A CDN's bot protection is challenging harvesters: exempt this path from it.",
         ),
         (404 | 410, _) if body.contains("NoSuchKey") => (
-            "not found",
+            Topic::NotFound,
             "A bucket cannot answer by itself: put the Worker or the Lambda function in front of \
              it.",
         ),
-        (404 | 410, _) => ("not found", RULES),
-        (503, _) => ("files missing", COPY),
+        (404 | 410, _) => (Topic::NotFound, RULES),
+        (503, _) => (Topic::FilesMissing, COPY),
         _ => (
-            "server error",
+            Topic::ServerError,
             "Read the server's error log. On Apache, the rules need mod_rewrite, mod_include and \
              AllowOverride All.",
         ),
     })
 }
 
-fn diagnose_text(text: &str) -> Option<(&'static str, &'static str, &'static str)> {
+fn diagnose_text(text: &str) -> Option<(Topic, &'static str, &'static str)> {
     if text.contains("<!--#") {
         Some((
-            "includes not run",
+            Topic::IncludesNotRun,
             "holds unprocessed directives",
             "Use the site's own rules, which switch includes on. Apache needs mod_include; a \
              bucket needs the edge function.",
         ))
     } else if text.contains("code=\"siteIncomplete\"") {
-        Some(("files missing", "says that a file of the site is missing or damaged", COPY))
+        Some((Topic::FilesMissing, "says that a file of the site is missing or damaged", COPY))
     } else if !text.contains("<OAI-PMH") {
-        Some(("rules not in effect", "is a web page or a file, not an OAI-PMH response", RULES))
+        Some((Topic::RulesNotInEffect, "is a web page or a file, not an OAI-PMH response", RULES))
     } else {
         None
     }
@@ -98,7 +98,11 @@ impl Probe<'_> {
         let fix =
             "Check the address, its DNS entry and its certificate, and that the server is running.";
         self.client.send(request).map_err(|reason| {
-            Problem::error("unreachable", format!("{} cannot be reached: {reason}", self.url), fix)
+            Problem::error(
+                Topic::Unreachable,
+                format!("{} cannot be reached: {reason}", self.url),
+                fix,
+            )
         })
     }
 
@@ -127,7 +131,7 @@ impl Probe<'_> {
             let fix = "The protocol sends its errors with HTTP 200. Remove what changes the \
                        status, such as a custom error page.";
             return Err(failure(
-                "wrong status",
+                Topic::WrongStatus,
                 &format!("has the status HTTP {}", reply.status),
                 fix,
             ));
@@ -145,12 +149,12 @@ impl Probe<'_> {
         let altered = "Something between the files and the client alters or cuts responses. \
                        Switch off minifying and rewriting for this path.";
         let answer = Answer::parse(text).map_err(|reason| {
-            failure("not well-formed", &format!("cannot be read: {reason}"), altered)
+            failure(Topic::NotWellFormed, &format!("cannot be read: {reason}"), altered)
         })?;
         if !reply.header("content-type").starts_with("text/xml") {
             let what = format!("has the type {}", quoted(reply.header("content-type")));
             return Err(failure(
-                "content type",
+                Topic::ContentType,
                 &what,
                 "The protocol asks for text/xml. Remove what overrides the type, or set it on the \
                  bucket's objects.",
@@ -161,7 +165,7 @@ impl Probe<'_> {
                 endpoint.respond(query.as_bytes(), Datestamp::now(), &respond::files_in(site));
             let expected = expected.map_err(|cause| {
                 Problem::error(
-                    "damaged build",
+                    Topic::DamagedBuild,
                     format!("in {}, {cause}", site.display()),
                     "Build again.",
                 )
@@ -170,7 +174,7 @@ impl Probe<'_> {
                 let fix = "Deploy this build, comparing by checksum (rsync -c), and purge any \
                            cache in front of the server.";
                 return Err(failure(
-                    "another build",
+                    Topic::AnotherBuild,
                     &format!("differs from what {} gives", site.display()),
                     fix,
                 ));

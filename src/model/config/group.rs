@@ -2,7 +2,7 @@
 
 use super::section::Section;
 use super::{Patterns, illegal_set};
-use crate::model::problem::{Problem, nearest, quoted};
+use crate::model::problem::{Problem, Topic, nearest, quoted};
 use crate::model::protocol::SetSpec;
 use crate::pipeline::read::{About, ELEMENTS, Node, Term, Value, recognise};
 use encoding_rs::Encoding;
@@ -256,7 +256,7 @@ fn fields(section: &mut Section) -> Vec<(Term, Vec<Rule>)> {
                     .into(),
             };
             let cause = format!("{} is no Dublin Core element", quoted(&entry.key));
-            section.problems.push(Problem::error("setting", cause, fix).on_line(entry.line));
+            section.problems.push(Problem::error(Topic::Setting, cause, fix).on_line(entry.line));
             continue;
         };
         let mut rules = rules(entry.node.items(), section.problems);

@@ -5,7 +5,7 @@ mod group;
 mod patterns;
 pub mod section;
 
-use crate::model::problem::{Place, Problem, Result, quoted};
+use crate::model::problem::{Place, Problem, Result, Topic, quoted};
 use crate::model::protocol::{
     DeletedRecords, Format, Granularity, MetadataPrefix, SetSpec, format, {self},
 };
@@ -56,7 +56,7 @@ impl Config {
         if !path.exists() {
             let cause = format!("there is no configuration at {}", path.display());
             return Err(Problem::error(
-                "configuration",
+                Topic::Configuration,
                 cause,
                 "Run `oai-static init` to write one, or name it with --config.",
             )
@@ -184,7 +184,7 @@ pub fn illegal_set(text: &str) -> Problem {
     if let Some(spec) = SetSpec::from_names(text.split([':', '/']), |_, _| ()) {
         fix += &format!(" A folder of that name is the set \"{spec}\".");
     }
-    Problem::error("illegal set", format!("{} is not a legal setSpec", quoted(text)), fix)
+    Problem::error(Topic::IllegalSet, format!("{} is not a legal setSpec", quoted(text)), fix)
 }
 
 fn formats(top: &mut Section) -> Vec<Format> {
@@ -201,7 +201,7 @@ fn formats(top: &mut Section) -> Vec<Format> {
         else {
             let cause = format!("{} cannot be declared as a format", quoted(&entry.key));
             let fix = "Use a prefix of letters, digits, - and _. oai_dc is always there.";
-            top.problems.push(Problem::error("configuration", cause, fix).on_line(entry.line));
+            top.problems.push(Problem::error(Topic::Configuration, cause, fix).on_line(entry.line));
             continue;
         };
         if let Some((namespace, schema)) = namespace.zip(schema) {

@@ -1,6 +1,6 @@
 //! Typed access to one mapping of settings. A key that nobody asks for is reported as unknown.
 
-use crate::model::problem::{Problem, nearest, quoted};
+use crate::model::problem::{Problem, Topic, nearest, quoted};
 use crate::model::protocol::{Datestamp, Identifier, find_forbidden_char};
 use crate::pipeline::read::{Entry, Node, Value};
 use std::time::Duration;
@@ -53,7 +53,7 @@ impl<'a, 'p> Section<'a, 'p> {
     }
 
     fn report(&mut self, line: usize, cause: String, fix: &str) {
-        self.problems.push(Problem::error("setting", cause, fix).on_line(line));
+        self.problems.push(Problem::error(Topic::Setting, cause, fix).on_line(line));
     }
 
     pub fn complain(&mut self, key: &'static str, cause: String, fix: &str) {

@@ -3,7 +3,7 @@
 pub mod paths;
 
 use crate::model::config::Config;
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use serde::{Deserialize, Serialize};
 
 /// Files outside the data folder carry this near their top, so that they can be told from somebody
@@ -24,7 +24,7 @@ pub fn is_fragment(bytes: &[u8]) -> bool {
 pub fn foreign_file(address: &str) -> Problem {
     let cause = format!("{address} was not {MARK}, and is left as it is");
     Problem::warning(
-        "file kept",
+        Topic::FileKept,
         cause,
         "Move it away if the site's own file should take its place.",
     )

@@ -1,7 +1,7 @@
 //! The ledger as JSON Lines. `docs/ledger.md` describes the format.
 
 use super::Ledger;
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use crate::model::site::{SiteFile, paths};
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
@@ -105,7 +105,7 @@ impl Ledger {
                  ({VERSION})",
                 newer.version
             );
-            return Err(Problem::error("ledger", cause, "Upgrade oai-static."));
+            return Err(Problem::error(Topic::Ledger, cause, "Upgrade oai-static."));
         }
         let parsed = first
             .ok_or("is corrupt, or is not a ledger".to_owned())
@@ -114,7 +114,7 @@ impl Ledger {
             let fix = "Check the address, or restore the ledger from the live site or a backup \
                        and name it with --previous. Building without it would lose the record of \
                        what was deleted.";
-            Problem::error("ledger", format!("the ledger at {origin} {reason}"), fix)
+            Problem::error(Topic::Ledger, format!("the ledger at {origin} {reason}"), fix)
         })
     }
 

@@ -3,7 +3,7 @@
 use super::History;
 use super::stamp::{Known, Stamping};
 use crate::model::config::Config;
-use crate::model::problem::{Problem, counted, quoted};
+use crate::model::problem::{Problem, Topic, counted, quoted};
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Datestamp, DeletedRecords};
 use crate::pipeline::read::Record;
@@ -27,7 +27,7 @@ pub fn publication_time(
                 "--published-at {chosen} is earlier than the ledger's last publication, {last}"
             );
             Err(Problem::error(
-                "publication time",
+                Topic::PublicationTime,
                 cause,
                 "Choose a later time, or leave the option out: harvesters never look back.",
             ))
@@ -49,7 +49,7 @@ pub fn future_datestamps(records: &[Record], time: Datestamp) -> Vec<Problem> {
                item's own date belongs in `date`.";
     let problem = |(place, stamp): (&crate::model::problem::Place, _)| {
         Problem::error(
-            "illegal date",
+            Topic::IllegalDate,
             format!("the datestamp {stamp} is later than the publication time, {time}"),
             fix,
         )
@@ -77,7 +77,7 @@ pub fn check(
                 quoted(record.identifier.as_str())
             );
             Problem::warning(
-                "deletion not served",
+                Topic::DeletionNotServed,
                 cause,
                 "Set `deleted_records: persistent` to tell harvesters of deletions.",
             )
@@ -106,7 +106,7 @@ fn changed_repository(old: &str, new: &str) -> Problem {
          identifier with it: harvesters would see the whole archive deleted and another one added"
     );
     Problem::error(
-        "repository identifier",
+        Topic::RepositoryIdentifier,
         cause,
         format!(
             "Add `repository_identifier: {old}` to the configuration. base_url is then free to \
@@ -130,7 +130,7 @@ fn mass_deletion(all: &[Known]) -> Option<Problem> {
         format!("this build would delete {deleted} of the archive's {}", counted(live, "record"));
     let fix = "Check the source folder and the checkout. If the deletions are meant, build with \
                --allow-mass-deletion.";
-    (deleted * 5 > live).then(|| Problem::error("mass deletion", cause, fix))
+    (deleted * 5 > live).then(|| Problem::error(Topic::MassDeletion, cause, fix))
 }
 
 fn moved_files(changed: &[(Known, Option<Datestamp>)]) -> Vec<Problem> {
@@ -149,7 +149,7 @@ fn moved_files(changed: &[(Known, Option<Datestamp>)]) -> Vec<Problem> {
         );
         let fix = "If the file was moved or renamed, give it its old name as `id`, so that it \
                    keeps its identifier.";
-        Some(Problem::warning("moved record", cause, fix).at(record.place.clone()))
+        Some(Problem::warning(Topic::MovedRecord, cause, fix).at(record.place.clone()))
     };
     described()
         .filter(|known| known.published.is_none_or(|old| old.is_deleted()))
@@ -173,7 +173,7 @@ fn set_exit(known: &Known) -> Option<Problem> {
     let fix = "The protocol cannot tell this to a harvester of only that set. Ask it to harvest \
                afresh, or keep the record in the set.";
     (!left.is_empty())
-        .then(|| Problem::warning("record leaves a set", cause, fix).at(record.place.clone()))
+        .then(|| Problem::warning(Topic::RecordLeavesASet, cause, fix).at(record.place.clone()))
 }
 
 fn declared_date(known: &Known, config: &Config, time: Datestamp) -> Option<Problem> {
@@ -188,7 +188,7 @@ fn declared_date(known: &Known, config: &Config, time: Datestamp) -> Option<Prob
              then will miss it"
         );
         Problem::warning(
-            "change may be missed",
+            Topic::ChangeMayBeMissed,
             cause,
             "Remove `datestamps: declared` to have each change stamped when it is published.",
         )
@@ -197,7 +197,7 @@ fn declared_date(known: &Known, config: &Config, time: Datestamp) -> Option<Prob
             "{name} declares the datestamp {declared}, but is new or changed, and so gets {time}"
         );
         Problem::note(
-            "declared datestamp overridden",
+            Topic::DeclaredDatestampOverridden,
             cause,
             "Nothing to do: this is how harvesters come to see the change.",
         )

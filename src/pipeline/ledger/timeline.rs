@@ -1,12 +1,12 @@
 //! Whether a build may follow what a target has published.
 
 use super::{History, Ledger, Publication};
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::Datestamp;
 
 fn refusal(cause: String, target: &str) -> Problem {
     Problem::error(
-        "deploy refused",
+        Topic::DeployRefused,
         cause,
         format!("Build again with `--previous {target}`, and deploy that."),
     )
@@ -40,7 +40,7 @@ pub fn accept(
              see a rollback"
         );
         return Err(Problem::error(
-            "deploy refused",
+            Topic::DeployRefused,
             cause,
             format!("Revert the sources, build with `--previous {target}`, and deploy that."),
         ));
@@ -54,7 +54,7 @@ pub fn accept(
             "Wait until no other job is deploying. Then build again with `--previous {target}`, \
              and deploy that."
         );
-        return Err(Problem::error("deploy refused", cause, fix));
+        return Err(Problem::error(Topic::DeployRefused, cause, fix));
     }
     let deadline = unpublished
         .iter()

@@ -2,7 +2,7 @@
 
 use super::Record;
 use super::record::Payload;
-use crate::model::problem::{Problem, quoted};
+use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::protocol::format::OAI_DC;
 use rayon::prelude::*;
@@ -131,14 +131,15 @@ fn absorb(kept: &mut Draft, other: &mut Draft, problems: &mut Vec<Problem>) {
             ours.prefix, ours.place
         );
         let fix = "Give one of them another `id`, or list one of the files under `exclude`.";
-        problems.push(Problem::error("duplicate identifier", cause, fix).at(theirs.place.clone()));
+        problems
+            .push(Problem::error(Topic::DuplicateIdentifier, cause, fix).at(theirs.place.clone()));
     } else if !same {
         let cause = format!(
             "{name} was harvested again with a later datestamp, at {}; that version is served",
             ours.place
         );
         problems.push(
-            Problem::warning("older version", cause, "Remove the older copy.")
+            Problem::warning(Topic::OlderVersion, cause, "Remove the older copy.")
                 .at(theirs.place.clone()),
         );
     }

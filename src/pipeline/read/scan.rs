@@ -4,7 +4,7 @@ use super::mapping::{Mapped, Mapper, UnknownField};
 use super::merge::merge;
 use super::{Kind, Record, SourceFile, readers, text};
 use crate::model::config::{Config, Group, SetLabel};
-use crate::model::problem::{Place, Problem, counted, nearest, quoted};
+use crate::model::problem::{Place, Problem, Topic, counted, nearest, quoted};
 use crate::model::protocol::SetSpec;
 use crate::plumbing::progress::Progress;
 use rayon::prelude::*;
@@ -98,12 +98,13 @@ fn unknown_field((name, field): (String, UnknownField)) -> Problem {
         format!("{} is not published ({}){guess}", quoted(&name), counted(field.count, "record"));
     let fix = "To publish a field, map it under `sources` and `fields`; to hear no more of it, \
                list it under `ignore`.";
-    Problem::warning("unknown field", cause, fix).at(field.first)
+    Problem::warning(Topic::UnknownField, cause, fix).at(field.first)
 }
 
 fn unused_settings(config: &Config, files: &[SourceFile], config_file: &Place) -> Vec<Problem> {
     let unused = |line, cause| {
-        Problem::warning("unused setting", cause, "Check the spelling.").at(config_file.at(line))
+        Problem::warning(Topic::UnusedSetting, cause, "Check the spelling.")
+            .at(config_file.at(line))
     };
     let mut problems = Vec::new();
     for group in &config.sources {

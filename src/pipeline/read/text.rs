@@ -1,7 +1,7 @@
 //! Bytes to text, and offsets to lines.
 
 use super::limits;
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use encoding_rs::Encoding;
 use std::borrow::Cow;
 use std::fs::File;
@@ -28,7 +28,7 @@ pub fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a
     if malformed {
         let line = Lines::new(&text).at(text.find('\u{fffd}').unwrap_or(0));
         return Err(Problem::error(
-            "encoding",
+            Topic::Encoding,
             format!("the text is not valid {}", used.name()),
             FIX,
         )
@@ -37,7 +37,7 @@ pub fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a
     if text.bytes().take(4).any(|byte| byte == 0) {
         let cause = "the file begins with zero bytes: it is not text, or is UTF-16 without a byte \
                      order mark";
-        return Err(Problem::error("encoding", cause, FIX).on_line(1));
+        return Err(Problem::error(Topic::Encoding, cause, FIX).on_line(1));
     }
     Ok(text)
 }

@@ -4,7 +4,7 @@ use super::imported;
 use crate::model::config::{
     Patterns, {self},
 };
-use crate::model::problem::{Place, Problem};
+use crate::model::problem::{Place, Problem, Topic};
 use crate::model::site::paths;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
@@ -88,7 +88,7 @@ pub fn walk(
                     let reason = error.io_error().map(ToString::to_string).unwrap_or_default();
                     let fix = "Mend the link or the permissions, or list it under `exclude`.";
                     problems.push(
-                        Problem::error("file access", format!("cannot be read: {reason}"), fix)
+                        Problem::error(Topic::FileAccess, format!("cannot be read: {reason}"), fix)
                             .at(Place::file(&name)),
                     );
                 }

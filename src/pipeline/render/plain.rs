@@ -3,7 +3,7 @@
 
 use super::xml::Headers;
 use super::{verbs, xml};
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::{Datestamp, ErrorCode, ListKind, Token, Verb};
 use crate::model::site::{MARK, Output, paths};
 use crate::pipeline::index::{Index, List};
@@ -99,7 +99,7 @@ pub fn write(
             stride - 1
         );
         problems.push(Problem::warning(
-            "windows widened",
+            Topic::WindowsWidened,
             cause,
             "Raise `plain_budget`, or use a host that needs no --plain.",
         ));

@@ -1,7 +1,7 @@
 //! The one-file OAI Static Repository format. It has no sets, no deletions and only day dates.
 
 use super::{verbs, xml};
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::{DeletedRecords, Granularity, NAMESPACE, XSI_NAMESPACE};
 use crate::model::site::{MARK, Output, paths};
 use crate::pipeline::index::Index;
@@ -51,12 +51,12 @@ pub fn static_repository(index: &Index, out: &dyn Output, problems: &mut Vec<Pro
     if lists.is_empty() {
         let cause =
             "a static repository must hold a record, so static-repository.xml is not written";
-        return problems.push(Problem::warning("static repository", cause, "Add a record."));
+        return problems.push(Problem::warning(Topic::StaticRepository, cause, "Add a record."));
     }
     let cause = "static-repository.xml has no sets and no deletions, and harvesters can read it \
                  only through a gateway";
     problems.push(Problem::note(
-        "static repository",
+        Topic::StaticRepository,
         cause,
         "Where you can, give harvesters the base URL of a full host instead.",
     ));

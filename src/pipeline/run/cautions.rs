@@ -1,6 +1,6 @@
 //! Warnings about a site that is correct, but that a host or a validator will stumble over.
 
-use crate::model::problem::{Problem, quoted};
+use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::format::OAI_DC;
 use crate::pipeline::index::Index;
 
@@ -23,7 +23,7 @@ pub fn about(index: &Index) -> Vec<Problem> {
         );
         problems.push(
             Problem::warning(
-                "large record",
+                Topic::LargeRecord,
                 cause,
                 "Other hosts serve it. For Lambda@Edge, split the record.",
             )
@@ -34,14 +34,14 @@ pub fn about(index: &Index) -> Vec<Problem> {
     let pages = whole.map_or(&[][..], |list| &list.pages);
     if !pages.iter().any(|page| page.has_live) {
         problems.push(Problem::warning(
-            "no records",
+            Topic::NoRecords,
             "the archive has no records to serve",
             "Check the source folder and `exclude`.",
         ));
     } else if !pages[0].has_live {
         let fix = "Harvesters do not mind. To pass the validator, raise `page_size`.";
         problems.push(Problem::note(
-            "first page",
+            Topic::FirstPage,
             "the first page holds only deletions, which the Open Archives validator refuses",
             fix,
         ));

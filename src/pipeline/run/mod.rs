@@ -6,7 +6,7 @@ mod summary;
 use crate::model::config::{
     BaseUrl, Config, {self},
 };
-use crate::model::problem::{Failure, Place, Problem, Result, stop_on_error};
+use crate::model::problem::{Failure, Place, Problem, Result, Topic, stop_on_error};
 use crate::model::protocol::Datestamp;
 use crate::model::site::Output;
 use crate::pipeline::index::Index;
@@ -88,7 +88,7 @@ impl Sources {
         if let Ok(site) = options.out.canonicalize() {
             if options.source.canonicalize().is_ok_and(|source| source == site) {
                 return Err(Problem::error(
-                    "output folder",
+                    Topic::OutputFolder,
                     "the output folder is the source folder",
                     "Name a folder of its own with --out.",
                 )

@@ -1,7 +1,7 @@
 //! A site in an S3-compatible bucket, reached by the usual `AWS_*` variables.
 
 use super::{Origin, Store};
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use crate::model::site::{SiteFile, paths};
 use crate::pipeline::ledger::History;
 use crate::plumbing::http::{Client, Reply, Request};
@@ -30,7 +30,7 @@ fn variable(names: &[&str]) -> Option<String> {
 impl Bucket {
     /// `address` is what follows `s3://`.
     pub fn from_environment(address: &str) -> Result<Self, Problem> {
-        let refusal = |cause: String, fix: &str| Problem::error("bucket", cause, fix);
+        let refusal = |cause: String, fix: &str| Problem::error(Topic::Bucket, cause, fix);
         let (name, prefix) = address.split_once('/').unwrap_or((address, ""));
         let keys = variable(&["AWS_ACCESS_KEY_ID"]).zip(variable(&["AWS_SECRET_ACCESS_KEY"]));
         let (key, secret) = keys.ok_or_else(|| {
@@ -80,7 +80,7 @@ impl Bucket {
     fn send(&self, request: &Request, path: &str, expected: &[u16]) -> Result<Reply, Problem> {
         let failure = |reason: String, fix| {
             Problem::error(
-                "bucket",
+                Topic::Bucket,
                 format!("{} {}/{path} failed: {reason}", request.method, self.address()),
                 fix,
             )
@@ -136,7 +136,7 @@ impl Bucket {
                     self.send(&Request::get(action.sign(SIGNATURE_LIFE).as_str()), "", &[200])?;
                 let unreadable = |error| {
                     Problem::error(
-                        "bucket",
+                        Topic::Bucket,
                         format!("the listing of {} cannot be read: {error}", self.address()),
                         "Check AWS_ENDPOINT_URL.",
                     )
@@ -158,7 +158,7 @@ impl Bucket {
             self.address()
         );
         Problem::error(
-            "deploy refused",
+            Topic::DeployRefused,
             format!("another deploy to {} is running", self.address()),
             fix,
         )

@@ -2,7 +2,7 @@
 
 use super::commit::{Commit, no_longer_needed};
 use super::{Folder, Origin, Store};
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::Datestamp;
 use crate::model::site::{
     SiteFile, paths, {self},
@@ -35,7 +35,7 @@ impl<'a> Built<'a> {
     pub fn open(folder: &'a Folder) -> Result<Self, Problem> {
         let refusal = |cause: &str| {
             Problem::error(
-                "no build",
+                Topic::NoBuild,
                 format!("{} {cause}", folder.address()),
                 "Run `oai-static build`, and name its output folder.",
             )
@@ -56,7 +56,7 @@ impl<'a> Built<'a> {
                 self.folder.path(&file.path).display()
             );
             Problem::error(
-                "damaged build",
+                Topic::DamagedBuild,
                 cause,
                 "Build again. If the site travels as a CI artifact, include its hidden files.",
             )
@@ -145,7 +145,7 @@ impl<'a> Built<'a> {
         threads
             .map_err(|error| {
                 Problem::error(
-                    "deploy",
+                    Topic::Deploy,
                     format!("cannot start threads: {error}"),
                     "Run the command again.",
                 )

@@ -1,7 +1,7 @@
 //! A site in a folder of this machine.
 
 use super::{Origin, Store};
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use crate::model::site::{SiteFile, paths};
 use crate::pipeline::ledger::History;
 use rayon::prelude::*;
@@ -78,7 +78,7 @@ impl Folder {
 
     pub fn busy(&self) -> Problem {
         Problem::error(
-            "folder in use",
+            Topic::FolderInUse,
             format!("another build or deploy is using {}", self.address()),
             "Run the command again when it has ended.",
         )

@@ -2,7 +2,7 @@
 
 use super::bucket::Bucket;
 use super::{Folder, Origin, Store};
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use crate::model::site::paths;
 use crate::pipeline::ledger::History;
 use crate::plumbing::http::{Client, Request};
@@ -24,7 +24,11 @@ impl Origin for Website {
         let unreachable = |reason| {
             let fix = "Check the address and the server, and run the command again. Without the \
                        ledger, changes cannot be told from what is live.";
-            Problem::error("ledger", format!("the ledger at {url} is unreachable: {reason}"), fix)
+            Problem::error(
+                Topic::Ledger,
+                format!("the ledger at {url} is unreachable: {reason}"),
+                fix,
+            )
         };
         let reply = self
             .client
@@ -61,7 +65,7 @@ pub fn store(address: &str, for_writing: bool) -> Result<Box<dyn Store>, Problem
             let fix = "Name a folder or s3://bucket/prefix. For a web server, run `deploy --check \
                        URL` and copy with rsync.";
             Err(Problem::error(
-                "address",
+                Topic::Address,
                 format!("{address} is neither a folder nor a bucket"),
                 fix,
             ))
@@ -101,7 +105,7 @@ pub fn previous(address: &str, first_build: bool) -> Result<History, Problem> {
         let fix = "Check the address. If nothing has been published there yet, build once with \
                    --first-build.";
         return Err(Problem::error(
-            "ledger",
+            Topic::Ledger,
             format!("the ledger is missing: there is none at {address}"),
             fix,
         ));

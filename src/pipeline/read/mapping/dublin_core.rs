@@ -2,7 +2,7 @@
 
 use super::Term;
 use super::html::{html_to_text, looks_like_html};
-use crate::model::problem::{Problem, quoted};
+use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::format::{
     DC_NAMESPACE, DCTERMS_NAMESPACE, EDM_NAMESPACE, OAI_DC, OAI_QDC,
 };
@@ -56,7 +56,7 @@ pub fn clean(statements: &mut Vec<Statement>, problems: &mut Vec<Problem>) {
             let fix = "It is served as text, tags and all. Set `html: true` under `sources` to \
                        keep only the words.";
             problems.push(
-                Problem::warning("HTML in a value", format!("{name} holds HTML tags"), fix)
+                Problem::warning(Topic::HtmlInAValue, format!("{name} holds HTML tags"), fix)
                     .on_line(*line),
             );
         }
@@ -77,8 +77,12 @@ pub fn clean(statements: &mut Vec<Statement>, problems: &mut Vec<Problem>) {
             let cause =
                 format!("{} is no language code, so {name} is served without one", quoted(tag));
             problems.push(
-                Problem::warning("language code", cause, "Write a code such as en, de or zh-Hans.")
-                    .on_line(*line),
+                Problem::warning(
+                    Topic::LanguageCode,
+                    cause,
+                    "Write a code such as en, de or zh-Hans.",
+                )
+                .on_line(*line),
             );
         }
         !text.is_empty()

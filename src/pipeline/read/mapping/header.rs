@@ -3,7 +3,7 @@
 
 use super::{Mapper, rules};
 use crate::model::config::{Group, Rule, SetLabel, Sets, illegal_set, section};
-use crate::model::problem::{Problem, counted, quoted};
+use crate::model::problem::{Problem, Topic, counted, quoted};
 use crate::model::protocol::{Datestamp, Identifier, MetadataPrefix, SetSpec, format, is_xml_char};
 use crate::pipeline::read::node::same_key;
 use crate::pipeline::read::record::Payload;
@@ -49,7 +49,9 @@ pub fn missing_ids(lines: &[usize], candidates: &[String], group: &Group) -> Opt
          `only_if`."
             .into()
     };
-    Some(Problem::error("missing id", format!("the record has no id{also}"), fix).on_line(first))
+    Some(
+        Problem::error(Topic::MissingId, format!("the record has no id{also}"), fix).on_line(first),
+    )
 }
 
 impl Mapper<'_> {
@@ -65,7 +67,7 @@ impl Mapper<'_> {
 
     fn refuse<T>(
         &mut self,
-        kind: &'static str,
+        kind: Topic,
         cause: String,
         fix: impl Into<String>,
         line: usize,
@@ -86,7 +88,7 @@ impl Mapper<'_> {
             let node = self.own(row, key)?;
             let Some(text) = node.text() else {
                 return self.refuse(
-                    "structure",
+                    Topic::Structure,
                     format!("`{key}` must be a single value"),
                     "Write one value, in quotes.",
                     node.line,
@@ -108,7 +110,8 @@ impl Mapper<'_> {
             );
             let fix =
                 format!("Keep their order, or set `{key}` to a field that has one value a record.");
-            self.problems.push(Problem::warning("several values", cause, fix).on_line(second.line));
+            self.problems
+                .push(Problem::warning(Topic::SeveralValues, cause, fix).on_line(second.line));
         }
         values.into_iter().next().map(|found| (found.text, found.line))
     }
@@ -122,7 +125,7 @@ impl Mapper<'_> {
         match section::flag(&text) {
             Ok(deleted) => deleted.then(|| format::OAI_DC.prefix.clone()),
             Err(fix) => self.refuse(
-                "structure",
+                Topic::Structure,
                 format!("`deleted` cannot be {}", quoted(&text)),
                 fix,
                 line,
@@ -164,7 +167,7 @@ impl Mapper<'_> {
                            identifier looks like oai:example.org:item-1.";
                 self.problems.push(
                     Problem::warning(
-                        "identifier is no URI",
+                        Topic::IdentifierIsNoUri,
                         format!("{} is not a URI", quoted(&text)),
                         fix,
                     )
@@ -200,7 +203,7 @@ impl Mapper<'_> {
                     "no harvester could ask for the identifier {}: it {reason}",
                     quoted(&text)
                 );
-                self.refuse("illegal identifier", cause, "Give the record another `id`.", line)
+                self.refuse(Topic::IllegalIdentifier, cause, "Give the record another `id`.", line)
             }
         }
     }
@@ -213,7 +216,7 @@ impl Mapper<'_> {
             Ok(stamp) => Some(stamp),
             Err(_) if text.is_empty() => None,
             Err(fix) => self.refuse(
-                "illegal date",
+                Topic::IllegalDate,
                 format!("the datestamp {} is not a date", quoted(&text)),
                 fix,
                 line,
@@ -234,7 +237,7 @@ impl Mapper<'_> {
         });
         spec.or_else(|| {
             self.refuse(
-                "illegal set",
+                Topic::IllegalSet,
                 "the set's name is too long".into(),
                 "Shorten it, or choose other `sets`.",
                 line,

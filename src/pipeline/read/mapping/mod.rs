@@ -11,7 +11,7 @@ use super::node::same_key;
 use super::record::Payload;
 use super::{Entry, Kind, Node, Record, Row, Sink, SourceFile, Value};
 use crate::model::config::{Config, Group, Rule, SetLabel};
-use crate::model::problem::{Place, Problem, quoted};
+use crate::model::problem::{Place, Problem, Topic, quoted};
 use crate::model::protocol::{MetadataPrefix, SetSpec, format};
 pub use dublin_core::OAI_DC_ROOT;
 use dublin_core::Statement;
@@ -90,7 +90,7 @@ impl<'m> Mapper<'m> {
                 let fix = "If it holds records, map its fields under `sources`; if not, list it \
                            under `exclude`.";
                 let cause = "the file holds no record with a Dublin Core field, and is left out";
-                self.problems = vec![Problem::warning("file not read", cause, fix)];
+                self.problems = vec![Problem::warning(Topic::FileNotRead, cause, fix)];
             }
         } else {
             self.problems.extend(outcome.err());
@@ -222,7 +222,7 @@ impl<'m> Mapper<'m> {
         };
         self.without_content.push(
             Problem::error(
-                "empty record",
+                Topic::EmptyRecord,
                 format!("the record has no Dublin Core in it{has}"),
                 fix,
             )
@@ -279,7 +279,8 @@ impl Sink for Mapper<'_> {
             let cause = "no Dublin Core can be derived from the record, so its oai_dc holds only \
                          its identifier";
             let fix = "Give it a title, or describe it in a YAML file of the same name.";
-            self.problems.push(Problem::warning("nothing to derive", cause, fix).on_line(row.line));
+            self.problems
+                .push(Problem::warning(Topic::NothingToDerive, cause, fix).on_line(row.line));
             statements.push(Statement {
                 term: Term::IDENTIFIER,
                 text: head.identifier.to_string().into(),

@@ -2,7 +2,7 @@
 
 use super::Term;
 use crate::model::config::{Condition, Group, Piece, Rule, section};
-use crate::model::problem::{Problem, quoted};
+use crate::model::problem::{Problem, Topic, quoted};
 use crate::pipeline::read::node::same_key;
 use crate::pipeline::read::{Entry, Node, Row, Value, limits};
 use std::borrow::Cow;
@@ -118,7 +118,7 @@ fn values<'r>(
                     "Name the key to publish, as in {}.",
                     quoted(&format!("{path}.{}", inner.key))
                 );
-                problems.push(Problem::warning("nested field", cause, fix).on_line(node.line));
+                problems.push(Problem::warning(Topic::NestedField, cause, fix).on_line(node.line));
             }
             return;
         };
@@ -170,8 +170,9 @@ pub fn apply<'r>(
                 "one mapping gives this record more than the limit of {} values",
                 limits::TEMPLATE_VALUES
             );
-            problems
-                .push(Problem::error("limit", cause, "Map each list by itself.").on_line(row.line));
+            problems.push(
+                Problem::error(Topic::Limit, cause, "Map each list by itself.").on_line(row.line),
+            );
             return Vec::new();
         }
     }

@@ -4,7 +4,7 @@ use super::table::{
     HEADER_SEARCH, Line, {self},
 };
 use crate::model::config::Group;
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use crate::pipeline::read::Sink;
 use crate::pipeline::read::text::Lines;
 
@@ -53,7 +53,7 @@ fn lines<'a>(
         let syntax = |cause: String| {
             let fix = "Put the whole value in quotes and double each quote inside it, or export \
                        the file again.";
-            Some(Err(Problem::error("syntax", cause, fix).on_line(number)))
+            Some(Err(Problem::error(Topic::Syntax, cause, fix).on_line(number)))
         };
         match outcome {
             Ok(false) => None,

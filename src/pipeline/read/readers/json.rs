@@ -1,7 +1,7 @@
 //! JSON and JSON Lines. Values are taken raw, so numbers stay as typed and each has its line.
 
 use super::check_distinct;
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use crate::pipeline::read::text::Lines;
 use crate::pipeline::read::{Entry, Node, Value, limits};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
@@ -39,7 +39,7 @@ fn syntax(error: &serde_json::Error, first_line: usize) -> Problem {
     );
     let fix = "Check the commas, quotes and brackets there. JSON allows no comments, and no comma \
                before } or ].";
-    Problem::error("syntax", cause, fix).on_line(first_line + error.line().saturating_sub(1))
+    Problem::error(Topic::Syntax, cause, fix).on_line(first_line + error.line().saturating_sub(1))
 }
 
 pub fn documents(text: &str) -> Result<Vec<Node<'_>>, Problem> {

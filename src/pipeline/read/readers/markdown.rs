@@ -2,7 +2,7 @@
 
 use super::yaml;
 use crate::model::config::Group;
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use crate::pipeline::read::mapping::html_to_text;
 use crate::pipeline::read::node::same_key;
 use crate::pipeline::read::text::Lines;
@@ -27,9 +27,8 @@ pub fn read(text: &str, group: &Group, sink: &mut dyn Sink) -> Result<(), Proble
     let (front, below) = rest.split_at(length);
     let Some(body) = below.get(fence.len()..) else {
         let fix = format!("Add a line with only {fence} after the last field.");
-        return Err(
-            Problem::error("syntax", "the front matter is never closed", fix).on_line(first_line)
-        );
+        return Err(Problem::error(Topic::Syntax, "the front matter is never closed", fix)
+            .on_line(first_line));
     };
     let root = match fence {
         "---" => yaml::documents(front, first_line - 1)?.pop().unwrap_or(Node::EMPTY),
@@ -43,7 +42,7 @@ pub fn read(text: &str, group: &Group, sink: &mut dyn Sink) -> Result<(), Proble
     if says("draft", "true") || says("published", "false") {
         let fix = "To publish the page, remove `draft: true` or `published: false`.";
         sink.problem(
-            Problem::warning("draft", "the page is marked as a draft, and is left out", fix)
+            Problem::warning(Topic::Draft, "the page is marked as a draft, and is left out", fix)
                 .on_line(first_line),
         );
         return Ok(());
@@ -62,7 +61,7 @@ fn toml_document(text: &str, lines_above: usize) -> Result<Node<'_>, Problem> {
     let line_at = |offset| lines_above + lines.at(offset);
     let table = DeTable::parse(text).map_err(|error| {
         let cause = format!("this is not valid TOML: {}", error.message());
-        Problem::error("syntax", cause, "Write each field as key = \"value\".")
+        Problem::error(Topic::Syntax, cause, "Write each field as key = \"value\".")
             .on_line(line_at(error.span().unwrap_or_default().start))
     })?;
     Ok(toml_node(&Spanned::new(table.span(), DeValue::Table(table.into_inner())), text, &line_at))

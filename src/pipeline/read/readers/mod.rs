@@ -10,7 +10,7 @@ mod yaml;
 use super::node::same_key;
 use super::{Node, Row, Sink, SourceFile, Value, text, xml};
 use crate::model::config::{Config, Group};
-use crate::model::problem::{Problem, quoted};
+use crate::model::problem::{Problem, Topic, quoted};
 use encoding_rs::UTF_8;
 use std::path::Path;
 
@@ -105,7 +105,7 @@ pub fn read_yaml_file(path: &Path) -> Result<Node<'static>, Problem> {
     let first = documents.next().unwrap_or(Node::EMPTY);
     match documents.next() {
         Some(second) => Err(Problem::error(
-            "syntax",
+            Topic::Syntax,
             "a second YAML document begins here",
             "Remove the `---` line above it.",
         )
@@ -132,9 +132,12 @@ fn rows_of(documents: Vec<Node>, group: &Group, sink: &mut dyn Sink) -> Result<(
     for mut document in documents.into_iter().filter(|document| !document.is_blank()) {
         if let Some(key) = &group.records {
             let fix = "Set `records` to the key that holds the list of records, or narrow `files`.";
-            let missing =
-                Problem::error("structure", format!("the file has no key {}", quoted(key)), fix)
-                    .on_line(document.line);
+            let missing = Problem::error(
+                Topic::Structure,
+                format!("the file has no key {}", quoted(key)),
+                fix,
+            )
+            .on_line(document.line);
             document = under_key(document, key).ok_or(missing)?;
         }
         match document.value {
@@ -160,5 +163,5 @@ fn check_distinct(entries: &[super::Entry]) -> Result<(), Problem> {
     let Some(pair) = keys.windows(2).find(|pair| pair[0].0 == pair[1].0) else { return Ok(()) };
     let cause = format!("duplicate key {}: it is also on line {}", quoted(pair[0].0), pair[0].1);
     let fix = "Write the key once, with its values in a list: [first, second].";
-    Err(Problem::error("duplicate key", cause, fix).on_line(pair[1].1))
+    Err(Problem::error(Topic::DuplicateKey, cause, fix).on_line(pair[1].1))
 }

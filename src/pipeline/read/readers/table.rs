@@ -1,7 +1,7 @@
 //! Turns lines of cells into rows, for CSV files and spreadsheets alike.
 
 use crate::model::config::Group;
-use crate::model::problem::{Problem, counted, quoted};
+use crate::model::problem::{Problem, Topic, counted, quoted};
 use crate::pipeline::read::node::same_key;
 use crate::pipeline::read::{Entry, Row, Sink, is_own_key, recognise};
 
@@ -66,8 +66,12 @@ pub fn read(
             counted(position, "line")
         );
         sink.problem(
-            Problem::note("header", cause, "If that is wrong, set `header_row` under `sources`.")
-                .on_line(header.number),
+            Problem::note(
+                Topic::Header,
+                cause,
+                "If that is wrong, set `header_row` under `sources`.",
+            )
+            .on_line(header.number),
         );
     }
     let width =
@@ -87,7 +91,7 @@ pub fn read(
                 format!("the row has more cells than the header: {} is left over", quoted(extra));
             let fix =
                 "Put quotes around a value that holds the delimiter, or give the column a name.";
-            sink.problem(Problem::error("syntax", cause, fix).on_line(line.number));
+            sink.problem(Problem::error(Topic::Syntax, cause, fix).on_line(line.number));
             continue;
         }
         if !ragged && line.cells.len() < width {
@@ -97,7 +101,7 @@ pub fn read(
             );
             let fix = "Check that its values stand in the right columns, and that the file is not \
                        cut short.";
-            sink.problem(Problem::warning("short row", cause, fix).on_line(line.number));
+            sink.problem(Problem::warning(Topic::ShortRow, cause, fix).on_line(line.number));
         }
         let filled = line.cells.into_iter().enumerate().filter(|(_, cell)| !cell.trim().is_empty());
         let entries =

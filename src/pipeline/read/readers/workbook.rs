@@ -4,7 +4,7 @@ use super::table::{
     HEADER_SEARCH, Line, {self},
 };
 use crate::model::config::Group;
-use crate::model::problem::{Problem, quoted};
+use crate::model::problem::{Problem, Topic, quoted};
 use crate::pipeline::read::node::same_key;
 use crate::pipeline::read::{Sink, limits};
 use calamine::{Data, Ods, OdsError, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
@@ -28,7 +28,7 @@ struct Cell {
 fn unreadable(error: impl std::fmt::Display) -> Problem {
     let fix = "Open it and save it again as xlsx, ods or CSV, without a password; or list it \
                under `exclude`.";
-    Problem::error("syntax", format!("the workbook cannot be read: {error}"), fix)
+    Problem::error(Topic::Syntax, format!("the workbook cannot be read: {error}"), fix)
 }
 
 pub fn read(bytes: &[u8], name: &str, group: &Group, sink: &mut dyn Sink) -> Result<(), Problem> {
@@ -51,7 +51,7 @@ pub fn read(bytes: &[u8], name: &str, group: &Group, sink: &mut dyn Sink) -> Res
                 quoted(&sheet.name)
             );
             sink.problem(Problem::warning(
-                "sheet not read",
+                Topic::SheetNotRead,
                 cause,
                 "To read one sheet alone, name it with `sheet` under `sources`.",
             ));
@@ -96,7 +96,7 @@ where
     if let Some(name) = group.sheet.as_ref().filter(|_| names.is_empty()) {
         let fix = format!("Set `sheet` to one of: {}.", workbook.sheet_names().join(", "));
         return Err(Problem::error(
-            "structure",
+            Topic::Structure,
             format!("the workbook has no sheet {}", quoted(name)),
             fix,
         ));
@@ -160,7 +160,7 @@ impl Sheet {
 
 fn not_calculated() -> Problem {
     let fix = "Open the workbook in Excel or LibreOffice and save it, which stores the results.";
-    Problem::error("syntax", "a cell holds a formula that has never been calculated", fix)
+    Problem::error(Topic::Syntax, "a cell holds a formula that has never been calculated", fix)
 }
 
 fn text(cell: &Data) -> Result<String, Problem> {
@@ -176,7 +176,7 @@ fn text(cell: &Data) -> Result<String, Problem> {
         Data::DateTimeIso(time) => without_midnight(time),
         Data::Error(error) => {
             return Err(Problem::error(
-                "syntax",
+                Topic::Syntax,
                 format!("a cell shows the error {error}"),
                 "Mend its formula.",
             ));

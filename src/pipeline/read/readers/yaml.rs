@@ -1,7 +1,7 @@
 //! YAML, from parser events, so that `007`, `1.10` and `no` stay as they were typed.
 
 use super::check_distinct;
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::is_xml_char;
 use crate::pipeline::read::text::Lines;
 use crate::pipeline::read::{Entry, Node, Value, limits};
@@ -22,7 +22,7 @@ struct Loader<'t> {
 fn syntax(cause: &str, line: usize) -> Problem {
     let fix = "Indent with spaces, and put a value in quotes if it holds \": \" or begins with a \
                mark such as [ { * & @ or a quote.";
-    Problem::error("syntax", format!("this is not valid YAML: {cause}"), fix).on_line(line)
+    Problem::error(Topic::Syntax, format!("this is not valid YAML: {cause}"), fix).on_line(line)
 }
 
 /// YAML forbids control characters, but pasted text has them. They pass the parser as characters of
@@ -51,7 +51,7 @@ fn restore(node: &mut Node) {
 
 pub fn documents(text: &str, lines_above: usize) -> Result<Vec<Node<'_>>, Problem> {
     with_stand_ins(text, lines_above).map_err(|problem| {
-        match text.find(":\u{a0}").filter(|_| problem.kind == "syntax") {
+        match text.find(":\u{a0}").filter(|_| problem.kind == Topic::Syntax) {
             // It looks like a space, so the parser's own words would not help.
             Some(offset) => {
                 let line = lines_above + Lines::new(text).at(offset);
@@ -83,7 +83,7 @@ fn with_stand_ins(text: &str, lines_above: usize) -> Result<Vec<Node<'_>>, Probl
     }
     if let Some(offset) = text.find('\0') {
         let fix = "Remove it, or restore the file: it may be damaged.";
-        return Err(Problem::error("syntax", "the file holds a zero byte", fix)
+        return Err(Problem::error(Topic::Syntax, "the file holds a zero byte", fix)
             .on_line(lines_above + Lines::new(text).at(offset)));
     }
     let text: String = text

@@ -1,7 +1,7 @@
 //! DSpace's Simple Archive Format: a folder an item, with `dublin_core.xml` and perhaps `handle`.
 
 use super::{Context, Element, Tree};
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use crate::pipeline::read::mapping::RECORD_ID;
 use crate::pipeline::read::{Entry, Row, Sink};
 
@@ -18,7 +18,7 @@ pub fn row<'a>(element: Element<'a>, context: &Context, sink: &mut dyn Sink) -> 
         let cause = format!("the fields of the DSpace schema `{schema}` are left out");
         sink.problem(
             Problem::warning(
-                "file not read",
+                Topic::FileNotRead,
                 cause,
                 "Only dublin_core.xml is read. List `metadata_*.xml` under `exclude`.",
             )

@@ -10,7 +10,7 @@ mod tree;
 use super::text::Lines;
 use super::{Row, Sink, SourceFile, crosswalk};
 use crate::model::config::{Config, Group};
-use crate::model::problem::{Problem, quoted};
+use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::{Format, NAMESPACE, format};
 pub use dspace::FILE_NAME as DSPACE_FILE;
 pub use parse::{decode, forbidden_character, parse, without_forbidden};
@@ -136,7 +136,7 @@ fn no_records(root: Element, context: &Context) -> Problem {
     if root.has_tag_name((NAMESPACE, "OAI-PMH")) {
         let cause = "this saved response holds no records, and is left out";
         return Problem::warning(
-            "file not read",
+            Topic::FileNotRead,
             cause,
             "List it under `exclude` to hear no more of it.",
         );
@@ -152,5 +152,5 @@ fn unknown_kind(element: Element, what: &str, context: &Context) -> Problem {
     );
     let fix = "To serve it, declare its prefix, namespace and schema under `formats`; if not, \
                list the file under `exclude`.";
-    Problem::warning("unknown XML", cause, fix).on_line(context.line(element))
+    Problem::warning(Topic::UnknownXml, cause, fix).on_line(context.line(element))
 }

@@ -1,6 +1,6 @@
 //! From bytes to a tree, within the limits. No external entity or DTD is ever loaded.
 
-use crate::model::problem::{Problem, quoted};
+use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::{find_forbidden_char, is_xml_char};
 use crate::pipeline::read::text::Lines;
 use crate::pipeline::read::{limits, text};
@@ -36,7 +36,7 @@ pub fn decode<'a>(
             .ok_or_else(|| {
                 let cause = format!("the declared encoding {} is unknown", quoted(&label[1]));
                 Problem::error(
-                    "encoding",
+                    Topic::Encoding,
                     cause,
                     "Save the file as UTF-8, or set `encoding` under `sources`.",
                 )
@@ -50,7 +50,7 @@ pub fn forbidden_character(code: u32, field: &str) -> Problem {
     let cause =
         format!("{field} holds the character U+{code:04X}, which XML forbids; it is left out");
     Problem::warning(
-        "forbidden character",
+        Topic::ForbiddenCharacter,
         cause,
         "Remove it from the source. It often comes from text pasted from a PDF.",
     )
@@ -161,7 +161,8 @@ const WELL_FORMED: &str =
     "Check that each tag is closed, and write & as &amp; and < as &lt; in text.";
 
 fn ill_formed(cause: &str, fix: &str, line: usize) -> Problem {
-    Problem::error("syntax", format!("this is not well-formed XML: {cause}"), fix).on_line(line)
+    Problem::error(Topic::Syntax, format!("this is not well-formed XML: {cause}"), fix)
+        .on_line(line)
 }
 
 pub fn parse(text: &str) -> Result<Document<'_>, Problem> {

@@ -2,7 +2,7 @@
 
 use super::{Context, Element, Tree, standalone, unknown_kind};
 use crate::model::config::SetLabel;
-use crate::model::problem::{Problem, quoted};
+use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{MetadataPrefix, NAMESPACE};
 use crate::pipeline::read::{Header, Row, Sink};
@@ -69,7 +69,7 @@ pub fn row<'a>(record: Element<'a>, context: &Context, sink: &mut dyn Sink) -> O
         );
         sink.problem(
             Problem::warning(
-                "wrapped records",
+                Topic::WrappedRecords,
                 cause,
                 "To serve the whole, declare its format under `formats`.",
             )

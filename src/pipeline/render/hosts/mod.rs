@@ -3,7 +3,7 @@
 mod patterns;
 
 use crate::model::config::Config;
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::{
     Argument, ErrorCode, FORMS, Identifier, NAMESPACE, Request, Token, Verb, grammar,
 };
@@ -138,7 +138,7 @@ pub fn plain(config: &Config, map: &Map, out: &dyn Output, problems: &mut Vec<Pr
             function.len()
         );
         problems.push(Problem::warning(
-            "too large for CloudFront",
+            Topic::TooLargeForCloudFront,
             cause,
             "On CloudFront, build without --plain and use Lambda@Edge. Caddy is not affected.",
         ));

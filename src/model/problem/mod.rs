@@ -1,9 +1,12 @@
 //! What the tool has to tell an archivist: where, what is wrong, and what to do.
 
+mod topic;
+
 use serde::Serialize;
 use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, io};
+pub use topic::Topic;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Place {
@@ -42,8 +45,8 @@ pub enum Severity {
 #[derive(Clone, Debug, Serialize)]
 pub struct Problem {
     pub severity: Severity,
-    /// The heading under which problems of one kind are grouped.
-    pub kind: &'static str,
+
+    pub kind: Topic,
     #[serde(flatten)]
     pub place: Option<Place>,
     pub cause: String,
@@ -51,15 +54,15 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn error(kind: &'static str, cause: impl Into<String>, fix: impl Into<String>) -> Self {
+    pub fn error(kind: Topic, cause: impl Into<String>, fix: impl Into<String>) -> Self {
         Self { severity: Severity::Error, kind, place: None, cause: cause.into(), fix: fix.into() }
     }
 
-    pub fn warning(kind: &'static str, cause: impl Into<String>, fix: impl Into<String>) -> Self {
+    pub fn warning(kind: Topic, cause: impl Into<String>, fix: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(kind, cause, fix) }
     }
 
-    pub fn note(kind: &'static str, cause: impl Into<String>, fix: impl Into<String>) -> Self {
+    pub fn note(kind: Topic, cause: impl Into<String>, fix: impl Into<String>) -> Self {
         Self { severity: Severity::Note, ..Self::error(kind, cause, fix) }
     }
 
@@ -71,7 +74,7 @@ impl Problem {
             io::ErrorKind::NotFound => "Check the path.",
             _ => "Check the path and its permissions, and run the command again.",
         };
-        Self::error("file access", format!("cannot {action} {}: {error}", path.display()), fix)
+        Self::error(Topic::FileAccess, format!("cannot {action} {}: {error}", path.display()), fix)
     }
 
     pub fn at(self, place: Place) -> Self {

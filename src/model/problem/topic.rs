@@ -1,0 +1,125 @@
+//! The kinds of problem. Their headings are the `kind` in the JSON, and so may not change.
+
+use serde::{Serialize, Serializer};
+
+macro_rules! topics {
+    ($($name:ident = $heading:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Topic {
+            $($name,)*
+            /// One of an aggregator's requirements, which brings its own heading.
+            Aggregator(&'static str),
+        }
+
+        impl Topic {
+            /// The heading under which problems of this kind are grouped.
+            pub fn heading(self) -> &'static str {
+                match self {
+                    $(Self::$name => $heading,)*
+                    Self::Aggregator(heading) => heading,
+                }
+            }
+        }
+    };
+}
+
+topics! {
+    Address = "address",
+    AnotherBuild = "another build",
+    BaseUrlDiffers = "baseURL differs",
+    Bucket = "bucket",
+    Cached = "cached",
+    ChangeMayBeMissed = "change may be missed",
+    ClientsBlocked = "clients blocked",
+    Configuration = "configuration",
+    ContentType = "content type",
+    DamagedBuild = "damaged build",
+    DeclaredDatestampOverridden = "declared datestamp overridden",
+    DeletionNotServed = "deletion not served",
+    Deploy = "deploy",
+    DeployRefused = "deploy refused",
+    Draft = "draft",
+    DuplicateIdentifier = "duplicate identifier",
+    DuplicateKey = "duplicate key",
+    EditedOnBothSides = "edited on both sides",
+    EmptyRecord = "empty record",
+    Encoding = "encoding",
+    FieldsNotPlaced = "fields not placed",
+    FileAccess = "file access",
+    FileKept = "file kept",
+    FileNotRead = "file not read",
+    FilesMissing = "files missing",
+    FilesNotPlaced = "files not placed",
+    FirstPage = "first page",
+    FolderInUse = "folder in use",
+    ForbiddenCharacter = "forbidden character",
+    FormatLeftOut = "format left out",
+    Header = "header",
+    HtmlInAValue = "HTML in a value",
+    IdentifierIsNoUri = "identifier is no URI",
+    IllegalDate = "illegal date",
+    IllegalIdentifier = "illegal identifier",
+    IllegalSet = "illegal set",
+    Import = "import",
+    IncludesNotRun = "includes not run",
+    LanguageCode = "language code",
+    LargeRecord = "large record",
+    Ledger = "ledger",
+    Limit = "limit",
+    LoopingToken = "looping token",
+    MassDeletion = "mass deletion",
+    MissingId = "missing id",
+    MixedBuilds = "mixed builds",
+    MovedRecord = "moved record",
+    NestedField = "nested field",
+    NoBuild = "no build",
+    NoLedger = "no ledger",
+    NoOaiDc = "no oai_dc",
+    NoPost = "no POST",
+    NoRecords = "no records",
+    NotFound = "not found",
+    NotWellFormed = "not well-formed",
+    NothingToDerive = "nothing to derive",
+    OlderVersion = "older version",
+    OutputFolder = "output folder",
+    Placeholders = "placeholders",
+    PlainHost = "plain host",
+    PostLosesItsBody = "POST loses its body",
+    Preview = "preview",
+    PublicationTime = "publication time",
+    QueryIgnored = "query ignored",
+    RecordLeavesASet = "record leaves a set",
+    RecordNotFound = "record not found",
+    RecordSetAside = "record set aside",
+    Redirect = "redirect",
+    RepositoryIdentifier = "repository identifier",
+    RulesNotInEffect = "rules not in effect",
+    ServerError = "server error",
+    Setting = "setting",
+    SeveralValues = "several values",
+    SheetNotRead = "sheet not read",
+    ShortRow = "short row",
+    StaleResponse = "stale response",
+    StaticRepository = "static repository",
+    Strict = "strict",
+    Structure = "structure",
+    Syntax = "syntax",
+    TokenLoops = "token loops",
+    TokenRefused = "token refused",
+    TooLargeForCloudFront = "too large for CloudFront",
+    UnfinishedDeploy = "unfinished deploy",
+    UnknownField = "unknown field",
+    UnknownXml = "unknown XML",
+    Unreachable = "unreachable",
+    UnusedSetting = "unused setting",
+    WindowsWidened = "windows widened",
+    WrappedRecords = "wrapped records",
+    WrongSelection = "wrong selection",
+    WrongStatus = "wrong status",
+}
+
+impl Serialize for Topic {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.heading())
+    }
+}
