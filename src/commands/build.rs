@@ -1,3 +1,4 @@
+use super::progress_bar::ProgressBar;
 use super::report::{Report, Style};
 use crate::model::config::BaseUrl;
 use crate::model::config::section::date;
@@ -5,7 +6,6 @@ use crate::model::problem::{Result, counted};
 use crate::model::protocol::Datestamp;
 use crate::pipeline::ledger::ChangeKind;
 use crate::pipeline::run::{Options, Sources, Summary};
-use crate::plumbing::progress::Progress;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -80,6 +80,7 @@ impl Inputs {
             dry_run,
             plain,
             static_repository,
+            keep_items: false,
         }
     }
 }
@@ -130,7 +131,7 @@ fn history(summary: &Summary) -> String {
 }
 
 pub fn run(arguments: Arguments, style: Style) -> Result<Report> {
-    let (started, progress) = (Instant::now(), Progress::on_terminal());
+    let (started, progress) = (Instant::now(), ProgressBar::new());
     let options = arguments.inputs.options(arguments.dry_run);
     let mut sources = Sources::read(&options, &progress)?;
     let mut summary = sources.build(&options, Datestamp::now(), &progress)?;

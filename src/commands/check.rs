@@ -1,9 +1,9 @@
 use super::build::{Inputs, contents};
+use super::progress_bar::ProgressBar;
 use super::report::{Report, Style};
 use crate::model::problem::{Failure, Problem, Result, Severity, Topic, counted};
 use crate::model::protocol::Datestamp;
-use crate::pipeline::run::Sources;
-use crate::plumbing::progress::Progress;
+use crate::pipeline::run::{Options, Sources};
 use crate::review::aggregators::{Aggregator, advise};
 
 #[derive(clap::Args)]
@@ -22,7 +22,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<Report> {
-    let (options, progress) = (arguments.inputs.options(true), Progress::on_terminal());
+    let keep_items = !arguments.aggregators.is_empty();
+    let options = Options { keep_items, ..arguments.inputs.options(true) };
+    let progress = ProgressBar::new();
     let mut sources = Sources::read(&options, &progress)?;
     let mut report = match sources.build(&options, Datestamp::now(), &progress) {
         Ok(summary) => Report {
@@ -37,7 +39,7 @@ pub fn run(arguments: Arguments) -> Result<Report> {
         arguments
             .aggregators
             .iter()
-            .flat_map(|&aggregator| advise(aggregator, &sources.config, &sources.scan.records)),
+            .flat_map(|&aggregator| advise(aggregator, &sources.config, &sources.scan.items)),
     );
     let count =
         |severity| report.problems.iter().filter(|problem| problem.severity == severity).count();

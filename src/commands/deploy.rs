@@ -1,9 +1,9 @@
+use super::progress_bar::ProgressBar;
 use super::report::Report;
 use crate::model::problem::{Problem, Result, Topic, counted};
 use crate::model::protocol::Datestamp;
 use crate::pipeline::store::deploy::Built;
 use crate::pipeline::store::{Folder, location};
-use crate::plumbing::progress::Progress;
 use std::path::Path;
 
 #[derive(clap::Args)]
@@ -52,7 +52,7 @@ pub fn run(Arguments { first, second, check, dry_run }: Arguments) -> Result<Rep
             &*location::store(&target, !dry_run)?,
             dry_run,
             &Datestamp::now,
-            &Progress::on_terminal(),
+            &ProgressBar::new(),
         )?,
     };
     let mut lines = Vec::new();

@@ -1,9 +1,9 @@
+use super::progress_bar::ProgressBar;
 use super::report::Report;
-use crate::harvest::import::{Options, import};
+use crate::harvest::import::{ImportOptions, import};
 use crate::model::config::BaseUrl;
 use crate::model::problem::{Result, counted};
 use crate::model::protocol::SetSpec;
-use crate::plumbing::progress::Progress;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -38,8 +38,8 @@ pub fn run(
         source.display()
     );
     let imported = import(
-        &Options { url, source, formats, base_url, provenance, under },
-        &Progress::on_terminal(),
+        &ImportOptions { url, source, formats, base_url, provenance, under },
+        &ProgressBar::new(),
     )?;
     let saved = format!(
         "Saved {} ({}) in {}",

@@ -1,7 +1,6 @@
 use super::report::Report;
-use crate::model::config::{
-    BaseUrl, {self},
-};
+use crate::model::config;
+use crate::model::config::BaseUrl;
 use crate::model::problem::Result;
 use crate::review::init::{Answers, Ci, Host, init};
 use std::path::PathBuf;

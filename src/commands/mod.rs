@@ -6,6 +6,7 @@ mod check;
 mod deploy;
 mod import;
 mod init;
+mod progress_bar;
 mod report;
 mod serve;
 mod verify;

@@ -3,9 +3,8 @@
 use crate::model::problem::{Problem, Severity, Topic, counted};
 use serde_json::{Value, json};
 use std::fmt::Write as _;
-use std::io::{
-    Write as _, {self},
-};
+use std::io;
+use std::io::Write as _;
 use std::path::PathBuf;
 
 const EXAMPLES: usize = 5;

@@ -1,32 +1,8 @@
 //! What a harvester reads from a response.
 
-use crate::model::protocol::NAMESPACE;
-use crate::pipeline::read::xml::{
-    Element, Tree, {self},
-};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Header {
-    pub identifier: String,
-    pub datestamp: String,
-    pub sets: Vec<String>,
-    pub deleted: bool,
-}
-
-impl Header {
-    pub fn of(header: Element) -> Self {
-        Self {
-            identifier: header.text_of("identifier"),
-            datestamp: header.text_of("datestamp"),
-            sets: header
-                .all("setSpec")
-                .map(Tree::content)
-                .filter(|spec| !spec.is_empty())
-                .collect(),
-            deleted: header.attribute("status") == Some("deleted"),
-        }
-    }
-}
+use crate::model::protocol::{Header, NAMESPACE};
+use crate::pipeline::read::xml;
+use crate::plumbing::xml::{Element, Tree};
 
 pub struct Answer {
     pub text: String,

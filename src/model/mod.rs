@@ -1,6 +1,11 @@
 //! The vocabulary that every stage shares. Nothing here touches a disk or a network.
 
 pub mod config;
+pub mod item;
+pub mod limits;
+pub mod node;
 pub mod problem;
 pub mod protocol;
+pub mod record;
 pub mod site;
+pub mod term;

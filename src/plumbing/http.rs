@@ -8,14 +8,14 @@ const ATTEMPTS: u32 = 5;
 const LONGEST_WAIT: Duration = Duration::from_secs(3600);
 const LARGEST_BODY: u64 = 2 << 30;
 
-pub struct Request<'a> {
+pub struct HttpRequest<'a> {
     pub method: &'static str,
     pub url: String,
     pub headers: Vec<(&'static str, &'a str)>,
     pub body: &'a [u8],
 }
 
-impl<'a> Request<'a> {
+impl<'a> HttpRequest<'a> {
     pub fn get(url: &str) -> Self {
         Self { method: "GET", url: url.to_owned(), headers: Vec::new(), body: &[] }
     }
@@ -87,7 +87,7 @@ impl Client {
     }
 
     /// One attempt. Fails with the reason.
-    pub fn send(&self, request: &Request) -> Result<Reply, String> {
+    pub fn send(&self, request: &HttpRequest) -> Result<Reply, String> {
         let head = http::Request::builder().method(request.method).uri(&request.url);
         let head =
             request.headers.iter().fold(head, |head, &(name, value)| head.header(name, value));
@@ -114,7 +114,7 @@ impl Client {
     }
 
     /// Tries again after a broken connection or a server's own failure.
-    pub fn persist(&self, request: &Request) -> Result<Reply, String> {
+    pub fn send_with_retries(&self, request: &HttpRequest) -> Result<Reply, String> {
         let mut failures = 0;
         let mut waited = Duration::ZERO;
         loop {

@@ -1,5 +1,7 @@
 //! What any program needs. Nothing here knows of archives.
 
+pub mod html;
 pub mod http;
 pub mod progress;
 pub mod template;
+pub mod xml;

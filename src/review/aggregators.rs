@@ -2,11 +2,9 @@
 //! sources.
 
 use crate::model::config::Config;
+use crate::model::item::Item;
 use crate::model::problem::{Problem, Topic, counted, quoted};
-use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Datestamp, DeletedRecords};
-use crate::pipeline::read::xml::Tree;
-use crate::pipeline::read::{Record, xml};
 use rayon::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -24,7 +22,7 @@ enum Test {
 }
 
 /// The heading, the elements that are looked at, what is asked of them, and the fix.
-struct Rule(&'static str, &'static [&'static str], Test, &'static str);
+struct Requirement(&'static str, &'static [&'static str], Test, &'static str);
 
 const MAP: &str = "Fill it in, or map a field to it under `sources` and `fields`; {text: …} gives \
                    every record one value.";
@@ -75,24 +73,24 @@ fn is_access_term(text: &str) -> bool {
 }
 
 #[rustfmt::skip]
-const DPLA: [Rule; 5] = [
-    Rule("DPLA: no title", &["title"], Test::Present, MAP),
-    Rule("DPLA: no rights URI", &["rights"], Test::Some(is_rights_uri),
+const DPLA: [Requirement; 5] = [
+    Requirement("DPLA: no title", &["title"], Test::Present, MAP),
+    Requirement("DPLA: no rights URI", &["rights"], Test::Some(is_rights_uri),
         "Give one rights value that is only a URI, such as http://rightsstatements.org/vocab/InC/1.0/ (http, and vocab, not page); `replace` can translate."),
-    Rule("DPLA: no link to the item", &["identifier"], Test::Some(is_link), LINK),
-    Rule("DPLA: no institution", &["publisher", "contributor", "source"], Test::Present,
+    Requirement("DPLA: no link to the item", &["identifier"], Test::Some(is_link), LINK),
+    Requirement("DPLA: no institution", &["publisher", "contributor", "source"], Test::Present,
         "Name the holding institution where your hub wants it, as in `publisher: {text: Town Archive}`."),
-    Rule("DPLA: looks like a single page", &["title"], Test::None(is_page_title), "Leave page-level records out with `skip_if`, as in `skip_if: parentid`."),
+    Requirement("DPLA: looks like a single page", &["title"], Test::None(is_page_title), "Leave page-level records out with `skip_if`, as in `skip_if: parentid`."),
 ];
 
-const BASE: [Rule; 7] = [
-    Rule("BASE: no link to the item", &["identifier"], Test::Some(is_link), LINK),
-    Rule("BASE: no title", &["title"], Test::Present, MAP),
-    Rule("BASE: no creator", &["creator"], Test::Present, MAP),
-    Rule("BASE: no date", &["date"], Test::Present, MAP),
-    Rule("BASE: no type", &["type"], Test::Present, MAP),
-    Rule("BASE: date is not ISO 8601", &["date"], Test::All(is_iso_date), ISO_DATE),
-    Rule(
+const BASE: [Requirement; 7] = [
+    Requirement("BASE: no link to the item", &["identifier"], Test::Some(is_link), LINK),
+    Requirement("BASE: no title", &["title"], Test::Present, MAP),
+    Requirement("BASE: no creator", &["creator"], Test::Present, MAP),
+    Requirement("BASE: no date", &["date"], Test::Present, MAP),
+    Requirement("BASE: no type", &["type"], Test::Present, MAP),
+    Requirement("BASE: date is not ISO 8601", &["date"], Test::All(is_iso_date), ISO_DATE),
+    Requirement(
         "BASE: language is not ISO 639",
         &["language"],
         Test::All(is_language_code),
@@ -100,18 +98,18 @@ const BASE: [Rule; 7] = [
     ),
 ];
 
-const OPENAIRE: [Rule; 6] = [
-    Rule("OpenAIRE: no title", &["title"], Test::Present, MAP),
-    Rule("OpenAIRE: no creator", &["creator"], Test::Present, MAP),
-    Rule("OpenAIRE: no ISO 8601 date", &["date"], Test::Some(is_iso_date), ISO_DATE),
-    Rule(
+const OPENAIRE: [Requirement; 6] = [
+    Requirement("OpenAIRE: no title", &["title"], Test::Present, MAP),
+    Requirement("OpenAIRE: no creator", &["creator"], Test::Present, MAP),
+    Requirement("OpenAIRE: no ISO 8601 date", &["date"], Test::Some(is_iso_date), ISO_DATE),
+    Requirement(
         "OpenAIRE: no type",
         &["type"],
         Test::Present,
         "Give a type such as info:eu-repo/semantics/article.",
     ),
-    Rule("OpenAIRE: no identifier", &["identifier"], Test::Present, LINK),
-    Rule(
+    Requirement("OpenAIRE: no identifier", &["identifier"], Test::Present, LINK),
+    Requirement(
         "OpenAIRE: no access term",
         &["rights"],
         Test::Some(is_access_term),
@@ -119,19 +117,9 @@ const OPENAIRE: [Rule; 6] = [
     ),
 ];
 
-fn breaches(record: &Record, rules: &[Rule]) -> Vec<Problem> {
-    let Some(document) =
-        record.metadata.as_ref().and_then(|metadata| xml::parse(&metadata.xml).ok())
-    else {
-        return Vec::new();
-    };
-    let breach = |Rule(kind, elements, test, fix): &Rule| {
-        let values: Vec<_> = document
-            .root_element()
-            .elements()
-            .filter(|field| elements.contains(&field.name()))
-            .map(Tree::content)
-            .collect();
+fn breaches(item: &Item, rules: &[Requirement]) -> Vec<Problem> {
+    let breach = |Requirement(kind, elements, test, fix): &Requirement| {
+        let values: Vec<_> = item.texts(elements).collect();
         let offending = match test {
             Test::Present => values.is_empty().then_some(None),
             Test::Some(good) => (!values.iter().any(|value| good(value))).then(|| values.first()),
@@ -144,20 +132,17 @@ fn breaches(record: &Record, rules: &[Rule]) -> Vec<Problem> {
         Some(
             Problem::warning(
                 Topic::Aggregator(kind),
-                format!("{} has {has}", record.identifier),
+                format!("{} has {has}", item.identifier),
                 *fix,
             )
-            .at(record.place.clone()),
+            .at(item.place.clone()),
         )
     };
     rules.iter().filter_map(breach).collect()
 }
 
-pub fn advise(aggregator: Aggregator, config: &Config, records: &[Record]) -> Vec<Problem> {
-    let mut live: Vec<_> = records
-        .iter()
-        .filter(|record| record.prefix == OAI_DC.prefix && record.metadata.is_some())
-        .collect();
+pub fn advise(aggregator: Aggregator, config: &Config, items: &[Item]) -> Vec<Problem> {
+    let mut live: Vec<_> = items.iter().collect();
     let mut problems = Vec::new();
     let mut warn =
         |kind, cause: String, fix: &str| problems.push(Problem::warning(kind, cause, fix));
@@ -172,7 +157,7 @@ pub fn advise(aggregator: Aggregator, config: &Config, records: &[Record]) -> Ve
             "Use an address without +, with two or more characters before the @.",
         );
     }
-    let rules: &[Rule] = match aggregator {
+    let rules: &[Requirement] = match aggregator {
         Aggregator::Dpla => &DPLA,
         Aggregator::Base => {
             if config.deleted_records == DeletedRecords::No {
@@ -192,9 +177,8 @@ pub fn advise(aggregator: Aggregator, config: &Config, records: &[Record]) -> Ve
             &BASE
         }
         Aggregator::Openaire => {
-            let is_offered = |record: &&Record| {
-                record.sets.iter().any(|set| set.lineage().next() == Some("openaire"))
-            };
+            let is_offered =
+                |item: &&Item| item.sets.iter().any(|set| set.lineage().next() == Some("openaire"));
             if live.iter().any(is_offered) {
                 live.retain(is_offered);
             } else {
@@ -207,6 +191,6 @@ pub fn advise(aggregator: Aggregator, config: &Config, records: &[Record]) -> Ve
             &OPENAIRE
         }
     };
-    problems.par_extend(live.par_iter().flat_map_iter(|record| breaches(record, rules)));
+    problems.par_extend(live.par_iter().flat_map_iter(|item| breaches(item, rules)));
     problems
 }

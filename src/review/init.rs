@@ -2,12 +2,11 @@
 
 use super::proposal::propose;
 use super::survey::survey;
-use crate::model::config::{
-    BaseUrl, Config, Patterns, {self},
-};
+use crate::model::config;
+use crate::model::config::{BaseUrl, Patterns};
 use crate::model::problem::{Place, Problem, Topic, counted, quoted};
 use crate::model::protocol::is_repository_identifier;
-use crate::pipeline::read::{Node, walk};
+use crate::pipeline::read::{load_configuration, walk};
 use crate::plumbing::template::fill;
 use serde_json::json;
 use std::fs;
@@ -67,17 +66,16 @@ impl Initialised {
         } else {
             Vec::new()
         };
-        let (families, xml_files) =
-            survey(&files, &Config::from_node(&Node::EMPTY, &mut Vec::new()), &mut self.problems);
+        let (groups, xml_files) = survey(&files, &mut self.problems);
         let (mut proposals, mut excluded) = (Vec::new(), Vec::new());
-        for family in &families {
-            let place = Place::file(&family.files[0]);
-            let Some(proposal) = propose(family) else {
+        for group in &groups {
+            let place = Place::file(&group.files[0]);
+            let Some(proposal) = propose(group) else {
                 let names: Vec<_> =
-                    family.fields.iter().take(12).map(|field| quoted(&field.name)).collect();
+                    group.fields.iter().take(12).map(|field| quoted(&field.name)).collect();
                 let cause = format!(
                     "no field looks like Dublin Core in {}: {}",
-                    counted(family.files.len(), "file"),
+                    counted(group.files.len(), "file"),
                     names.join(", ")
                 );
                 self.problems.push(
@@ -90,7 +88,7 @@ impl Initialised {
                     .at(place),
                 );
                 excluded
-                    .extend(family.files.iter().map(|file| format!("./{}", globset::escape(file))));
+                    .extend(group.files.iter().map(|file| format!("./{}", globset::escape(file))));
                 continue;
             };
             if proposal.lacks_id {
@@ -138,7 +136,7 @@ impl Initialised {
             source.join(config::FILE_NAME),
             &fill("", include_str!("templates/oai-static.yaml.jinja"), &context),
         )?;
-        if files.iter().all(|file| crate::pipeline::read::Kind::of(file, false).is_none())
+        if files.iter().all(|file| crate::pipeline::read::FileType::of(file, false).is_none())
             && xml_files == 0
         {
             self.create(
@@ -159,7 +157,7 @@ pub fn init(source: &Path, answers: &Answers) -> Result<Initialised, Problem> {
         done.configuration(source, answers)?
     }
     if let Some((ci, host)) = answers.workflow {
-        let configured = Config::load(&config_path, &mut Vec::new())
+        let configured = load_configuration(&config_path, &mut Vec::new())
             .map(|config| config.base_url)
             .unwrap_or_default();
         let context = json!({ "base_url": configured.as_str(), "path": configured.path(), "bucket": matches!(host, Host::S3 | Host::Cloudflare) });

@@ -1,16 +1,18 @@
-//! Looks at the files in a folder, and notes which fields each family of them has.
+//! Looks at the files in a folder, and notes which fields each group of them has.
 
-use crate::model::config::{Config, Group};
+use crate::model::config::Group;
+use crate::model::node::{Field, Value};
 use crate::model::problem::Problem;
-use crate::pipeline::read::{
-    Entry, Kind, Row, Sink, SourceFile, Value, recognise, {self},
-};
+use crate::model::term::recognise;
+use crate::pipeline::read;
+use crate::pipeline::read::{FileType, Reading, Row, Sink, SourceFile};
+use crate::plumbing::html::looks_like_html;
 use std::collections::{BTreeMap, HashSet};
 
 pub const SEPARATORS: [&str; 3] = ["||", "|", ";"];
 
 #[derive(Default)]
-pub struct Field {
+pub struct FieldSurvey {
     pub name: String,
     /// In how many rows it is filled.
     pub filled: usize,
@@ -23,7 +25,7 @@ pub struct Field {
 
 /// Files that one entry of `sources` can serve.
 #[derive(Default)]
-pub struct Family {
+pub struct FileGroup {
     pub files: Vec<String>,
     pub is_table: bool,
     pub rows: usize,
@@ -31,29 +33,29 @@ pub struct Family {
     pub needs_id: bool,
     /// The key that holds the list of records.
     pub records: Option<String>,
-    pub fields: Vec<Field>,
+    pub fields: Vec<FieldSurvey>,
 }
 
-impl Family {
-    pub fn field(&self, name: &str) -> Option<&Field> {
+impl FileGroup {
+    pub fn field(&self, name: &str) -> Option<&FieldSurvey> {
         self.fields.iter().find(|field| field.name.eq_ignore_ascii_case(name))
     }
 
-    fn entry(&mut self, name: &str) -> &mut Field {
+    fn entry(&mut self, name: &str) -> &mut FieldSurvey {
         let position =
             self.fields.iter().position(|field| field.name == name).unwrap_or(self.fields.len());
         if position == self.fields.len() {
-            self.fields.push(Field { name: name.to_owned(), ..Field::default() });
+            self.fields.push(FieldSurvey { name: name.to_owned(), ..FieldSurvey::default() });
         }
         &mut self.fields[position]
     }
 
-    fn note(&mut self, prefix: &str, entries: &[Entry], seen: &mut HashSet<String>) {
+    fn note(&mut self, prefix: &str, entries: &[Field], seen: &mut HashSet<String>) {
         for entry in entries {
             let name = format!("{prefix}{}", entry.key.trim());
             for item in entry.node.items().iter().filter(|item| !item.is_blank()) {
                 let Some((text, _)) = item.tagged_text() else {
-                    self.note(&format!("{name}."), item.entries(), seen);
+                    self.note(&format!("{name}."), item.fields(), seen);
                     continue;
                 };
                 let field = self.entry(&name);
@@ -62,7 +64,7 @@ impl Family {
                     field.distinct.insert(xxhash_rust::xxh3::xxh3_64(text.as_bytes()));
                 }
                 field.longest = field.longest.max(text.len());
-                field.has_html |= read::looks_like_html(text);
+                field.has_html |= looks_like_html(text);
                 SEPARATORS
                     .iter()
                     .zip(&mut field.separated)
@@ -91,14 +93,14 @@ impl Family {
     }
 }
 
-impl Sink for Family {
+impl Sink for FileGroup {
     fn row(&mut self, row: Row) {
-        let is_list = |entry: &&Entry| matches!(&entry.node.value, Value::List(items) if items.iter().all(|item| item.entries().len() > 2) && !items.is_empty());
+        let is_list = |entry: &&Field| matches!(&entry.node.value, Value::List(items) if items.iter().all(|item| item.fields().len() > 2) && !items.is_empty());
         let is_wrapper = row.alone
             && self.records.is_none()
-            && row.entries.iter().all(|entry| recognise(&entry.key).is_none());
+            && row.fields.iter().all(|entry| recognise(&entry.key).is_none());
         if let Some(list) = row
-            .entries
+            .fields
             .iter()
             .filter(is_list)
             .max_by_key(|entry| entry.node.items().len())
@@ -106,52 +108,51 @@ impl Sink for Family {
         {
             self.records = Some(list.key.to_string());
             return list.node.items().iter().for_each(|item| {
-                self.row(Row { entries: item.entries().to_vec(), ..Row::default() })
+                self.row(Row { fields: item.fields().to_vec(), ..Row::default() })
             });
         }
         self.rows += 1;
         self.needs_id |= !row.alone;
-        self.note("", &row.entries, &mut HashSet::new());
+        self.note("", &row.fields, &mut HashSet::new());
     }
 
     fn problem(&mut self, _: Problem) {}
 }
 
 /// XML needs no mapping, and is only counted.
-pub fn survey(
-    files: &[SourceFile],
-    config: &Config,
-    problems: &mut Vec<Problem>,
-) -> (Vec<Family>, usize) {
-    let mut families = BTreeMap::<_, Family>::new();
+pub fn survey(files: &[SourceFile], problems: &mut Vec<Problem>) -> (Vec<FileGroup>, usize) {
+    let mut groups = BTreeMap::<_, FileGroup>::new();
     let mut xml_files = 0;
-    for (file, kind) in files.iter().filter_map(|file| Some((file, Kind::of(file, false)?))) {
-        if kind == Kind::Xml {
+    let unmapped = Group::default();
+    let reading = Reading {
+        layout: &unmapped.layout,
+        declared_formats: &[],
+        is_wanted: &|name| unmapped.uses(name),
+    };
+    for (file, kind) in files.iter().filter_map(|file| Some((file, FileType::of(file, false)?))) {
+        if kind == FileType::Xml {
             xml_files += 1;
             continue;
         }
-        let mut found = Family {
+        let mut found = FileGroup {
             files: vec![file.place.file.to_string()],
             is_table: kind.is_table(),
-            ..Family::default()
+            ..FileGroup::default()
         };
-        if let Err(problem) = read::read_bytes(&file.path)
-            .and_then(|bytes| read::read(file, kind, &bytes, &Group::default(), config, &mut found))
-        {
-            problems.push(
-                Problem::warning(problem.kind, problem.cause.clone(), problem.fix.clone())
-                    .at(problem.in_file(&file.place).place.unwrap_or(file.place.clone())),
-            );
+        let outcome =
+            read::load(file).and_then(|input| read::read(&input, kind, &reading, &mut found));
+        if let Err(problem) = outcome {
+            problems.push(problem.in_file(&file.place).into_warning());
         } else if found.rows > 0 {
             // Each sheet has its own columns; other files of one kind tend to share their keys.
             let alone =
                 (kind.is_table() || found.records.is_some()).then(|| file.place.file.clone());
             let extension = file.name().rsplit('.').next().unwrap_or_default().to_owned();
-            families.entry((alone, extension)).or_default().absorb(found);
+            groups.entry((alone, extension)).or_default().absorb(found);
         }
     }
-    let mut families: Vec<_> = families.into_values().collect();
+    let mut groups: Vec<_> = groups.into_values().collect();
     // A pattern must come after the single files that it would also match.
-    families.sort_by_key(|family| family.files.len() > 1);
-    (families, xml_files)
+    groups.sort_by_key(|group| group.files.len() > 1);
+    (groups, xml_files)
 }

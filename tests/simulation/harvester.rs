@@ -1,7 +1,8 @@
 //! Harvesters that make one request at a time, and resume the ways that real ones do.
 
 use crate::model::protocol::{Datestamp, Granularity};
-use crate::pipeline::read::xml::{Tree, parse};
+use crate::pipeline::read::xml::parse;
+use crate::plumbing::xml::Tree;
 use crate::respond::{Endpoint, Read};
 use std::collections::BTreeMap;
 use std::time::Duration;

@@ -9,7 +9,7 @@ use crate::model::site::paths;
 use crate::pipeline::run::{Options, Sources};
 use crate::pipeline::store::Folder;
 use crate::pipeline::store::deploy::Built;
-use crate::plumbing::progress::Progress;
+use crate::plumbing::progress::Silent;
 use crate::respond::Endpoint;
 use harvester::{Harvester, Resumes};
 use host::{Host, State};
@@ -82,10 +82,7 @@ impl World {
             allow_mass_deletion: true,
             ..Options::default()
         };
-        Sources::read(&options, &Progress::hidden())
-            .unwrap()
-            .build(&options, state.now, &Progress::hidden())
-            .unwrap();
+        Sources::read(&options, &Silent).unwrap().build(&options, state.now, &Silent).unwrap();
         out
     }
 
@@ -103,7 +100,7 @@ impl World {
             &self.host,
             false,
             &|| self.host.state().now,
-            &Progress::hidden(),
+            &Silent,
         );
         deployed
             .map(drop)

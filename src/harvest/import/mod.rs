@@ -1,28 +1,28 @@
 //! Harvests an existing repository into a source folder.
 
 mod provider;
+mod record_folder;
 mod settings;
-mod shelf;
 
 use super::answer::Answer;
-use crate::model::config::{
-    BaseUrl, Config, {self},
-};
+use crate::model::config;
+use crate::model::config::BaseUrl;
 use crate::model::problem::{Problem, Result, Topic, counted, stop_on_error};
 use crate::model::protocol::{Datestamp, Format, Granularity, SetSpec};
-use crate::pipeline::read::xml::{Tree, standalone};
-use crate::pipeline::render::xml::element;
+use crate::pipeline::read::load_configuration;
+use crate::pipeline::read::xml::standalone;
 use crate::pipeline::store::{Folder, Origin, Store};
 use crate::plumbing::progress::Progress;
+use crate::plumbing::xml::{Tree, WriteXml, written};
 use provider::{Ending, Provider};
+use record_folder::RecordFolder;
 use serde::{Deserialize, Serialize};
-use shelf::Shelf;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 const STATE: &str = ".oai-static-import.json";
 
-pub struct Options {
+pub struct ImportOptions {
     pub url: String,
     pub source: PathBuf,
     /// None chosen means all that the provider offers.
@@ -37,18 +37,18 @@ pub struct Options {
 struct State {
     provenance: bool,
     under: Option<SetSpec>,
-    formats: BTreeMap<String, Place>,
+    formats: BTreeMap<String, Bookmark>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-struct Place {
+struct Bookmark {
     /// When the last finished harvest began, by the provider's clock.
     from: Option<Datestamp>,
     /// When an unfinished one began, and the token to go on with.
     unfinished: Option<(Option<Datestamp>, String)>,
 }
 
-pub struct Imported {
+pub struct ImportSummary {
     pub folder: PathBuf,
     pub formats: Vec<String>,
     pub saved: usize,
@@ -59,11 +59,11 @@ struct Import<'a> {
     provider: &'a Provider,
     granularity: Granularity,
     state: State,
-    shelf: Shelf<'a>,
-    progress: &'a Progress,
+    records: RecordFolder<'a>,
+    progress: &'a dyn Progress,
 }
 
-pub fn import(options: &Options, progress: &Progress) -> Result<Imported> {
+pub fn import(options: &ImportOptions, progress: &dyn Progress) -> Result<ImportSummary> {
     let (provider, mut problems) = (Provider::new(&options.url), Vec::new());
     let identify = provider.ask(&[("verb", "Identify")], &mut problems)?;
     if identify.kind != "Identify" {
@@ -74,8 +74,9 @@ pub fn import(options: &Options, progress: &Progress) -> Result<Imported> {
             ))
             .into());
     }
-    let name =
-        shelf::readable(provider.url.split_once("://").map_or(&*provider.url, |(_, rest)| rest));
+    let name = record_folder::readable(
+        provider.url.split_once("://").map_or(&*provider.url, |(_, rest)| rest),
+    );
     let mut folder = Folder::new(&options.source.join(&name));
     let mut state: State = folder
         .read(STATE)?
@@ -92,7 +93,7 @@ pub fn import(options: &Options, progress: &Progress) -> Result<Imported> {
     if !config_path.exists() {
         settings::write(&config_path, &provider, &identify, &formats, options)?;
     }
-    let config = Config::load(&config_path, &mut problems)?;
+    let config = load_configuration(&config_path, &mut problems)?;
     problems.extend(settings::undeclared(&formats, &config, &config_path));
     stop_on_error(&mut problems)?;
 
@@ -108,8 +109,9 @@ pub fn import(options: &Options, progress: &Progress) -> Result<Imported> {
     for format in &formats {
         state.formats.entry(format.prefix.to_string()).or_default();
     }
-    let (under, provenance, known) = (state.under.clone(), state.provenance, Shelf::load(&folder)?);
-    let shelf = Shelf {
+    let (under, provenance, known) =
+        (state.under.clone(), state.provenance, RecordFolder::load(&folder)?);
+    let records = RecordFolder {
         folder: &folder,
         name: &name,
         config: &config,
@@ -123,20 +125,20 @@ pub fn import(options: &Options, progress: &Progress) -> Result<Imported> {
         provider: &provider,
         granularity: Granularity::declared_as(&identify.first("Identify/granularity")),
         state,
-        shelf,
+        records,
         progress,
     };
     let failure = import.sets(&identify, &mut problems).err();
     problems.extend(failure);
     for format in &formats {
-        let failure = import.records(format, &mut problems).err();
+        let failure = import.harvest(format, &mut problems).err();
         problems.extend(failure);
     }
     stop_on_error(&mut problems)?;
-    Ok(Imported {
+    Ok(ImportSummary {
         folder: folder.path(""),
         formats: formats.iter().map(|format| format.prefix.to_string()).collect(),
-        saved: import.shelf.saved,
+        saved: import.records.saved,
         problems,
     })
 }
@@ -144,9 +146,10 @@ pub fn import(options: &Options, progress: &Progress) -> Result<Imported> {
 impl Import<'_> {
     fn sets(&self, identify: &Answer, problems: &mut Vec<Problem>) -> Result<(), Problem> {
         let mut sets = BTreeMap::new();
-        sets.extend(self.shelf.under.map(|spec| {
-            (spec.to_owned(), element("setName", &identify.first("Identify/repositoryName")))
-        }));
+        if let Some(spec) = self.records.under {
+            let name = identify.first("Identify/repositoryName");
+            sets.insert(spec.to_owned(), written(|xml| xml.element("setName", &name)));
+        }
         self.provider.follow(
             "ListSets",
             self.provider.ask(&[("verb", "ListSets")], problems)?,
@@ -157,28 +160,28 @@ impl Import<'_> {
                     let parts = set
                         .select("setName|setDescription")
                         .into_iter()
-                        .map(|part| standalone(part, None).xml);
-                    (self.shelf.nested(&set.text_of("setSpec")), parts.collect::<String>())
+                        .map(|part| standalone(part, None).xml.to_string());
+                    (self.records.nested(&set.text_of("setSpec")), parts.collect::<String>())
                 }));
                 Ok(sets.len() > before)
             },
         )?;
-        let sets: String = sets
-            .iter()
-            .map(|(spec, rest)| format!("<set>{}{rest}</set>\n", element("setSpec", spec)))
-            .collect();
         if sets.is_empty() {
             return Ok(());
         }
-        self.shelf.folder.put(
-            "sets.xml",
-            shelf::response("<request/>", &format!("<ListSets>\n{sets}</ListSets>")).as_bytes(),
-        )
+        let body = written(|xml| {
+            xml.open("ListSets").newline();
+            for (spec, rest) in &sets {
+                xml.open("set").element("setSpec", spec).raw(rest).close("set").newline();
+            }
+            xml.close("ListSets")
+        });
+        self.records.folder.put("sets.xml", record_folder::response("<request/>", &body).as_bytes())
     }
 
-    fn remember(&mut self, format: &Format, place: Place) -> Result<(), Problem> {
-        self.state.formats.insert(format.prefix.to_string(), place);
-        self.shelf.folder.put(STATE, format!("{:#}\n", serde_json::json!(self.state)).as_bytes())
+    fn remember(&mut self, format: &Format, bookmark: Bookmark) -> Result<(), Problem> {
+        self.state.formats.insert(format.prefix.to_string(), bookmark);
+        self.records.folder.put(STATE, format!("{:#}\n", serde_json::json!(self.state)).as_bytes())
     }
 
     fn save_all(
@@ -189,15 +192,15 @@ impl Import<'_> {
     ) -> Result<(), Problem> {
         self.progress.advance(page.headers.len());
         page.each("ListRecords|GetRecord/record", |record| {
-            self.shelf.save(record, format, problems)
+            self.records.save(record, format, problems)
         })
         .into_iter()
         .collect()
     }
 
-    fn records(&mut self, format: &Format, problems: &mut Vec<Problem>) -> Result<(), Problem> {
+    fn harvest(&mut self, format: &Format, problems: &mut Vec<Problem>) -> Result<(), Problem> {
         let (provider, prefix) = (self.provider, ("metadataPrefix", format.prefix.as_str()));
-        let Place { from, unfinished } = self.state.formats[format.prefix.as_str()].clone();
+        let Bookmark { from, unfinished } = self.state.formats[format.prefix.as_str()].clone();
         let since = from.map(|from| from.text(self.granularity));
         let selection = |verb| {
             [("verb", verb), prefix]
@@ -225,7 +228,7 @@ impl Import<'_> {
             self.save_all(page, format, problems)?;
             self.remember(
                 format,
-                Place {
+                Bookmark {
                     from,
                     unfinished: (!page.token.is_empty()).then(|| (began, page.token.clone())),
                 },
@@ -283,7 +286,10 @@ impl Import<'_> {
         }
         self.remember(
             format,
-            Place { from: began.filter(|_| ending == Ending::Complete).or(from), unfinished: None },
+            Bookmark {
+                from: began.filter(|_| ending == Ending::Complete).or(from),
+                unfinished: None,
+            },
         )
     }
 }

@@ -4,7 +4,7 @@ use crate::harvest::answer::Answer;
 use crate::harvest::{Arguments, address, query};
 use crate::model::problem::{Place, Problem, Topic};
 use crate::pipeline::read::xml;
-use crate::plumbing::http::{Client, Request};
+use crate::plumbing::http::{Client, HttpRequest};
 use std::collections::HashSet;
 
 /// A list that brings nothing new for this many pages is taken to be endless.
@@ -47,7 +47,7 @@ impl Provider {
         let url = address(&self.url, &query(arguments));
         let reply = self
             .client
-            .persist(&Request::get(&url))
+            .send_with_retries(&HttpRequest::get(&url))
             .map_err(|reason| self.failure(format!("{url} cannot be reached: {reason}")))?;
         let place = Place::file(&url);
         let text = xml::decode(&reply.body, None).unwrap_or_else(|problem| {

@@ -1,19 +1,18 @@
 //! The configuration that makes the new site look like the repository that it replaces.
 
-use super::Options;
+use super::ImportOptions;
 use super::provider::Provider;
 use crate::harvest::answer::Answer;
+use crate::model::config;
 use crate::model::config::section::uri;
-use crate::model::config::{
-    BaseUrl, Config, {self},
-};
+use crate::model::config::{BaseUrl, Config};
 use crate::model::problem::{Place, Problem, Topic, quoted};
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{
     DeletedRecords, Format, Granularity, MetadataPrefix, is_repository_identifier,
 };
-use crate::pipeline::read::xml::Tree;
 use crate::plumbing::template::fill;
+use crate::plumbing::xml::Tree;
 use serde_json::json;
 use std::path::Path;
 
@@ -80,7 +79,7 @@ pub fn write(
     provider: &Provider,
     identify: &Answer,
     formats: &[Format],
-    options: &Options,
+    options: &ImportOptions,
 ) -> Result<(), Problem> {
     let stated = [
         identify.first("Identify/baseURL"),

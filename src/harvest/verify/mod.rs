@@ -2,17 +2,17 @@
 
 mod probe;
 
-use super::answer::{Answer, Header};
 use super::{Arguments, query};
+use crate::harvest::answer::Answer;
 use crate::model::problem::{Problem, Topic, quoted};
-use crate::model::protocol::{Datestamp, ErrorCode, SetSpec};
+use crate::model::protocol::{Datestamp, ErrorCode, Header, SetSpec};
 use crate::model::site::paths;
 use crate::pipeline::store::Folder;
 use crate::pipeline::store::deploy::Built;
-use crate::plumbing::http::{Client, Request};
+use crate::plumbing::http::{Client, HttpRequest};
 use crate::respond::Endpoint;
 use crate::respond::server::PREVIEW;
-use probe::{COPY, Probe, Way};
+use probe::{COPY, Probe, Sending};
 use std::path::Path;
 use std::time::Duration;
 
@@ -37,15 +37,11 @@ fn require(holds: bool, kind: Topic, cause: impl Into<String>, fix: &str) -> Out
     holds.then_some(()).ok_or_else(|| Problem::error(kind, cause, fix))
 }
 
-fn only_warn(problem: Problem) -> Problem {
-    Problem::warning(problem.kind, problem.cause, problem.fix)
-}
-
 pub fn verify(url: &str, site: Option<&Path>) -> Outcome<Verified> {
     let site =
         site.map(|site| Endpoint::open(site).map(|endpoint| (site, endpoint))).transpose()?;
     let probe = Probe { url, site, requests: 0.into(), client: Client::without_redirects() };
-    let (identify, reply) = probe.ask("verb=Identify", Way::Get)?;
+    let (identify, reply) = probe.ask("verb=Identify", Sending::Get)?;
     let mut verified = Verified::default();
     let mut note = |name, outcome: Outcome| match outcome {
         Ok(()) => verified.passed.push(name),
@@ -58,7 +54,7 @@ pub fn verify(url: &str, site: Option<&Path>) -> Outcome<Verified> {
         "harvesters' user agents",
         AGENTS
             .into_iter()
-            .try_for_each(|agent| probe.ask("verb=Identify", Way::As(agent)).map(drop)),
+            .try_for_each(|agent| probe.ask("verb=Identify", Sending::As(agent)).map(drop)),
     );
     note("formats", probe.formats());
     note("errors", probe.errors());
@@ -117,17 +113,22 @@ fn uncached(cache_control: &str) -> Outcome {
 }
 
 impl Probe<'_> {
-    fn expect(&self, arguments: Arguments, way: Way, errors: &[ErrorCode]) -> Outcome<Answer> {
+    fn expect(
+        &self,
+        arguments: Arguments,
+        sending: Sending,
+        errors: &[ErrorCode],
+    ) -> Outcome<Answer> {
         let asked = query(arguments);
-        let (answer, _) = self.ask(&asked, way)?;
+        let (answer, _) = self.ask(&asked, sending)?;
         let verb = arguments.first().map_or("", |(_, verb)| verb);
         let is_expected =
             answer.kind == verb || errors.iter().any(|code| code.name() == answer.error);
         let echo_agrees =
             answer.echo.iter().all(|(name, value)| arguments.contains(&(name, value)));
         let got = if answer.error.is_empty() { &answer.kind } else { &answer.error };
-        let (kind, fix) = match way {
-            Way::Post if answer.error == ErrorCode::BadVerb.name() => (
+        let (kind, fix) = match sending {
+            Sending::Post if answer.error == ErrorCode::BadVerb.name() => (
                 Topic::PostLosesItsBody,
                 "A proxy or CDN drops the body. On Lambda@Edge, switch on \"include body\".",
             ),
@@ -171,7 +172,7 @@ impl Probe<'_> {
 
     fn formats(&self) -> Outcome {
         let formats = self
-            .expect(&[("verb", "ListMetadataFormats")], Way::Get, &[])?
+            .expect(&[("verb", "ListMetadataFormats")], Sending::Get, &[])?
             .texts("ListMetadataFormats/metadataFormat/metadataPrefix");
         require(
             formats.iter().any(|prefix| prefix == "oai_dc"),
@@ -182,7 +183,7 @@ impl Probe<'_> {
         let first_page = |prefix: &String| {
             self.expect(
                 &[("verb", "ListRecords"), ("metadataPrefix", prefix)],
-                Way::Get,
+                Sending::Get,
                 &[ErrorCode::NoRecordsMatch],
             )
         };
@@ -203,7 +204,7 @@ impl Probe<'_> {
             ),
             (&format!("{list}&from=9999-12-31"), ErrorCode::NoRecordsMatch),
         ] {
-            let (answer, _) = self.ask(asked, Way::Get)?;
+            let (answer, _) = self.ask(asked, Sending::Get)?;
             require(
                 answer.error == code.name(),
                 Topic::QueryIgnored,
@@ -220,20 +221,21 @@ impl Probe<'_> {
     }
 
     fn post(&self) -> Outcome {
-        let outcome = self.expect(&[("verb", "Identify")], Way::Post, &[]).map(drop);
-        outcome.map_err(
-            |problem| if problem.kind == Topic::NoPost { only_warn(problem) } else { problem },
-        )
+        let outcome = self.expect(&[("verb", "Identify")], Sending::Post, &[]).map(drop);
+        outcome.map_err(|problem| {
+            if problem.kind == Topic::NoPost { problem.into_warning() } else { problem }
+        })
     }
 
     /// The headers of a selection's first pages, and whether those are all.
     fn walk(&self, selection: Arguments) -> Outcome<(Vec<Header>, bool)> {
         let mut page =
-            self.expect(&[&LIST, selection].concat(), Way::Get, &[ErrorCode::NoRecordsMatch])?;
+            self.expect(&[&LIST, selection].concat(), Sending::Get, &[ErrorCode::NoRecordsMatch])?;
         let mut headers = page.headers.clone();
         for _ in 1..PAGES {
             if !page.token.is_empty() {
-                page = self.expect(&[LIST[0], ("resumptionToken", &page.token)], Way::Get, &[])?;
+                page =
+                    self.expect(&[LIST[0], ("resumptionToken", &page.token)], Sending::Get, &[])?;
                 let is_new = page.headers.first().is_some_and(|first| !headers.contains(first));
                 require(
                     is_new,
@@ -250,7 +252,7 @@ impl Probe<'_> {
     fn record(&self, identifier: &str, prefix: &str) -> Outcome<Answer> {
         let asked =
             query(&[("verb", "GetRecord"), ("metadataPrefix", prefix), ("identifier", identifier)]);
-        let (answer, _) = self.ask(&asked, Way::Get)?;
+        let (answer, _) = self.ask(&asked, Sending::Get)?;
         let fix = "A proxy may be decoding the query before it passes it on. If there is none, \
                    deploy the whole site again.";
         require(
@@ -303,7 +305,7 @@ impl Probe<'_> {
     }
 
     fn sets(&self, headers: &[Header]) -> Outcome {
-        self.expect(&[("verb", "ListSets")], Way::Get, &[ErrorCode::NoSetHierarchy])?;
+        self.expect(&[("verb", "ListSets")], Sending::Get, &[ErrorCode::NoSetHierarchy])?;
         let Some(set) = headers
             .iter()
             .flat_map(|header| &header.sets)
@@ -343,7 +345,7 @@ impl Probe<'_> {
         let ledger = Built::open(&folder)?.ledger;
         let fetch = |file| {
             self.send(
-                &Request::get(&format!("{}/{file}", self.url.trim_end_matches('/')))
+                &HttpRequest::get(&format!("{}/{file}", self.url.trim_end_matches('/')))
                     .header("cache-control", "no-cache"),
             )
         };
@@ -384,7 +386,7 @@ impl Probe<'_> {
             .unwrap_or("0001-01-01".into());
         self.expect(
             &[("verb", "ListRecords"), LIST[1], ("from", &since[..10])],
-            Way::Get,
+            Sending::Get,
             &[ErrorCode::NoRecordsMatch],
         )
         .map(drop)

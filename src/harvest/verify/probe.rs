@@ -5,10 +5,9 @@ use crate::harvest::address;
 use crate::harvest::answer::Answer;
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::Datestamp;
-use crate::plumbing::http::{Client, Reply, Request};
-use crate::respond::{
-    Endpoint, {self},
-};
+use crate::plumbing::http::{Client, HttpRequest, Reply};
+use crate::respond;
+use crate::respond::Endpoint;
 use std::cell::Cell;
 use std::path::Path;
 
@@ -18,7 +17,7 @@ pub const COPY: &str = "Deploy the whole output folder again, oai-data/ included
                         that the base URL's path names.";
 
 #[derive(Clone, Copy)]
-pub enum Way {
+pub enum Sending {
     Get,
     Post,
     /// With the User-Agent of a harvester's HTTP library.
@@ -33,20 +32,20 @@ pub struct Probe<'a> {
     pub client: Client,
 }
 
-fn diagnose_status(reply: &Reply, way: Way) -> Option<(Topic, &'static str)> {
+fn diagnose_status(reply: &Reply, sending: Sending) -> Option<(Topic, &'static str)> {
     let body = String::from_utf8_lossy(&reply.body[..reply.body.len().min(4000)]);
     let is_challenge = !reply.header("cf-mitigated").is_empty()
         || ["captcha", "challenge", "not a bot"]
             .iter()
             .any(|word| body.to_lowercase().contains(word));
-    Some(match (reply.status, way) {
+    Some(match (reply.status, sending) {
         (200, _) if body.contains("<OAI-PMH") || !is_challenge => return None,
         (300..=399, _) => (
             Topic::Redirect,
             "Validators refuse a redirect. Make the final address the base_url, or stop the \
              server from adding a slash. Without the rules, servers redirect a folder.",
         ),
-        (405 | 501, Way::Post) => (
+        (405 | 501, Sending::Post) => (
             Topic::NoPost,
             "pyoai and the Open Archives validator use POST. On Apache load mod_lua; on \
              CloudFront allow POST and include the body.",
@@ -93,7 +92,7 @@ fn diagnose_text(text: &str) -> Option<(Topic, &'static str, &'static str)> {
 }
 
 impl Probe<'_> {
-    pub fn send(&self, request: &Request) -> Result<Reply, Problem> {
+    pub fn send(&self, request: &HttpRequest) -> Result<Reply, Problem> {
         self.requests.set(self.requests.get() + 1);
         let fix =
             "Check the address, its DNS entry and its certificate, and that the server is running.";
@@ -106,16 +105,19 @@ impl Probe<'_> {
         })
     }
 
-    pub fn ask(&self, query: &str, way: Way) -> Result<(Answer, Reply), Problem> {
-        let get = Request::get(&address(self.url, query));
-        let (request, asked) = match way {
-            Way::Get => (get, format!("?{query}")),
-            Way::As(agent) => {
+    pub fn ask(&self, query: &str, sending: Sending) -> Result<(Answer, Reply), Problem> {
+        let get = HttpRequest::get(&address(self.url, query));
+        let (request, asked) = match sending {
+            Sending::Get => (get, format!("?{query}")),
+            Sending::As(agent) => {
                 (get.header("user-agent", agent), format!("?{query} from {}", quoted(agent)))
             }
-            Way::Post => {
-                let post =
-                    Request { method: "POST", body: query.as_bytes(), ..Request::get(self.url) };
+            Sending::Post => {
+                let post = HttpRequest {
+                    method: "POST",
+                    body: query.as_bytes(),
+                    ..HttpRequest::get(self.url)
+                };
                 (
                     post.header("content-type", "application/x-www-form-urlencoded"),
                     format!("POST {query}"),
@@ -136,7 +138,7 @@ impl Probe<'_> {
                 fix,
             ));
         }
-        if let Some((kind, fix)) = diagnose_status(&reply, way) {
+        if let Some((kind, fix)) = diagnose_status(&reply, sending) {
             return Err(failure(
                 kind,
                 format!("is HTTP {} {}", reply.status, reply.header("location")).trim_end(),

@@ -1,53 +1,13 @@
 //! One entry of `sources:`: how a group of files is read and mapped.
 
+use super::rule::{FieldPath, rules};
 use super::section::Section;
-use super::{Patterns, illegal_set};
+use super::{About, Patterns, Piece, Rule, illegal_set};
+use crate::model::node::{Node, Value, same_key};
 use crate::model::problem::{Problem, Topic, nearest, quoted};
 use crate::model::protocol::SetSpec;
-use crate::pipeline::read::{About, ELEMENTS, Node, Term, Value, recognise};
+use crate::model::term::{ELEMENTS, Term, is_own_key, recognise};
 use encoding_rs::Encoding;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-
-/// A field of a record, with dots between nested keys.
-pub struct FieldPath {
-    pub name: String,
-    pub line: usize,
-    /// Set once any record has the field, so that a misspelt name can be reported.
-    seen: AtomicBool,
-}
-
-impl FieldPath {
-    pub fn new(name: &str, line: usize) -> Self {
-        Self { name: name.trim().to_owned(), line, seen: AtomicBool::new(false) }
-    }
-
-    pub fn mark_seen(&self) {
-        if !self.was_seen() {
-            self.seen.store(true, Relaxed);
-        }
-    }
-
-    pub fn was_seen(&self) -> bool {
-        self.seen.load(Relaxed)
-    }
-}
-
-pub enum Piece {
-    Text(String),
-    Field(FieldPath),
-}
-
-/// Where values come from. A field alone and a fixed text are templates of one piece.
-#[derive(Default)]
-pub struct Rule {
-    pub pieces: Vec<Piece>,
-    /// Overrides the group's; empty for no splitting.
-    pub separator: Option<String>,
-    pub replace: Vec<(String, String)>,
-    pub html: Option<bool>,
-    pub lang: Option<String>,
-}
 
 /// Holds when the field is filled and, if values are listed, has one of them.
 pub struct Condition {
@@ -66,16 +26,22 @@ pub enum Sets {
     },
 }
 
+/// What a reader must be told of a file, where it cannot see it.
 #[derive(Default)]
-pub struct Group {
-    pub line: usize,
-    pub files: Patterns,
+pub struct Layout {
     pub encoding: Option<&'static Encoding>,
     pub delimiter: Option<u8>,
     pub sheet: Option<String>,
     pub header_row: Option<usize>,
     /// The key under which a file keeps its list of records.
     pub records: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Group {
+    pub line: usize,
+    pub files: Patterns,
+    pub layout: Layout,
     pub id: Vec<Rule>,
     pub oai_identifier: Vec<Rule>,
     pub datestamp: Vec<Rule>,
@@ -91,23 +57,31 @@ pub struct Group {
     pub about: Option<About>,
 }
 
-impl Group {
-    pub fn from_node(node: &Node, problems: &mut Vec<Problem>) -> Self {
-        let mut section = Section::new(node, "an entry of `sources`", problems);
-        section.require("files", "files: \"*.csv\"");
+impl Layout {
+    fn from_section(section: &mut Section) -> Self {
         let encoding = |label: &str| {
             Encoding::for_label_no_replacement(label.as_bytes())
                 .ok_or("Name one such as utf-8, windows-1252, gb18030 or utf-16.".into())
         };
-        let group = Self {
-            line: node.line,
-            files: Patterns::new(section.each("files", Patterns::glob)),
+        Self {
             encoding: section.parsed("encoding", encoding),
             delimiter: section
                 .choice("delimiter", &[(",", b','), (";", b';'), ("tab", b'\t'), ("|", b'|')]),
             sheet: section.text("sheet"),
             header_row: section.number("header_row", 1),
             records: section.text("records"),
+        }
+    }
+}
+
+impl Group {
+    pub fn from_node(node: &Node, problems: &mut Vec<Problem>) -> Self {
+        let mut section = Section::new(node, "an entry of `sources`", problems);
+        section.require("files", "files: \"*.csv\"");
+        let group = Self {
+            line: node.line,
+            files: Patterns::new(section.each("files", Patterns::glob)),
+            layout: Layout::from_section(&mut section),
             id: rules(section.items("id"), section.problems),
             oai_identifier: rules(section.items("oai_identifier"), section.problems),
             datestamp: rules(section.items("datestamp"), section.problems),
@@ -123,6 +97,17 @@ impl Group {
         };
         section.finish();
         group
+    }
+
+    /// Whether a field of this name would be used: it is recognised, or a setting names it.
+    pub fn uses(&self, name: &str) -> bool {
+        is_own_key(name)
+            || recognise(name).is_some()
+            || self.named_fields().any(|field| same_key(&field.name, name))
+    }
+
+    pub fn ignores(&self, name: &str) -> bool {
+        self.ignore.iter().any(|ignored| same_key(ignored, name))
     }
 
     /// Every field that the group's settings name.
@@ -142,70 +127,6 @@ impl Group {
     }
 }
 
-/// A field's name, or a template with `{fields}` in it.
-fn pieces(text: &str, line: usize) -> Result<Vec<Piece>, String> {
-    if !text.contains(['{', '}']) {
-        return Ok(vec![Piece::Field(FieldPath::new(text, line))]);
-    }
-    let mut pieces = Vec::new();
-    for (position, part) in text.split('{').enumerate() {
-        let (field, literal) = match part.split_once('}') {
-            None if position == 0 => (None, part),
-            Some((field, rest))
-                if position > 0 && !field.trim().is_empty() && !rest.contains('}') =>
-            {
-                (Some(field), rest)
-            }
-            _ => {
-                return Err("Put one field's name between each { and }. For a fixed value, write \
-                            {text: …}."
-                    .into());
-            }
-        };
-        pieces.extend(field.map(|name| Piece::Field(FieldPath::new(name, line))));
-        pieces.extend((!literal.is_empty()).then(|| Piece::Text(literal.to_owned())));
-    }
-    Ok(pieces)
-}
-
-fn rules(nodes: &[Node], problems: &mut Vec<Problem>) -> Vec<Rule> {
-    nodes.iter().filter(|node| !node.is_blank()).map(|node| rule(node, problems)).collect()
-}
-
-fn rule(node: &Node, problems: &mut Vec<Problem>) -> Rule {
-    let template = |text: &str| pieces(text, node.line);
-    if node.text().is_some() {
-        let pieces =
-            Section::new(&Node::EMPTY, "", problems).convert("the template", node, template);
-        return Rule { pieces: pieces.unwrap_or_default(), ..Rule::default() };
-    }
-    let mut section = Section::new(node, "a mapping", problems);
-    let pieces = match (section.parsed("field", template), section.text("text")) {
-        (Some(pieces), None) => pieces,
-        (None, Some(text)) => vec![Piece::Text(text)],
-        _ => {
-            let fix = "Write {field: column} or {text: fixed value}. A template that begins with \
-                       { needs quotes.";
-            section.complain("field", "a mapping needs either `field` or `text`".into(), fix);
-            Vec::new()
-        }
-    };
-    let replacements = section.entries("replace").iter();
-    let rule = Rule {
-        pieces,
-        replace: replacements
-            .map(|entry| (entry.key.to_string(), entry.node.text().unwrap_or_default().to_owned()))
-            .collect(),
-        separator: section
-            .literal("separator")
-            .map(|text| if text == "none" { String::new() } else { text }),
-        html: section.flag("html"),
-        lang: section.text("lang"),
-    };
-    section.finish();
-    rule
-}
-
 fn sets(section: &mut Section) -> Sets {
     let Some(node) = section.node("sets") else { return Sets::Own };
     let (mut fixed, mut rules) = (Vec::new(), Vec::new());
@@ -217,7 +138,7 @@ fn sets(section: &mut Section) -> Sets {
                 Some(spec) => fixed.push(spec),
                 None => section.problems.push(illegal_set(spec).on_line(item.line)),
             },
-            _ => rules.push(rule(item, section.problems)),
+            _ => rules.push(Rule::from_node(item, section.problems)),
         }
     }
     Sets::Chosen { fixed, rules }
@@ -232,7 +153,7 @@ fn conditions(section: &mut Section, key: &'static str) -> Vec<Condition> {
                 values: Vec::new(),
             }),
         );
-        for entry in item.entries() {
+        for entry in item.fields() {
             let values = entry
                 .node
                 .items()

@@ -1,21 +1,24 @@
 //! `oai-static.yaml`. Reading goes on past a mistake, so that one run reports them all.
 
+mod about;
 mod base_url;
 mod group;
 mod patterns;
+mod rule;
 pub mod section;
-
-use crate::model::problem::{Place, Problem, Result, Topic, quoted};
+use super::protocol;
+use crate::model::node::Node;
+use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::{
-    DeletedRecords, Format, Granularity, MetadataPrefix, SetSpec, format, {self},
+    DeletedRecords, Format, Granularity, MetadataPrefix, SetSpec, format,
 };
-use crate::pipeline::read::{About, Node, read_yaml_file};
+pub use about::{About, Provenance};
 pub use base_url::BaseUrl;
-pub use group::{Condition, Group, Piece, Rule, Sets};
+pub use group::{Condition, Group, Layout, Sets};
 pub use patterns::Patterns;
+pub use rule::{Piece, Rule};
 use section::Section;
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::time::Duration;
 
 pub const FILE_NAME: &str = "oai-static.yaml";
@@ -51,25 +54,6 @@ pub struct Config {
 }
 
 impl Config {
-    /// Fails only if the file cannot be read at all; any other mistake is added to `problems`.
-    pub fn load(path: &Path, problems: &mut Vec<Problem>) -> Result<Self> {
-        if !path.exists() {
-            let cause = format!("there is no configuration at {}", path.display());
-            return Err(Problem::error(
-                Topic::Configuration,
-                cause,
-                "Run `oai-static init` to write one, or name it with --config.",
-            )
-            .into());
-        }
-        let file = Place::file(&path.display().to_string());
-        let root = read_yaml_file(path).map_err(|problem| problem.in_file(&file))?;
-        let mut found = Vec::new();
-        let config = Self::from_node(&root, &mut found);
-        problems.extend(found.into_iter().map(|problem| problem.in_file(&file)));
-        Ok(config)
-    }
-
     pub fn from_node(root: &Node, problems: &mut Vec<Problem>) -> Self {
         let mut top = Section::new(root, "the configuration", problems);
         top.require("name", "name: Town Archive");
@@ -115,13 +99,8 @@ impl Config {
         config
     }
 
-    /// Every format that a record can be in. A declared one takes the place of a built-in one.
     pub fn known_formats(&self) -> impl Iterator<Item = &Format> {
-        let built_in =
-            format::PASSED_THROUGH.into_iter().chain([&format::OAI_DC, &format::OAI_QDC]);
-        self.formats.iter().chain(
-            built_in.filter(|format| self.formats.iter().all(|own| own.prefix != format.prefix)),
-        )
+        format::known(&self.formats)
     }
 }
 

@@ -1,12 +1,13 @@
 //! Typed access to one mapping of settings. A key that nobody asks for is reported as unknown.
 
+use crate::model::node::{Field, Node, Value};
 use crate::model::problem::{Problem, Topic, nearest, quoted};
-use crate::model::protocol::{Datestamp, Identifier, find_forbidden_char};
-use crate::pipeline::read::{Entry, Node, Value};
+use crate::model::protocol::{Datestamp, Identifier};
+use crate::plumbing::xml::find_forbidden_char;
 use std::time::Duration;
 
 pub struct Section<'a, 'p> {
-    entries: &'a [Entry<'a>],
+    entries: &'a [Field<'a>],
     line: usize,
     title: &'static str,
     known: Vec<&'static str>,
@@ -41,7 +42,7 @@ impl<'a, 'p> Section<'a, 'p> {
         section
     }
 
-    fn mapping(&mut self, node: &'a Node<'a>, title: &str) -> &'a [Entry<'a>] {
+    fn mapping(&mut self, node: &'a Node<'a>, title: &str) -> &'a [Field<'a>] {
         if !matches!(node.value, Value::Map(_) | Value::Empty) {
             self.report(
                 node.line,
@@ -49,7 +50,7 @@ impl<'a, 'p> Section<'a, 'p> {
                 "Write each as `key: value`.",
             );
         }
-        node.entries()
+        node.fields()
     }
 
     fn report(&mut self, line: usize, cause: String, fix: &str) {
@@ -80,7 +81,7 @@ impl<'a, 'p> Section<'a, 'p> {
         }
     }
 
-    pub fn entries(&mut self, key: &'static str) -> &'a [Entry<'a>] {
+    pub fn entries(&mut self, key: &'static str) -> &'a [Field<'a>] {
         self.node(key).map_or(&[], |node| self.mapping(node, key))
     }
 

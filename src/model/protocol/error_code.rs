@@ -1,3 +1,5 @@
+use crate::plumbing::xml::{WriteXml, written};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorCode {
     BadVerb,
@@ -44,6 +46,6 @@ impl ErrorCode {
 
     pub fn element(self) -> String {
         let (code, message) = self.wording();
-        format!("<error code=\"{code}\">{message}</error>")
+        written(|xml| xml.element_with("error", &[("code", code)], message))
     }
 }

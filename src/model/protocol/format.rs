@@ -75,5 +75,9 @@ pub static TEI: Format = format(
     "https://tei-c.org/release/xml/tei/custom/schema/xsd/tei_all.xsd",
 );
 
-/// The formats that are served as they were written.
-pub static PASSED_THROUGH: [&Format; 6] = [&MODS, &MARC21, &METS, &EAD, &EAD3, &TEI];
+/// Every format that a record can be in. A declared one takes the place of a built-in one.
+pub fn known(declared: &[Format]) -> impl Iterator<Item = &Format> {
+    let built_in = [&MODS, &MARC21, &METS, &EAD, &EAD3, &TEI, &OAI_DC, &OAI_QDC];
+    let is_free = |format: &&Format| declared.iter().all(|own| own.prefix != format.prefix);
+    declared.iter().chain(built_in.into_iter().filter(is_free))
+}

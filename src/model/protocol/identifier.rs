@@ -1,6 +1,6 @@
-use super::grammar::{
-    MOST_QUESTION_MARKS, MOST_SPACES, {self},
-};
+use super::grammar;
+use super::grammar::{MOST_QUESTION_MARKS, MOST_SPACES};
+use crate::plumbing::xml::is_xml_char;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::fmt::Write;
@@ -24,7 +24,7 @@ impl Identifier {
             Err("is empty".into())
         } else if text.len() > LONGEST {
             Err(format!("is longer than {LONGEST} bytes"))
-        } else if text.chars().any(|c| c.is_ascii_control() || !super::is_xml_char(c)) {
+        } else if text.chars().any(|c| c.is_ascii_control() || !is_xml_char(c)) {
             Err("holds a line break or another control character".into())
         } else if text.contains("/../") {
             Err("holds \"/../\", which web servers refuse".into())

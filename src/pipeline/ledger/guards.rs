@@ -6,7 +6,7 @@ use crate::model::config::Config;
 use crate::model::problem::{Problem, Topic, counted, quoted};
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Datestamp, DeletedRecords};
-use crate::pipeline::read::Record;
+use crate::model::record::Record;
 use std::collections::HashMap;
 use std::time::Duration;
 

@@ -2,12 +2,13 @@
 
 mod file;
 mod guards;
+pub mod imported;
 mod stamp;
 pub mod timeline;
 
 use crate::model::protocol::{Datestamp, Format, Identifier, Key, MetadataPrefix, SetSpec};
+use crate::model::record::ContentHash;
 use crate::model::site::SiteFile;
-use crate::pipeline::read::Hash;
 pub use guards::{future_datestamps, publication_time};
 use serde::{Deserialize, Serialize};
 pub use stamp::{Change, ChangeKind, Stamping};
@@ -30,7 +31,7 @@ pub struct Version {
     #[serde(rename = "format")]
     pub prefix: MetadataPrefix,
     /// None once it is deleted.
-    pub hash: Option<Hash>,
+    pub hash: Option<ContentHash>,
     pub datestamp: Datestamp,
     pub sequence: u64,
     pub sets: Vec<SetSpec>,

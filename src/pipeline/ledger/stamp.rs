@@ -4,7 +4,7 @@ use super::{History, Ledger, Publication, Version, guards};
 use crate::model::config::Config;
 use crate::model::problem::Problem;
 use crate::model::protocol::{Datestamp, DeletedRecords, Identifier, MetadataPrefix, SetSpec};
-use crate::pipeline::read::{Hash, Record};
+use crate::model::record::{ContentHash, Record};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -27,7 +27,7 @@ pub struct Change {
 #[derive(Clone, Copy)]
 pub struct Known<'a> {
     pub record: Option<&'a Record>,
-    pub hash: Option<Hash>,
+    pub hash: Option<ContentHash>,
     pub published: Option<&'a Version>,
     pub pending: Option<&'a Version>,
 }

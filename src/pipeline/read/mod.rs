@@ -1,28 +1,57 @@
-//! From a folder of files to records: walk, read, map, merge.
+//! From files to rows. `walk` finds the files and `load` opens them; each reader then parses bytes,
+//! and leaves the meaning of what it finds to the mapping.
 
-mod about;
-mod crosswalk;
-pub mod imported;
-pub mod limits;
-mod mapping;
-mod merge;
-mod node;
-mod readers;
-mod record;
+mod configuration;
+mod delimited;
+mod documents;
+mod file_type;
+mod json;
+mod load;
+mod markdown;
 mod row;
-mod scan;
+mod table;
 mod text;
 mod walk;
+mod workbook;
 pub mod xml;
+mod yaml;
 
-pub use about::{About, PROVENANCE_NAMESPACE, Provenance};
-pub use mapping::{
-    ELEMENTS, OAI_DC_ROOT, Term, is_internal, is_own_key, looks_like_html, recognise,
-};
-pub use node::{Entry, Node, Value};
-pub use readers::{Kind, read, read_yaml_file};
-pub use record::{Hash, Record};
-pub use row::{Header, Row, Sink};
-pub use scan::{Scan, records_in, scan};
-pub use text::read_bytes;
-pub use walk::{SourceFile, walk};
+use crate::model::config::Layout;
+use crate::model::problem::Problem;
+use crate::model::protocol::Format;
+pub use configuration::load_configuration;
+use encoding_rs::UTF_8;
+pub use file_type::FileType;
+pub use load::{Input, load};
+pub use row::{Harvested, Original, Row, Sink};
+pub use walk::{IMPORT_NOTES, SourceFile, walk};
+
+/// What a reader is told beside the bytes.
+pub struct Reading<'a> {
+    pub layout: &'a Layout,
+    pub declared_formats: &'a [Format],
+    /// Whether anything would use a field of this name. That tells a table's header from a title.
+    pub is_wanted: &'a dyn Fn(&str) -> bool,
+}
+
+pub fn read(
+    input: &Input,
+    file_type: FileType,
+    reading: &Reading,
+    sink: &mut dyn Sink,
+) -> Result<(), Problem> {
+    let decoded = || text::decode(&input.bytes, reading.layout.encoding.unwrap_or(UTF_8));
+    match file_type {
+        FileType::Yaml => documents::rows(yaml::documents(&decoded()?, 0)?, reading, sink),
+        FileType::Json => documents::rows(json::documents(&decoded()?)?, reading, sink),
+        FileType::Markdown => markdown::read(&decoded()?, reading, sink),
+        FileType::Delimited => delimited::read(&decoded()?, reading, sink),
+        FileType::Workbook => workbook::read(&input.bytes, input.name, reading, sink),
+        FileType::Xml => xml::read(input, reading, sink),
+    }
+}
+
+#[cfg(test)]
+pub fn parse_yaml(text: &str) -> crate::model::node::Node<'_> {
+    yaml::documents(text, 0).unwrap().remove(0)
+}

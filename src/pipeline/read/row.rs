@@ -1,30 +1,35 @@
 //! What a reader hands to the mapping.
 
-use super::Entry;
-use super::record::Payload;
 use crate::model::config::SetLabel;
+use crate::model::node::Field;
 use crate::model::problem::Problem;
-use crate::model::protocol::MetadataPrefix;
+use crate::model::protocol::{Format, Header, MetadataPrefix};
+use crate::model::record::Payload;
+use crate::plumbing::xml::Element;
 
 /// One record's fields, before any of them has a meaning.
 #[derive(Default)]
 pub struct Row<'a> {
     pub line: usize,
-    pub entries: Vec<Entry<'a>>,
+    pub fields: Vec<Field<'a>>,
     /// The file holds no other record, so its path may name this one.
     pub alone: bool,
     /// The id that the format itself carries: a MARC 001, a handle, an `rdf:about`.
     pub own_id: Option<String>,
-    /// For a record saved from another repository.
-    pub header: Option<Header>,
-    /// The XML to serve as it is. `entries` then holds the Dublin Core derived from it.
-    pub original: Option<(MetadataPrefix, Payload)>,
+    pub harvested: Option<Harvested>,
+    pub original: Option<Original<'a>>,
 }
 
-pub struct Header {
-    pub identifier: String,
-    pub datestamp: String,
-    pub sets: Vec<String>,
+/// A record in a richer format, which is served as it is. The mapping derives its fields.
+#[derive(Clone, Copy)]
+pub struct Original<'a> {
+    pub format: &'a Format,
+    pub root: Element<'a>,
+}
+
+/// What came with a record that was saved from another repository.
+pub struct Harvested {
+    pub header: Header,
     /// The format in which the record is deleted.
     pub deleted_in: Option<MetadataPrefix>,
     pub about: Vec<Payload>,

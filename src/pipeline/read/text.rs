@@ -1,24 +1,8 @@
 //! Bytes to text, and offsets to lines.
 
-use super::limits;
 use crate::model::problem::{Problem, Topic};
 use encoding_rs::Encoding;
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-
-pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
-    let unreadable = |error| Problem::io("read", path, &error);
-    let file = File::open(path).map_err(unreadable)?;
-    let size = file.metadata().map_err(unreadable)?.len();
-    if size > limits::FILE_BYTES {
-        return Err(limits::too_large());
-    }
-    let mut bytes = vec![0; size as usize];
-    (&file).read_exact(&mut bytes).map_err(unreadable)?;
-    Ok(bytes)
-}
 
 /// A byte order mark overrides `encoding`.
 pub fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a, str>, Problem> {

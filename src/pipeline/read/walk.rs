@@ -1,15 +1,16 @@
 //! Finds the files of a source folder.
 
-use super::imported;
-use crate::model::config::{
-    Patterns, {self},
-};
+use crate::model::config;
+use crate::model::config::Patterns;
 use crate::model::problem::{Place, Problem, Topic};
 use crate::model::site::paths;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 use walkdir::{DirEntry, WalkDir};
+
+/// Where `import` notes what it fetched: the one hidden file that a build reads.
+pub const IMPORT_NOTES: &str = ".oai-static-imported.jsonl";
 
 pub struct SourceFile {
     pub path: PathBuf,
@@ -36,7 +37,7 @@ fn relative(root: &Path, entry: &Path) -> String {
 fn is_hidden(entry: &DirEntry) -> bool {
     let name = entry.file_name().as_encoded_bytes();
     // `~$` marks the lock file of a workbook that is open in Excel.
-    (name.starts_with(b".") && name != imported::FILE_NAME.as_bytes())
+    (name.starts_with(b".") && name != IMPORT_NOTES.as_bytes())
         || name.starts_with(b"~$")
         || name == b"__MACOSX"
 }

@@ -10,7 +10,7 @@ use crate::plumbing::progress::Progress;
 use rayon::prelude::*;
 use std::collections::HashMap;
 
-pub fn write<'a>(index: &Index<'a>, out: &dyn Output, progress: &Progress) {
+pub fn write<'a>(index: &Index<'a>, out: &dyn Output, progress: &dyn Progress) {
     let items = index.items();
     let prefixes = |item: &[Entry]| {
         verbs::formats_of(item, index).into_iter().map(|format| &format.prefix).collect::<Vec<_>>()

@@ -20,7 +20,7 @@ pub use page_for_people::page_for_people;
 pub use static_repository::static_repository;
 
 /// Writes the fragments from which a host with includes, or an edge function, makes its answers.
-pub fn fragments(index: &Index, out: &dyn Output, progress: &Progress) {
+pub fn fragments(index: &Index, out: &dyn Output, progress: &dyn Progress) {
     progress.start(
         "Writing",
         index.entries.len() + index.lists.iter().map(|list| list.members.len()).sum::<usize>(),

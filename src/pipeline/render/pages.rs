@@ -13,7 +13,7 @@ use rayon::prelude::*;
 /// Up to this many pages, a list's index is one file.
 const FLAT_INDEX: usize = 32;
 
-pub fn write(index: &Index, out: &dyn Output, progress: &Progress) {
+pub fn write(index: &Index, out: &dyn Output, progress: &dyn Progress) {
     let headers = Headers::new(&index.entries, index.config.granularity);
     let pages: Vec<_> = index
         .lists

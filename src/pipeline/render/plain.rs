@@ -73,7 +73,7 @@ struct Writer<'a> {
 pub fn write(
     index: &Index,
     out: &dyn Output,
-    progress: &Progress,
+    progress: &dyn Progress,
     problems: &mut Vec<Problem>,
 ) -> Map {
     let writer =

@@ -1,74 +1,79 @@
 //! The one-file OAI Static Repository format. It has no sets, no deletions and only day dates.
 
-use super::{verbs, xml};
+use super::verbs;
 use crate::model::problem::{Problem, Topic};
-use crate::model::protocol::{DeletedRecords, Granularity, NAMESPACE, XSI_NAMESPACE};
+use crate::model::protocol::{DeletedRecords, Format, Granularity, NAMESPACE};
+use crate::model::record::Record;
 use crate::model::site::{MARK, Output, paths};
-use crate::pipeline::index::Index;
+use crate::pipeline::index::{Entry, Index};
+use crate::plumbing::xml::{DECLARATION, WriteXml, written};
 
-fn elements<T: AsRef<str>>(parts: impl IntoIterator<Item = (&'static str, T)>) -> String {
-    parts
-        .into_iter()
-        .map(|(name, text)| xml::element(&format!("oai:{name}"), text.as_ref()))
-        .collect()
+fn push_elements(
+    xml: &mut String,
+    parts: impl IntoIterator<Item = (&'static str, impl AsRef<str>)>,
+) {
+    for (name, text) in parts {
+        xml.element(&format!("oai:{name}"), text.as_ref());
+    }
+}
+
+fn push_record(xml: &mut String, entry: &Entry) {
+    let Some(Record { identifier, metadata: Some(metadata), about, .. }) = entry.record else {
+        return;
+    };
+    xml.open("oai:record")
+        .open("oai:header")
+        .element("oai:identifier", identifier.as_str())
+        .element("oai:datestamp", &entry.datestamp.text(Granularity::Day))
+        .close("oai:header")
+        .wrap("oai:metadata", &metadata.xml);
+    for container in about {
+        xml.wrap("oai:about", &container.xml);
+    }
+    xml.close("oai:record").newline();
+}
+
+fn live<'i>(index: &'i Index, format: &'i Format) -> impl Iterator<Item = &'i Entry<'i>> {
+    index
+        .entries
+        .iter()
+        .filter(|entry| entry.record.is_some() && entry.version.prefix == format.prefix)
+}
+
+fn document(index: &Index, formats: &[&Format]) -> String {
+    let namespace = format!("{NAMESPACE}static-repository");
+    let declarations = [("xmlns", &*namespace), ("xmlns:oai", NAMESPACE)];
+    written(|xml| {
+        xml.raw(DECLARATION).raw(&format!("\n<!-- This file is {MARK}. -->\n"));
+        xml.open_root("Repository", &declarations, &namespace, &format!("{namespace}.xsd"));
+        xml.newline().open("Identify");
+        push_elements(xml, verbs::identity(index, Granularity::Day, DeletedRecords::No));
+        xml.close("Identify").newline().open("ListMetadataFormats");
+        for format in formats {
+            push_elements(xml.open("oai:metadataFormat"), verbs::format_parts(format));
+            xml.close("oai:metadataFormat");
+        }
+        xml.close("ListMetadataFormats").newline();
+        for format in formats {
+            xml.open_with("ListRecords", &[("metadataPrefix", format.prefix.as_str())]).newline();
+            live(index, format).for_each(|entry| push_record(xml, entry));
+            xml.close("ListRecords").newline();
+        }
+        xml.close("Repository").newline()
+    })
 }
 
 pub fn static_repository(index: &Index, out: &dyn Output, problems: &mut Vec<Problem>) {
-    let (mut formats, mut lists) = (String::new(), String::new());
-    for format in &index.formats {
-        let live = index
-            .entries
-            .iter()
-            .filter(|entry| entry.version.prefix == format.prefix)
-            .filter_map(|entry| Some((entry, entry.record?)));
-        let mut records = String::new();
-        for (entry, record) in live {
-            let header = elements([
-                ("identifier", record.identifier.as_str()),
-                ("datestamp", &entry.datestamp.text(Granularity::Day)),
-            ]);
-            records.extend(["<oai:record><oai:header>", &header, "</oai:header>"]);
-            record.metadata.iter().for_each(|metadata| {
-                records.extend(["<oai:metadata>", &metadata.xml, "</oai:metadata>"])
-            });
-            record
-                .about
-                .iter()
-                .for_each(|about| records.extend(["<oai:about>", &about.xml, "</oai:about>"]));
-            records.push_str("</oai:record>\n");
-        }
-        if !records.is_empty() {
-            formats += &format!(
-                "<oai:metadataFormat>{}</oai:metadataFormat>",
-                elements(verbs::format_parts(format))
-            );
-            lists += &format!(
-                "<ListRecords metadataPrefix=\"{}\">\n{records}</ListRecords>\n",
-                format.prefix
-            );
-        }
-    }
-    if lists.is_empty() {
+    let formats: Vec<_> =
+        index.formats.iter().filter(|format| live(index, format).next().is_some()).collect();
+    if formats.is_empty() {
         let cause =
             "a static repository must hold a record, so static-repository.xml is not written";
         return problems.push(Problem::warning(Topic::StaticRepository, cause, "Add a record."));
     }
     let cause = "static-repository.xml has no sets and no deletions, and harvesters can read it \
                  only through a gateway";
-    problems.push(Problem::note(
-        Topic::StaticRepository,
-        cause,
-        "Where you can, give harvesters the base URL of a full host instead.",
-    ));
-    let identity = elements(verbs::identity(index, Granularity::Day, DeletedRecords::No));
-    let namespace = format!("{NAMESPACE}static-repository");
-    let root = format!(
-        r#"xmlns="{namespace}" xmlns:oai="{NAMESPACE}" xmlns:xsi="{XSI_NAMESPACE}" xsi:schemaLocation="{namespace} {namespace}.xsd""#
-    );
-    let head = format!("{}\n<!-- This file is {MARK}. -->\n<Repository {root}>", xml::DECLARATION);
-    let text = format!(
-        "{head}\n<Identify>{identity}</Identify>\n<ListMetadataFormats>{formats}</\
-         ListMetadataFormats>\n{lists}</Repository>\n"
-    );
-    out.put(paths::STATIC_REPOSITORY.into(), &text);
+    let fix = "Where you can, give harvesters the base URL of a full host instead.";
+    problems.push(Problem::note(Topic::StaticRepository, cause, fix));
+    out.put(paths::STATIC_REPOSITORY.into(), &document(index, &formats));
 }

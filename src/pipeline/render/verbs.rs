@@ -1,12 +1,13 @@
 //! The answers that describe the repository: Identify, ListMetadataFormats and ListSets.
 
-use super::xml::element;
 use crate::model::config::SetLabel;
 use crate::model::protocol::{
-    DeletedRecords, ErrorCode, Format, Granularity, SetSpec, XSI_NAMESPACE, follows_oai_scheme,
+    DeletedRecords, ErrorCode, Format, Granularity, Identifier, SetSpec, follows_oai_scheme,
 };
+use crate::pipeline::formats::about::open_container;
+use crate::pipeline::formats::oai_dc;
 use crate::pipeline::index::{Entry, Index, PAGE_BYTES};
-use crate::pipeline::read::OAI_DC_ROOT;
+use crate::plumbing::xml::{WriteXml, written};
 use rayon::prelude::*;
 
 /// Identify's required elements, in order.
@@ -30,45 +31,39 @@ pub fn identity(
     parts
 }
 
-fn described(wrapper: &str, description: &str) -> String {
-    format!(
-        "<{wrapper}>{}{}</oai_dc:dc></{wrapper}>",
-        *OAI_DC_ROOT,
-        element("dc:description", description)
-    )
+/// A record to show the identifier scheme by, if all records follow that.
+fn sample_identifier<'a>(index: &Index<'a>) -> Option<&'a Identifier> {
+    let repository = &index.config.repository_identifier;
+    let follows = |entry: &Entry| follows_oai_scheme(&entry.version.identifier, repository);
+    let sample =
+        index.entries.iter().find(|entry| entry.record.is_some()).or(index.entries.first())?;
+    index.entries.par_iter().all(follows).then_some(&sample.version.identifier)
 }
 
 pub fn identify(index: &Index) -> String {
+    const SCHEME: &str = "http://www.openarchives.org/OAI/2.0/oai-identifier";
     let config = index.config;
-    let parts = identity(index, config.granularity, config.deleted_records);
-    let mut xml: String = parts.iter().map(|(name, text)| element(name, text) + "\n").collect();
-    xml += "<compression>gzip</compression>\n";
-    let repository = &config.repository_identifier;
-    let sample =
-        index.entries.iter().find(|entry| entry.record.is_some()).or(index.entries.first());
-    if let Some(sample) = sample.filter(|_| {
-        index
-            .entries
-            .par_iter()
-            .all(|entry| follows_oai_scheme(&entry.version.identifier, repository))
-    }) {
-        let namespace = "http://www.openarchives.org/OAI/2.0/oai-identifier";
-        let root = format!(
-            r#"<oai-identifier xmlns="{namespace}" xmlns:xsi="{XSI_NAMESPACE}" xsi:schemaLocation="{namespace} {namespace}.xsd">"#
-        );
-        let parts = [
-            ("scheme", "oai"),
-            ("repositoryIdentifier", repository),
-            ("delimiter", ":"),
-            ("sampleIdentifier", sample.version.identifier.as_str()),
-        ];
-        xml += &format!(
-            "<description>{root}{}</oai-identifier></description>\n",
-            parts.map(|(name, text)| element(name, text)).concat()
-        );
-    }
-    xml.extend(config.description.iter().map(|text| described("description", text)));
-    format!("<Identify>\n{xml}</Identify>\n")
+    written(|xml| {
+        xml.open("Identify").newline();
+        for (name, text) in identity(index, config.granularity, config.deleted_records) {
+            xml.element(name, &text).newline();
+        }
+        xml.element("compression", "gzip").newline();
+        if let Some(sample) = sample_identifier(index) {
+            open_container(xml.open("description"), "oai-identifier", SCHEME)
+                .element("scheme", "oai")
+                .element("repositoryIdentifier", &config.repository_identifier)
+                .element("delimiter", ":")
+                .element("sampleIdentifier", sample.as_str())
+                .close("oai-identifier")
+                .close("description")
+                .newline();
+        }
+        if let Some(text) = &config.description {
+            xml.wrap("description", &oai_dc::with_one("dc:description", text));
+        }
+        xml.close("Identify").newline()
+    })
 }
 
 pub fn format_parts(format: &Format) -> [(&'static str, &str); 3] {
@@ -80,16 +75,17 @@ pub fn format_parts(format: &Format) -> [(&'static str, &str); 3] {
 }
 
 pub fn formats<'a>(formats: impl IntoIterator<Item = &'a Format>) -> String {
-    let one = |format| {
-        format!(
-            "<metadataFormat>{}</metadataFormat>\n",
-            format_parts(format).map(|(name, text)| element(name, text)).concat()
-        )
-    };
-    format!(
-        "<ListMetadataFormats>\n{}</ListMetadataFormats>\n",
-        formats.into_iter().map(one).collect::<String>()
-    )
+    written(|xml| {
+        xml.open("ListMetadataFormats").newline();
+        for format in formats {
+            xml.open("metadataFormat");
+            for (name, text) in format_parts(format) {
+                xml.element(name, text);
+            }
+            xml.close("metadataFormat").newline();
+        }
+        xml.close("ListMetadataFormats").newline()
+    })
 }
 
 /// The formats in which an item can be had; for a deleted item, those in which it is deleted.
@@ -120,6 +116,16 @@ pub fn sets_key(token: &str) -> String {
     format!("sets-{token}")
 }
 
+fn set_xml(spec: &SetSpec, label: &SetLabel) -> String {
+    written(|xml| {
+        xml.open("set").element("setSpec", spec.as_str()).element("setName", set_name(spec, label));
+        if let Some(text) = &label.description {
+            xml.wrap("setDescription", &oai_dc::with_one("dc:description", text));
+        }
+        xml.close("set").newline()
+    })
+}
+
 /// Each page with the token that asks for it; the first has none. A token is the hash of all that
 /// follows it.
 pub fn set_pages(index: &Index) -> Vec<(Option<String>, String)> {
@@ -128,15 +134,7 @@ pub fn set_pages(index: &Index) -> Vec<(Option<String>, String)> {
     }
     let mut runs: Vec<String> = Vec::new();
     for (spec, label) in &index.sets {
-        let description = label
-            .description
-            .as_deref()
-            .map(|text| described("setDescription", text))
-            .unwrap_or_default();
-        let set = format!(
-            "<set><setSpec>{spec}</setSpec>{}{description}</set>\n",
-            element("setName", set_name(spec, label))
-        );
+        let set = set_xml(spec, label);
         match runs.last_mut() {
             Some(run) if run.len() + set.len() <= PAGE_BYTES => run.push_str(&set),
             _ => runs.push(set),
@@ -144,9 +142,11 @@ pub fn set_pages(index: &Index) -> Vec<(Option<String>, String)> {
     }
     let mut ending = if runs.len() > 1 { "<resumptionToken/>" } else { "" }.to_owned();
     let page = |(position, run): (usize, &String)| {
-        let body = format!("<ListSets>\n{run}{ending}</ListSets>\n");
+        let body = written(|xml| {
+            xml.open("ListSets").newline().raw(run).raw(&ending).close("ListSets").newline()
+        });
         let token = blake3::hash(body.as_bytes()).to_hex()[..16].to_owned();
-        ending = element("resumptionToken", &token);
+        ending = written(|xml| xml.element("resumptionToken", &token));
         ((position > 0).then_some(token), body)
     };
     runs.iter().enumerate().rev().map(page).collect()

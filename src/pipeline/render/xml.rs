@@ -1,63 +1,52 @@
 //! The pieces of XML that every back end shares.
 
 use crate::model::config::BaseUrl;
-use crate::model::protocol::{Datestamp, Granularity, NAMESPACE, XSI_NAMESPACE};
+use crate::model::protocol::{Datestamp, Granularity, ListKind, NAMESPACE};
 use crate::pipeline::index::Entry;
-use crate::pipeline::read::xml::push_text;
-use html_escape::{encode_double_quoted_attribute, encode_text};
+use crate::plumbing::xml::{DECLARATION, WriteXml, written};
+use rayon::prelude::*;
 
-pub const DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
 pub const CLOSING: &str = "</OAI-PMH>";
 
 /// Up to where the responseDate goes.
 pub fn opening() -> String {
-    let location = format!("{NAMESPACE} {NAMESPACE}OAI-PMH.xsd");
-    format!(
-        "{DECLARATION}\n<OAI-PMH xmlns=\"{NAMESPACE}\" xmlns:xsi=\"{XSI_NAMESPACE}\" \
-         xsi:schemaLocation=\"{location}\">\n<responseDate>"
-    )
+    let schema = format!("{NAMESPACE}OAI-PMH.xsd");
+    written(|xml| {
+        xml.raw(DECLARATION).newline();
+        xml.open_root("OAI-PMH", &[("xmlns", NAMESPACE)], NAMESPACE, &schema).newline();
+        xml.open("responseDate")
+    })
 }
 
 pub fn response(base_url: &BaseUrl, date: Datestamp, echo: &[(&str, &str)], body: &str) -> String {
-    let attributes: String = echo
-        .iter()
-        .map(|(name, value)| format!(" {name}=\"{}\"", encode_double_quoted_attribute(value)))
-        .collect();
-    format!(
-        "{}{date}</responseDate>\n<request{attributes}>{base_url}</request>\n{body}{CLOSING}",
-        opening()
-    )
+    written(|xml| {
+        xml.raw(&opening()).text(&date.to_string()).close("responseDate").newline();
+        xml.element_with("request", echo, base_url.as_str()).newline();
+        xml.raw(body).raw(CLOSING)
+    })
 }
 
-pub fn element(name: &str, text: &str) -> String {
-    format!("<{name}>{}</{name}>", encode_text(text))
-}
-
-pub fn push_header(xml: &mut String, entry: &Entry, granularity: Granularity) {
-    xml.push_str(if entry.record.is_some() {
-        "<header><identifier>"
-    } else {
-        "<header status=\"deleted\"><identifier>"
-    });
-    push_text(xml, entry.version.identifier.as_str());
-    xml.push_str("</identifier><datestamp>");
-    entry.datestamp.write(granularity, xml);
-    xml.push_str("</datestamp>");
+fn push_header(xml: &mut String, entry: &Entry, granularity: Granularity) {
+    let status = if entry.record.is_some() { &[][..] } else { &[("status", "deleted")] };
+    xml.open_with("header", status).element("identifier", entry.version.identifier.as_str());
+    entry.datestamp.write(granularity, xml.open("datestamp"));
+    xml.close("datestamp");
     for set in &entry.version.sets {
-        xml.extend(["<setSpec>", set.as_str(), "</setSpec>"]);
+        xml.element("setSpec", set.as_str());
     }
-    xml.push_str("</header>");
+    xml.close("header");
 }
 
-pub fn push_content(xml: &mut String, entry: &Entry) {
+fn push_content(xml: &mut String, entry: &Entry) {
     let Some(record) = entry.record else { return };
     // Dataverse looks for `<metadata>` line by line, and must not find the request on the same
     // line.
-    record
-        .metadata
-        .iter()
-        .for_each(|metadata| xml.extend(["\n<metadata>", &metadata.xml, "</metadata>"]));
-    record.about.iter().for_each(|about| xml.extend(["\n<about>", &about.xml, "</about>"]));
+    if let Some(metadata) = &record.metadata {
+        xml.newline().wrap("metadata", &metadata.xml);
+    }
+    for about in &record.about {
+        xml.newline().wrap("about", &about.xml);
+    }
 }
 
 /// Each entry's header, rendered once for all the lists that it is in.
@@ -68,7 +57,6 @@ pub struct Headers<'i> {
 
 impl<'i> Headers<'i> {
     pub fn new(entries: &'i [Entry<'i>], granularity: Granularity) -> Self {
-        use rayon::prelude::*;
         let render = |xml: &mut String, entry| {
             xml.clear();
             push_header(xml, entry, granularity);
@@ -78,27 +66,23 @@ impl<'i> Headers<'i> {
     }
 
     /// The entries at these positions, as a list of that kind has them.
-    pub fn push_members(
-        &self,
-        xml: &mut String,
-        members: &[usize],
-        kind: crate::model::protocol::ListKind,
-    ) {
+    pub fn push_members(&self, xml: &mut String, members: &[usize], kind: ListKind) {
         for &member in members {
-            if kind == crate::model::protocol::ListKind::Records {
-                xml.extend(["\n<record>", &self.headers[member]]);
+            xml.newline();
+            if kind == ListKind::Records {
+                xml.open("record").raw(&self.headers[member]);
                 push_content(xml, &self.entries[member]);
-                xml.push_str("</record>");
+                xml.close("record");
             } else {
-                xml.extend(["\n", &self.headers[member]]);
+                xml.raw(&self.headers[member]);
             }
         }
     }
 }
 
 pub fn push_get_record(xml: &mut String, entry: &Entry, granularity: Granularity) {
-    xml.push_str("<GetRecord>\n<record>");
+    xml.open("GetRecord").newline().open("record");
     push_header(xml, entry, granularity);
     push_content(xml, entry);
-    xml.push_str("</record></GetRecord>\n");
+    xml.close("record").close("GetRecord").newline();
 }

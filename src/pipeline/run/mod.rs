@@ -1,25 +1,23 @@
-//! The pipeline from a source folder to a site: read, stamp, index, render, put in place.
+//! Wires the stages together, from a source folder to a site in an output folder.
 
 mod cautions;
+mod scan;
 mod summary;
 
-use crate::model::config::{
-    BaseUrl, Config, {self},
-};
+use crate::model::config;
+use crate::model::config::{BaseUrl, Config};
 use crate::model::problem::{Failure, Place, Problem, Result, Topic, stop_on_error};
 use crate::model::protocol::Datestamp;
 use crate::model::site::Output;
 use crate::pipeline::index::Index;
-use crate::pipeline::ledger::{
-    History, Stamping, {self},
-};
-use crate::pipeline::read::{
-    Scan, SourceFile, imported, {self},
-};
-use crate::pipeline::render;
+use crate::pipeline::ledger::{History, Stamping, imported};
+use crate::pipeline::read::{IMPORT_NOTES, SourceFile, load_configuration};
 use crate::pipeline::render::hosts;
 use crate::pipeline::store::{Folder, Origin, Staging, location};
+use crate::pipeline::{ledger, read, render};
 use crate::plumbing::progress::Progress;
+pub use scan::{Scan, Scanner};
+use std::fs;
 use std::path::{Path, PathBuf};
 pub use summary::Summary;
 
@@ -36,6 +34,8 @@ pub struct Options {
     pub dry_run: bool,
     pub plain: bool,
     pub static_repository: bool,
+    /// Keep the items after their records are written, for a review.
+    pub keep_items: bool,
 }
 
 /// The sources as they were read, mistakes and all.
@@ -72,11 +72,11 @@ impl Past {
 }
 
 impl Sources {
-    pub fn read(options: &Options, progress: &Progress) -> Result<Self> {
+    pub fn read(options: &Options, progress: &dyn Progress) -> Result<Self> {
         let mut problems = Vec::new();
         let config_path = options.config.clone().unwrap_or(options.source.join(config::FILE_NAME));
         let config_path = config_path.strip_prefix(".").unwrap_or(&config_path);
-        let mut config = Config::load(config_path, &mut problems)?;
+        let mut config = load_configuration(config_path, &mut problems)?;
         config.base_url = options.base_url.clone().unwrap_or(config.base_url);
         let beside_config = |address: &String| match location::is_remote(address) {
             true => address.clone(),
@@ -105,9 +105,10 @@ impl Sources {
         let walk = || read::walk(&options.source, &config.exclude, &not_sources, &mut problems);
         let (mut files, past) =
             rayon::join(walk, || Past::read(previous.as_deref(), options.first_build, &out));
-        let imports = files.extract_if(.., |file| file.name() == imported::FILE_NAME).collect();
+        let imports = files.extract_if(.., |file| file.name() == IMPORT_NOTES).collect();
+        let config_file = Place::file(&config_path.display().to_string());
         let mut scan =
-            read::scan(&files, &config, &Place::file(&config_path.display().to_string()), progress);
+            Scanner::new(&config).scan(&files, &config_file, options.keep_items, progress);
         scan.problems.splice(..0, problems);
         rayon::spawn(move || drop(files));
         Ok(Self { config, scan, imports, past, out })
@@ -124,7 +125,7 @@ impl Sources {
         &mut self,
         options: &Options,
         now: Datestamp,
-        progress: &Progress,
+        progress: &dyn Progress,
     ) -> Result<Summary> {
         let mut problems = std::mem::take(&mut self.scan.problems);
         let mut summary = self
@@ -138,7 +139,7 @@ impl Sources {
         &mut self,
         options: &Options,
         now: Datestamp,
-        progress: &Progress,
+        progress: &dyn Progress,
         problems: &mut Vec<Problem>,
     ) -> Result<Summary> {
         let Self { config, scan, out, imports, past } = self;
@@ -151,9 +152,11 @@ impl Sources {
         )?;
         problems.extend(ledger::future_datestamps(&scan.records, time));
         if history.base().is_none() {
-            imports
-                .iter()
-                .for_each(|file| imported::mark_changes(file, &mut scan.records, problems));
+            for file in imports.iter() {
+                let notes = fs::read_to_string(&file.path)
+                    .map_err(|error| Problem::io("read", &file.path, &error))?;
+                imported::mark_changes(imported::parse(&notes), &file.place, &mut scan.records);
+            }
         }
         stop_on_error(problems)?;
         let stamping =
@@ -185,7 +188,7 @@ fn write_site(
     index: &Index,
     options: &Options,
     out: &dyn Output,
-    progress: &Progress,
+    progress: &dyn Progress,
     problems: &mut Vec<Problem>,
 ) {
     if options.plain {

@@ -1,8 +1,8 @@
+use super::Scan;
 use crate::model::problem::Problem;
 use crate::model::protocol::Datestamp;
 use crate::pipeline::index::Index;
 use crate::pipeline::ledger::{Change, ChangeKind, History, Ledger};
-use crate::pipeline::read::Scan;
 use serde::Serialize;
 use std::sync::Arc;
 

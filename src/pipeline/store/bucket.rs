@@ -4,7 +4,7 @@ use super::{Origin, Store};
 use crate::model::problem::{Problem, Topic};
 use crate::model::site::{SiteFile, paths};
 use crate::pipeline::ledger::History;
-use crate::plumbing::http::{Client, Reply, Request};
+use crate::plumbing::http::{Client, HttpRequest, Reply};
 use rusty_s3::actions::ListObjectsV2;
 use rusty_s3::{Credentials, S3Action, UrlStyle};
 use std::collections::HashMap;
@@ -77,7 +77,7 @@ impl Bucket {
 
     /// Messages never show the signed address, which would let a reader of the log write to the
     /// bucket.
-    fn send(&self, request: &Request, path: &str, expected: &[u16]) -> Result<Reply, Problem> {
+    fn send(&self, request: &HttpRequest, path: &str, expected: &[u16]) -> Result<Reply, Problem> {
         let failure = |reason: String, fix| {
             Problem::error(
                 Topic::Bucket,
@@ -85,7 +85,7 @@ impl Bucket {
                 fix,
             )
         };
-        let reply = self.client.persist(request).map_err(|reason| {
+        let reply = self.client.send_with_retries(request).map_err(|reason| {
             failure(reason, "Check AWS_ENDPOINT_URL and the network, and run the command again.")
         })?;
         let text = String::from_utf8_lossy(&reply.body[..reply.body.len().min(1000)]);
@@ -115,7 +115,7 @@ impl Bucket {
         headers.extend(only_if_new.then_some(("if-none-match", "*")));
         let mut action = self.bucket.put_object(Some(&self.credentials), &key);
         headers.iter().for_each(|&(name, value)| action.headers_mut().insert(name, value));
-        let request = Request {
+        let request = HttpRequest {
             method: "PUT",
             url: action.sign(SIGNATURE_LIFE).as_str().to_owned(),
             headers,
@@ -133,7 +133,7 @@ impl Bucket {
             action.with_prefix(start);
             loop {
                 let reply =
-                    self.send(&Request::get(action.sign(SIGNATURE_LIFE).as_str()), "", &[200])?;
+                    self.send(&HttpRequest::get(action.sign(SIGNATURE_LIFE).as_str()), "", &[200])?;
                 let unreadable = |error| {
                     Problem::error(
                         Topic::Bucket,
@@ -173,7 +173,7 @@ impl Origin for Bucket {
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>, Problem> {
         let url =
             self.bucket.get_object(Some(&self.credentials), &self.key(path)).sign(SIGNATURE_LIFE);
-        let reply = self.send(&Request::get(url.as_str()), path, &[200, 404])?;
+        let reply = self.send(&HttpRequest::get(url.as_str()), path, &[200, 404])?;
         Ok((reply.status == 200).then_some(reply.body))
     }
 }
@@ -189,7 +189,7 @@ impl Store for Bucket {
             .delete_object(Some(&self.credentials), &self.key(path))
             .sign(SIGNATURE_LIFE);
         self.send(
-            &Request { method: "DELETE", ..Request::get(url.as_str()) },
+            &HttpRequest { method: "DELETE", ..HttpRequest::get(url.as_str()) },
             path,
             &[200, 204, 404],
         )

@@ -4,9 +4,8 @@ use super::commit::{Commit, no_longer_needed};
 use super::{Folder, Origin, Store};
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::Datestamp;
-use crate::model::site::{
-    SiteFile, paths, {self},
-};
+use crate::model::site;
+use crate::model::site::{SiteFile, paths};
 use crate::pipeline::ledger::{History, Ledger, timeline};
 use crate::plumbing::progress::Progress;
 use rayon::prelude::*;
@@ -89,7 +88,7 @@ impl<'a> Built<'a> {
         store: &dyn Store,
         dry_run: bool,
         clock: &(dyn Fn() -> Datestamp + Sync),
-        progress: &Progress,
+        progress: &dyn Progress,
     ) -> Result<Deployed, Problem> {
         let live = store.history()?;
         let mut deployed = self.accept(store, &live, clock())?;

@@ -5,13 +5,10 @@ use crate::model::problem::{Problem, Topic};
 use crate::model::site::{SiteFile, paths};
 use crate::pipeline::ledger::History;
 use rayon::prelude::*;
-use std::fs::{
-    File, TryLockError, {self},
-};
-use std::io::{
-    ErrorKind, Read, Write, {self},
-};
+use std::fs::{File, TryLockError};
+use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 /// Files are written here first, and take their place by renaming.
 const STAGING: &str = ".oai-static-staging";

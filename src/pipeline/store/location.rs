@@ -5,7 +5,7 @@ use super::{Folder, Origin, Store};
 use crate::model::problem::{Problem, Topic};
 use crate::model::site::paths;
 use crate::pipeline::ledger::History;
-use crate::plumbing::http::{Client, Request};
+use crate::plumbing::http::{Client, HttpRequest};
 use std::path::Path;
 
 /// A live endpoint, whose host serves the ledger beside it.
@@ -32,7 +32,7 @@ impl Origin for Website {
         };
         let reply = self
             .client
-            .persist(&Request::get(&url).header("cache-control", "no-cache"))
+            .send_with_retries(&HttpRequest::get(&url).header("cache-control", "no-cache"))
             .map_err(unreachable)?;
         match reply.status {
             200 => Ok(Some(reply.body)),

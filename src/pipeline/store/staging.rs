@@ -4,9 +4,8 @@
 use super::commit::{Commit, no_longer_needed};
 use super::{Folder, Origin};
 use crate::model::problem::Problem;
-use crate::model::site::{
-    Output, SiteFile, paths, {self},
-};
+use crate::model::site;
+use crate::model::site::{Output, SiteFile, paths};
 use crate::pipeline::ledger::{History, Ledger};
 use rayon::prelude::*;
 use std::sync::{Mutex, OnceLock, PoisonError};

@@ -1,9 +1,11 @@
 //! DSpace's Simple Archive Format: a folder an item, with `dublin_core.xml` and perhaps `handle`.
 
-use super::{Context, Element, Tree};
+use super::Context;
+use crate::model::node::Field;
 use crate::model::problem::{Problem, Topic};
-use crate::pipeline::read::mapping::RECORD_ID;
-use crate::pipeline::read::{Entry, Row, Sink};
+use crate::model::term::RECORD_ID;
+use crate::pipeline::read::{Row, Sink};
+use crate::plumbing::xml::{Element, Tree};
 
 pub const FILE_NAME: &str = "dublin_core.xml";
 
@@ -14,7 +16,7 @@ pub fn is_record(element: Element) -> bool {
 pub fn row<'a>(element: Element<'a>, context: &Context, sink: &mut dyn Sink) -> Option<Row<'a>> {
     let line = context.line(element);
     let schema = element.attribute("schema").unwrap_or("dc");
-    if context.file.name().starts_with("metadata_") {
+    if context.input.name.starts_with("metadata_") {
         let cause = format!("the fields of the DSpace schema `{schema}` are left out");
         sink.problem(
             Problem::warning(
@@ -31,19 +33,17 @@ pub fn row<'a>(element: Element<'a>, context: &Context, sink: &mut dyn Sink) -> 
             value.attribute("qualifier").filter(|qualifier| !matches!(*qualifier, "none" | ""));
         let key: Vec<_> =
             [schema].into_iter().chain(value.attribute("element")).chain(qualifier).collect();
-        Entry::in_language(
+        Field::in_language(
             key.join("."),
             value.content(),
             value.attribute("language"),
             context.line(value),
         )
     };
-    let mut entries: Vec<_> = element.all("dcvalue").map(field).collect();
+    let mut fields: Vec<_> = element.all("dcvalue").map(field).collect();
     // An export numbers its folders afresh each time; the handle stays.
-    let handle = std::fs::read_to_string(context.file.path.with_file_name("handle")).ok();
-    let own_id = handle
-        .map(|handle| handle.trim().to_owned())
-        .filter(|handle| !handle.is_empty() && context.file.name() == FILE_NAME);
-    entries.extend(own_id.clone().map(|handle| Entry::text(RECORD_ID, handle, line)));
-    Some(Row { line, entries, own_id, ..Row::default() })
+    let handle = context.input.handle.as_deref().map(str::trim);
+    let own_id = handle.filter(|handle| !handle.is_empty()).map(str::to_owned);
+    fields.extend(own_id.clone().map(|handle| Field::text(RECORD_ID, handle, line)));
+    Some(Row { line, fields, own_id, ..Row::default() })
 }

@@ -1,8 +1,11 @@
 //! Dublin Core elements under any parent, RDF/XML descriptions among them.
 
-use super::{Context, Element, Tree};
+use super::Context;
+use crate::model::node::Field;
 use crate::model::protocol::format::{DC_NAMESPACE, DCTERMS_NAMESPACE, EDM_NAMESPACE, OAI_DC};
-use crate::pipeline::read::{Entry, Row};
+use crate::model::term::RECORD_ID;
+use crate::pipeline::read::Row;
+use crate::plumbing::xml::{Element, Tree};
 use std::collections::HashMap;
 
 const RDF: &str = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
@@ -90,9 +93,9 @@ fn values<'a>(property: Element<'a>, found: &mut Vec<(String, Element<'a>)>) {
 
 pub fn row<'a>(element: Element<'a>, context: &Context) -> Row<'a> {
     let line = context.line(element);
-    let mut entries = Vec::new();
+    let mut fields = Vec::new();
     for given in element.attributes().filter(|given| usual_prefix(given.namespace()).is_some()) {
-        entries.push(Entry::in_language(
+        fields.push(Field::in_language(
             key(element, given.namespace(), given.name()),
             given.value(),
             language(element),
@@ -103,16 +106,14 @@ pub fn row<'a>(element: Element<'a>, context: &Context) -> Row<'a> {
     for property in element.elements().filter(|child| !child.has_tag_name((RDF, "type"))) {
         values(property, &mut found);
         let key = key(property, property.tag_name().namespace(), property.name());
-        entries.extend(found.drain(..).map(|(text, holder)| {
-            Entry::in_language(key.clone(), text, language(holder), context.line(holder))
+        fields.extend(found.drain(..).map(|(text, holder)| {
+            Field::in_language(key.clone(), text, language(holder), context.line(holder))
         }));
     }
     let about = element
         .attribute((RDF, "about"))
         .or(element.attribute((RDF, "ID")))
         .filter(|about| !about.is_empty());
-    entries.extend(
-        about.map(|about| Entry::text(crate::pipeline::read::mapping::RECORD_ID, about, line)),
-    );
-    Row { line, entries, own_id: about.map(str::to_owned), ..Row::default() }
+    fields.extend(about.map(|about| Field::text(RECORD_ID, about, line)));
+    Row { line, fields, own_id: about.map(str::to_owned), ..Row::default() }
 }

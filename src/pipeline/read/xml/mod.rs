@@ -5,25 +5,23 @@ mod dublin_core;
 mod parse;
 mod passthrough;
 pub mod response;
-mod tree;
 
 use super::text::Lines;
-use super::{Row, Sink, SourceFile, crosswalk};
-use crate::model::config::{Config, Group};
+use super::{Input, Original, Reading, Row, Sink};
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::{Format, NAMESPACE, format};
+use crate::plumbing::xml::{Element, Tree};
 pub use dspace::FILE_NAME as DSPACE_FILE;
 pub use parse::{decode, forbidden_character, parse, without_forbidden};
-pub use passthrough::{push_text, standalone};
-pub use tree::{Element, Tree};
+pub use passthrough::standalone;
 
 /// Documents that may carry Dublin Core about themselves, but are no catalogue records.
 const OTHER_DOCUMENTS: [&str; 6] = ["rss", "feed", "html", "svg", "urlset", "schema"];
 const COLLECTIONS: [&str; 3] = ["modsCollection", "collection", "teiCorpus"];
 
 pub struct Context<'c> {
-    file: &'c SourceFile,
-    config: &'c Config,
+    input: &'c Input<'c>,
+    declared_formats: &'c [Format],
     lines: Lines,
     /// The metadataPrefix that a saved response was asked for.
     requested: Option<&'c str>,
@@ -48,7 +46,7 @@ impl Context<'_> {
             std::ptr::eq(format, &format::OAI_DC) || std::ptr::eq(format, &format::OAI_QDC)
         };
         let matching =
-            || self.config.known_formats().filter(|format| format.namespace == namespace);
+            || format::known(self.declared_formats).filter(|format| format.namespace == namespace);
         let format = matching().find(|format| Some(format.prefix.as_str()) == self.requested);
         format
             .or_else(|| matching().find(|_| namespace != format::OAI_DC.namespace))
@@ -75,35 +73,25 @@ impl Context<'_> {
     }
 
     /// The row for a record without a header, or for what a header's `metadata` holds.
-    fn row<'a>(&self, element: Element<'a>) -> Row<'a> {
-        let line = self.line(element);
+    fn row<'a>(&'a self, element: Element<'a>) -> Row<'a> {
         let Some(format) = self.format_of(element) else { return dublin_core::row(element, self) };
-        let (entries, own_id) = crosswalk::derive(element, &format.namespace, line);
-        // A record that is a whole file is named by its path; one in a collection, by itself.
-        let own_id = own_id.filter(|_| element.parent_element().is_some());
-        Row {
-            line,
-            entries,
-            own_id,
-            original: Some((format.prefix.clone(), standalone(element, Some(format)))),
-            ..Row::default()
-        }
+        let original = Some(Original { format, root: element });
+        Row { line: self.line(element), original, ..Row::default() }
     }
 }
 
-pub fn read(
-    file: &SourceFile,
-    bytes: &[u8],
-    group: &Group,
-    config: &Config,
-    sink: &mut dyn Sink,
-) -> Result<(), Problem> {
-    let text = decode(bytes, group.encoding)?;
+pub fn read(input: &Input, reading: &Reading, sink: &mut dyn Sink) -> Result<(), Problem> {
+    let text = decode(&input.bytes, reading.layout.encoding)?;
     let text = without_forbidden(&text, &mut |problem| sink.problem(problem));
     let document = parse(&text)?;
     let root = document.root_element();
     let requested = root.child("request").and_then(|request| request.attribute("metadataPrefix"));
-    let context = Context { file, config, lines: Lines::new(&text), requested };
+    let context = Context {
+        input,
+        declared_formats: reading.declared_formats,
+        lines: Lines::new(&text),
+        requested,
+    };
 
     let mut found = Vec::new();
     if !OTHER_DOCUMENTS.contains(&root.name()) {
@@ -121,7 +109,7 @@ pub fn read(
             element if response::is_record(element) => response::row(element, &context, sink),
             element if dspace::is_record(element) => dspace::row(element, &context, sink),
             _ => parts.iter().map(|&part| context.row(part)).reduce(|mut row, more| {
-                row.entries.extend(more.entries);
+                row.fields.extend(more.fields);
                 row
             }),
         };

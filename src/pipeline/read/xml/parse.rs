@@ -1,9 +1,10 @@
 //! From bytes to a tree, within the limits. No external entity or DTD is ever loaded.
 
+use crate::model::limits;
 use crate::model::problem::{Problem, Topic, quoted};
-use crate::model::protocol::{find_forbidden_char, is_xml_char};
+use crate::pipeline::read::text;
 use crate::pipeline::read::text::Lines;
-use crate::pipeline::read::{limits, text};
+use crate::plumbing::xml::{find_forbidden_char, is_xml_char};
 use encoding_rs::{Encoding, UTF_8};
 use quick_xml::events::Event;
 use regex::{Captures, Regex};

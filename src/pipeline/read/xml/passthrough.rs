@@ -3,33 +3,19 @@
 //! Comments and processing instructions are dropped and CDATA is escaped, so that nothing
 //! in a source can become a directive.
 
-use super::{Element, Tree};
-use crate::model::protocol::{Format, NAMESPACE, XSI_NAMESPACE};
-use crate::pipeline::read::record::{Canonical, Payload};
+use crate::model::protocol::{Format, NAMESPACE};
+use crate::model::record::{Canonical, Payload};
+use crate::plumbing::xml::{Element, Tree, WriteXml, XSI_NAMESPACE};
+use std::borrow::Cow;
 use xxhash_rust::xxh3::xxh3_64;
 
 const XML_NAMESPACE: &str = roxmltree::NS_XML_URI;
 
-pub fn push_text(xml: &mut String, text: &str) {
-    if memchr::memchr3(b'&', b'<', b'>', text.as_bytes()).is_none() {
-        xml.push_str(text);
-    } else {
-        html_escape::encode_text_to_string(text, xml);
-    }
-}
-
 fn push_attribute(xml: &mut String, prefix: &str, name: &str, value: &str) {
-    let escaped = html_escape::encode_double_quoted_attribute(value);
-    xml.extend([" ", prefix, if prefix.is_empty() { "" } else { ":" }, name, "=\""]);
-    for c in escaped.chars() {
-        match c {
-            '\n' => xml.push_str("&#10;"),
-            '\t' => xml.push_str("&#9;"),
-            '\r' => xml.push_str("&#13;"),
-            _ => xml.push(c),
-        }
-    }
-    xml.push('"');
+    match prefix {
+        "" => xml.attribute(name, value),
+        _ => xml.attribute(&[prefix, ":", name].concat(), value),
+    };
 }
 
 struct Copier<'a> {
@@ -80,9 +66,11 @@ impl<'a> Copier<'a> {
         let (namespace, default) =
             (or_given(element.tag_name().namespace()), or_given(element.default_namespace()));
         let prefix = prefix_for(element, namespace).filter(|_| namespace != default);
-        let name = [prefix.unwrap_or(""), if prefix.is_some() { ":" } else { "" }, element.name()];
-        self.xml.push('<');
-        self.xml.extend(name);
+        let name: Cow<str> = match prefix {
+            Some(prefix) => [prefix, ":", element.name()].concat().into(),
+            None => element.name().into(),
+        };
+        self.xml.begin_tag(&name, &[]);
         self.form.part(b'N', namespace);
         self.form.part(b'E', element.name());
 
@@ -113,9 +101,7 @@ impl<'a> Copier<'a> {
         if element.children().any(|child| child.is_element() || child.is_text()) {
             self.xml.push('>');
             self.children(element, default);
-            self.xml.push_str("</");
-            self.xml.extend(name);
-            self.xml.push('>');
+            self.xml.close(&name);
         } else {
             self.xml.push_str("/>");
         }
@@ -186,7 +172,7 @@ impl<'a> Copier<'a> {
             if let Some(text) = child.filter(Element::is_text).and_then(|child| child.text()) {
                 run.push_str(text);
             } else if child.is_none_or(|child| child.is_element()) {
-                push_text(&mut self.xml, &run);
+                self.xml.text(&run);
                 if !is_layout && !run.is_empty() {
                     self.form.part(b'T', &run);
                 }

@@ -1,11 +1,12 @@
 //! Records and sets saved from another repository's responses.
 
-use super::{Context, Element, Tree, standalone, unknown_kind};
+use super::{Context, standalone, unknown_kind};
 use crate::model::config::SetLabel;
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::format::OAI_DC;
-use crate::model::protocol::{MetadataPrefix, NAMESPACE};
-use crate::pipeline::read::{Header, Row, Sink};
+use crate::model::protocol::{Header, MetadataPrefix, NAMESPACE, format};
+use crate::pipeline::read::{Harvested, Row, Sink};
+use crate::plumbing::xml::{Element, Tree};
 
 /// Tools that cut records out of a response often drop its namespace.
 pub fn is_record(element: Element) -> bool {
@@ -32,18 +33,15 @@ fn payload(record: Element<'_>) -> Option<Element<'_>> {
 
 /// A deleted record has no metadata to tell its format by; the request or its neighbours do.
 fn format_of_deletion(record: Element, context: &Context) -> MetadataPrefix {
-    let requested = context
-        .config
-        .known_formats()
+    let requested = format::known(context.declared_formats)
         .find(|format| Some(format.prefix.as_str()) == context.requested);
     let neighbour = || context.format_of(record.parent()?.elements().find_map(payload)?);
     requested.or_else(neighbour).unwrap_or(&OAI_DC).prefix.clone()
 }
 
-pub fn row<'a>(record: Element<'a>, context: &Context, sink: &mut dyn Sink) -> Option<Row<'a>> {
-    let (header, line) = (record.child("header")?, context.line(record));
-    let identifier = header.text_of("identifier");
-    let deleted = header.attribute("status") == Some("deleted");
+pub fn row<'a>(record: Element<'a>, context: &'a Context, sink: &mut dyn Sink) -> Option<Row<'a>> {
+    let (header, line) = (Header::of(record.child("header")?), context.line(record));
+    let Header { identifier, deleted, .. } = header.clone();
     let mut found = Vec::new();
     if let Some(metadata) = record.child("metadata").filter(|_| !deleted) {
         context.find_records(metadata, &mut found);
@@ -76,10 +74,8 @@ pub fn row<'a>(record: Element<'a>, context: &Context, sink: &mut dyn Sink) -> O
             .on_line(line),
         );
     }
-    let header = Header {
-        identifier,
-        datestamp: header.text_of("datestamp"),
-        sets: header.all("setSpec").map(Tree::content).filter(|spec| !spec.is_empty()).collect(),
+    let harvested = Harvested {
+        header,
         deleted_in: deleted.then(|| format_of_deletion(record, context)),
         about: record
             .all("about")
@@ -87,5 +83,5 @@ pub fn row<'a>(record: Element<'a>, context: &Context, sink: &mut dyn Sink) -> O
             .map(|about| standalone(about, None))
             .collect(),
     };
-    Some(Row { line, header: Some(header), ..row })
+    Some(Row { line, harvested: Some(harvested), ..row })
 }

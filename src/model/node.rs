@@ -1,0 +1,120 @@
+//! The one shape that every reader gives its input: text exactly as typed, with its line.
+
+use std::borrow::Cow;
+
+#[derive(Clone, Debug)]
+pub struct Node<'a> {
+    pub line: usize,
+    pub value: Value<'a>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Value<'a> {
+    Empty,
+    Text(Cow<'a, str>),
+    List(Vec<Node<'a>>),
+    Map(Vec<Field<'a>>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Field<'a> {
+    pub key: Cow<'a, str>,
+    pub line: usize,
+    pub node: Node<'a>,
+}
+
+impl<'a> Field<'a> {
+    pub fn text(key: impl Into<Cow<'a, str>>, text: impl Into<Cow<'a, str>>, line: usize) -> Self {
+        Self { key: key.into(), line, node: Node { line, value: Value::Text(text.into()) } }
+    }
+
+    /// A text in a language, in the form that YAML records write it.
+    pub fn in_language(
+        key: impl Into<Cow<'a, str>>,
+        text: impl Into<Cow<'a, str>>,
+        lang: Option<&'a str>,
+        line: usize,
+    ) -> Self {
+        let Some(lang) = lang else { return Self::text(key, text, line) };
+        let value =
+            Value::Map(vec![Self::text("value", text, line), Self::text("lang", lang, line)]);
+        Self { key: key.into(), line, node: Node { line, value } }
+    }
+}
+
+/// Keys are the same whatever their letter case and surrounding spaces.
+pub fn same_key(a: &str, b: &str) -> bool {
+    let (a, b) = (a.trim(), b.trim());
+    a.eq_ignore_ascii_case(b) || (!a.is_ascii() && a.to_lowercase() == b.to_lowercase())
+}
+
+impl<'a> Node<'a> {
+    pub const EMPTY: Self = Self { line: 0, value: Value::Empty };
+
+    pub fn into_owned(self) -> Node<'static> {
+        let field = |Field { key, line, node }: Field| Field {
+            key: key.into_owned().into(),
+            line,
+            node: node.into_owned(),
+        };
+        let value = match self.value {
+            Value::Empty => Value::Empty,
+            Value::Text(text) => Value::Text(text.into_owned().into()),
+            Value::List(items) => Value::List(items.into_iter().map(Self::into_owned).collect()),
+            Value::Map(fields) => Value::Map(fields.into_iter().map(field).collect()),
+        };
+        Node { line: self.line, value }
+    }
+
+    /// The trimmed text, if this is a text.
+    pub fn text(&self) -> Option<&str> {
+        match &self.value {
+            Value::Text(text) => Some(text.trim()),
+            _ => None,
+        }
+    }
+
+    pub fn fields(&self) -> &[Field<'a>] {
+        match &self.value {
+            Value::Map(fields) => fields,
+            _ => &[],
+        }
+    }
+
+    /// A list's items; any other value counts as a list of one.
+    pub fn items(&self) -> &[Self] {
+        match &self.value {
+            Value::List(items) => items,
+            Value::Empty => &[],
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.value, Value::List(_))
+    }
+
+    pub fn is_blank(&self) -> bool {
+        match &self.value {
+            Value::Empty => true,
+            Value::Text(text) => text.trim().is_empty(),
+            Value::List(items) => items.iter().all(Self::is_blank),
+            Value::Map(fields) => fields.is_empty(),
+        }
+    }
+
+    /// A text with its language: plain, `{value, lang}`, or JSON-LD's way of saying the same.
+    pub fn tagged_text(&self) -> Option<(&str, Option<&str>)> {
+        if let Some(text) = self.text() {
+            return Some((text, None));
+        }
+        let get = |keys: &[&str]| {
+            keys.iter()
+                .find_map(|key| self.fields().iter().find(|field| same_key(&field.key, key)))
+                .map(|field| &field.node)
+        };
+        let value = get(&["value", "@value", "@id"])?;
+        let text = value.text().or(value.is_blank().then_some(""))?;
+        Some((text, get(&["lang", "language", "@language", "xml:lang"]).and_then(Self::text)))
+    }
+}

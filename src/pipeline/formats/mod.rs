@@ -1,0 +1,90 @@
+//! From items to records. Each format is one file with a function from an item to XML.
+
+pub mod about;
+mod choose;
+mod flat;
+pub mod oai_dc;
+mod oai_qdc;
+
+use crate::model::config::Config;
+use crate::model::item::{Content, Item};
+use crate::model::problem::Problem;
+use crate::model::protocol::MetadataPrefix;
+use crate::model::protocol::format::{OAI_DC, OAI_QDC};
+use crate::model::record::Record;
+use choose::{Candidate, Standing};
+use rayon::prelude::*;
+
+#[derive(Default)]
+pub struct Formatted {
+    /// Ordered by identifier, then format.
+    pub records: Vec<Record>,
+    /// For each live identifier, the item that its oai_dc is written from. Empty unless asked for.
+    pub items: Vec<Item>,
+    pub problems: Vec<Problem>,
+}
+
+/// `items` is ordered by identifier. Unless they are to be kept, each is freed once it is written.
+pub fn write_all(mut items: Vec<Item>, config: &Config, keep_items: bool) -> Formatted {
+    let write_one = |mut done: Formatted, namesakes: &mut [Item]| {
+        let offered = namesakes.iter().flat_map(|item| candidates(item, config)).collect();
+        let chosen = choose::one_a_format(offered, &mut done.problems);
+        let is_live_dc =
+            |one: &&Candidate| one.record.prefix == OAI_DC.prefix && one.record.metadata.is_some();
+        if let Some(main) = chosen.iter().find(is_live_dc).filter(|_| keep_items) {
+            done.items.push(Item { sets: main.record.sets.clone(), ..main.item.clone() });
+        }
+        done.records.extend(chosen.into_iter().map(|one| one.record));
+        namesakes.iter_mut().for_each(|item| item.statements = Vec::new());
+        done
+    };
+    let groups = items.par_chunk_by_mut(|a, b| a.identifier == b.identifier);
+    let batches: Vec<_> = groups.fold(Formatted::default, write_one).collect();
+    rayon::spawn(move || drop(items));
+
+    let mut all = Formatted::default();
+    all.records.reserve(batches.iter().map(|batch| batch.records.len()).sum());
+    for batch in batches {
+        all.records.extend(batch.records);
+        all.items.extend(batch.items);
+        all.problems.extend(batch.problems);
+    }
+    all
+}
+
+/// The records that one item could be served as.
+fn candidates<'a>(item: &'a Item, config: &Config) -> Vec<Candidate<'a>> {
+    let is_live = !matches!(item.content, Content::Deleted(_));
+    let about: Vec<_> = item.about.iter().filter(|_| is_live).map(about::write).collect();
+    let candidate = |prefix: &MetadataPrefix, metadata, standing| {
+        let record = Record {
+            identifier: item.identifier.clone(),
+            prefix: prefix.clone(),
+            sets: item.sets.clone(),
+            declared: item.declared,
+            metadata,
+            about: about.clone(),
+            place: item.place.clone(),
+        };
+        Candidate { item, record, standing, sets_from: item.sets_from }
+    };
+
+    let richer = match &item.content {
+        Content::Original(prefix, xml) => Some(candidate(prefix, Some(xml.clone()), Standing::Own)),
+        Content::Deleted(prefix) if *prefix != OAI_DC.prefix => {
+            Some(candidate(prefix, None, Standing::Own))
+        }
+        Content::Deleted(_) | Content::Statements => None,
+    };
+    let standing = if richer.is_some() { Standing::Derived } else { Standing::Own };
+    let mut all = vec![candidate(&OAI_DC.prefix, is_live.then(|| oai_dc::write(item)), standing)];
+    if config.qualified_dc {
+        all.push(candidate(
+            &OAI_QDC.prefix,
+            is_live.then(|| oai_qdc::write(item)),
+            Standing::Derived,
+        ));
+    }
+    all.extend(richer);
+    all
+}

@@ -1,0 +1,128 @@
+//! Dublin Core derived from richer formats. The result is a row like any other, so a mapping can
+//! add to it.
+
+mod ead;
+mod marc;
+mod mets;
+mod mods;
+mod tei;
+
+use crate::model::node::Field;
+use crate::model::protocol::format::{DCTERMS_NAMESPACE, EAD, EAD3, MARC21, METS, MODS, TEI};
+use crate::model::term::{ELEMENTS, RECORD_ID, recognise};
+use crate::pipeline::read::Row;
+use crate::plumbing::xml::{Element, Tree};
+
+struct Derived {
+    fields: Vec<Field<'static>>,
+    id: Option<String>,
+    line: usize,
+}
+
+/// Gives the row its Dublin Core fields, and the id that the record gives itself.
+pub fn derive(root: Element, namespace: &str, row: &mut Row) {
+    let mut derived = Derived { fields: Vec::new(), id: None, line: row.line };
+    derived.read(root, namespace);
+    row.fields = derived.fields;
+    row.fields.extend(derived.id.clone().map(|id| Field::text(RECORD_ID, id, row.line)));
+    row.own_id = derived.id;
+}
+
+/// One line of text, without the marks with which library catalogues bracket a leading article.
+fn tidy(text: &str) -> String {
+    text.replace(['\u{98}', '\u{9c}'], "").split_ascii_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// An element's text, with a space wherever markup breaks the line.
+fn words(element: Element) -> String {
+    let breaks = |node: Element| {
+        node.is_element()
+            && matches!(node.name(), "p" | "lb" | "item" | "l" | "addressline" | "part")
+    };
+    let text_of = |node: Element| {
+        if node.is_text() {
+            node.text().unwrap_or("").to_owned()
+        } else {
+            " ".repeat(breaks(node).into())
+        }
+    };
+    tidy(&element.descendants().map(text_of).collect::<String>())
+}
+
+fn joined(parts: impl IntoIterator<Item = String>, separator: &str) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(separator)
+}
+
+/// An attribute by its local name, whatever its namespace.
+fn attribute(element: Element, name: &str) -> String {
+    element
+        .attributes()
+        .find(|given| given.name() == name)
+        .map(|given| given.value().to_owned())
+        .unwrap_or_default()
+}
+
+fn first_filled<const N: usize>(choices: [String; N]) -> String {
+    choices.into_iter().find(|choice| !choice.trim().is_empty()).unwrap_or_default()
+}
+
+impl Derived {
+    fn read(&mut self, root: Element, namespace: &str) {
+        match namespace {
+            _ if namespace == MODS.namespace => mods::read(root, self),
+            _ if namespace == MARC21.namespace => marc::read(root, self),
+            _ if namespace == METS.namespace => mets::read(root, self),
+            _ if namespace == EAD.namespace || namespace == EAD3.namespace => ead::read(root, self),
+            _ if namespace == TEI.namespace => tei::read(root, self),
+            _ => self.by_name(root),
+        }
+    }
+
+    /// For a declared format: whatever it calls by a Dublin Core name.
+    fn by_name(&mut self, root: Element) {
+        for element in
+            root.descendants().filter(|node| node.is_element() && node.elements().next().is_none())
+        {
+            let name = element.name().trim_end_matches("Name").to_ascii_lowercase();
+            let refined =
+                recognise(&format!("dcterms:{name}")).and_then(|key| key.term.refinement());
+            let refined =
+                refined.filter(|_| element.tag_name().namespace() == Some(DCTERMS_NAMESPACE));
+            if let Some(key) = refined.or(ELEMENTS.into_iter().find(|known| *known == name)) {
+                self.add(key, element.content());
+            }
+        }
+    }
+
+    fn add(&mut self, key: &'static str, text: String) {
+        let text = tidy(&text);
+        let is_new = || {
+            self.fields
+                .iter()
+                .rev()
+                .take(200)
+                .all(|field| field.key != key || field.node.text() != Some(&text))
+        };
+        if !text.is_empty() && is_new() {
+            self.fields.push(Field::text(key, text, self.line));
+        }
+    }
+
+    /// Adds the text of the elements at each path under its key.
+    fn copy(&mut self, from: Element, paths: &[(&'static str, &str)]) {
+        for &(key, path) in paths {
+            from.select(path).into_iter().for_each(|element| self.add(key, words(element)));
+        }
+    }
+
+    fn has(&self, key: &str) -> bool {
+        self.fields.iter().any(|field| field.key == key)
+    }
+
+    /// The first id offered is kept.
+    fn offer_id(&mut self, id: String) {
+        if self.id.is_none() && !id.trim().is_empty() {
+            self.id = Some(id.trim().to_owned());
+        }
+    }
+}

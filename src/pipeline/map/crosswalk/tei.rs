@@ -1,0 +1,98 @@
+//! The TEI header. There is no official crosswalk; this follows the TEI in Libraries guidelines.
+
+use super::{Derived, attribute, first_filled, joined, words};
+use crate::plumbing::xml::{Element, Tree};
+
+/// A person as `Surname, Forename` where the parts are marked, and without any identifiers.
+fn person(holder: Element) -> String {
+    let name = holder.select("persName|orgName|name").first().copied().unwrap_or(holder);
+    let parts = |path| joined(name.select(path).into_iter().map(words), " ");
+    let unmarked = name
+        .children()
+        .filter(|part| !matches!(part.name(), "idno" | "email" | "affiliation" | "note"))
+        .map(words);
+    match parts("surname") {
+        surname if surname.is_empty() => joined(unmarked, " "),
+        surname => joined([surname, parts("forename|nameLink")], ", "),
+    }
+}
+
+fn date(element: Element) -> String {
+    let span = |from, to| joined([attribute(element, from), attribute(element, to)], "/");
+    first_filled([
+        attribute(element, "when"),
+        span("from", "to"),
+        span("notBefore", "notAfter"),
+        words(element),
+    ])
+}
+
+pub fn read(tei: Element, out: &mut Derived) {
+    let at = |path: &str| tei.select(&format!("teiHeader/{path}"));
+    for title in at("fileDesc/titleStmt/title") {
+        let is_main = matches!(title.attribute("type"), None | Some("main")) || !out.has("title");
+        out.add(if is_main { "title" } else { "dcterms:alternative" }, words(title));
+    }
+    at("fileDesc/titleStmt/author")
+        .into_iter()
+        .for_each(|author| out.add("creator", person(author)));
+    let helpers = at("fileDesc/titleStmt/editor")
+        .into_iter()
+        .chain(at("fileDesc/titleStmt/respStmt/persName|orgName|name"));
+    helpers.for_each(|helper| out.add("contributor", person(helper)));
+    at("fileDesc/publicationStmt/publisher|distributor|authority")
+        .into_iter()
+        .for_each(|body| out.add("publisher", person(body)));
+    at("profileDesc/creation/date")
+        .into_iter()
+        .for_each(|when| out.add("dcterms:created", date(when)));
+    at("fileDesc/publicationStmt/date")
+        .into_iter()
+        .for_each(|when| out.add("dcterms:issued", date(when)));
+    for event in tei.select("standOff/listEvent/event") {
+        match event.attribute("type") {
+            Some("written") => out.add("dcterms:created", date(event)),
+            Some("print") => out.add("dcterms:issued", date(event)),
+            _ => {}
+        }
+    }
+    for terms in at("fileDesc/publicationStmt/availability") {
+        for licence in terms.all("licence") {
+            let links = licence.descendants().map(|part| attribute(part, "target"));
+            out.add(
+                "rights",
+                first_filled([
+                    links.into_iter().find(|link| !link.is_empty()).unwrap_or_default(),
+                    words(licence),
+                ]),
+            );
+        }
+        out.copy(terms, &[("rights", "p")]);
+    }
+    for source in at("fileDesc/sourceDesc/bibl|biblStruct|biblFull") {
+        out.add("source", joined(source.descendants().filter(Element::is_text).map(words), " "));
+    }
+    at("profileDesc/langUsage/language").into_iter().for_each(|language| {
+        out.add("language", first_filled([attribute(language, "ident"), words(language)]))
+    });
+    if !out.has("language") {
+        [tei]
+            .into_iter()
+            .chain(tei.child("text"))
+            .for_each(|holder| out.add("language", attribute(holder, "lang")));
+    }
+    out.copy(
+        tei,
+        &[
+            ("subject", "teiHeader/profileDesc/textClass/keywords/term"),
+            ("subject", "teiHeader/profileDesc/textClass/keywords/list/item"),
+            ("dcterms:abstract", "teiHeader/profileDesc/abstract"),
+            ("description", "teiHeader/fileDesc/notesStmt/note"),
+            ("dcterms:isPartOf", "teiHeader/fileDesc/seriesStmt/title"),
+            ("identifier", "teiHeader/fileDesc/publicationStmt/idno"),
+        ],
+    );
+    out.add("type", "Text".into());
+    out.offer_id(attribute(tei, "id"));
+    at("fileDesc/publicationStmt/idno").into_iter().for_each(|id| out.offer_id(id.content()));
+}

@@ -1,0 +1,223 @@
+//! From rows to items: the one mapping that serves every reader.
+
+mod clean;
+mod crosswalk;
+mod filters;
+mod header;
+mod identity;
+mod join;
+mod rules;
+mod sets;
+mod statements;
+mod tally;
+mod unknown;
+
+use crate::model::config::{Config, Group, SetLabel};
+use crate::model::item::{Content, Item, Source, Statement};
+use crate::model::node::Field;
+use crate::model::problem::{Place, Problem, Topic, quoted};
+use crate::model::protocol::SetSpec;
+use crate::model::protocol::format::OAI_DC;
+use crate::model::term::Term;
+use crate::pipeline::read::xml::standalone;
+use crate::pipeline::read::{FileType, Original, Row, Sink};
+use identity::Unnamed;
+pub use join::join;
+pub use tally::Mapped;
+
+/// The file whose rows are mapped, and the settings that apply to it.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub file: &'a Place,
+    pub file_type: FileType,
+    pub config: &'a Config,
+    pub group: &'a Group,
+    /// The group's position under `sources`, if an entry there names the file.
+    pub group_number: Option<usize>,
+}
+
+/// Maps the rows of one file.
+pub struct Mapper<'m> {
+    scope: Scope<'m>,
+    /// Nothing so far says that the file is meant to hold records.
+    may_be_stray: bool,
+    rows: usize,
+    unnamed: Unnamed,
+    empty_rows: Vec<Problem>,
+    problems: Vec<Problem>,
+    out: &'m mut Mapped,
+}
+
+impl Sink for Mapper<'_> {
+    fn row(&mut self, mut row: Row) {
+        self.rows += 1;
+        let original = derive_fields(&mut row);
+        self.out.note_filled_fields(self.scope, &row);
+        if filters::admit(self.scope.group, &row) {
+            let item = self.item(&row, original);
+            self.out.items.extend(item);
+        } else {
+            self.out.filtered += 1;
+        }
+    }
+
+    fn problem(&mut self, problem: Problem) {
+        self.problems.push(problem);
+    }
+
+    fn set_label(&mut self, spec: &str, label: SetLabel) {
+        self.rows += 1;
+        let spec = SetSpec::from_names(spec.split(':'), |_, _| ());
+        self.out.set_labels.extend(spec.map(|spec| (spec, label)));
+    }
+}
+
+/// For a record in a richer format: gives the row its Dublin Core, and returns the XML to serve.
+fn derive_fields(row: &mut Row) -> Option<Content> {
+    let Original { format, root } = row.original?;
+    crosswalk::derive(root, &format.namespace, row);
+    // A record that is a whole file is named by its path; one in a collection, by itself.
+    if root.parent_element().is_none() {
+        row.own_id = None;
+    }
+    Some(Content::Original(format.prefix.clone(), standalone(root, Some(format))))
+}
+
+impl<'m> Mapper<'m> {
+    pub fn new(scope: Scope<'m>, out: &'m mut Mapped) -> Self {
+        let is_surely_records = matches!(scope.file_type, FileType::Yaml | FileType::Xml);
+        Self {
+            scope,
+            may_be_stray: scope.group_number.is_none() && !is_surely_records,
+            rows: 0,
+            unnamed: Unnamed::default(),
+            empty_rows: Vec::new(),
+            problems: Vec::new(),
+            out,
+        }
+    }
+
+    /// None if the row gives no item; the reason is then among the problems.
+    fn item(&mut self, row: &Row, original: Option<Content>) -> Option<Item> {
+        let statements = statements::of(row, self.scope, &mut self.problems);
+        let content = self.content(row, original, &statements)?;
+        self.out.note_unknown_fields(self.scope, row);
+
+        let named = self.identify(row);
+        let declared = self.datestamp(row);
+        let (sets, sets_from) = self.sets(row);
+        let own_about = self.own_about(row);
+        let (identifier, naming) = named?;
+        let mut item = Item {
+            about: self.containers(row, own_about, &identifier),
+            identifier,
+            naming,
+            place: self.scope.file.at(row.line),
+            source: if row.harvested.is_some() { Source::Harvested } else { Source::Local },
+            sets,
+            sets_from,
+            declared,
+            content,
+            statements,
+        };
+        self.complete(&mut item);
+        Some(item)
+    }
+
+    /// None for a row that holds nothing to publish.
+    fn content(
+        &mut self,
+        row: &Row,
+        original: Option<Content>,
+        statements: &[Statement],
+    ) -> Option<Content> {
+        let deleted = self.deletion(row).map(Content::Deleted);
+        let described = has_dublin_core(statements).then_some(Content::Statements);
+        self.may_be_stray &= deleted.is_none() && described.is_none();
+        let content = deleted.or(original).or(described);
+        if content.is_none() {
+            self.empty_rows.push(empty_row(row));
+        }
+        content
+    }
+
+    /// Gives an original that yields no Dublin Core its identifier, and orders the statements.
+    fn complete(&mut self, item: &mut Item) {
+        let is_original = matches!(item.content, Content::Original(..));
+        if is_original && !has_dublin_core(&item.statements) {
+            let cause = format!(
+                "no Dublin Core can be derived from the record, so its {} holds only its \
+                 identifier",
+                OAI_DC.prefix
+            );
+            let fix = "Give it a title, or describe it in a YAML file of the same name.";
+            let line = item.place.line;
+            self.problems.push(Problem::warning(Topic::NothingToDerive, cause, fix).on_line(line));
+            item.statements.push(Statement::new(Term::IDENTIFIER, item.identifier.as_str(), line));
+        }
+        // A harvested record keeps its order, so that it is served as its old server served it.
+        if item.source == Source::Local || is_original {
+            item.statements.sort_by_key(|statement| statement.term.rank());
+        }
+    }
+
+    fn refuse<T>(
+        &mut self,
+        kind: Topic,
+        cause: String,
+        fix: impl Into<String>,
+        line: usize,
+    ) -> Option<T> {
+        self.problems.push(Problem::error(kind, cause, fix).on_line(line));
+        None
+    }
+
+    /// `outcome` is the reader's.
+    pub fn finish(mut self, outcome: Result<(), Problem>) {
+        if outcome.is_ok() && (self.rows == 0 || self.may_be_stray) {
+            self.pass_over();
+        } else {
+            self.problems.extend(outcome.err());
+            self.problems.append(&mut self.empty_rows);
+            self.problems.extend(self.unnamed.problem(self.scope.group));
+        }
+        let located = self.problems.into_iter().map(|problem| problem.in_file(self.scope.file));
+        self.out.problems.extend(located);
+    }
+
+    /// The file holds no records, so its mistakes are no concern of the build's.
+    fn pass_over(&mut self) {
+        self.out.files_not_read.push(self.scope.file.clone());
+        let is_explained = !self.problems.is_empty() || self.scope.file_type == FileType::Markdown;
+        if self.rows > 0 || !is_explained {
+            let cause = "the file holds no record with a Dublin Core field, and is left out";
+            let fix = "If it holds records, map its fields under `sources`; if not, list it under \
+                       `exclude`.";
+            self.problems = vec![Problem::warning(Topic::FileNotRead, cause, fix)];
+        }
+    }
+}
+
+fn has_dublin_core(statements: &[Statement]) -> bool {
+    statements.iter().any(|statement| statement.term.element().is_some())
+}
+
+fn empty_row(row: &Row) -> Problem {
+    let holds_records = |field: &&Field| {
+        field.node.is_list() && field.node.items().iter().any(|item| item.fields().len() > 1)
+    };
+    let fix = match row.fields.iter().find(holds_records) {
+        Some(field) => format!(
+            "If the records are the list under {0}, set `records: {0}` under `sources`.",
+            quoted(&field.key)
+        ),
+        None => "Give it a field such as `title: …`, map its fields under `sources`, or list the \
+                 file under `exclude`."
+            .into(),
+    };
+    let keys: Vec<_> = row.fields.iter().take(8).map(|field| quoted(&field.key)).collect();
+    let has =
+        if keys.is_empty() { String::new() } else { format!(" (its fields: {})", keys.join(", ")) };
+    let cause = format!("the record has no Dublin Core in it{has}");
+    Problem::error(Topic::EmptyRecord, cause, fix).on_line(row.line)
+}

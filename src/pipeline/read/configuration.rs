@@ -1,0 +1,36 @@
+//! Opens `oai-static.yaml`.
+
+use super::load::read_bytes;
+use super::{text, yaml};
+use crate::model::config::Config;
+use crate::model::node::Node;
+use crate::model::problem::{Place, Problem, Topic};
+use encoding_rs::UTF_8;
+use std::path::Path;
+
+/// Fails only if the file cannot be read at all; any other mistake is added to `problems`.
+pub fn load_configuration(path: &Path, problems: &mut Vec<Problem>) -> Result<Config, Problem> {
+    if !path.exists() {
+        let cause = format!("there is no configuration at {}", path.display());
+        let fix = "Run `oai-static init` to write one, or name it with --config.";
+        return Err(Problem::error(Topic::Configuration, cause, fix));
+    }
+    let file = Place::file(&path.display().to_string());
+    let mut found = Vec::new();
+    let config = read_bytes(path).and_then(|bytes| parse(&bytes, &mut found));
+    problems.extend(found.into_iter().map(|problem| problem.in_file(&file)));
+    config.map_err(|problem| problem.in_file(&file))
+}
+
+fn parse(bytes: &[u8], problems: &mut Vec<Problem>) -> Result<Config, Problem> {
+    let text = text::decode(bytes, UTF_8)?;
+    let mut documents =
+        yaml::documents(&text, 0)?.into_iter().filter(|document| !document.is_blank());
+    let first = documents.next().unwrap_or(Node::EMPTY);
+    if let Some(second) = documents.next() {
+        let (cause, fix) =
+            ("a second YAML document begins here", "Remove the `---` line above it.");
+        return Err(Problem::error(Topic::Syntax, cause, fix).on_line(second.line));
+    }
+    Ok(Config::from_node(&first, problems))
+}

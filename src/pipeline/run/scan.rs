@@ -1,0 +1,145 @@
+//! The first three stages: reads and maps every file in parallel, and writes the records.
+
+use crate::model::config::{Config, Group, SetLabel};
+use crate::model::item::Item;
+use crate::model::problem::{Place, Problem, Topic, quoted};
+use crate::model::protocol::SetSpec;
+use crate::model::record::Record;
+use crate::pipeline::formats::Formatted;
+use crate::pipeline::map::{Mapped, Mapper, Scope};
+use crate::pipeline::read::{FileType, Input, Reading, SourceFile};
+use crate::pipeline::{formats, map, read};
+use crate::plumbing::progress::Progress;
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+
+pub struct Scan {
+    /// Ordered by identifier, then format.
+    pub records: Vec<Record>,
+    /// The live items, if they were asked for.
+    pub items: Vec<Item>,
+    /// Names that the sources give to sets.
+    pub set_labels: BTreeMap<SetSpec, SetLabel>,
+    pub files_read: usize,
+    pub files_not_read: Vec<Place>,
+    /// Rows that `skip_if` or `only_if` left out.
+    pub filtered: usize,
+    pub problems: Vec<Problem>,
+}
+
+pub struct Scanner<'a> {
+    config: &'a Config,
+    /// For the files that no entry of `sources` names.
+    default_group: Group,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(config: &'a Config) -> Self {
+        Self { config, default_group: Group::default() }
+    }
+
+    fn map_file<'f>(
+        &self,
+        file: &'f SourceFile,
+        load: impl FnOnce() -> Result<Input<'f>, Problem>,
+        into: &mut Mapped,
+    ) {
+        let config = self.config;
+        let group_number =
+            config.sources.iter().position(|group| group.files.matches(&file.place.file));
+        let Some(file_type) = FileType::of(file, group_number.is_some()) else {
+            return into.files_not_read.push(file.place.clone());
+        };
+        let group = group_number.map_or(&self.default_group, |number| &config.sources[number]);
+        let reading = Reading {
+            layout: &group.layout,
+            declared_formats: &config.formats,
+            is_wanted: &|name| group.uses(name),
+        };
+        let mut mapper =
+            Mapper::new(Scope { file: &file.place, file_type, config, group, group_number }, into);
+        let outcome = load().and_then(|input| read::read(&input, file_type, &reading, &mut mapper));
+        mapper.finish(outcome);
+    }
+
+    /// The records of one file that is already in memory.
+    pub fn records_in(&self, file: &SourceFile, bytes: &[u8]) -> (Vec<Record>, Vec<Problem>) {
+        let mut mapped = Mapped::default();
+        self.map_file(
+            file,
+            || Ok(Input { name: file.name(), bytes: bytes.into(), handle: None }),
+            &mut mapped,
+        );
+        map::join(&mut mapped.items);
+        (formats::write_all(mapped.items, self.config, false).records, mapped.problems)
+    }
+
+    fn map_all(&self, files: &[SourceFile], progress: &dyn Progress) -> Mapped {
+        progress.start("Reading", files.len());
+        let map_batch = |batch: &[SourceFile]| {
+            let mut mapped = Mapped::default();
+            batch.iter().for_each(|file| self.map_file(file, || read::load(file), &mut mapped));
+            progress.advance(batch.len());
+            mapped
+        };
+        let batches: Vec<_> =
+            files.par_chunks(files.len().div_ceil(256).max(1)).map(map_batch).collect();
+        let mut all = Mapped::default();
+        all.items.reserve(batches.iter().map(|batch| batch.items.len()).sum());
+        batches.into_iter().for_each(|batch| all.append(batch));
+        all
+    }
+
+    pub fn scan(
+        &self,
+        files: &[SourceFile],
+        config_file: &Place,
+        keep_items: bool,
+        progress: &dyn Progress,
+    ) -> Scan {
+        let mut mapped = self.map_all(files, progress);
+        let mut problems = std::mem::take(&mut mapped.problems);
+        problems.extend(mapped.unknown_fields());
+        problems.extend(self.unused_settings(&mapped, files, config_file));
+        map::join(&mut mapped.items);
+        let Formatted { records, items, problems: more } =
+            formats::write_all(mapped.items, self.config, keep_items);
+        problems.extend(more);
+        Scan {
+            records,
+            items,
+            set_labels: mapped.set_labels,
+            files_read: files.len() - mapped.files_not_read.len(),
+            files_not_read: mapped.files_not_read,
+            filtered: mapped.filtered,
+            problems,
+        }
+    }
+
+    fn unused_settings(
+        &self,
+        mapped: &Mapped,
+        files: &[SourceFile],
+        config_file: &Place,
+    ) -> Vec<Problem> {
+        let unused = |line, cause| {
+            Problem::warning(Topic::UnusedSetting, cause, "Check the spelling.")
+                .at(config_file.at(line))
+        };
+        let mut problems = Vec::new();
+        for (number, group) in self.config.sources.iter().enumerate() {
+            if !files.iter().any(|file| group.files.matches(&file.place.file)) {
+                problems.push(unused(group.line, "`files` matches no file".into()));
+                continue;
+            }
+            for field in group.named_fields().filter(|field| !mapped.is_filled(number, &field.name))
+            {
+                problems.push(unused(
+                    field.line,
+                    format!("no record has a value for {}", quoted(&field.name)),
+                ));
+            }
+        }
+        problems
+    }
+}
