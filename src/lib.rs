@@ -26,4 +26,8 @@ mod review;
 #[path = "../tests/simulation/mod.rs"]
 mod simulation;
 
+#[cfg(test)]
+#[path = "../tests/unit/support.rs"]
+mod support;
+
 pub use commands::run;

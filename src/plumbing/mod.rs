@@ -2,6 +2,7 @@
 
 pub mod html;
 pub mod http;
+pub mod pattern;
 pub mod progress;
 pub mod template;
 pub mod xml;

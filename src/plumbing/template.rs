@@ -1,10 +1,12 @@
 //! Fills in the built-in templates: hosts' rules, the page for people, and configurations.
 
+use super::pattern;
 use minijinja::syntax::SyntaxConfig;
-use minijinja::value::Serde;
+use minijinja::value::{Rest, Serde};
 use minijinja::{Environment, UndefinedBehavior};
+use regex::Regex;
 use serde_json::Value;
-use std::fmt::Write;
+use std::sync::LazyLock;
 
 /// Renders a built-in template. Only a name that ends in `.html` has its values escaped.
 pub fn fill(name: &str, template: &str, context: &Value) -> String {
@@ -19,23 +21,44 @@ pub fn fill(name: &str, template: &str, context: &Value) -> String {
     environment.add_filter("json", |value: minijinja::Value| {
         serde_json::to_string(&value).unwrap_or_default()
     });
-    environment.add_filter("literally", |text: &str| literally(text));
+    environment.add_filter("literally", |text: &str| pattern::literally(text));
     environment.add_filter("digits", |text: &str| text.replace(|c: char| !c.is_ascii_digit(), ""));
-    environment.add_filter("compact", |text: &str| text.lines().map(str::trim).collect::<String>());
+    environment.add_filter("unprinted", |text: &str| unprinted(text));
+    environment.add_filter("filled", |pattern: &str, parts: Rest<String>| fill_in(pattern, &parts));
+    environment.add_filter("one_line", |pattern: &str| pattern::one_line(pattern));
+    environment
+        .add_filter("clauses", |pattern: &str, indent: usize| pattern::clauses(pattern, indent));
     let name = if name.ends_with(".html") { name } else { "text" };
     environment
         .render_named_str(name, template, Serde(context))
         .expect("built-in templates are valid")
 }
 
-/// A pattern for exactly this text, safe inside any host's quotes.
-fn literally(text: &str) -> String {
-    text.chars().fold(String::new(), |mut pattern, c| {
-        let _ = if c.is_ascii_alphanumeric() || !c.is_ascii() || "-_:".contains(c) {
-            pattern.write_char(c)
-        } else {
-            write!(pattern, r"\x{:02x}", c as u8)
-        };
-        pattern
-    })
+/// Puts the parts in the place of a pattern's `{placeholders}`, in order.
+pub fn fill_in(pattern: &str, parts: &[impl AsRef<str>]) -> String {
+    let mut text = String::with_capacity(2 * pattern.len());
+    let mut rest = pattern;
+    for part in parts {
+        let (before, placeholder) =
+            rest.split_once('{').expect("there is a placeholder for each part");
+        text.extend([before, part.as_ref()]);
+        rest = placeholder.split_once('}').map_or("", |(_, after)| after);
+    }
+    text + rest
+}
+
+/// Lays out a script of server-side includes, one to a line, so that its layout is not printed:
+/// each line break moves inside a directive, and each `# remark` into a branch that is never taken.
+fn unprinted(script: &str) -> String {
+    static REMARK: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)-->\s*?\n((?:( *)#.*\n)+)\s*<!--#").expect("the pattern is valid")
+    });
+    static GAP: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r" -->(\s+)<!--#").expect("the pattern is valid"));
+
+    let remarked = REMARK.replace_all(
+        script.trim(),
+        "-->\n$2<!--#if expr=\"false\" -->\n\n$1$2<!--#endif -->\n$2<!--#",
+    );
+    GAP.replace_all(&remarked, "$1--><!--#").into_owned()
 }

@@ -1,6 +1,7 @@
 //! Carries out the directives that `render::directives` writes.
 
 use super::Read;
+use crate::model::site::SitePath;
 use regex::bytes::RegexBuilder;
 use regex::{Captures, Regex};
 use std::collections::HashMap;
@@ -36,10 +37,14 @@ impl<'a> Includes<'a> {
     }
 
     /// Runs `direct` if that file is there, and else `look_up`.
-    pub fn answer(mut self, direct: Option<&str>, look_up: &str) -> Result<String, String> {
-        match direct.and_then(self.read) {
+    pub fn answer(
+        mut self,
+        direct: Option<&SitePath>,
+        look_up: &SitePath,
+    ) -> Result<String, String> {
+        match direct.and_then(|path| (self.read)(path.in_data())) {
             Some(text) => self.run(&text, 0)?,
-            None => self.include(look_up, 0)?,
+            None => self.include(look_up.in_data(), 0)?,
         }
         match self.value("oai_fault") {
             "" => Ok(self.output),

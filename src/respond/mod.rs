@@ -10,6 +10,7 @@ use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::{Datestamp, Granularity, Request};
 use crate::model::site::{Settings, paths};
 use crate::pipeline::render::xml;
+pub use includes::Includes;
 use std::fs;
 use std::path::Path;
 
@@ -20,7 +21,7 @@ pub struct Endpoint {
     pub base_url: BaseUrl,
     repository_identifier: String,
     granularity: Granularity,
-    plain: Option<crate::pipeline::render::plain::Map>,
+    plain: Option<crate::pipeline::render::plain::PlainMap>,
 }
 
 fn read_json<T: serde::de::DeserializeOwned>(site: &Path, path: &str) -> Result<T, Problem> {

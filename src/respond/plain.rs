@@ -2,11 +2,11 @@
 
 use super::{Read, answer_in};
 use crate::model::protocol::{Argument, ErrorCode, ListKind, Request, Token, Verb};
-use crate::model::site::paths;
-use crate::pipeline::render::plain::Map;
+use crate::model::site::{SitePath, paths};
+use crate::pipeline::render::plain::PlainMap;
 use crate::pipeline::render::verbs::sets_key;
 
-fn file(request: &Request, map: &Map, read: Read) -> Result<String, ErrorCode> {
+fn file(request: &Request, map: &PlainMap, read: Read) -> Result<SitePath, ErrorCode> {
     let (prefix, identifier, set) = (
         request.get(Argument::MetadataPrefix),
         request.get(Argument::Identifier),
@@ -20,8 +20,8 @@ fn file(request: &Request, map: &Map, read: Read) -> Result<String, ErrorCode> {
             verb => Token::parse(token, verb).map(|token| token.to_string()),
         };
         return name
-            .map(|name| paths::tail(&name))
-            .filter(|path| read(path).is_some())
+            .map(|name| paths::TAIL.path(&[&name]))
+            .filter(|path| read(path.in_data()).is_some())
             .ok_or(ErrorCode::BadResumptionToken);
     }
     if identifier.is_some_and(|identifier| !map.items.contains_key(identifier)) {
@@ -59,9 +59,10 @@ fn file(request: &Request, map: &Map, read: Read) -> Result<String, ErrorCode> {
     Ok(paths::window(&list.name, kind, after, before))
 }
 
-pub fn answer(request: &Request, map: &Map, read: Read) -> Result<String, String> {
+pub fn answer(request: &Request, map: &PlainMap, read: Read) -> Result<String, String> {
     let path = file(request, map, read).unwrap_or_else(paths::error);
-    read(&path)
+    let path = path.in_data();
+    read(path)
         .and_then(|response| Some(answer_in(&response)?.to_owned()))
         .ok_or_else(|| format!("{path} is missing or cut short"))
 }

@@ -185,3 +185,40 @@ impl Request {
         [("verb", self.verb.name())].into_iter().chain(given).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn list(arguments: &str, granularity: Granularity) -> Result<Request, ErrorCode> {
+        Request::parse(
+            format!("verb=ListRecords&metadataPrefix=a&{arguments}").as_bytes(),
+            granularity,
+        )
+    }
+
+    #[test]
+    fn a_day_reaches_from_its_first_second_to_its_last() {
+        let request = list("from=2024-02-29&until=2024-02-29", Granularity::Day).unwrap();
+        assert_eq!(request.window(), (Some(20_240_229_000_000), Some(20_240_229_235_959)));
+    }
+
+    #[test]
+    fn the_grammar_knows_the_calendar() {
+        for year in [1, 1900, 2000, 2023, 2024] {
+            for (month, day) in
+                (0..14).flat_map(|month| [0, 1, 28, 29, 30, 31, 32].map(|day| (month, day)))
+            {
+                let is_real = chrono::NaiveDate::from_ymd_opt(year, month, day).is_some();
+                let from = format!("from={year:04}-{month:02}-{day:02}");
+                assert_eq!(list(&from, Granularity::Seconds).is_ok(), is_real, "{from}");
+            }
+        }
+    }
+
+    #[test]
+    fn seconds_are_refused_where_the_granularity_is_days() {
+        let outcome = list("from=2024-01-01T00:00:00Z", Granularity::Day);
+        assert_eq!(outcome.unwrap_err(), ErrorCode::BadArgument);
+    }
+}

@@ -80,7 +80,11 @@ impl<'a> Token<'a> {
     pub fn pattern(letters: &str, group: impl Fn(&str) -> String) -> String {
         let [list, kind, key, stamp, tail] = ["name", "kind", "key", "lo", "tail"].map(group);
         format!(
-            r"{list}[0-9a-f]{{16}})-{kind}{letters})-{key}{stamp}\d{{14}})\d{{10}}){tail}(?:-\d{{14}})?)"
+            r"{list}[0-9a-f]{{16}})                 # the list,
+            -{kind}{letters})                       # a letter for the verb,
+            -{key}{stamp}\d{{14}})\d{{10}})         # the datestamp and number to go on from,
+            {tail}(?:-\d{{14}})?)                   # and perhaps an until
+            "
         )
     }
 
@@ -109,5 +113,32 @@ impl fmt::Display for Token<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}-{}-{}", self.list, self.kind.letter(), self.key)?;
         self.until.map_or(Ok(()), |until| write!(f, "-{until:014}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TOKEN: &str = "0123456789abcdef-r-202403011020300000000042";
+
+    #[test]
+    fn a_token_is_read_as_it_was_written() {
+        for (tail, until) in [("", None), ("-00010101235959", Some(10_101_235_959))] {
+            let text = [TOKEN, tail].concat();
+            let token = Token::parse(&text, Verb::ListRecords).unwrap();
+            assert_eq!(token.key, Key { stamp: 20_240_301_102_030, sequence: 42 });
+            assert_eq!((token.until, token.to_string()), (until, text.clone()));
+        }
+    }
+
+    #[test]
+    fn a_token_for_another_verb_or_with_a_flaw_is_refused() {
+        assert!(Token::parse(TOKEN, Verb::ListIdentifiers).is_none());
+        for text in
+            [&TOKEN[1..], &TOKEN.to_uppercase(), &format!("{TOKEN}-"), &format!("{TOKEN}\n")]
+        {
+            assert!(Token::parse(text, Verb::ListRecords).is_none(), "{text}");
+        }
     }
 }

@@ -4,6 +4,7 @@ pub mod paths;
 
 use crate::model::config::Config;
 use crate::model::problem::{Problem, Topic};
+pub use paths::{Role, SitePath};
 use serde::{Deserialize, Serialize};
 
 /// Files outside the data folder carry this near their top, so that they can be told from somebody
@@ -31,18 +32,40 @@ pub fn foreign_file(address: &str) -> Problem {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "FileLine")]
 pub struct SiteFile {
     #[serde(rename = "file")]
     pub path: String,
+    #[serde(skip)]
+    pub role: Role,
     pub size: u64,
     /// XXH3, cut to 53 bits so that any JSON reader can hold it. None in a pending ledger:
     /// contents unknown.
     pub hash: Option<u64>,
 }
 
+/// As a ledger has it.
+#[derive(Deserialize)]
+struct FileLine {
+    file: String,
+    size: u64,
+    hash: Option<u64>,
+}
+
+impl From<FileLine> for SiteFile {
+    fn from(FileLine { file, size, hash }: FileLine) -> Self {
+        Self { role: Role::of(&file), path: file, size, hash }
+    }
+}
+
 impl SiteFile {
-    pub fn new(path: String, bytes: &[u8]) -> Self {
-        Self { path, size: bytes.len() as u64, hash: Some(Self::hash_of(bytes)) }
+    pub fn new(SitePath { role, text }: SitePath, bytes: &[u8]) -> Self {
+        Self { path: text, role, size: bytes.len() as u64, hash: Some(Self::hash_of(bytes)) }
+    }
+
+    /// A file that may hold anything, or be gone.
+    pub fn unknown(path: &str) -> Self {
+        FileLine { file: path.to_owned(), size: 0, hash: None }.into()
     }
 
     fn hash_of(bytes: &[u8]) -> u64 {
@@ -64,12 +87,7 @@ impl SiteFile {
 
 /// Takes rendered files, from any thread.
 pub trait Output: Sync {
-    /// `path` is relative to the top of the site.
-    fn put(&self, path: String, text: &str);
-
-    fn put_data(&self, path: &str, text: &str) {
-        self.put([paths::DATA, "/", path].concat(), text);
-    }
+    fn put(&self, path: SitePath, text: &str);
 }
 
 /// All that a host needs to know besides the files.

@@ -1,6 +1,8 @@
-//! File names. All are lower-case ASCII that any file system, bucket or CI artifact takes.
+//! The names of a site's files, stated once: the routers of every host are filled in from here. All
+//! are lower-case ASCII that any file system, bucket or CI artifact takes.
 
 use crate::model::protocol::{ErrorCode, Identifier, Key, ListKind, Verb};
+use crate::plumbing::template::fill_in;
 use sha2::{Digest, Sha256};
 
 pub const LEDGER: &str = "ledger.jsonl";
@@ -15,32 +17,126 @@ pub const HOSTS: &str = "hosts";
 pub const SETTINGS: &str = "hosts/site.json";
 pub const PLAIN_MAP: &str = "hosts/plain-map.json";
 
-/// The folder that the rules read from. The paths below are relative to it.
+/// The folder that the rules read from.
 pub const DATA: &str = "oai-data";
-pub const ITEM_LOOKUP: &str = "lookup/items.xml";
-pub const LIST_LOOKUP: &str = "lookup/lists.xml";
-pub const TOKEN_LOOKUP: &str = "lookup/tokens.xml";
+
+/// What a file is to those that point to it, which decides when a deploy puts it in place.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// Its name stands for its content, so it can go before anything points to it.
+    Unchanging,
+    /// A page of a list, to which tokens lead.
+    Page,
+    /// What GetRecord and ListMetadataFormats say of one item.
+    Item,
+    /// Leads to a list's pages.
+    ListIndex,
+    /// Leads to lists, pages and items.
+    LookUp,
+    /// Nothing is reached through it.
+    #[default]
+    Other,
+}
+
+/// One kind of file in the data folder.
+#[derive(Clone, Copy)]
+pub struct FileKind {
+    role: Role,
+    /// Relative to the data folder, with `{placeholders}`.
+    pub pattern: &'static str,
+}
+
+macro_rules! file_kinds {
+    ($($name:ident: $role:ident, $pattern:literal;)*) => {
+        $(pub const $name: FileKind = FileKind { role: Role::$role, pattern: $pattern };)*
+        /// Each under the name by which the hosts' templates know it.
+        pub const FILE_KINDS: &[(&str, FileKind)] = &[$((stringify!($name), $name)),*];
+    };
+}
+
+file_kinds! {
+    PLAIN_ITEM: Item, "items/{last character}/id-{id}.xml";
+    HASHED_ITEM: Item, "items/{first digit}/{digest}.xml";
+    LIST_INDEX: ListIndex, "lists/{list}/index.xml";
+    LIST_PAGE: Page, "lists/{list}/{kind}-{key}.xml";
+    PART: Unchanging, "parts/{first digit}/{digest}.xml";
+    ITEM_LOOKUP: LookUp, "lookup/items.xml";
+    LIST_LOOKUP: LookUp, "lookup/lists.xml";
+    TOKEN_LOOKUP: LookUp, "lookup/tokens.xml";
+    VERB: Other, "verbs/{verb}.xml";
+    ERROR: Unchanging, "errors/{code}.xml";
+    NGINX_ENTRY: Other, "nginx-entry.xml";
+    APACHE_ENTRY: Other, "apache-entry.xml";
+    REQUEST: Other, "request.xml";
+    // These three are for `--plain`.
+    WINDOW: LookUp, "windows/{list}/{kind}-{after}-{before}.xml";
+    TAIL: Page, "tails/{token}.xml";
+    FINISHED_ITEM: Item, "records/{item}-{format}.xml";
+}
+
+/// How many digits of its [`digest`] stand for each of these.
+pub const ITEM_DIGITS: usize = 24;
+pub const LIST_DIGITS: usize = 16;
+pub const FORMAT_DIGITS: usize = 8;
 
 /// A local identifier of this shape names its file, so that servers can find it without a look-up.
 /// Its last character names the folder.
 pub const PLAIN_ID: (&str, &str) = ("[a-z0-9_.-]{0,79}", "[a-z0-9]");
 
+/// A path from the top of the site, and the file's role.
+#[derive(Clone)]
+pub struct SitePath {
+    pub role: Role,
+    pub text: String,
+}
+
+impl SitePath {
+    /// For a file outside the data folder.
+    pub fn outside(text: &str) -> Self {
+        Self { role: Role::Other, text: text.to_owned() }
+    }
+
+    /// As directives and rules write it: from the data folder.
+    pub fn in_data(&self) -> &str {
+        &self.text[DATA.len() + 1..]
+    }
+}
+
+impl FileKind {
+    /// With one part for each placeholder.
+    pub fn path(self, parts: &[&str]) -> SitePath {
+        SitePath { role: self.role, text: [DATA, "/", &fill_in(self.pattern, parts)].concat() }
+    }
+
+    fn fits(self, path: &str) -> bool {
+        let start = self.pattern.split('{').next().unwrap_or_default();
+        let end = self.pattern.rsplit('}').next().unwrap_or_default();
+        path.starts_with(start) && path.ends_with(end)
+    }
+}
+
+impl Role {
+    /// For a file that is read back from a ledger, which holds only its name.
+    pub fn of(path: &str) -> Self {
+        let inside = path.strip_prefix(DATA).and_then(|rest| rest.strip_prefix('/'));
+        let kind = inside.and_then(|path| FILE_KINDS.iter().find(|(_, kind)| kind.fits(path)));
+        kind.map_or(Self::Other, |(_, kind)| kind.role)
+    }
+}
+
 /// The first hexadecimal digits of SHA-256, which every edge runtime can compute.
 pub fn digest(text: &str, digits: usize) -> String {
     let hash = Sha256::digest(text);
-    hash.iter()
-        .flat_map(|byte| [byte >> 4, byte & 15])
-        .take(digits)
-        .filter_map(|digit| char::from_digit(digit.into(), 16))
-        .collect()
+    let halves = hash.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    halves.take(digits).filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
 }
 
-pub fn verb(verb: Verb) -> String {
-    format!("verbs/{}.xml", verb.name().to_lowercase())
+pub fn verb(verb: Verb) -> SitePath {
+    VERB.path(&[&verb.name().to_lowercase()])
 }
 
-pub fn error(code: ErrorCode) -> String {
-    format!("errors/{}.xml", code.name().to_lowercase())
+pub fn error(code: ErrorCode) -> SitePath {
+    ERROR.path(&[&code.name().to_lowercase()])
 }
 
 pub fn selector(prefix: &str, set: &str) -> String {
@@ -48,80 +144,54 @@ pub fn selector(prefix: &str, set: &str) -> String {
 }
 
 pub fn list_name(selector: &str) -> String {
-    digest(selector, 16)
+    digest(selector, LIST_DIGITS)
 }
 
-pub fn list_index(list: &str) -> String {
-    format!("lists/{list}/index.xml")
+pub fn page(list: &str, kind: &str, cut: Option<Key>) -> SitePath {
+    LIST_PAGE.path(&[list, kind, &cut.map_or("first".into(), |key| key.to_string())])
 }
 
-pub fn page(list: &str, kind: &str, cut: Option<Key>) -> String {
-    match cut {
-        Some(key) => format!("lists/{list}/{kind}-{key}.xml"),
-        None => format!("lists/{list}/{kind}-first.xml"),
-    }
-}
-
-pub fn plain_id<'a>(identifier: &'a str, repository: &str) -> Option<&'a str> {
-    let is_plain = |local: &&str| {
-        let alphanumeric = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
-        let inner = |byte: &u8| alphanumeric(byte) || b"_.-".contains(byte);
-        local.len() <= 80
-            && local.as_bytes().iter().all(inner)
-            && local.as_bytes().last().is_some_and(alphanumeric)
+fn plain_id<'a>(identifier: &'a str, repository: &str) -> Option<&'a str> {
+    let alphanumeric = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+    let inner = |byte: &u8| alphanumeric(byte) || b"_.-".contains(byte);
+    let is_plain = |local: &[u8]| {
+        local.len() <= 80 && local.iter().all(inner) && local.last().is_some_and(alphanumeric)
     };
-    Identifier::local_part(identifier, repository).filter(is_plain)
+    Identifier::local_part(identifier, repository).filter(|local| is_plain(local.as_bytes()))
 }
 
-pub fn item(identifier: &str, repository: &str) -> String {
-    match plain_id(identifier, repository) {
-        Some(local) => ["items/", &local[local.len() - 1..], "/id-", local, ".xml"].concat(),
-        None => {
-            let name = digest(identifier, 24);
-            ["items/", &name[..1], "/", &name, ".xml"].concat()
-        }
+pub fn item(identifier: &str, repository: &str) -> SitePath {
+    if let Some(local) = plain_id(identifier, repository) {
+        return PLAIN_ITEM.path(&[&local[local.len() - 1..], local]);
     }
+    let name = digest(identifier, ITEM_DIGITS);
+    HASHED_ITEM.path(&[&name[..1], &name])
 }
 
-/// Named by its content, so that it can be uploaded before anything points to it.
-pub fn part(text: &str) -> String {
+pub fn part(text: &str) -> SitePath {
     let name = blake3::hash(text.as_bytes()).to_hex();
-    format!("parts/{}/{}.xml", &name[..1], &name[..24])
+    PART.path(&[&name[..1], &name[..24]])
 }
 
 /// For `--plain`: the records strictly between two stamps, where none means no bound.
-pub fn window(list: &str, kind: ListKind, after: Option<u64>, before: Option<u64>) -> String {
+pub fn window(list: &str, kind: ListKind, after: Option<u64>, before: Option<u64>) -> SitePath {
     let bound = |stamp: Option<u64>, open: &str| {
         stamp.map_or(open.to_owned(), |digits| format!("{digits:014}"))
     };
-    format!(
-        "windows/{list}/{}-{}-{}.xml",
-        kind.letter(),
-        bound(after, "start"),
-        bound(before, "end")
-    )
-}
-
-pub fn tail(token: &str) -> String {
-    format!("tails/{token}.xml")
+    WINDOW.path(&[list, kind.letter(), &bound(after, "start"), &bound(before, "end")])
 }
 
 /// For `--plain`. Without a prefix, the item's list of formats.
-pub fn finished_item(identifier: &str, prefix: Option<&str>) -> String {
-    format!(
-        "records/{}-{}.xml",
-        digest(identifier, 24),
-        prefix.map_or("formats".into(), |prefix| digest(prefix, 8))
-    )
+pub fn finished_item(identifier: &str, prefix: Option<&str>) -> SitePath {
+    let format = prefix.map_or("formats".into(), |prefix| digest(prefix, FORMAT_DIGITS));
+    FINISHED_ITEM.path(&[&digest(identifier, ITEM_DIGITS), &format])
 }
 
 /// Whether a site could hold this path. A ledger can name no other file for removal.
 pub fn is_ours(path: &str) -> bool {
-    let is_name = |name: &str| {
-        !name.starts_with('.')
-            && !name.is_empty()
-            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
-    };
+    let is_legal = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
+    let is_name =
+        |name: &str| !name.starts_with('.') && !name.is_empty() && name.bytes().all(is_legal);
     match path.split_once('/') {
         Some((DATA | HOSTS, rest)) => rest.split('/').all(is_name),
         _ => [PAGE, STATIC_REPOSITORY, HTACCESS].contains(&path),
@@ -138,5 +208,29 @@ pub fn content_type(path: &str) -> &'static str {
         Some("html") => "text/html; charset=utf-8",
         Some("json") => "application/json",
         _ => "text/plain; charset=utf-8",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ledger_gives_each_file_the_role_that_it_was_written_in() {
+        for (name, kind) in FILE_KINDS {
+            let path = kind.path(&vec!["1"; kind.pattern.matches('{').count()]);
+            assert_eq!(Role::of(&path.text), kind.role, "{name}");
+            assert!(is_ours(&path.text));
+        }
+        assert_eq!(Role::of("hosts/lists/a/index.xml"), Role::Other);
+    }
+
+    #[test]
+    fn the_routers_and_the_build_agree_on_which_ids_are_plain() {
+        let pattern = crate::model::protocol::grammar::whole(&[PLAIN_ID.0, PLAIN_ID.1].concat());
+        for id in ["a", "a.b_c-1", "A", "a-", "a/b", "", &"a".repeat(80), &"a".repeat(81)] {
+            let is_plain = plain_id(&format!("oai:x.org:{id}"), "x.org").is_some();
+            assert_eq!(is_plain, pattern.is_match(id.as_bytes()), "{id}");
+        }
     }
 }

@@ -5,6 +5,7 @@
 //! numbers, so order is tested by a pattern over `A x B x 0123456789`: the two share a beginning,
 //! and their next digits stand in that order in the row at the end.
 
+use crate::model::site::SitePath;
 use std::fmt::{Display, Write};
 
 /// Matches `AxBx0123456789` when A ≤ B.
@@ -24,7 +25,12 @@ pub fn answer(xml: &str) -> String {
     [xml, DONE].concat()
 }
 
-pub fn include(path: &str) -> String {
+pub fn include(path: &SitePath) -> String {
+    include_named(path.in_data())
+}
+
+/// `path` is relative to the data folder, and may hold variables.
+pub fn include_named(path: &str) -> String {
     [r#"<!--#include virtual="${oai_root}/"#, path, r#"" -->"#].concat()
 }
 

@@ -43,9 +43,10 @@ pub fn write<'a>(index: &Index<'a>, out: &dyn Output, progress: &dyn Progress) {
         }
         let identifier = item[0].version.identifier.as_str();
         let path = paths::item(identifier, &index.config.repository_identifier);
-        out.put_data(&path, &choice.otherwise(&other_format));
+        let action = include(&path);
+        out.put(path, &choice.otherwise(&other_format));
         progress.advance(item.len());
-        (identifier, include(&path))
+        (identifier, action)
     };
     let known = items.par_iter().map_init(String::new, write_item).collect();
     lookup::write(paths::ITEM_LOOKUP, known, &answer(&ErrorCode::IdDoesNotExist.element()), out);

@@ -2,32 +2,34 @@
 //! leaves that know every name. So "does not exist" is said by the site, and never guessed.
 
 use super::directives::{Choice, include, name_is, pattern};
-use crate::model::site::{Output, paths};
+use crate::model::site::paths::FileKind;
+use crate::model::site::{Output, SitePath, paths};
 use rayon::prelude::*;
 
-type Known<N> = (N, String);
+type Named<N> = (N, String);
 
 /// The names that a pattern leads to, unless an earlier branch has taken them.
 struct Branch<'a, N> {
     pattern: String,
-    names: Vec<&'a Known<N>>,
+    names: Vec<&'a Named<N>>,
 }
 
-pub fn put_part(out: &dyn Output, text: &str) -> String {
+pub fn put_part(out: &dyn Output, text: &str) -> SitePath {
     let path = paths::part(text);
-    out.put_data(&path, text);
+    out.put(path.clone(), text);
     path
 }
 
 /// `known` pairs each value of `oai_name` with what to do for it.
 pub fn write<N: AsRef<str> + Sync>(
-    path: &str,
-    mut known: Vec<Known<N>>,
+    file: FileKind,
+    mut known: Vec<Named<N>>,
     unknown: &str,
     out: &dyn Output,
 ) {
+    let path = file.path(&[]);
     known.sort_unstable_by(|a, b| a.0.as_ref().cmp(b.0.as_ref()));
-    let leaf = |names: &[&Known<N>]| {
+    let leaf = |names: &[&Named<N>]| {
         let mut choice = Choice::default();
         names
             .iter()
@@ -36,7 +38,7 @@ pub fn write<N: AsRef<str> + Sync>(
     };
     let capacity = (2 * known.len()).isqrt().next_power_of_two().max(32);
     if known.len() <= capacity {
-        return out.put_data(path, &leaf(&known.iter().collect::<Vec<_>>()));
+        return out.put(path, &leaf(&known.iter().collect::<Vec<_>>()));
     }
     let mut branches = Vec::new();
     branch(&known, capacity, &mut branches);
@@ -46,23 +48,23 @@ pub fn write<N: AsRef<str> + Sync>(
     for (branch, leaf) in branches.iter().zip(leaves) {
         root.when(&format!("$oai_name = /^{}/", branch.pattern), &include(&leaf));
     }
-    out.put_data(path, &root.otherwise(unknown));
+    out.put(path, &root.otherwise(unknown));
 }
 
 /// Splits sorted names by the byte after their common beginning.
 fn branch<'a, N: AsRef<str>>(
-    known: &'a [Known<N>],
+    known: &'a [Named<N>],
     capacity: usize,
     branches: &mut Vec<Branch<'a, N>>,
 ) {
-    let bytes = |known: &'a Known<N>| known.0.as_ref().as_bytes();
+    let bytes = |known: &'a Named<N>| known.0.as_ref().as_bytes();
     let (first, last) = (bytes(&known[0]), bytes(&known[known.len() - 1]));
     let shared = first.iter().zip(last).take_while(|(a, b)| a == b).count();
-    let next_byte = |known: &'a Known<N>| bytes(known).get(shared).copied();
+    let next_byte = |known: &'a Named<N>| bytes(known).get(shared).copied();
 
     // From the top down, so that a name which is all common beginning comes last, under the widest
     // pattern.
-    let mut groups: Vec<Vec<&Known<N>>> = Vec::new();
+    let mut groups: Vec<Vec<&Named<N>>> = Vec::new();
     let mut end = known.len();
     while end > 0 {
         let start = known[..end]
@@ -81,5 +83,43 @@ fn branch<'a, N: AsRef<str>>(
         let lowest = names.iter().map(|name| next_byte(name)).min().flatten();
         let range = lowest.map(|byte| format!("[${{x}}{byte:02x}-${{x}}ff]")).unwrap_or_default();
         branches.push(Branch { pattern: pattern(&first[..shared]) + &range, names });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pipeline::render::directives::answer;
+    use crate::respond::Includes;
+    use crate::support::Memory;
+
+    #[test]
+    fn each_name_is_found_in_two_reads_and_no_other_is() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut name = || {
+            (0..rng.usize(1..6))
+                .map(|_| ["a", "b", ".", "$", "ü", " "][rng.usize(..6)])
+                .collect::<String>()
+        };
+        for count in [0, 1, 33, 400] {
+            let names: std::collections::BTreeSet<_> = (0..count).map(|_| name()).collect();
+            let out = Memory::default();
+            let known = names.iter().map(|name| (name, answer(&format!("[{name}]")))).collect();
+            write(paths::ITEM_LOOKUP, known, &answer("none"), &out);
+            let files = out.0.into_inner().unwrap();
+            for asked in names.iter().take(40).cloned().chain((0..20).map(|_| name())) {
+                let reads = std::cell::Cell::new(0);
+                let read = |path: &str| {
+                    reads.set(reads.get() + 1);
+                    files.get(&format!("{}/{path}", paths::DATA)).cloned()
+                };
+                let mut includes = Includes::new(&read);
+                includes.set("name", &asked);
+                let expected =
+                    if names.contains(&asked) { format!("[{asked}]") } else { "none".into() };
+                assert_eq!(includes.answer(None, &paths::ITEM_LOOKUP.path(&[])), Ok(expected));
+                assert!(reads.get() <= 2);
+            }
+        }
     }
 }

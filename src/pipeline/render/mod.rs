@@ -27,12 +27,12 @@ pub fn fragments(index: &Index, out: &dyn Output, progress: &dyn Progress) {
     );
     rayon::join(|| items::write(index, out, progress), || pages::write(index, out, progress));
     for code in ErrorCode::ALL {
-        out.put_data(&paths::error(code), &answer(&code.element()));
+        out.put(paths::error(code), &answer(&code.element()));
     }
-    out.put_data(&paths::verb(Verb::Identify), &answer(&verbs::identify(index)));
-    out.put_data(&paths::verb(Verb::ListMetadataFormats), &answer(&verbs::formats(&index.formats)));
+    out.put(paths::verb(Verb::Identify), &answer(&verbs::identify(index)));
+    out.put(paths::verb(Verb::ListMetadataFormats), &answer(&verbs::formats(&index.formats)));
 
-    let to_index = |list: &List| include(&paths::list_index(&list.name));
+    let to_index = |list: &List| include(&paths::LIST_INDEX.path(&[&list.name]));
     let resume = |list: &List| {
         if list.pages.is_empty() {
             answer(&ErrorCode::NoRecordsMatch.element())
@@ -46,7 +46,7 @@ pub fn fragments(index: &Index, out: &dyn Output, progress: &dyn Progress) {
         match token {
             Some(token) => by_token
                 .push((verbs::sets_key(&token), include(&lookup::put_part(out, &answer(&body))))),
-            None => out.put_data(&paths::verb(Verb::ListSets), &answer(&body)),
+            None => out.put(paths::verb(Verb::ListSets), &answer(&body)),
         }
     }
     lookup::write(

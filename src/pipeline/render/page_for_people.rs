@@ -4,7 +4,7 @@
 use super::verbs::set_name;
 use crate::model::protocol::Granularity;
 use crate::model::protocol::format::OAI_DC;
-use crate::model::site::{Output, paths};
+use crate::model::site::{Output, SitePath, paths};
 use crate::pipeline::index::{Index, List};
 use crate::plumbing::template::fill;
 use serde_json::{Value, json};
@@ -80,5 +80,8 @@ pub fn page_for_people(index: &Index, out: &dyn Output) {
         "style": include_str!("page/style.css"),
         "script": include_str!("page/browse.js"),
     });
-    out.put(paths::PAGE.into(), &fill(paths::PAGE, include_str!("page/index.html"), &context));
+    out.put(
+        SitePath::outside(paths::PAGE),
+        &fill(paths::PAGE, include_str!("page/index.html"), &context),
+    );
 }

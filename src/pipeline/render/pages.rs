@@ -1,11 +1,13 @@
 //! List pages, each written once for every date window, and the index that finds where a window
 //! begins.
 
-use super::directives::{Choice, DONE, END_IF, answer, echo, in_order, include, open_guard, set};
+use super::directives::{
+    Choice, DONE, END_IF, answer, echo, in_order, include, include_named, open_guard, set,
+};
 use super::lookup;
 use super::xml::Headers;
 use crate::model::protocol::{ErrorCode, Key, ListKind, Request, Token};
-use crate::model::site::{Output, paths};
+use crate::model::site::{Output, SitePath, paths};
 use crate::pipeline::index::{Index, List, Page};
 use crate::plumbing::progress::Progress;
 use rayon::prelude::*;
@@ -26,18 +28,19 @@ pub fn write(index: &Index, out: &dyn Output, progress: &dyn Progress) {
             text.clear();
             push_records(text, index, &list.members[page.range.clone()], kind, &headers);
             text.push_str(&ending(index, list, number, kind));
-            out.put_data(&paths::page(&list.name, kind.letter(), page.cut), text);
+            out.put(paths::page(&list.name, kind.letter(), page.cut), text);
         }
         progress.advance(page.range.len());
     });
     let filled = index.lists.par_iter().filter(|list| !list.pages.is_empty());
     filled.for_each(|list| {
-        out.put_data(&paths::list_index(&list.name), &list_index(index, list, out))
+        out.put(paths::LIST_INDEX.path(&[&list.name]), &list_index(index, list, out))
     });
 }
 
-/// The first run inside the window prints the list's opening tag and clears `oai_open`, so that
-/// a page with nothing to show has printed nothing.
+/// Each run of one datestamp is shown only if it lies inside the window, and a page with nothing to
+/// show prints nothing. So the list's opening tag waits in `oai_open`, and the first run that is
+/// shown prints and clears it.
 fn push_records(
     text: &mut String,
     index: &Index,
@@ -50,17 +53,7 @@ fn push_records(
     let stamp = |&member: &usize| index.entries[member].key.stamp;
     let runs = || members.chunk_by(|a, b| stamp(a) == stamp(b));
     if runs().nth(3).is_some() {
-        // Where the window covers the whole page, the guards can use a pattern that costs nothing.
-        open_guard(stamp(&members[0]), text);
-        text.extend([
-            &set("oai_inside", &format!("{:014}", stamp(&members[members.len() - 1]))),
-            "<!--#else -->",
-            &set("oai_inside", ""),
-            END_IF,
-        ]);
-        let mut whole = Choice::default();
-        whole.when(&in_order("${oai_inside}", "${oai_hi}"), &set("oai_within", "^"));
-        text.push_str(&whole.otherwise(""));
+        push_short_cut(text, stamp(&members[0]), stamp(&members[members.len() - 1]));
     }
     for run in runs() {
         open_guard(stamp(&run[0]), text);
@@ -70,6 +63,22 @@ fn push_records(
     }
 }
 
+/// Where the window covers the whole page, gives the guards a pattern that costs nothing.
+fn push_short_cut(text: &mut String, first: u64, last: u64) {
+    open_guard(first, text);
+    text.extend([
+        &set("oai_inside", &format!("{last:014}")),
+        "<!--#else -->",
+        &set("oai_inside", ""),
+        END_IF,
+    ]);
+    let mut whole = Choice::default();
+    whole.when(&in_order("${oai_inside}", "${oai_hi}"), &set("oai_within", "^"));
+    text.push_str(&whole.otherwise(""));
+}
+
+/// A token if the window goes on past this page; else the list's end, or the error for an empty
+/// one.
 fn ending(index: &Index, list: &List, number: usize, kind: ListKind) -> String {
     let close = format!("</{}>\n{DONE}", kind.verb().name());
     let mut choice = Choice::default();
@@ -77,7 +86,9 @@ fn ending(index: &Index, list: &List, number: usize, kind: ListKind) -> String {
         let next = format!("{:014}", index.entries[list.members[range.start]].key.stamp);
         let size = if number == 0 { echo("oai_size") } else { String::new() };
         let token = Token { list: &list.name, kind, key: *cut, until: None };
-        // While `oai_open` still holds the tag, the first test meets no number, and fails.
+        // A token follows only a page that has shown a record. Includes have no "and", so
+        // `oai_open` goes in front of the number: unless a record has cleared it, the comparison
+        // fails.
         let more = format!(
             "\n<resumptionToken{size}>{token}{}</resumptionToken>{close}",
             echo("oai_tail")
@@ -104,22 +115,22 @@ fn first_reaching(mut steps: Vec<(String, String)>) -> String {
 /// Includes the file that reaches the requested key. Servers compile a pattern for each comparison,
 /// so a long row is searched in two rounds: the first copies a few neighbours into variables, the
 /// second picks one.
-fn search(targets: &[(Key, String)]) -> String {
+fn search(targets: &[(Key, SitePath)]) -> String {
     let width = targets.len().isqrt();
     if width < 3 {
         return first_reaching(
             targets.iter().map(|(key, path)| (key.to_string(), include(path))).collect(),
         );
     }
-    let copy = |few: &[(Key, String)]| {
+    let copy = |few: &[(Key, SitePath)]| {
         let padded =
             few.iter().chain(std::iter::repeat(&few[few.len() - 1])).take(width).enumerate();
         let copies = padded.map(|(slot, (key, path))| {
-            set(&format!("k{slot}"), &key.to_string()) + &set(&format!("f{slot}"), path)
+            set(&format!("k{slot}"), &key.to_string()) + &set(&format!("f{slot}"), path.in_data())
         });
         (few[few.len() - 1].0.to_string(), copies.collect())
     };
-    let pick = |slot| (format!("${{k{slot}}}"), include(&format!("${{f{slot}}}")));
+    let pick = |slot| (format!("${{k{slot}}}"), include_named(&format!("${{f{slot}}}")));
     first_reaching(targets.chunks(width).map(copy).collect())
         + &first_reaching((0..width).map(pick).collect())
 }
@@ -137,7 +148,7 @@ fn list_index(index: &Index, list: &List, out: &dyn Output) -> String {
         // group.
         let group_size = targets.len().isqrt().next_power_of_two() as u64;
         let groups = targets.split_inclusive(|(_, path)| {
-            xxhash_rust::xxh3::xxh3_64(path.as_bytes()).is_multiple_of(group_size)
+            xxhash_rust::xxh3::xxh3_64(path.in_data().as_bytes()).is_multiple_of(group_size)
         });
         targets = groups
             .map(|group| (group[group.len() - 1].0, lookup::put_part(out, &search(group))))

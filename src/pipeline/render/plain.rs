@@ -5,7 +5,7 @@ use super::xml::Headers;
 use super::{verbs, xml};
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::{Datestamp, ErrorCode, ListKind, Token, Verb};
-use crate::model::site::{MARK, Output, paths};
+use crate::model::site::{MARK, Output, SitePath, paths};
 use crate::pipeline::index::{Index, List};
 use crate::plumbing::progress::Progress;
 use rayon::prelude::*;
@@ -23,7 +23,7 @@ pub struct Windows {
 
 /// What the rules must know to choose a file.
 #[derive(Serialize, Deserialize)]
-pub struct Map {
+pub struct PlainMap {
     pub generator: String,
     /// Each prefix, with the part that it has in the names of record files.
     pub formats: BTreeMap<String, String>,
@@ -75,7 +75,7 @@ pub fn write(
     out: &dyn Output,
     progress: &dyn Progress,
     problems: &mut Vec<Problem>,
-) -> Map {
+) -> PlainMap {
     let writer =
         Writer { index, headers: Headers::new(&index.entries, index.config.granularity), out };
     let stamps = |list: &List| {
@@ -122,21 +122,29 @@ pub fn write(
         (list.selector(), windows)
     };
     let name_of = |text: &str, digits| (text.to_owned(), paths::digest(text, digits));
-    Map {
+    PlainMap {
         generator: MARK.into(),
         lists: lists.into_par_iter().map(write_list).collect(),
-        formats: index.formats.iter().map(|format| name_of(format.prefix.as_str(), 8)).collect(),
+        formats: index
+            .formats
+            .iter()
+            .map(|format| name_of(format.prefix.as_str(), paths::FORMAT_DIGITS))
+            .collect(),
         has_sets: !index.sets.is_empty(),
         set_tokens: writer.repository(),
-        items: writer.items().into_iter().map(|identifier| name_of(identifier, 24)).collect(),
+        items: writer
+            .items()
+            .into_iter()
+            .map(|identifier| name_of(identifier, paths::ITEM_DIGITS))
+            .collect(),
     }
 }
 
 impl<'a> Writer<'a> {
     /// A file cannot know the time. Its responseDate is one up to which it has told everything,
     /// so a harvester that resumes from there misses nothing.
-    fn put(&self, path: &str, date: Datestamp, body: &str) {
-        self.out.put_data(path, &xml::response(&self.index.config.base_url, date, &[], body));
+    fn put(&self, path: SitePath, date: Datestamp, body: &str) {
+        self.out.put(path, &xml::response(&self.index.config.base_url, date, &[], body));
     }
 
     /// Returns the tokens of ListSets.
@@ -145,13 +153,13 @@ impl<'a> Writer<'a> {
         let earliest = index.entries.iter().map(|entry| entry.datestamp).min().unwrap_or(date);
         ErrorCode::ALL
             .into_iter()
-            .for_each(|code| self.put(&paths::error(code), earliest, &code.element()));
-        self.put(&paths::verb(Verb::Identify), date, &verbs::identify(index));
-        self.put(&paths::verb(Verb::ListMetadataFormats), date, &verbs::formats(&index.formats));
+            .for_each(|code| self.put(paths::error(code), earliest, &code.element()));
+        self.put(paths::verb(Verb::Identify), date, &verbs::identify(index));
+        self.put(paths::verb(Verb::ListMetadataFormats), date, &verbs::formats(&index.formats));
         let write_page = |(token, body): (Option<String>, String)| {
             self.put(
-                &token.as_ref().map_or(paths::verb(Verb::ListSets), |token| {
-                    paths::tail(&verbs::sets_key(token))
+                token.as_ref().map_or(paths::verb(Verb::ListSets), |token| {
+                    paths::TAIL.path(&[&verbs::sets_key(token)])
                 }),
                 date,
                 &body,
@@ -166,7 +174,7 @@ impl<'a> Writer<'a> {
         let write_item = |item: &'a [crate::pipeline::index::Entry]| {
             let (identifier, date) = (item[0].version.identifier.as_str(), item[0].datestamp);
             self.put(
-                &paths::finished_item(identifier, None),
+                paths::finished_item(identifier, None),
                 date,
                 &verbs::formats(verbs::formats_of(item, index)),
             );
@@ -177,7 +185,7 @@ impl<'a> Writer<'a> {
                     None => body = ErrorCode::CannotDisseminateFormat.element(),
                 }
                 self.put(
-                    &paths::finished_item(identifier, Some(format.prefix.as_str())),
+                    paths::finished_item(identifier, Some(format.prefix.as_str())),
                     date,
                     &body,
                 );
@@ -196,7 +204,7 @@ impl<'a> Writer<'a> {
         let until = before.map(Datestamp::digits);
         for kind in ListKind::ALL {
             let token = |key| Token { list: &list.name, kind, key, until }.to_string();
-            let put_from = |path: &str, start: usize, attributes: &str, last_token: &str| {
+            let put_from = |path: SitePath, start: usize, attributes: &str, last_token: &str| {
                 let next = list
                     .pages
                     .get(list.pages.partition_point(|page| page.range.start <= start))
@@ -216,7 +224,12 @@ impl<'a> Writer<'a> {
             };
             for page in list.pages.iter().filter(|page| page.range.start < end) {
                 page.cut.into_iter().for_each(|cut| {
-                    put_from(&paths::tail(&token(cut)), page.range.start, "", "<resumptionToken/>")
+                    put_from(
+                        paths::TAIL.path(&[&token(cut)]),
+                        page.range.start,
+                        "",
+                        "<resumptionToken/>",
+                    )
                 });
             }
             for after in stamps
@@ -230,14 +243,14 @@ impl<'a> Writer<'a> {
                 let start = list.members.partition_point(|&member| Some(stamp_of(member)) <= after);
                 if start < end {
                     put_from(
-                        &path,
+                        path,
                         start,
                         &format!(r#" completeListSize="{}" cursor="0""#, end - start),
                         "",
                     );
                 } else {
                     self.put(
-                        &path,
+                        path,
                         after.unwrap_or(stamps[0]),
                         &ErrorCode::NoRecordsMatch.element(),
                     );

@@ -4,7 +4,7 @@ use super::verbs;
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::{DeletedRecords, Format, Granularity, NAMESPACE};
 use crate::model::record::Record;
-use crate::model::site::{MARK, Output, paths};
+use crate::model::site::{MARK, Output, SitePath, paths};
 use crate::pipeline::index::{Entry, Index};
 use crate::plumbing::xml::{DECLARATION, WriteXml, written};
 
@@ -75,5 +75,5 @@ pub fn static_repository(index: &Index, out: &dyn Output, problems: &mut Vec<Pro
                  only through a gateway";
     let fix = "Where you can, give harvesters the base URL of a full host instead.";
     problems.push(Problem::note(Topic::StaticRepository, cause, fix));
-    out.put(paths::STATIC_REPOSITORY.into(), &document(index, &formats));
+    out.put(SitePath::outside(paths::STATIC_REPOSITORY), &document(index, &formats));
 }

@@ -43,21 +43,21 @@ pub struct Sources {
     pub config: Config,
     pub scan: Scan,
     imports: Vec<SourceFile>,
-    past: Result<Past, Problem>,
+    histories: Result<Histories, Problem>,
     /// Locked from before the sources are read, if it exists by then.
     out: Folder,
 }
 
-struct Past {
+struct Histories {
     /// What `--previous` names, if it is given.
     named: Option<History>,
     /// The output folder's.
     own: History,
 }
 
-impl Past {
+impl Histories {
     fn read(previous: Option<&str>, first_build: bool, out: &Folder) -> Result<Self, Problem> {
-        let mut past = match previous {
+        let mut histories = match previous {
             // The folder's own ledger then only says which files to remove, so its loss can be
             // borne.
             Some(address) => Self {
@@ -66,8 +66,8 @@ impl Past {
             },
             None => Self { named: None, own: out.history()? },
         };
-        past.named.as_mut().unwrap_or(&mut past.own).drop_superseded_pending();
-        Ok(past)
+        histories.named.as_mut().unwrap_or(&mut histories.own).drop_superseded_pending();
+        Ok(histories)
     }
 }
 
@@ -103,20 +103,20 @@ impl Sources {
             .chain(previous.as_ref().map(Path::new))
             .collect();
         let walk = || read::walk(&options.source, &config.exclude, &not_sources, &mut problems);
-        let (mut files, past) =
-            rayon::join(walk, || Past::read(previous.as_deref(), options.first_build, &out));
+        let (mut files, histories) =
+            rayon::join(walk, || Histories::read(previous.as_deref(), options.first_build, &out));
         let imports = files.extract_if(.., |file| file.name() == IMPORT_NOTES).collect();
         let config_file = Place::file(&config_path.display().to_string());
         let mut scan =
             Scanner::new(&config).scan(&files, &config_file, options.keep_items, progress);
         scan.problems.splice(..0, problems);
         rayon::spawn(move || drop(files));
-        Ok(Self { config, scan, imports, past, out })
+        Ok(Self { config, scan, imports, histories, out })
     }
 
     /// Unlocks the output folder at once, and frees the records without making the caller wait.
     pub fn release(self) {
-        let bulk = (self.scan, self.past);
+        let bulk = (self.scan, self.histories);
         rayon::spawn(move || drop(bulk));
     }
 
@@ -142,8 +142,8 @@ impl Sources {
         progress: &dyn Progress,
         problems: &mut Vec<Problem>,
     ) -> Result<Summary> {
-        let Self { config, scan, out, imports, past } = self;
-        let Past { named, own } = past.as_ref().map_err(Problem::clone)?;
+        let Self { config, scan, out, imports, histories } = self;
+        let Histories { named, own } = histories.as_ref().map_err(Problem::clone)?;
         let history = named.as_ref().unwrap_or(own);
         let time = ledger::publication_time(
             options.published_at,

@@ -2,7 +2,7 @@
 
 use super::Store;
 use crate::model::problem::Problem;
-use crate::model::site::{SiteFile, paths};
+use crate::model::site::{Role, SiteFile, paths};
 use crate::pipeline::ledger::{History, Ledger};
 use rayon::prelude::*;
 
@@ -46,18 +46,17 @@ enum Phase {
 }
 
 impl Commit<'_> {
-    fn phase(&self, path: &str, store: &dyn Store) -> Phase {
+    fn phase(&self, SiteFile { path, role, .. }: &SiteFile, store: &dyn Store) -> Phase {
         let is_published =
             || self.live.ledger.iter().any(|old| SiteFile::find(&old.files, path).is_some());
-        match path.strip_prefix(paths::DATA).map(|rest| rest.split('/').nth(1)) {
-            Some(Some("lists")) if path.ends_with("/index.xml") => Phase::ListIndexes,
-            // The data folder itself, when it is moved in whole.
-            Some(None | Some("parts" | "errors")) => Phase::NewNames,
-            Some(Some("lists" | "tails")) if !store.has(path) => Phase::NewNames,
-            Some(Some("lists" | "tails")) if !is_published() => Phase::UnfinishedPages,
-            Some(Some("lists" | "tails" | "items" | "records")) => Phase::Pages,
-            Some(Some("lookup" | "windows")) => Phase::LookUps,
-            _ => Phase::Rest,
+        match role {
+            Role::Unchanging => Phase::NewNames,
+            Role::Page if !store.has(path) => Phase::NewNames,
+            Role::Page if !is_published() => Phase::UnfinishedPages,
+            Role::Page | Role::Item => Phase::Pages,
+            Role::ListIndex => Phase::ListIndexes,
+            Role::LookUp => Phase::LookUps,
+            Role::Other => Phase::Rest,
         }
     }
 
@@ -67,10 +66,10 @@ impl Commit<'_> {
         if self.removed.is_empty() && self.live.pending.is_none() {
             return None;
         }
-        let unknown = |path: &str| SiteFile { path: path.to_owned(), size: 0, hash: None };
+
         let earlier = self.live.pending.as_ref().map_or(&[][..], |pending| &pending.files);
         let vouched = |file: &SiteFile| match SiteFile::find(earlier, &file.path) {
-            Some(other) if other != file => unknown(&file.path),
+            Some(other) if other != file => SiteFile::unknown(&file.path),
             _ => file.clone(),
         };
         let mut files: Vec<_> = self
@@ -78,7 +77,7 @@ impl Commit<'_> {
             .files
             .iter()
             .map(vouched)
-            .chain(self.removed.iter().map(|path| unknown(path)))
+            .chain(self.removed.iter().map(|path| SiteFile::unknown(path)))
             .collect();
         files.sort_by(|a, b| a.path.cmp(&b.path));
         Some(self.ledger.to_bytes_with(&files))
@@ -97,7 +96,7 @@ impl Commit<'_> {
         store.claim(pending, self.live)?;
 
         let mut ordered: Vec<_> =
-            self.changed.iter().map(|&file| (self.phase(&file.path, store), file)).collect();
+            self.changed.iter().map(|&file| (self.phase(file, store), file)).collect();
         ordered.sort_by_key(|&(phase, _)| phase);
         for phase in ordered.chunk_by(|a, b| a.0 == b.0) {
             place(&phase.iter().map(|&(_, file)| file).collect::<Vec<_>>())?;

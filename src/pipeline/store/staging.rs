@@ -5,7 +5,7 @@ use super::commit::{Commit, no_longer_needed};
 use super::{Folder, Origin};
 use crate::model::problem::Problem;
 use crate::model::site;
-use crate::model::site::{Output, SiteFile, paths};
+use crate::model::site::{Output, Role, SiteFile, SitePath, paths};
 use crate::pipeline::ledger::{History, Ledger};
 use rayon::prelude::*;
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -30,22 +30,19 @@ pub struct Written {
 }
 
 impl Output for Staging<'_> {
-    fn put(&self, path: String, text: &str) {
-        let is_data = paths::is_data(&path);
-        let changed = (self.fresh && is_data) || !self.folder.holds(&path, text.as_bytes());
-        if changed && !is_data && self.is_foreign(&path) {
-            return self.foreign.lock().unwrap_or_else(PoisonError::into_inner).push(path);
+    fn put(&self, path: SitePath, text: &str) {
+        let (name, bytes) = (&path.text, text.as_bytes());
+        let is_data = paths::is_data(name);
+        let changed = (self.fresh && is_data) || !self.folder.holds(name, bytes);
+        if changed && !is_data && self.is_foreign(name) {
+            return self.foreign.lock().unwrap_or_else(PoisonError::into_inner).push(path.text);
         }
         if changed && !self.dry_run && self.failure.get().is_none() {
-            let _ = self
-                .folder
-                .stage(&path, text.as_bytes())
-                .map_err(|problem| self.failure.set(problem));
+            let _ = self.folder.stage(name, bytes).map_err(|problem| self.failure.set(problem));
         }
         let list = &self.files[rayon::current_thread_index().unwrap_or(0) % self.files.len()];
-        list.lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .push((SiteFile::new(path, text.as_bytes()), changed));
+        let file = SiteFile::new(path, bytes);
+        list.lock().unwrap_or_else(PoisonError::into_inner).push((file, changed));
     }
 }
 
@@ -135,7 +132,8 @@ impl<'a> Staging<'a> {
         }
         let written = Written { written: changed.len() + 1, removed: removed.len() };
         if !self.dry_run {
-            let whole_folder = SiteFile::new(paths::DATA.into(), b"");
+            let whole_folder =
+                SiteFile::new(SitePath { role: Role::Unchanging, text: paths::DATA.into() }, b"");
             if self.fresh {
                 changed.retain(|file| !paths::is_data(&file.path));
                 changed.insert(0, &whole_folder);

@@ -1,20 +1,20 @@
 //! Each host's rules, filled in from the protocol's grammar. The templates lie beside this file.
 
+mod cloudfront;
 mod patterns;
 
 use crate::model::config::Config;
-use crate::model::problem::{Problem, Topic};
+use crate::model::problem::Problem;
 use crate::model::protocol::{
     Argument, ErrorCode, FORMS, Identifier, NAMESPACE, Request, Token, Verb, grammar,
 };
-use crate::model::site::{Output, Settings, paths};
-use crate::pipeline::render::plain::Map;
+use crate::model::site::{Output, Settings, SitePath, paths};
+use crate::pipeline::render::plain::PlainMap;
 use crate::pipeline::render::{directives, verbs, xml};
 use crate::plumbing::template::fill;
+use crate::plumbing::xml::{WriteXml, written};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
-
-const CLOUDFRONT_BYTES: usize = 10_000;
 
 /// Each argument, and the variable (after `oai_`) from which `request.xml` echoes it.
 const ECHOED: [(&str, &str); 7] = [
@@ -36,12 +36,27 @@ fn context(config: &Config) -> Value {
         .collect();
     let errors: BTreeMap<_, _> = ErrorCode::ALL
         .iter()
-        .map(|&code| (code.name(), json!({ "file": paths::error(code), "xml": code.element() })))
+        .map(|&code| {
+            (code.name(), json!({ "file": paths::error(code).in_data(), "xml": code.element() }))
+        })
         .collect();
     let verbs: BTreeMap<_, _> = [Verb::Identify, Verb::ListMetadataFormats, Verb::ListSets]
-        .map(|verb| (verb.name(), paths::verb(verb)))
+        .map(|verb| (verb.name(), paths::verb(verb).in_data().to_owned()))
         .into();
     let public: BTreeMap<_, _> = paths::PUBLIC.map(|file| (file, paths::content_type(file))).into();
+    let files: BTreeMap<_, _> =
+        paths::FILE_KINDS.iter().map(|(name, kind)| (name.to_lowercase(), kind.pattern)).collect();
+    let id_start = Identifier::local(&config.repository_identifier, "").ok();
+    // The first marks close any tag in which a file was cut short, so that lenient parsers see the
+    // error.
+    let failure = written(|xml| {
+        let attributes = [("xmlns", NAMESPACE), ("code", "siteIncomplete")];
+        xml.raw("\"\">").element_with(
+            "error",
+            &attributes,
+            "A file of this site is missing or damaged.",
+        )
+    });
     json!({
         "base_url": base_url.as_str(),
         "host": base_url.host(),
@@ -50,9 +65,14 @@ fn context(config: &Config) -> Value {
         "site": paths::digest(base_url.path(), 8),
         "data": paths::DATA,
         "public": public,
-        "id_start": Identifier::local(&config.repository_identifier, "").map(|start| start.to_string()).unwrap_or_default(),
+        "id_start": id_start.as_ref().map_or("", Identifier::as_str),
         "plain_id": paths::PLAIN_ID,
-        "lookups": { "items": paths::ITEM_LOOKUP, "lists": paths::LIST_LOOKUP, "tokens": paths::TOKEN_LOOKUP },
+        "files": files,
+        "digits": {
+            "item": paths::ITEM_DIGITS,
+            "list": paths::LIST_DIGITS,
+            "format": paths::FORMAT_DIGITS,
+        },
         "errors": errors,
         "verb_files": verbs,
         "verbs": Verb::NAMED.map(|(name, _)| name),
@@ -74,13 +94,15 @@ fn context(config: &Config) -> Value {
         "earliest": format!("{:014}", Request::EARLIEST),
         "latest": Request::LATEST.to_string(),
         "sets_key": verbs::sets_key(""),
-        // The first marks close any tag in which a file was cut short, so that lenient parsers see the error.
-        "failure": format!(r#"""><error xmlns="{NAMESPACE}" code="siteIncomplete">A file of this site is missing or damaged.</error>"#),
+        "failure": failure,
     })
 }
 
 fn put_settings(config: &Config, plain: bool, out: &dyn Output) {
-    out.put(paths::SETTINGS.into(), &format!("{:#}\n", json!(Settings::new(config, plain))));
+    out.put(
+        SitePath::outside(paths::SETTINGS),
+        &format!("{:#}\n", json!(Settings::new(config, plain))),
+    );
 }
 
 pub fn with_directives(config: &Config, out: &dyn Output) {
@@ -92,55 +114,57 @@ pub fn with_directives(config: &Config, out: &dyn Output) {
         ("hosts/settings.mjs", include_str!("edge/settings.mjs.jinja")),
         ("hosts/wrangler.toml", include_str!("edge/wrangler.toml")),
     ] {
-        out.put(path.into(), &fill(path, template, &context));
+        out.put(SitePath::outside(path), &fill(path, template, &context));
     }
-    for (path, template) in [
-        ("nginx-entry.xml", include_str!("nginx/entry.xml")),
-        ("apache-entry.xml", include_str!("apache/entry.xml")),
-        ("request.xml", include_str!("request.xml")),
+    for (file, template) in [
+        (paths::NGINX_ENTRY, include_str!("nginx/entry.xml")),
+        (paths::APACHE_ENTRY, include_str!("apache/entry.xml")),
+        (paths::REQUEST, include_str!("request.xml")),
     ] {
-        out.put_data(path, &fill(path, template, &context));
+        out.put(file.path(&[]), &fill("", template, &context));
     }
-    out.put("hosts/oai-edge.mjs".into(), include_str!("edge/oai-edge.mjs"));
-    out.put("hosts/worker.mjs".into(), include_str!("edge/worker.mjs"));
-    out.put("hosts/lambda.mjs".into(), include_str!("edge/lambda.mjs"));
+    out.put(SitePath::outside("hosts/oai-edge.mjs"), include_str!("edge/oai-edge.mjs"));
+    out.put(SitePath::outside("hosts/worker.mjs"), include_str!("edge/worker.mjs"));
+    out.put(SitePath::outside("hosts/lambda.mjs"), include_str!("edge/lambda.mjs"));
 }
 
-pub fn plain(config: &Config, map: &Map, out: &dyn Output, problems: &mut Vec<Problem>) {
+pub fn plain(config: &Config, map: &PlainMap, out: &dyn Output, problems: &mut Vec<Problem>) {
     put_settings(config, true, out);
-    out.put(paths::PLAIN_MAP.into(), &serde_json::to_string_pretty(map).unwrap_or_default());
+    out.put(
+        SitePath::outside(paths::PLAIN_MAP),
+        &serde_json::to_string_pretty(map).unwrap_or_default(),
+    );
     let mut context = context(config);
     context["map"] = json!(map);
-    out.put("hosts/caddy.conf".into(), &fill("", include_str!("plain/caddy.conf"), &context));
+    out.put(
+        SitePath::outside("hosts/caddy.conf"),
+        &fill("", include_str!("plain/caddy.conf"), &context),
+    );
 
-    let mut stamps: Vec<_> = map.lists.values().flat_map(|list| &list.stamps).collect();
-    stamps.sort_unstable();
-    stamps.dedup();
-    let positions = |some: &[_]| {
-        some.iter().filter_map(|stamp| stamps.binary_search(&stamp).ok()).collect::<Vec<_>>()
-    };
-    let lists = map.lists.iter().map(|(selector, list)| match list.ends == list.stamps {
-        true => (selector, json!([positions(&list.stamps)])),
-        false => (selector, json!([positions(&list.stamps), positions(&list.ends)])),
-    });
-    context["compact"] = json!({
-        "stamps": stamps.iter().map(|stamp| stamp.digits()).collect::<Vec<_>>(),
-        "lists": lists.collect::<BTreeMap<_, _>>(),
-        "items": map.items.values().map(|name| &name[..6]).collect::<Vec<_>>().join(" "),
-    });
-    let function = fill("", include_str!("plain/cloudfront-function.js.jinja"), &context);
-    if function.len() <= CLOUDFRONT_BYTES {
-        out.put("hosts/cloudfront-function.js".into(), &function);
-    } else {
-        let cause = format!(
-            "the CloudFront Function would take {} bytes, over its limit of 10 KB, and is not \
-             written",
-            function.len()
-        );
-        problems.push(Problem::warning(
-            Topic::TooLargeForCloudFront,
-            cause,
-            "On CloudFront, build without --plain and use Lambda@Edge. Caddy is not affected.",
-        ));
+    cloudfront::write(context, map, out, problems);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::support::{Memory, config};
+
+    fn rules(settings: &str) -> BTreeMap<String, String> {
+        let out = Memory::default();
+        with_directives(&config(settings), &out);
+        out.0.into_inner().unwrap()
+    }
+
+    #[test]
+    fn no_line_of_the_rules_is_too_long_to_read() {
+        let rules = rules("");
+        for name in ["hosts/nginx.conf", ".htaccess"] {
+            assert_eq!(rules[name].lines().find(|line| line.len() > 160), None, "{name}");
+        }
+    }
+
+    #[test]
+    fn sets_formats_and_page_size_leave_the_rules_alone() {
+        assert!(rules("") == rules("sets: {a: A}\nqualified_dc: true\npage_size: 7"));
     }
 }

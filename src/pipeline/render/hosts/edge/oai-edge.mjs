@@ -1,4 +1,6 @@
-// Answers OAI-PMH requests from the files of a site written by oai-static. worker.mjs and lambda.mjs are its entry points.
+// Answers OAI-PMH requests from the files of a site written by oai-static. It checks the request,
+// reads at most four of the site's files, and carries out the includes in them. It writes nothing,
+// and reaches only the origin that worker.mjs or lambda.mjs, its entry points, give it.
 
 import site from "./settings.mjs";
 
@@ -131,66 +133,61 @@ function parse(query) {
 }
 
 /**
- * The files that may answer, in the order to try them. Only the last can say that something does not exist.
- * @param {Texts} request @returns {Promise<{ files: string[], variables: Texts } | null>}
+ * One of the site's file names, with these parts in the place of its placeholders.
+ * @param {string} pattern @param {string[]} parts
  */
-async function route({
-  verb,
-  identifier,
-  metadataPrefix: prefix = "",
-  set = "",
-  from,
-  until,
-  resumptionToken,
-}) {
+function fileName(pattern, ...parts) {
+  return pattern.replace(/\{[^}]*\}/g, () => parts.shift() ?? "");
+}
+
+/**
+ * The files that may answer, in the order to try them, and the variables that they read. Only the
+ * last file can say that something does not exist.
+ * @typedef {{ files: string[], variables: Texts }} Route
+ */
+
+/** @param {Texts} request @returns {Promise<Route | null>} Null for a bad token. */
+async function route(request) {
+  const { verb, identifier, metadataPrefix = "", resumptionToken } = request;
   const kind = /** @type {Texts} */ (site.letters)[verb];
-  if (resumptionToken && !kind)
-    return { files: [site.lookups.tokens], variables: { name: site.setsKey + resumptionToken } };
-  if (resumptionToken) {
-    const [, name, letter, key, lo, tail] = site.token.exec(resumptionToken) ?? [];
-    if (letter !== kind) return null;
-    const files = [
-      `lists/${name}/${kind}-${key}.xml`,
-      `lists/${name}/index.xml`,
-      site.lookups.tokens,
-    ];
-    return {
-      files,
-      variables: {
-        name,
-        kind,
-        key,
-        lo,
-        hi: tail.slice(1) || site.latest,
-        tail,
-        last: "<resumptionToken/>",
-      },
-    };
-  }
-  if (identifier) {
-    const local = identifier.startsWith(site.identifierStart)
-      ? identifier.slice(site.identifierStart.length)
-      : "";
-    const hash = await digest(identifier, 24);
-    const file = site.plainId.test(local)
-      ? `items/${local.at(-1)}/id-${local}.xml`
-      : `items/${hash[0]}/${hash}.xml`;
-    return { files: [file, site.lookups.items], variables: { name: identifier, verb, prefix } };
-  }
-  if (!kind) return { files: [/** @type {Texts} */ (site.verbFiles)[verb]], variables: {} };
+  if (resumptionToken) return tokenRoute(resumptionToken, kind);
+  if (identifier) return itemRoute(identifier, verb, metadataPrefix);
+  if (kind) return listRoute(request, kind);
+  return { files: [/** @type {Texts} */ (site.verbFiles)[verb]], variables: {} };
+}
+
+/** @param {string} token @param {string | undefined} kind @returns {Route | null} */
+function tokenRoute(token, kind) {
+  const { list_page, list_index, token_lookup } = site.files;
+  if (!kind) return { files: [token_lookup], variables: { name: site.setsKey + token } };
+  const [, name, letter, key, lo, tail] = site.token.exec(token) ?? [];
+  if (letter !== kind) return null;
+  const hi = tail.slice(1) || site.latest;
+  return {
+    files: [fileName(list_page, name, kind, key), fileName(list_index, name), token_lookup],
+    variables: { name, kind, key, lo, hi, tail, last: "<resumptionToken/>" },
+  };
+}
+
+/** @param {string} name @param {string} verb @param {string} prefix @returns {Promise<Route>} */
+async function itemRoute(name, verb, prefix) {
+  const { plain_item, hashed_item, item_lookup } = site.files;
+  const local = name.startsWith(site.identifierStart) ? name.slice(site.identifierStart.length) : "";
+  const hash = await digest(name, site.digits.item);
+  const file = site.plainId.test(local) ? fileName(plain_item, local.slice(-1), local) : fileName(hashed_item, hash[0], hash);
+  return { files: [file, item_lookup], variables: { name, verb, prefix } };
+}
+
+/** @param {Texts} request @param {string} kind @returns {Promise<Route>} */
+async function listRoute({ metadataPrefix: prefix, set = "", from, until }, kind) {
   const lo = from ? `${from.replace(/\D/g, "")}000000`.slice(0, 14) : site.earliest;
   const hi = until ? `${until.replace(/\D/g, "")}235959`.slice(0, 14) : site.latest;
   const name = `${prefix}:${set}`;
-  const variables = {
-    name,
-    prefix,
-    kind,
-    key: `${lo}0000000000`,
-    lo,
-    hi,
-    tail: until ? `-${hi}` : "",
+  const index = fileName(site.files.list_index, await digest(name, site.digits.list));
+  return {
+    files: [index, site.files.list_lookup],
+    variables: { name, prefix, kind, key: `${lo}0000000000`, lo, hi, tail: until ? `-${hi}` : "" },
   };
-  return { files: [`lists/${await digest(name, 16)}/index.xml`, site.lookups.lists], variables };
 }
 
 /** @param {Texts} request @param {Read} read */

@@ -1,0 +1,48 @@
+//! Small values for the unit tests.
+
+use crate::model::config::Config;
+use crate::model::problem::Place;
+use crate::model::protocol::format::OAI_DC;
+use crate::model::protocol::{Datestamp, Identifier};
+use crate::model::record::{Canonical, Payload, Record};
+use crate::model::site::{Output, SitePath};
+use crate::pipeline::read::parse_yaml;
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+pub fn config(settings: &str) -> Config {
+    let text = format!("name: X\nbase_url: https://x.org/oai\nadmin_email: ab@x.org\n{settings}");
+    let mut problems = Vec::new();
+    let config = Config::from_node(&parse_yaml(&text), &mut problems);
+    assert!(problems.is_empty(), "{problems:?}");
+    config
+}
+
+/// A day of January 2024.
+pub fn day(number: u32) -> Datestamp {
+    Datestamp::parse(&format!("2024-01-{number:02}")).unwrap()
+}
+
+pub fn record(id: &str, content: &str) -> Record {
+    let mut form = Canonical::default();
+    form.part(b'T', content);
+    Record {
+        identifier: Identifier::local("x.org", id).unwrap(),
+        prefix: OAI_DC.prefix.clone(),
+        sets: Vec::new(),
+        declared: None,
+        metadata: Some(Payload::new(content, &form)),
+        about: Vec::new(),
+        place: Place::file("a.yaml"),
+    }
+}
+
+/// Keeps what is rendered.
+#[derive(Default)]
+pub struct Memory(pub Mutex<BTreeMap<String, String>>);
+
+impl Output for Memory {
+    fn put(&self, path: SitePath, text: &str) {
+        self.0.lock().unwrap().insert(path.text, text.to_owned());
+    }
+}
