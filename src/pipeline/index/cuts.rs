@@ -60,3 +60,63 @@ pub fn pages(entries: &[&Entry], old_cuts: &[Key], page_size: usize) -> Vec<Page
     }
     pages
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pipeline::ledger::Version;
+    use crate::support::{day, record};
+
+    fn key(sequence: u64) -> Key {
+        Key::new(day(1), sequence)
+    }
+
+    /// The sequence numbers on each page, and those of the cuts.
+    fn cut(sequences: &[u64], bytes: usize, old_cuts: &[u64]) -> (Vec<Vec<u64>>, Vec<u64>) {
+        let record = record("a", &"x".repeat(bytes));
+        let (identifier, prefix) = (record.identifier.clone(), record.prefix.clone());
+        let version = Version {
+            identifier,
+            prefix,
+            hash: record.hash(),
+            datestamp: day(1),
+            sequence: 0,
+            sets: Vec::new(),
+        };
+        let entry = |&sequence: &u64| Entry {
+            version: &version,
+            record: Some(&record),
+            datestamp: day(1),
+            key: key(sequence),
+        };
+        let entries: Vec<_> = sequences.iter().map(entry).collect();
+        let old_cuts: Vec<_> = old_cuts.iter().copied().map(key).collect();
+        let pages = pages(&entries.iter().collect::<Vec<_>>(), &old_cuts, 3);
+        let members = pages.iter().map(|page| sequences[page.range.clone()].to_vec()).collect();
+        (members, pages.iter().filter_map(|page| Some(page.cut?.sequence)).collect())
+    }
+
+    #[test]
+    fn a_new_list_is_cut_by_count_or_by_size() {
+        assert_eq!(cut(&[1, 2, 3, 4], 1, &[]), (vec![vec![1, 2, 3], vec![4]], vec![4]));
+        assert_eq!(cut(&[1, 2, 3], 400_000, &[]).0, [vec![1, 2], vec![3]]);
+        assert_eq!(cut(&[1, 2], 2 * PAGE_BYTES, &[]).0, [[1], [2]]);
+        assert_eq!(cut(&[], 1, &[4]), (vec![], vec![]));
+    }
+
+    #[test]
+    fn a_cut_stays_when_its_first_record_goes() {
+        assert_eq!(
+            cut(&[1, 3, 5, 6, 7, 8], 1, &[4, 7]),
+            (vec![vec![1, 3], vec![5, 6], vec![7, 8]], vec![4, 7])
+        );
+    }
+
+    #[test]
+    fn neighbours_that_fit_together_join_and_a_full_page_splits() {
+        assert_eq!(
+            cut(&[1, 5, 7, 8, 9, 10], 1, &[4, 7]),
+            (vec![vec![1, 5], vec![7, 8, 9], vec![10]], vec![7, 10])
+        );
+    }
+}

@@ -4,7 +4,7 @@ mod cuts;
 
 use crate::model::config::{Config, SetLabel};
 use crate::model::protocol::format::OAI_DC;
-use crate::model::protocol::{Datestamp, Format, Key, MetadataPrefix, SetSpec};
+use crate::model::protocol::{Datestamp, Format, Granularity, Key, MetadataPrefix, SetSpec};
 use crate::model::record::Record;
 use crate::model::site::paths;
 use crate::pipeline::ledger::{Cuts, History, Ledger, SetName, Version};
@@ -71,17 +71,7 @@ impl<'a> Index<'a> {
         labels: &BTreeMap<SetSpec, SetLabel>,
         history: &History,
     ) -> Self {
-        let mut live = records.iter().filter(|record| record.metadata.is_some());
-        let entry = |version: &'a Version| {
-            let datestamp = version.datestamp.truncated(config.granularity);
-            Entry {
-                version,
-                record: version.hash.and_then(|_| live.next()),
-                datestamp,
-                key: Key::new(datestamp, version.sequence),
-            }
-        };
-        let entries: Vec<_> = ledger.versions.iter().map(entry).collect();
+        let entries = entries(&ledger.versions, records, config.granularity);
         let lists = lists(&entries, history, config.page_size);
         let last_publication =
             ledger.publications.last().expect("stamping leaves a publication").time;
@@ -116,6 +106,22 @@ impl<'a> Index<'a> {
         });
         (self.formats.clone(), names.collect(), cuts.collect())
     }
+}
+
+/// Joins each version with its record. Both are ordered by identifier, then format.
+fn entries<'a>(
+    versions: &'a [Version],
+    records: &'a [Record],
+    granularity: Granularity,
+) -> Vec<Entry<'a>> {
+    let mut live = records.iter().filter(|record| record.metadata.is_some()).peekable();
+    let entry = |version: &'a Version| {
+        let record = live.next_if(|record| record.key() == version.key());
+        assert_eq!(record.is_none(), version.is_deleted(), "each live version has its record");
+        let datestamp = version.datestamp.truncated(granularity);
+        Entry { version, record, datestamp, key: Key::new(datestamp, version.sequence) }
+    };
+    versions.iter().map(entry).collect()
 }
 
 type Selection<'a> = (&'a MetadataPrefix, &'a str);

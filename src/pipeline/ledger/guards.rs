@@ -1,7 +1,8 @@
 //! Refusals and warnings about changes that are probably mistakes, or that harvesters cannot see.
 
 use super::History;
-use super::stamp::{Known, Stamping};
+use super::stamp::Stamping;
+use super::tracked::Tracked;
 use crate::model::config::Config;
 use crate::model::problem::{Problem, Topic, counted, quoted};
 use crate::model::protocol::format::OAI_DC;
@@ -58,18 +59,17 @@ pub fn future_datestamps(records: &[Record], time: Datestamp) -> Vec<Problem> {
     late.into_iter().map(problem).collect()
 }
 
-/// `changed` pairs each change with its new datestamp, or with none if the record is dropped.
 pub fn check(
     stamping: &Stamping,
-    all: &[Known],
-    changed: &[(Known, Option<Datestamp>)],
+    all: &[Tracked],
+    changed: &[Tracked],
     problems: &mut Vec<Problem>,
 ) {
     let Stamping { config, history, time, allow_mass_deletion } = *stamping;
     if config.deleted_records == DeletedRecords::No {
         let marked = all
             .iter()
-            .filter_map(|known| known.record)
+            .filter_map(|tracked| tracked.record)
             .filter(|record| record.metadata.is_none() && record.prefix == OAI_DC.prefix);
         problems.extend(marked.map(|record| {
             let cause = format!(
@@ -94,9 +94,9 @@ pub fn check(
     }
     problems.extend(moved_files(changed));
     // The formats of an item share their sets and, as a rule, their file: one message is enough.
-    for item in changed.chunk_by(|a, b| a.0.key().0 == b.0.key().0) {
-        problems.extend(item.iter().find_map(|(known, _)| set_exit(known)));
-        problems.extend(item.iter().find_map(|(known, _)| declared_date(known, config, time)));
+    for item in changed.chunk_by(|a, b| a.key().0 == b.key().0) {
+        problems.extend(item.iter().find_map(set_exit));
+        problems.extend(item.iter().find_map(|tracked| declared_date(tracked, config, time)));
     }
 }
 
@@ -115,17 +115,16 @@ fn changed_repository(old: &str, new: &str) -> Problem {
     )
 }
 
-fn mass_deletion(all: &[Known]) -> Option<Problem> {
-    let was_live = |known: &Known| known.published.is_some_and(|old| !old.is_deleted());
+fn mass_deletion(all: &[Tracked]) -> Option<Problem> {
+    let was_live = |tracked: &Tracked| tracked.published.is_some_and(|old| !old.is_deleted());
     let items = || all.chunk_by(|a, b| a.key().0 == b.key().0);
     let deleted = items()
-        .filter(|item| item.iter().any(|known| was_live(known) && known.hash.is_none()))
+        .filter(|item| item.iter().any(|tracked| was_live(tracked) && tracked.hash.is_none()))
         .count();
-    let live = if deleted > 10 {
-        items().filter(|item| item.iter().any(was_live)).count()
-    } else {
+    if deleted <= 10 {
         return None;
-    };
+    }
+    let live = items().filter(|item| item.iter().any(was_live)).count();
     let cause =
         format!("this build would delete {deleted} of the archive's {}", counted(live, "record"));
     let fix = "Check the source folder and the checkout. If the deletions are meant, build with \
@@ -133,15 +132,14 @@ fn mass_deletion(all: &[Known]) -> Option<Problem> {
     (deleted * 5 > live).then(|| Problem::error(Topic::MassDeletion, cause, fix))
 }
 
-fn moved_files(changed: &[(Known, Option<Datestamp>)]) -> Vec<Problem> {
-    let described =
-        || changed.iter().map(|(known, _)| known).filter(|known| *known.key().1 == OAI_DC.prefix);
+fn moved_files(changed: &[Tracked]) -> Vec<Problem> {
+    let described = || changed.iter().filter(|tracked| *tracked.key().1 == OAI_DC.prefix);
     let gone: HashMap<_, _> = described()
-        .filter(|known| known.hash.is_none())
-        .filter_map(|known| Some((known.published?.hash?, known.key().0)))
+        .filter(|tracked| tracked.hash.is_none())
+        .filter_map(|tracked| Some((tracked.published?.hash?, tracked.key().0)))
         .collect();
-    let moved = |known: &Known| {
-        let (record, old) = (known.record?, gone.get(&known.hash?)?);
+    let moved = |tracked: &Tracked| {
+        let (record, old) = (tracked.record?, gone.get(&tracked.hash?)?);
         let cause = format!(
             "{} is added with the same content as {}, which is deleted",
             quoted(record.identifier.as_str()),
@@ -152,15 +150,15 @@ fn moved_files(changed: &[(Known, Option<Datestamp>)]) -> Vec<Problem> {
         Some(Problem::warning(Topic::MovedRecord, cause, fix).at(record.place.clone()))
     };
     described()
-        .filter(|known| known.published.is_none_or(|old| old.is_deleted()))
+        .filter(|tracked| tracked.published.is_none_or(|old| old.is_deleted()))
         .filter_map(moved)
         .collect()
 }
 
-fn set_exit(known: &Known) -> Option<Problem> {
+fn set_exit(tracked: &Tracked) -> Option<Problem> {
     let (record, old) = (
-        known.record.filter(|_| known.hash.is_some())?,
-        known.published.filter(|old| !old.is_deleted())?,
+        tracked.record.filter(|_| tracked.hash.is_some())?,
+        tracked.published.filter(|old| !old.is_deleted())?,
     );
     let left: Vec<_> = old
         .sets
@@ -176,8 +174,8 @@ fn set_exit(known: &Known) -> Option<Problem> {
         .then(|| Problem::warning(Topic::RecordLeavesASet, cause, fix).at(record.place.clone()))
 }
 
-fn declared_date(known: &Known, config: &Config, time: Datestamp) -> Option<Problem> {
-    let record = known.record?;
+fn declared_date(tracked: &Tracked, config: &Config, time: Datestamp) -> Option<Problem> {
+    let record = tracked.record?;
     let declared = record
         .declared
         .filter(|stamp| stamp.truncated(config.granularity) < time.truncated(config.granularity))?;

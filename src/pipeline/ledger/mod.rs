@@ -5,6 +5,7 @@ mod guards;
 pub mod imported;
 mod stamp;
 pub mod timeline;
+mod tracked;
 
 use crate::model::protocol::{Datestamp, Format, Identifier, Key, MetadataPrefix, SetSpec};
 use crate::model::record::ContentHash;
@@ -89,6 +90,11 @@ impl History {
     /// A first deploy that died left no ledger, so its pending one is all the past there is.
     pub fn base(&self) -> Option<&Ledger> {
         self.ledger.as_ref().or(self.pending.as_ref())
+    }
+
+    /// The last that a harvester may have seen any part of.
+    pub fn latest(&self) -> Option<&Ledger> {
+        self.pending.as_ref().or(self.ledger.as_ref())
     }
 
     /// A copy by other means can publish past a pending ledger and leave it lying there.

@@ -1,10 +1,11 @@
 //! Compares the sources with the past, and gives each change its datestamp.
 
+use super::tracked::{Tracked, align};
 use super::{History, Ledger, Publication, Version, guards};
 use crate::model::config::Config;
 use crate::model::problem::Problem;
-use crate::model::protocol::{Datestamp, DeletedRecords, Identifier, MetadataPrefix, SetSpec};
-use crate::model::record::{ContentHash, Record};
+use crate::model::protocol::{Datestamp, DeletedRecords, Identifier, MetadataPrefix};
+use crate::model::record::Record;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -23,15 +24,6 @@ pub struct Change {
     pub format: MetadataPrefix,
 }
 
-/// One item in one format, as the sources, the ledger and a pending ledger know it.
-#[derive(Clone, Copy)]
-pub struct Known<'a> {
-    pub record: Option<&'a Record>,
-    pub hash: Option<ContentHash>,
-    pub published: Option<&'a Version>,
-    pub pending: Option<&'a Version>,
-}
-
 pub struct Stamping<'a> {
     pub config: &'a Config,
     pub history: &'a History,
@@ -42,192 +34,223 @@ pub struct Stamping<'a> {
 /// A version whose sequence number is still to be given.
 const UNNUMBERED: u64 = 0;
 
-fn align<'a>(
-    records: &'a [Record],
-    published: &'a [Version],
-    pending: &'a [Version],
-) -> Vec<Known<'a>> {
-    let hashes: Vec<_> = records.par_iter().map(Record::hash).collect();
-    let mut aligned = Vec::with_capacity(records.len().max(published.len()));
-    let (mut records, mut published, mut pending) = (
-        records.iter().zip(hashes).peekable(),
-        published.iter().peekable(),
-        pending.iter().peekable(),
-    );
-    loop {
-        let fronts = [
-            records.peek().map(|(record, _)| record.key()),
-            published.peek().map(|old| old.key()),
-            pending.peek().map(|old| old.key()),
-        ];
-        let Some(key) = fronts.into_iter().flatten().min() else { return aligned };
-        let (record, hash) = records.next_if(|(record, _)| record.key() == key).unzip();
-        let (published, pending) =
-            (published.next_if(|old| old.key() == key), pending.next_if(|old| old.key() == key));
-        aligned.push(Known { record, hash: hash.flatten(), published, pending });
-    }
+/// What is to be published, and how that differs from the past.
+#[derive(Default)]
+struct Comparison<'a> {
+    versions: Vec<Version>,
+    changed: Vec<Tracked<'a>>,
+    /// Some change gets a new version, which a harvester must see in time.
+    has_new_versions: bool,
+    /// Records that leave the ledger without a trace.
+    forgotten: Vec<&'a Identifier>,
 }
 
-impl<'a> Known<'a> {
-    pub fn past(&self) -> impl Iterator<Item = &'a Version> + use<'a> {
-        self.published.into_iter().chain(self.pending)
-    }
-
-    pub fn key(&self) -> (&'a Identifier, &'a MetadataPrefix) {
-        let key = self.record.map(Record::key).or(self.past().next().map(Version::key));
-        key.expect("something knows each aligned record")
-    }
-
-    /// A deleted record stays in every set where a harvester may have seen it.
-    fn sets(&self) -> Vec<SetSpec> {
-        let mut sets = self.record.map(|record| record.sets.clone()).unwrap_or_default();
-        if self.hash.is_none() {
-            sets.extend(self.past().flat_map(|old| old.sets.iter().cloned()));
-            SetSpec::reduce(&mut sets);
-        }
-        sets
-    }
-
-    fn change(&self) -> ChangeKind {
-        match (self.hash, self.published.and_then(|old| old.hash)) {
-            (None, _) => ChangeKind::Deleted,
-            (Some(_), None) => ChangeKind::Added,
-            (Some(_), Some(_)) => ChangeKind::Changed,
-        }
-    }
+fn versions_of(ledger: Option<&Ledger>) -> &[Version] {
+    ledger.map_or(&[], |ledger| &ledger.versions)
 }
 
 impl Stamping<'_> {
     /// The new ledger, as yet without cuts and files, and what it changes.
     pub fn run(&self, records: &[Record], problems: &mut Vec<Problem>) -> (Ledger, Vec<Change>) {
-        let base = self.history.base();
-        let pending = self.history.pending.as_ref().or(base);
-        let versions_of =
-            |ledger: Option<_>| ledger.map_or(&[][..], |ledger: &Ledger| &ledger.versions);
-        let aligned = align(records, versions_of(base), versions_of(pending));
+        let tracked =
+            align(records, versions_of(self.history.base()), versions_of(self.history.latest()));
+        let mut comparison = self.compare(&tracked);
+        guards::check(self, &tracked, &comparison.changed, problems);
+        let (next_sequence, fingerprint) = self.number_new_versions(&mut comparison);
+        let ledger = Ledger {
+            repository_identifier: self.config.repository_identifier.clone(),
+            next_sequence,
+            publications: self.publications(&comparison, fingerprint),
+            versions: comparison.versions,
+            ..Ledger::default()
+        };
+        (ledger, comparison.changed.iter().map(Tracked::change).collect())
+    }
 
-        let mut versions = Vec::with_capacity(aligned.len());
-        let mut changed = Vec::new();
-        let mut fingerprint = blake3::Hasher::new();
-        let mut dropped = false;
-        for known in &aligned {
-            let version = self.version(known);
-            if version.as_ref() != known.published || known.published != known.pending {
-                if version.is_some() || known.past().any(|old| !old.is_deleted()) {
-                    changed.push((*known, version.as_ref().map(|version| version.datestamp)));
-                }
-                if version.is_none() {
-                    dropped = true;
-                    fingerprint.update(known.key().0.as_str().as_bytes());
-                }
+    fn compare<'t>(&self, all: &[Tracked<'t>]) -> Comparison<'t> {
+        let mut comparison =
+            Comparison { versions: Vec::with_capacity(all.len()), ..Comparison::default() };
+        for tracked in all {
+            let version = self.version(tracked);
+            let differs =
+                version.as_ref() != tracked.published || tracked.published != tracked.pending;
+            if differs && version.is_some() {
+                comparison.changed.push(*tracked);
+                comparison.has_new_versions = true;
+            } else if differs {
+                let was_live = tracked.past().any(|old| !old.is_deleted());
+                comparison.changed.extend(was_live.then_some(*tracked));
+                comparison.forgotten.push(tracked.key().0);
             }
-            versions.extend(version);
+            comparison.versions.extend(version);
         }
-        guards::check(self, &aligned, &changed, problems);
+        comparison
+    }
 
-        let mut next_sequence =
-            self.history.both().map(|ledger| ledger.next_sequence).max().unwrap_or(1);
-        let mut new: Vec<_> =
-            versions.iter_mut().filter(|version| version.sequence == UNNUMBERED).collect();
+    /// Gives the next free sequence number, and a hash of all that is new or forgotten.
+    fn number_new_versions(&self, comparison: &mut Comparison) -> (u64, blake3::Hasher) {
+        let mut next = self.history.both().map(|ledger| ledger.next_sequence).max().unwrap_or(1);
+        let mut new: Vec<_> = comparison
+            .versions
+            .iter_mut()
+            .filter(|version| version.sequence == UNNUMBERED)
+            .collect();
         new.sort_by_key(|version| version.datestamp);
         for version in &mut new {
-            version.sequence = next_sequence;
-            next_sequence += 1;
-        }
-        let digests: Vec<_> = new
-            .par_chunks(1024)
-            .map(|run| blake3::hash(&serde_json::to_vec(run).unwrap_or_default()))
-            .collect();
-        for digest in digests {
-            fingerprint.update(digest.as_bytes());
+            version.sequence = next;
+            next += 1;
         }
 
-        let mut publications =
-            pending.map(|ledger| ledger.publications.clone()).unwrap_or_default();
-        // A pending publication's deadline lapses with it: its changes are stamped again below.
-        let finished = base.map_or(0, |ledger| ledger.publications.len());
-        let repeats_pending = pending.is_some_and(|ledger| ledger.versions == versions);
-        if !repeats_pending {
-            publications
-                .iter_mut()
-                .skip(finished)
-                .for_each(|unfinished| unfinished.deadline = false);
+        let mut fingerprint = blake3::Hasher::new();
+        for identifier in &comparison.forgotten {
+            fingerprint.update(identifier.as_str().as_bytes());
         }
-        if base.is_none() || ((!changed.is_empty() || dropped) && !repeats_pending) {
-            fingerprint.update(
-                format!("{} {}", publications.last().map_or("", |last| &last.id), self.time)
-                    .as_bytes(),
-            );
-            let deadline = base.is_some() && changed.iter().any(|(_, stamp)| stamp.is_some());
+        let digest =
+            |run: &[&mut Version]| blake3::hash(&serde_json::to_vec(run).unwrap_or_default());
+        for digest in new.par_chunks(1024).map(digest).collect::<Vec<_>>() {
+            fingerprint.update(digest.as_bytes());
+        }
+        (next, fingerprint)
+    }
+
+    /// Those of the past, and one more if this build changes what harvesters see.
+    fn publications(
+        &self,
+        comparison: &Comparison,
+        mut fingerprint: blake3::Hasher,
+    ) -> Vec<Publication> {
+        let (base, latest) = (self.history.base(), self.history.latest());
+        let mut publications = latest.map(|ledger| ledger.publications.clone()).unwrap_or_default();
+        if latest.is_some_and(|ledger| ledger.versions == comparison.versions) {
+            return publications;
+        }
+        // A pending publication's deadline lapses with it: its changes have been stamped again.
+        let finished = base.map_or(0, |ledger| ledger.publications.len());
+        for unfinished in publications.iter_mut().skip(finished) {
+            unfinished.deadline = false;
+        }
+        if base.is_none() || comparison.has_new_versions || !comparison.forgotten.is_empty() {
+            let follows = publications.last().map_or("", |last| &last.id);
+            fingerprint.update(format!("{follows} {}", self.time).as_bytes());
             publications.push(Publication {
                 id: fingerprint.finalize().to_hex()[..16].into(),
                 time: self.time,
-                deadline,
+                deadline: base.is_some() && comparison.has_new_versions,
             });
         }
-
-        let describe = |(known, _): &(Known, _)| Change {
-            change: known.change(),
-            identifier: known.key().0.clone(),
-            format: known.key().1.clone(),
-        };
-        let repository_identifier = self.config.repository_identifier.clone();
-        (
-            Ledger {
-                repository_identifier,
-                next_sequence,
-                publications,
-                versions,
-                ..Ledger::default()
-            },
-            changed.iter().map(describe).collect(),
-        )
+        publications
     }
 
     /// What to publish for one record, if anything.
-    fn version(&self, known: &Known) -> Option<Version> {
-        if known.hash.is_none() && self.forgets(known) {
+    fn version(&self, tracked: &Tracked) -> Option<Version> {
+        if tracked.hash.is_none() && self.forgets(tracked) {
             return None;
         }
-        let sets = known.sets();
+        let sets = tracked.sets();
         let trusted = self.history.base().is_none() || self.config.trust_declared_datestamps;
-        let declared = known.record.and_then(|record| record.declared).filter(|_| trusted);
+        let declared = tracked.record.and_then(|record| record.declared).filter(|_| trusted);
         let is_current = |old: &&Version| {
-            old.hash == known.hash
+            old.hash == tracked.hash
                 && old.sets == sets
                 && declared.is_none_or(|stamp| stamp == old.datestamp)
         };
         // A harvester may have seen either side of an unfinished deploy, so only agreement counts
         // as no change.
         let unchanged =
-            known.published.filter(is_current).filter(|_| known.published == known.pending);
-        let repeated = known
+            tracked.published.filter(is_current).filter(|_| tracked.published == tracked.pending);
+        let repeated = tracked
             .pending
             .filter(is_current)
-            .filter(|old| old.datestamp == self.time && known.published != known.pending);
+            .filter(|old| old.datestamp == self.time && tracked.published != tracked.pending);
         if let Some(old) = unchanged.or(repeated) {
             return Some(old.clone());
         }
-        let (identifier, prefix) = known.key();
+        let (identifier, prefix) = tracked.key();
         let datestamp = declared.unwrap_or(self.time);
         Some(Version {
             identifier: identifier.clone(),
             prefix: prefix.clone(),
-            hash: known.hash,
+            hash: tracked.hash,
             datestamp,
             sequence: UNNUMBERED,
             sets,
         })
     }
 
-    fn forgets(&self, known: &Known) -> bool {
+    fn forgets(&self, tracked: &Tracked) -> bool {
         let expired = |old: &Version| {
             old.is_deleted() && old.datestamp.plus(self.config.keep_deleted) < self.time
         };
         match self.config.deleted_records {
             DeletedRecords::Persistent => false,
-            DeletedRecords::Transient => known.record.is_none() && known.past().all(expired),
+            DeletedRecords::Transient => tracked.record.is_none() && tracked.past().all(expired),
             DeletedRecords::No => true,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::support::{config, day, record};
+
+    fn stamp(settings: &str, history: &History, records: &[Record], time: u32) -> Ledger {
+        let config = config(settings);
+        let stamping =
+            Stamping { config: &config, history, time: day(time), allow_mass_deletion: false };
+        stamping.run(records, &mut Vec::new()).0
+    }
+
+    fn after(ledger: &Ledger) -> History {
+        History { ledger: Some(ledger.clone()), pending: None }
+    }
+
+    /// Each version's day, sequence number and whether it is deleted.
+    fn stamps(ledger: &Ledger) -> Vec<(Datestamp, u64, bool)> {
+        ledger.versions.iter().map(|one| (one.datestamp, one.sequence, one.is_deleted())).collect()
+    }
+
+    #[test]
+    fn only_what_changed_is_stamped_and_moves_to_the_end() {
+        let first = stamp(
+            "",
+            &History::default(),
+            &[record("a", "1"), record("b", "1"), record("c", "1")],
+            1,
+        );
+        let second = stamp("", &after(&first), &[record("a", "2"), record("b", "1")], 2);
+        assert_eq!(stamps(&second), [(day(2), 4, false), (day(1), 2, false), (day(2), 5, true)]);
+        let deadlines: Vec<_> = second.publications.iter().map(|one| one.deadline).collect();
+        assert_eq!(deadlines, [false, true]);
+        assert_eq!(stamp("", &after(&second), &[record("a", "2"), record("b", "1")], 3), second);
+    }
+
+    #[test]
+    fn an_edit_that_is_undone_after_an_unfinished_deploy_is_stamped_again() {
+        let first = stamp("", &History::default(), &[record("a", "1")], 1);
+        let died = stamp("", &after(&first), &[record("a", "2")], 2);
+        let history = History { ledger: Some(first), pending: Some(died) };
+        let third = stamp("", &history, &[record("a", "1")], 3);
+        assert_eq!(stamps(&third), [(day(3), 3, false)]);
+        let deadlines: Vec<_> = third.publications.iter().map(|one| one.deadline).collect();
+        assert_eq!(deadlines, [false, false, true]);
+    }
+
+    #[test]
+    fn a_declared_datestamp_counts_only_in_a_first_build() {
+        let declared = |name| Record { declared: Some(day(1)), ..record(name, "1") };
+        let first = stamp("", &History::default(), &[declared("a")], 5);
+        let second = stamp("", &after(&first), &[declared("a"), declared("b")], 6);
+        assert_eq!(stamps(&second), [(day(1), 1, false), (day(6), 2, false)]);
+    }
+
+    #[test]
+    fn a_transient_deletion_is_forgotten_without_a_deadline() {
+        let settings = "deleted_records: transient\nkeep_deleted: 2d";
+        let first = stamp(settings, &History::default(), &[record("a", "1")], 1);
+        let deleted = stamp(settings, &after(&first), &[], 2);
+        assert_eq!(stamp(settings, &after(&deleted), &[], 4), deleted);
+        let forgotten = stamp(settings, &after(&deleted), &[], 5);
+        assert!(forgotten.versions.is_empty() && !forgotten.publications[2].deadline);
     }
 }

@@ -1,0 +1,76 @@
+//! Lines up each record of the sources with what the ledgers say of it.
+
+use super::{Change, ChangeKind, Version};
+use crate::model::protocol::{Identifier, MetadataPrefix, SetSpec};
+use crate::model::record::{ContentHash, Record};
+use rayon::prelude::*;
+
+/// One item in one format, as the sources, the ledger and a pending ledger know it.
+#[derive(Clone, Copy)]
+pub struct Tracked<'a> {
+    pub record: Option<&'a Record>,
+    /// None unless the sources have it live.
+    pub hash: Option<ContentHash>,
+    pub published: Option<&'a Version>,
+    pub pending: Option<&'a Version>,
+}
+
+/// All three are ordered by identifier, then format, and so is the result.
+pub fn align<'a>(
+    records: &'a [Record],
+    published: &'a [Version],
+    pending: &'a [Version],
+) -> Vec<Tracked<'a>> {
+    let mut aligned = Vec::with_capacity(records.len().max(published.len()));
+    let hashed: Vec<_> = records.par_iter().map(|record| (record, record.hash())).collect();
+    let mut records = hashed.into_iter().peekable();
+    let mut published = published.iter().peekable();
+    let mut pending = pending.iter().peekable();
+    loop {
+        let fronts = [
+            records.peek().map(|(record, _)| record.key()),
+            published.peek().map(|old| old.key()),
+            pending.peek().map(|old| old.key()),
+        ];
+        let Some(key) = fronts.into_iter().flatten().min() else { return aligned };
+        let (record, hash) = records.next_if(|(record, _)| record.key() == key).unzip();
+        aligned.push(Tracked {
+            record,
+            hash: hash.flatten(),
+            published: published.next_if(|old| old.key() == key),
+            pending: pending.next_if(|old| old.key() == key),
+        });
+    }
+}
+
+impl<'a> Tracked<'a> {
+    /// The versions that a harvester may have seen last.
+    pub fn past(&self) -> impl Iterator<Item = &'a Version> + use<'a> {
+        self.published.into_iter().chain(self.pending)
+    }
+
+    pub fn key(&self) -> (&'a Identifier, &'a MetadataPrefix) {
+        let key = self.record.map(Record::key).or(self.past().next().map(Version::key));
+        key.expect("something knows each aligned record")
+    }
+
+    /// A deleted record stays in every set where a harvester may have seen it.
+    pub fn sets(&self) -> Vec<SetSpec> {
+        let mut sets = self.record.map(|record| record.sets.clone()).unwrap_or_default();
+        if self.hash.is_none() {
+            sets.extend(self.past().flat_map(|old| old.sets.iter().cloned()));
+            SetSpec::reduce(&mut sets);
+        }
+        sets
+    }
+
+    pub fn change(&self) -> Change {
+        let change = match (self.hash, self.published.and_then(|old| old.hash)) {
+            (None, _) => ChangeKind::Deleted,
+            (Some(_), None) => ChangeKind::Added,
+            (Some(_), Some(_)) => ChangeKind::Changed,
+        };
+        let (identifier, format) = self.key();
+        Change { change, identifier: identifier.clone(), format: format.clone() }
+    }
+}
