@@ -1,6 +1,7 @@
 //! Harvesters that make one request at a time, and resume the ways that real ones do.
 
-use crate::model::protocol::{Datestamp, Granularity};
+use crate::model::protocol::{Datestamp, Granularity, Verb};
+use crate::model::site::paths;
 use crate::pipeline::read::xml::parse;
 use crate::plumbing::xml::Tree;
 use crate::respond::{Endpoint, Read};
@@ -25,17 +26,46 @@ pub struct Harvester {
     /// Each identifier's title.
     pub mirror: BTreeMap<String, String>,
     from: Datestamp,
-    /// The token, and what `from` becomes when the list ends.
-    running: Option<(String, Datestamp)>,
+    /// Up to when the last finished harvest reached, by the real clock.
+    reached: Datestamp,
+    running: Option<Running>,
+}
+
+struct Running {
+    /// The next request's arguments.
+    arguments: String,
+    /// What `from` and `reached` become when the list ends.
+    from: Datestamp,
+    reached: Datestamp,
+}
+
+/// The host as a harvester finds it at one moment.
+pub struct Site<'a> {
+    pub endpoint: &'a Endpoint,
+    pub read: Read<'a>,
+    pub now: Datestamp,
+    pub unit: Granularity,
+    pub plain: bool,
+}
+
+impl Site<'_> {
+    /// A plain host sends the date that its file was written with.
+    fn identify_date(&self) -> Datestamp {
+        if !self.plain {
+            return self.now;
+        }
+        let file = (self.read)(paths::verb(Verb::Identify).in_data()).unwrap();
+        Datestamp::parse(&parse(&file).unwrap().root_element().text_of("responseDate")).unwrap()
+    }
 }
 
 impl Harvester {
     pub fn new(resumes: Resumes, set: Option<&'static str>, from: Datestamp) -> Self {
-        Self { resumes, set, mirror: BTreeMap::new(), from, running: None }
+        Self { resumes, set, mirror: BTreeMap::new(), from, reached: from, running: None }
     }
 
     pub fn has_seen_all_before(&self, time: Datestamp) -> bool {
-        self.running.is_none() && self.from > time
+        self.running.is_none() && self.reached > time
     }
 
     fn window(&self, now: Datestamp, unit: Granularity) -> Option<(String, Datestamp)> {
@@ -52,16 +82,26 @@ impl Harvester {
         })
     }
 
-    pub fn step(&mut self, endpoint: &Endpoint, read: Read, now: Datestamp, unit: Granularity) {
+    fn begin(&self, site: &Site) -> Option<Running> {
+        let (window, reached) = self.window(site.now, site.unit)?;
         let set = self.set.map(|set| format!("&set={set}")).unwrap_or_default();
-        let (arguments, next) = match (self.running.take(), self.window(now, unit)) {
-            (Some((token, next)), _) => (format!("resumptionToken={token}"), next),
-            (None, Some((window, next))) => (format!("metadataPrefix=oai_dc&{window}{set}"), next),
-            (None, None) => return,
+        let from = match self.resumes {
+            Resumes::ByResponseDate => site.identify_date(),
+            _ => reached,
         };
-        let text = endpoint
-            .respond(format!("verb=ListRecords&{arguments}").as_bytes(), now, read)
-            .expect(&arguments);
+        Some(Running { arguments: format!("metadataPrefix=oai_dc&{window}{set}"), from, reached })
+    }
+
+    pub fn step(&mut self, site: &Site) {
+        let Some(running) = self.running.take().or_else(|| self.begin(site)) else { return };
+        let query = format!("verb=ListRecords&{}", running.arguments);
+        let response = site.endpoint.respond(query.as_bytes(), site.now, site.read);
+        // A plain host may have lost the page in a deploy. The harvester then begins again.
+        if site.plain && response.as_ref().map_or(true, |text| text.contains("badResumptionToken"))
+        {
+            return;
+        }
+        let text = response.expect(&query);
         let document = parse(&text).unwrap();
         let answer = document.root_element().elements().last().unwrap();
         assert!(
@@ -76,8 +116,13 @@ impl Harvester {
             };
         }
         match answer.text_of("resumptionToken") {
-            token if token.is_empty() => self.from = next,
-            token => self.running = Some((token, next)),
+            token if token.is_empty() => {
+                (self.from, self.reached) = (running.from, running.reached)
+            }
+            token => {
+                self.running =
+                    Some(Running { arguments: format!("resumptionToken={token}"), ..running })
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A store in memory with a clock of its own. Harvesters call between any two changes to it, and it
 //! can die at any of them.
 
-use super::harvester::Harvester;
+use super::harvester::{Harvester, Site};
 use crate::model::problem::Problem;
 use crate::model::protocol::{Datestamp, Granularity};
 use crate::model::site::{SiteFile, paths};
@@ -16,6 +16,7 @@ pub struct State {
     pub rng: fastrand::Rng,
     pub now: Datestamp,
     pub unit: Granularity,
+    pub plain: bool,
     pub files: HashMap<String, Vec<u8>>,
     pub endpoint: Option<Endpoint>,
     pub harvesters: Vec<Harvester>,
@@ -31,7 +32,9 @@ impl State {
                 .get(&format!("{}/{path}", paths::DATA))
                 .map(|bytes| String::from_utf8(bytes.clone()).unwrap())
         };
-        self.harvesters[harvester].step(endpoint, &read, self.now, self.unit);
+        let site =
+            Site { endpoint, read: &read, now: self.now, unit: self.unit, plain: self.plain };
+        self.harvesters[harvester].step(&site);
     }
 
     pub fn pass(&mut self, seconds: u64, requests: usize) {

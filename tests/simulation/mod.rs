@@ -69,7 +69,9 @@ impl World {
             "name: X\nbase_url: https://x.example.org/oai\nadmin_email: \
              ab@example.org\npage_size: 3\ngranularity: {unit}\nsets: {{a: A}}"
         );
-        fs::write(source.path().join("oai-static.yaml"), config).unwrap();
+        // A plain site has more files to copy. The budget is small, so that windows are widened.
+        let for_plain = if state.plain { "\ndeploy_window: 1h\nplain_budget: 300" } else { "" };
+        fs::write(source.path().join("oai-static.yaml"), config + for_plain).unwrap();
         let records = self.source.iter().map(|(name, (title, set))| {
             format!("- {{oai_identifier: '{name}', title: {title}, sets: '{set}'}}\n")
         });
@@ -80,6 +82,7 @@ impl World {
             previous: Some(previous.unwrap_or(fetched.path()).display().to_string()),
             first_build: state.files.is_empty(),
             allow_mass_deletion: true,
+            plain: state.plain,
             ..Options::default()
         };
         Sources::read(&options, &Silent).unwrap().build(&options, state.now, &Silent).unwrap();
@@ -102,6 +105,10 @@ impl World {
             &|| self.host.state().now,
             &Silent,
         );
+        // A plain host's rules belong to one build, and are loaded once it is in place.
+        if deployed.is_ok() {
+            self.host.state().endpoint = Some(Endpoint::open(site.path()).unwrap());
+        }
         deployed
             .map(drop)
             .map_err(|problem| format!("{}: {}", problem.kind.heading(), problem.cause))
@@ -166,7 +173,7 @@ impl World {
     }
 }
 
-fn simulate(seed: u64, unit: Granularity) {
+fn simulate(seed: u64, unit: Granularity, plain: bool) {
     let now = Datestamp::parse("2024-01-01T10:00:00Z").unwrap();
     let kinds = [Resumes::ByResponseDate, Resumes::ByOwnClock, Resumes::Monthly];
     let harvesters = kinds
@@ -178,6 +185,7 @@ fn simulate(seed: u64, unit: Granularity) {
         rng,
         now,
         unit,
+        plain,
         files: Default::default(),
         endpoint: None,
         harvesters,
@@ -187,8 +195,7 @@ fn simulate(seed: u64, unit: Granularity) {
     let mut world =
         World { host: Host(state.into()), source: BTreeMap::new(), outside: BTreeSet::new() };
     world.edit(30);
-    let first = world.publish();
-    world.host.state().endpoint = Some(Endpoint::open(first.path()).unwrap());
+    world.publish();
 
     for round in 0..40 {
         world.edit(6);
@@ -242,10 +249,16 @@ fn seeds() -> std::ops::Range<u64> {
 
 #[test]
 fn every_mirror_ends_equal_to_the_source() {
-    seeds().for_each(|seed| simulate(2 * seed, Granularity::Seconds));
+    seeds().for_each(|seed| simulate(2 * seed, Granularity::Seconds, false));
 }
 
 #[test]
 fn every_mirror_ends_equal_with_day_granularity() {
-    seeds().for_each(|seed| simulate(2 * seed + 1, Granularity::Day));
+    seeds().for_each(|seed| simulate(2 * seed + 1, Granularity::Day, false));
+}
+
+#[test]
+fn every_mirror_ends_equal_on_a_plain_host() {
+    let units = [Granularity::Seconds, Granularity::Day].into_iter().cycle();
+    seeds().zip(units).for_each(|(seed, unit)| simulate(seed, unit, true));
 }
