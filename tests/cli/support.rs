@@ -52,7 +52,7 @@ impl Archive {
         fs::remove_file(self.path(path)).or_else(|_| fs::remove_dir_all(self.path(path))).unwrap();
     }
 
-    /// `line` is split at spaces.
+    /// `line` is split at spaces. SAMPLE stands for the sample's folder.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_oai-static"));
         command
@@ -66,7 +66,8 @@ impl Archive {
         let output = self.command(line).output().unwrap();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         assert_eq!(output.status.code(), Some(status), "{line}: {text}");
-        text
+        // Windows prints paths with backslashes. JSON needs its own.
+        if cfg!(windows) && !text.starts_with('{') { text.replace('\\', "/") } else { text }
     }
 
     #[track_caller]
@@ -215,7 +216,10 @@ impl Server {
     }
 
     /// Follows a list from this page to its end.
+    #[track_caller]
     pub fn follow(&self, mut page: String) -> Vec<Record> {
+        let is_empty_list = page.contains(r#"<error code="noRecordsMatch">"#);
+        assert!(is_empty_list || page.contains("<ListRecords>"), "this is no list:\n{page}");
         let mut records = records_in(&page);
         while let Some(token) =
             texts(&page, "resumptionToken").pop().filter(|token| !token.is_empty())
