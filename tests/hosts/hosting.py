@@ -27,7 +27,8 @@ class Site:
         self.echoes = self.host not in ["caddy", "cloudfront"]
 
 
-def publish(servers, host, source, *options, path="/oai"):
+def publish(servers, host, source, *options, path="/oai", installed=lambda url: {}):
+    """`installed` gives the files that take the place of the build's own rules."""
     port, root, built = free_port(), servers.folder(), servers.folder()
     url = f"http://127.0.0.1:{port}{path}"
     run(
@@ -41,6 +42,10 @@ def publish(servers, host, source, *options, path="/oai"):
         origin = servers.s3(root, signed=False)["AWS_ENDPOINT_URL"] + "/bucket"
     else:
         run("deploy", built, live)
+    for name, text in installed(url).items():
+        (live / name).write_text(text)
+        if name.suffix in [".mjs", ".toml"]:
+            (built / name).write_text(text)
     start = {
         "nginx": lambda: servers.nginx(port, root, f'include "{live}/hosts/nginx.conf"; {TYPICAL}'),
         "serve": lambda: servers.start([BINARY, "serve", live, "--port", port], port),

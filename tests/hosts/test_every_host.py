@@ -73,6 +73,10 @@ def sample(request):
 
 
 def test_the_table_of_cases(sample):
+    assert_the_table_of_cases(sample)
+
+
+def assert_the_table_of_cases(sample):
     wrong = []
     for query, expected in CASES:
         for post in [False, True][: 1 + sample.posts]:
