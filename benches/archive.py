@@ -6,8 +6,15 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 
-WORDS = "harbour letter council ledger Bücher voyage cargo 茶叶 survey parish estate account minutes drawing railway mill".split()
-CONFIGURATION = "name: Benchmark\nbase_url: http://127.0.0.1/oai\nrepository_identifier: bench.example.org\nadmin_email: oai@example.org\n"
+WORDS = (
+    "harbour letter council ledger Bücher voyage cargo 茶叶 survey parish estate account  "
+    "minutes drawing railway mill"
+).split()
+CONFIGURATION = """name: Benchmark
+base_url: http://127.0.0.1/oai
+repository_identifier: bench.example.org
+admin_email: oai@example.org
+"""
 
 
 def records(
@@ -79,7 +86,8 @@ def as_tei(folder: Path, megabytes: int) -> None:
         f'<sp xml:id="s{number}"><l>{" ".join(WORDS[:9])} &amp; on</l></sp>\n'
         for number in range(megabytes * 9500)
     )
-    header = "<teiHeader><fileDesc><titleStmt><title>A long play</title></titleStmt></fileDesc></teiHeader>"
+    title = "<titleStmt><title>A long play</title></titleStmt>"
+    header = f"<teiHeader><fileDesc>{title}</fileDesc></teiHeader>"
     (folder / "play.xml").write_text(
         f'<TEI xmlns="http://www.tei-c.org/ns/1.0">{header}<text><body>{lines}</body></text></TEI>'
     )

@@ -47,7 +47,8 @@ def copy(folder: Path) -> Cost:
 
 
 def medians(runs: int, *tasks: Callable[[], Cost]) -> list[Cost]:
-    """The tasks take turns, so that a slow minute costs each the same. The first round only warms up."""
+    """The tasks take turns, so that a slow minute costs each the same. The first round only warms
+    up."""
     rounds = [[task() for task in tasks] for _ in range(runs + 1)][1:]
     return [
         Cost(median(cost.seconds for cost in costs), median(cost.megabytes for cost in costs))

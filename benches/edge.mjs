@@ -1,4 +1,5 @@
-// Prints the milliseconds of CPU that one answer costs the edge function, decoding and encoding included: SITE QUERY.
+// Prints the milliseconds of CPU that one answer costs the edge function, decoding and encoding
+// included: SITE QUERY.
 import { readFileSync } from "node:fs";
 
 const [site, query] = process.argv.slice(2);

@@ -31,7 +31,8 @@ def main() -> None:
     parser.add_argument("--ram-disk", type=Path, default=Path("/dev/shm"))
     options = parser.parse_args()
     print(
-        f"{options.records:,} records, {os.cpu_count()} processors, {platform.machine()}, medians of {options.runs} runs\n"
+        f"{options.records:,} records, {os.cpu_count()} processors, {platform.machine()}, "
+        f"medians of {options.runs} runs\n"
     )
     print("| Measure | Result | Baseline | Ratio |\n|---|---|---|---|")
     for name in options.parts or PARTS:

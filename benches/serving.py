@@ -21,7 +21,8 @@ LIST = "/oai?verb=ListRecords&metadataPrefix=oai_dc"
 
 
 def harvest(port: int, records: int) -> tuple[float, list[str]]:
-    """The least that a harvester can do: read each page, and find its token. Gives the time and the pages' paths."""
+    """The least that a harvester can do: read each page, and find its token. Gives the time and the
+    pages' paths."""
     connection, paths, start = (
         http.client.HTTPConnection("127.0.0.1", port),
         [LIST],

@@ -25,8 +25,12 @@ pub struct Arguments {
     #[arg(long)]
     provenance: bool,
     /// Put the repository's records and sets under this set
-    #[arg(long, value_name = "SET", value_parser = |text: &str| SetSpec::parse(text).ok_or("Use letters, digits, - and _."))]
+    #[arg(long, value_name = "SET", value_parser = set_spec)]
     under: Option<SetSpec>,
+}
+
+fn set_spec(text: &str) -> Result<SetSpec, &'static str> {
+    SetSpec::parse(text).ok_or("Use letters, digits, - and _.")
 }
 
 pub fn run(

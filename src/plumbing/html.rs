@@ -22,9 +22,9 @@ pub fn looks_like_html(text: &str) -> bool {
 pub fn html_to_text(html: &str) -> String {
     static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
         let hidden = r"<!--.*?-->|<script\b.*?</script>|<style\b.*?</style>";
-        pattern(&format!(
-            r"(?is){hidden}|</?(?<block>{BLOCKS}){ATTRIBUTES}|(?<cell></t[dh]>)|</?[a-z][a-z0-9:-]*{ATTRIBUTES}"
-        ))
+        let block = format!("</?(?<block>{BLOCKS}){ATTRIBUTES}");
+        let other = format!("</?[a-z][a-z0-9:-]*{ATTRIBUTES}");
+        pattern(&format!("(?is){hidden}|{block}|(?<cell></t[dh]>)|{other}"))
     });
     let unwrapped = html.replace(['\n', '\r'], " ");
     let text = MARKUP.replace_all(&unwrapped, |tag: &Captures| {

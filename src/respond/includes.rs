@@ -11,8 +11,12 @@ use std::sync::LazyLock;
 const DEEPEST: usize = 50;
 
 static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"<!--#([a-z]+) (?:encoding="none" )?(?:[a-z]+="([^"]*)" )?(?:value=(?:'([^']*)'|"([^"]*)") )?-->"#)
-        .expect("the pattern is valid")
+    Regex::new(concat!(
+        r#"<!--#([a-z]+) (?:encoding="none" )?"#,    // the command,
+        r#"(?:[a-z]+="([^"]*)" )?"#,                 // its subject,
+        r#"(?:value=(?:'([^']*)'|"([^"]*)") )?-->"#, // and the value that `set` gives
+    ))
+    .expect("the pattern is valid")
 });
 static VARIABLE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\$\{?([a-z0-9_]+)\}?").expect("the pattern is valid"));

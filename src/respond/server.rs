@@ -19,13 +19,13 @@ pub const PREVIEW: &str = "oai-static preview";
 const TEXT: &str = "text/plain; charset=utf-8";
 const THREADS: usize = 8;
 
-struct Reply {
+struct Outgoing {
     status: u16,
     headers: Vec<(&'static str, String)>,
     body: Vec<u8>,
 }
 
-impl Reply {
+impl Outgoing {
     fn new(status: u16, content_type: &str, body: impl Into<Vec<u8>>) -> Self {
         let headers = [
             ("Content-Type", content_type),
@@ -68,10 +68,10 @@ fn accepts_gzip(request: &Request) -> bool {
 }
 
 /// The site is opened anew each time, so that a rebuild shows at once.
-fn reply(request: &mut Request, site: &Path) -> Reply {
+fn reply(request: &mut Request, site: &Path) -> Outgoing {
     let endpoint = match Endpoint::open(site) {
         Ok(endpoint) => endpoint,
-        Err(problem) => return Reply::unavailable(&problem.cause),
+        Err(problem) => return Outgoing::unavailable(&problem.cause),
     };
     let (path, query) = request.url().split_once('?').unwrap_or((request.url(), ""));
     let (path, mut query) =
@@ -81,10 +81,12 @@ fn reply(request: &mut Request, site: &Path) -> Reply {
         Method::Post => {
             query.clear();
             if request.as_reader().take(LONGEST_QUERY as u64 + 1).read_to_end(&mut query).is_err() {
-                return Reply::new(400, TEXT, "The request's body cannot be read.\n");
+                return Outgoing::new(400, TEXT, "The request's body cannot be read.\n");
             }
         }
-        _ => return Reply::new(405, TEXT, "Use GET or POST.\n").with("Allow", "GET, HEAD, POST"),
+        _ => {
+            return Outgoing::new(405, TEXT, "Use GET or POST.\n").with("Allow", "GET, HEAD, POST");
+        }
     }
     let public = |name: &str| {
         Some((
@@ -97,12 +99,12 @@ fn reply(request: &mut Request, site: &Path) -> Reply {
     };
     match path.strip_prefix(&endpoint.base_url.decoded_path()) {
         Some("" | "/") => match endpoint.respond(&query, Datestamp::now(), &files_in(site)) {
-            Ok(response) => Reply::new(200, paths::content_type(".xml"), response),
-            Err(cause) => Reply::unavailable(&cause),
+            Ok(response) => Outgoing::new(200, paths::content_type(".xml"), response),
+            Err(cause) => Outgoing::unavailable(&cause),
         },
         rest => match rest.and_then(public) {
-            Some((body, content_type)) => Reply::new(200, content_type, body),
-            None => Reply::new(
+            Some((body, content_type)) => Outgoing::new(200, content_type, body),
+            None => Outgoing::new(
                 404,
                 TEXT,
                 format!("Not found. The endpoint is at {}/.\n", endpoint.base_url.path()),
@@ -127,7 +129,7 @@ pub fn serve(site: &Path, address: SocketAddr, ready: impl FnOnce(&str)) -> Resu
     let work = || {
         for mut request in server.incoming_requests() {
             let reply = reply(&mut request, site);
-            let Reply { status, headers, body } =
+            let Outgoing { status, headers, body } =
                 if accepts_gzip(&request) { reply.gzipped() } else { reply };
             let headers = headers
                 .into_iter()

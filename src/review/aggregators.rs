@@ -72,15 +72,30 @@ fn is_access_term(text: &str) -> bool {
     })
 }
 
-#[rustfmt::skip]
 const DPLA: [Requirement; 5] = [
     Requirement("DPLA: no title", &["title"], Test::Present, MAP),
-    Requirement("DPLA: no rights URI", &["rights"], Test::Some(is_rights_uri),
-        "Give one rights value that is only a URI, such as http://rightsstatements.org/vocab/InC/1.0/ (http, and vocab, not page); `replace` can translate."),
+    Requirement(
+        "DPLA: no rights URI",
+        &["rights"],
+        Test::Some(is_rights_uri),
+        "Give one rights value that is only a URI, such as \
+         http://rightsstatements.org/vocab/InC/1.0/ (http, and vocab, not page); `replace` can \
+         translate.",
+    ),
     Requirement("DPLA: no link to the item", &["identifier"], Test::Some(is_link), LINK),
-    Requirement("DPLA: no institution", &["publisher", "contributor", "source"], Test::Present,
-        "Name the holding institution where your hub wants it, as in `publisher: {text: Town Archive}`."),
-    Requirement("DPLA: looks like a single page", &["title"], Test::None(is_page_title), "Leave page-level records out with `skip_if`, as in `skip_if: parentid`."),
+    Requirement(
+        "DPLA: no institution",
+        &["publisher", "contributor", "source"],
+        Test::Present,
+        "Name the holding institution where your hub wants it, as in `publisher: {text: Town \
+         Archive}`.",
+    ),
+    Requirement(
+        "DPLA: looks like a single page",
+        &["title"],
+        Test::None(is_page_title),
+        "Leave page-level records out with `skip_if`, as in `skip_if: parentid`.",
+    ),
 ];
 
 const BASE: [Requirement; 7] = [

@@ -124,10 +124,11 @@ impl Initialised {
         let folder = std::path::absolute(source)
             .ok()
             .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
+        let base_url = answers.base_url.as_ref();
         let context = json!({
             "name": answers.name.clone().or(folder).unwrap_or("Archive".into()),
-            "base_url": answers.base_url.as_ref().map_or("https://archive.example.org/oai", BaseUrl::as_str),
-            "needs_identifier": answers.base_url.as_ref().is_some_and(|url| !is_repository_identifier(url.host())),
+            "base_url": base_url.map_or("https://archive.example.org/oai", BaseUrl::as_str),
+            "needs_identifier": base_url.is_some_and(|url| !is_repository_identifier(url.host())),
             "emails": answers.admin_emails,
             "excluded": excluded,
             "sources": proposals,
@@ -160,14 +161,18 @@ pub fn init(source: &Path, answers: &Answers) -> Result<Initialised, Problem> {
         let configured = load_configuration(&config_path, &mut Vec::new())
             .map(|config| config.base_url)
             .unwrap_or_default();
-        let context = json!({ "base_url": configured.as_str(), "path": configured.path(), "bucket": matches!(host, Host::S3 | Host::Cloudflare) });
+        let mut context = json!({
+            "base_url": configured.as_str(),
+            "path": configured.path(),
+            "bucket": matches!(host, Host::S3 | Host::Cloudflare),
+        });
         let (path, template) = match ci {
             Ci::Github => {
                 (".github/workflows/oai-static.yml", include_str!("templates/github.yml.jinja"))
             }
             Ci::Gitlab => (".gitlab-ci.yml", include_str!("templates/gitlab.yml.jinja")),
         };
-        let mut context = context;
+
         context["script"] =
             fill("", include_str!("templates/publish.sh.jinja"), &context).trim_end().into();
         done.create(source.join(path), &fill("", template, &context))?;

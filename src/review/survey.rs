@@ -1,7 +1,7 @@
 //! Looks at the files in a folder, and notes which fields each group of them has.
 
 use crate::model::config::Group;
-use crate::model::node::{Field, Value};
+use crate::model::node::Field;
 use crate::model::problem::Problem;
 use crate::model::term::recognise;
 use crate::pipeline::read;
@@ -95,7 +95,12 @@ impl FileGroup {
 
 impl Sink for FileGroup {
     fn row(&mut self, row: Row) {
-        let is_list = |entry: &&Field| matches!(&entry.node.value, Value::List(items) if items.iter().all(|item| item.fields().len() > 2) && !items.is_empty());
+        let is_list = |entry: &&Field| {
+            let items = entry.node.items();
+            entry.node.is_list()
+                && !items.is_empty()
+                && items.iter().all(|item| item.fields().len() > 2)
+        };
         let is_wrapper = row.alone
             && self.records.is_none()
             && row.fields.iter().all(|entry| recognise(&entry.key).is_none());

@@ -3,7 +3,8 @@
 use crate::support::*;
 
 const SHEET: &str = "objectid,parentid,title,subject,rightsstatement,latitude\n\
-                     a,,Mill,x; y,https://rightsstatements.org/page/InC/1.0/,46\na_1,a,Page 1,,,\nb,,Dam,z,http://rightsstatements.org/vocab/InC/1.0/,47\n";
+                     a,,Mill,x; y,https://rightsstatements.org/page/InC/1.0/,46\na_1,a,Page 1,,,\
+                      \nb,,Dam,z,http://rightsstatements.org/vocab/InC/1.0/,47\n";
 
 #[test]
 fn init_proposes_a_mapping_that_builds() {

@@ -2,29 +2,50 @@
 
 use crate::support::*;
 
-pub const MODS: &str = r#"<mods xmlns="http://www.loc.gov/mods/v3"><titleInfo><nonSort>The </nonSort><title>Harbour</title><subTitle>a survey</subTitle></titleInfo>
-<name><namePart>Survey Office</namePart><role><roleTerm type="text">author</roleTerm></role></name><originInfo><dateIssued>1850</dateIssued></originInfo>
-<subject><topic>Ports</topic></subject><language><languageTerm type="code">eng</languageTerm></language>
-<location><url>https://example.org/1</url></location><accessCondition>Free</accessCondition></mods>"#;
-pub const MARC: &str = r#"<collection xmlns="http://www.loc.gov/MARC21/slim"><record><leader>00000nam a2200000 c 4500</leader><controlfield tag="001">m1</controlfield>
-<controlfield tag="008">000101s1850    xx            000 0 eng d</controlfield><datafield tag="110" ind1="2" ind2=" "><subfield code="a">Survey Office</subfield></datafield>
-<datafield tag="245" ind1="1" ind2="0"><subfield code="a">The Harbour :</subfield><subfield code="b">a survey /</subfield></datafield>
-<datafield tag="260" ind1=" " ind2=" "><subfield code="c">1850</subfield></datafield><datafield tag="540" ind1=" " ind2=" "><subfield code="a">Free</subfield></datafield>
-<datafield tag="650" ind1=" " ind2="0"><subfield code="a">Ports</subfield></datafield><datafield tag="856" ind1="4" ind2="0"><subfield code="u">https://example.org/1</subfield></datafield></record>
-<record><controlfield tag="001">m2</controlfield><datafield tag="245" ind1="0" ind2="0"><subfield code="a">Second</subfield></datafield></record></collection>"#;
-pub const EAD: &str = r#"<?xml version="1.0"?><!DOCTYPE ead SYSTEM "ead.dtd" [<!ENTITY office "Survey Office">]>
-<ead><eadheader><eadid url="https://example.org/1">e1</eadid></eadheader><archdesc level="fonds"><did><unittitle>The Harbour</unittitle><unitdate normal="1850">1850</unitdate>
-<origination><corpname>&office;</corpname></origination><langmaterial><language langcode="eng">English</language></langmaterial></did>
-<userestrict><p>Free</p></userestrict><controlaccess><subject>Ports</subject></controlaccess></archdesc></ead>"#;
-pub const TEI: &str = r#"<TEI xmlns="http://www.tei-c.org/ns/1.0" xml:id="same"><?pi x?><teiHeader><fileDesc><titleStmt><title>The Harbour</title><author>Survey Office</author></titleStmt>
-<publicationStmt><date when="1850"/><idno type="URL">https://example.org/1</idno><availability><p>Free</p></availability></publicationStmt></fileDesc>
-<profileDesc><langUsage><language ident="eng"/></langUsage><textClass><keywords><term>Ports</term></keywords></textClass></profileDesc></teiHeader>
-<text><body><!--#echo var="x" --><p>A <hi>b</hi> <hi>c</hi><![CDATA[<d>]]></p></body></text></TEI>"#;
+pub const MODS: &str = r#"<mods xmlns="http://www.loc.gov/mods/v3"><titleInfo>
+    <nonSort>The </nonSort><title>Harbour</title><subTitle>a survey</subTitle></titleInfo>
+<name><namePart>Survey Office</namePart><role><roleTerm type="text">author</roleTerm></role>
+    </name><originInfo><dateIssued>1850</dateIssued></originInfo>
+<subject><topic>Ports</topic></subject><language><languageTerm type="code">eng</languageTerm>
+    </language>
+<location><url>https://example.org/1</url></location><accessCondition>Free</accessCondition>
+    </mods>"#;
+pub const MARC: &str = r#"<collection xmlns="http://www.loc.gov/MARC21/slim"><record>
+    <leader>00000nam a2200000 c 4500</leader><controlfield tag="001">m1</controlfield>
+<controlfield tag="008">000101s1850    xx            000 0 eng d</controlfield><datafield
+    tag="110" ind1="2" ind2=" "><subfield code="a">Survey Office</subfield></datafield>
+<datafield tag="245" ind1="1" ind2="0"><subfield code="a">The Harbour :</subfield><subfield
+    code="b">a survey /</subfield></datafield>
+<datafield tag="260" ind1=" " ind2=" "><subfield code="c">1850</subfield></datafield><datafield
+    tag="540" ind1=" " ind2=" "><subfield code="a">Free</subfield></datafield>
+<datafield tag="650" ind1=" " ind2="0"><subfield code="a">Ports</subfield></datafield><datafield
+    tag="856" ind1="4" ind2="0"><subfield code="u">https://example.org/1</subfield></datafield>
+    </record>
+<record><controlfield tag="001">m2</controlfield><datafield tag="245" ind1="0" ind2="0"><subfield
+    code="a">Second</subfield></datafield></record></collection>"#;
+pub const EAD: &str = r#"<?xml version="1.0"?><!DOCTYPE ead SYSTEM "ead.dtd" [<!ENTITY office
+    "Survey Office">]>
+<ead><eadheader><eadid url="https://example.org/1">e1</eadid></eadheader><archdesc level="fonds">
+    <did><unittitle>The Harbour</unittitle><unitdate normal="1850">1850</unitdate>
+<origination><corpname>&office;</corpname></origination><langmaterial><language
+    langcode="eng">English</language></langmaterial></did>
+<userestrict><p>Free</p></userestrict><controlaccess><subject>Ports</subject></controlaccess>
+    </archdesc></ead>"#;
+pub const TEI: &str = r#"<TEI xmlns="http://www.tei-c.org/ns/1.0" xml:id="same"><?pi x?>
+    <teiHeader><fileDesc><titleStmt><title>The Harbour</title><author>Survey Office</author>
+    </titleStmt>
+<publicationStmt><date when="1850"/><idno type="URL">https://example.org/1</idno><availability>
+    <p>Free</p></availability></publicationStmt></fileDesc>
+<profileDesc><langUsage><language ident="eng"/></langUsage><textClass><keywords>
+    <term>Ports</term></keywords></textClass></profileDesc></teiHeader>
+<text><body><!--#echo var="x" --><p>A <hi>b</hi> <hi>c</hi><![CDATA[<d>]]></p></body></text>
+    </TEI>"#;
 
 #[test]
 fn each_format_is_served_whole_and_gives_useful_dublin_core() {
     let mets = format!(
-        r#"<m:mets xmlns:m="http://www.loc.gov/METS/"><m:dmdSec ID="d"><m:mdWrap MDTYPE="MODS"><m:xmlData>{MODS}</m:xmlData></m:mdWrap></m:dmdSec></m:mets>"#
+        r#"<m:mets xmlns:m="http://www.loc.gov/METS/"><m:dmdSec ID="d"><m:mdWrap MDTYPE="MODS">
+        <m:xmlData>{MODS}</m:xmlData></m:mdWrap></m:dmdSec></m:mets>"#
     );
     let bare = MODS.replace(r#" xmlns="http://www.loc.gov/mods/v3""#, "");
     for (prefix, xml, id) in [
@@ -110,7 +131,8 @@ fn any_format_can_be_declared() {
         ("x.lido.xml", r#"<lido xmlns="http://www.lido-schema.org"><a>b</a></lido>"#),
     ];
     let archive = Archive::new(
-        "formats:\n  lido: {namespace: 'http://www.lido-schema.org', schema: 'http://example.org/lido.xsd'}",
+        "formats:\n  lido: {namespace: 'http://www.lido-schema.org', schema: \
+         'http://example.org/lido.xsd'}",
         &files,
     );
     assert_eq!(ids(&archive.records()), ["x"]);
@@ -126,7 +148,8 @@ fn qualified_dublin_core_keeps_refinements_and_links() {
         "qualified_dc: true",
         &[(
             "a.yaml",
-            "title: T\ndcterms:created: 1850\nedm:isShownAt: https://x.org/a\nedm:preview: https://x.org/a.jpg",
+            "title: T\ndcterms:created: 1850\nedm:isShownAt: https://x.org/a\nedm:preview: \
+             https://x.org/a.jpg",
         )],
     );
     assert_eq!(archive.records()[0].values, ["title=T", "date=1850", "identifier=https://x.org/a"]);

@@ -57,7 +57,8 @@ fn no_file_makes_a_reader_panic_or_a_response_ill_formed() {
         ),
         (
             "json",
-            r#"{"title": ["T\u00fc", {"@value": "v", "@language": "de"}], "authors": [{"name": "n"}], "date": 1.10}"#,
+            r#"{"title": ["T\u00fc", {"@value": "v", "@language": "de"}], "authors": [{"name":
+            "n"}], "date": 1.10}"#,
         ),
         ("csv", "Title line\noai_identifier;dc.title[en];subject\nurn:ID;\"T;\"\"q\"\"\";s"),
         ("md", "---\ntitle: T\n---\n# Body *x* <b>y</b>"),

@@ -32,12 +32,15 @@ fn a_sheet_is_filtered_split_and_templated() {
     let csv = "objectid,parentid,public,label,title,subject,subject,shelfmark,collection\na,,1,\
                One; two,unused,x; y,z,S 1,Maps & \
                plans\nb,a,1,Page,,,,,\nc,,0,Private,,,,,\nd,,TRUE,Four,,,,,letters";
-    let group = "id: objectid\nseparator: ';'\nsets: collection\nskip_if: parentid\nonly_if: {public: '1'}\nfields:\n  title: label\n  \
-                 identifier: [shelfmark, 'https://example.org/{objectid}.html']\n  relation: 'Part of {parentid}'\n  publisher: {text: Archive}";
+    let group = "id: objectid\nseparator: ';'\nsets: collection\nskip_if: parentid\nonly_if: \
+     {public: '1'}\nfields:\n  title: label\n  \
+                 identifier: [shelfmark, 'https://example.org/{objectid}.html']\n  relation: \
+                  'Part of {parentid}'\n  publisher: {text: Archive}";
     let records = mapped("a.csv", csv, group);
     assert!(records[0].starts_with("a [Maps-plans-"));
     assert!(records[0].ends_with(
-        "] title=One; two|subject=x|subject=y|subject=z|publisher=Archive|identifier=S 1|identifier=https://example.org/a.html"
+        "] title=One; two|subject=x|subject=y|subject=z|publisher=Archive|identifier=S 1|\
+         identifier=https://example.org/a.html"
     ));
     assert_eq!(
         records[1..],
@@ -47,7 +50,8 @@ fn a_sheet_is_filtered_split_and_templated() {
 
 #[test]
 fn nested_keys_give_a_value_for_each_author() {
-    let json = r#"{"data": {"items": [{"id": 7, "title": "no", "authors": [{"name": "A", "surname": "B"}, {"name": "Solo"}, {"name": "C", "surname": "D"}]}]}}"#;
+    let json = r#"{"data": {"items": [{"id": 7, "title": "no", "authors": [{"name": "A",
+    "surname": "B"}, {"name": "Solo"}, {"name": "C", "surname": "D"}]}]}}"#;
     let group = "records: data.items\nauto: false\nsets: [fixed]\nfields: {creator: \
                  '{authors.surname}, {authors.name}'}";
     assert_eq!(mapped("a.json", json, group), ["7 [fixed] creator=B, A|creator=D, C"]);
@@ -55,14 +59,16 @@ fn nested_keys_give_a_value_for_each_author() {
 
 #[test]
 fn values_are_replaced_reduced_and_ignored() {
-    let yaml = "title: T\nnote: '<p>A <i>b</i> &amp; c</p>'\nlicence: https://rightsstatements.org/page/InC/1.0/\ntags: a|b\ndate: private";
-    let group = "ignore: date\nfields:\n  description: {field: note, html: true, lang: en}\n  subject: {field: tags, separator: '|'}\n  \
-                 rights: {field: licence, replace: {'https://rightsstatements.org/page/*': 'http://rightsstatements.org/vocab/*'}}";
+    let yaml = "title: T\nnote: '<p>A <i>b</i> &amp; c</p>'\nlicence: \
+     https://rightsstatements.org/page/InC/1.0/\ntags: a|b\ndate: private";
+    let group = "ignore: date\nfields:\n  description: {field: note, html: true, lang: en}\n  \
+     subject: {field: tags, separator: '|'}\n  \
+                 rights: {field: licence, replace: {'https://rightsstatements.org/page/*': \
+                  'http://rightsstatements.org/vocab/*'}}";
     assert_eq!(
         mapped("a.yaml", yaml, group),
-        [
-            "a [] title=T|subject=a|subject=b|description@en=A b & c|rights=http://rightsstatements.org/vocab/InC/1.0/"
-        ]
+        ["a [] title=T|subject=a|subject=b|description@en=A b & c|\
+             rights=http://rightsstatements.org/vocab/InC/1.0/"]
     );
 }
 
@@ -114,11 +120,15 @@ fn a_misspelt_field_or_pattern_is_warned_of() {
 fn rdf_and_dspace_folders_are_read() {
     let rdf = format!(
         r#"<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" {DC}>
-        <rdf:Description rdf:about="urn:a" dc:title="A"><dc:subject><rdf:Bag><rdf:li>x</rdf:li><rdf:li>y</rdf:li></rdf:Bag></dc:subject></rdf:Description>
-        <rdf:Description rdf:about="urn:b"><dc:title>B</dc:title><dc:rights rdf:resource="http://example.org/r"/></rdf:Description></rdf:RDF>"#
+        <rdf:Description rdf:about="urn:a" dc:title="A"><dc:subject><rdf:Bag><rdf:li>x</rdf:li>
+        <rdf:li>y</rdf:li></rdf:Bag></dc:subject></rdf:Description>
+        <rdf:Description rdf:about="urn:b"><dc:title>B</dc:title><dc:rights
+        rdf:resource="http://example.org/r"/></rdf:Description></rdf:RDF>"#
     );
-    let dspace = r#"<dublin_core schema="dc"><dcvalue element="title" qualifier="none" language="nb_NO">En&#x20;bok</dcvalue>
-        <dcvalue element="contributor" qualifier="author">C</dcvalue><dcvalue element="description" qualifier="provenance">private</dcvalue></dublin_core>"#;
+    let dspace = r#"<dublin_core schema="dc"><dcvalue element="title" qualifier="none"
+    language="nb_NO">En&#x20;bok</dcvalue>
+        <dcvalue element="contributor" qualifier="author">C</dcvalue><dcvalue
+        element="description" qualifier="provenance">private</dcvalue></dublin_core>"#;
     let records = Archive::new(
         "",
         &[("all.rdf", &rdf), ("item_1/dublin_core.xml", dspace), ("item_1/contents", "a.pdf")],

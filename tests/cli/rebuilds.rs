@@ -12,7 +12,8 @@ fn since(archive: &Archive, day: u8) -> Vec<Record> {
 
 #[test]
 fn reformatting_reordering_and_a_fresh_checkout_write_nothing() {
-    let mods = r#"<mods xmlns="http://www.loc.gov/mods/v3"><titleInfo type="a" usage="b"><title>T</title></titleInfo></mods>"#;
+    let mods = r#"<mods xmlns="http://www.loc.gov/mods/v3"><titleInfo type="a" usage="b">
+    <title>T</title></titleInfo></mods>"#;
     let archive = Archive::new(
         "",
         &[
@@ -71,7 +72,8 @@ fn the_canonical_hashes_are_pinned() {
             ("a.yaml", "title: [Brief, {value: 书信, lang: zh}]\ndcterms:created: 1850"),
             (
                 "a.mods.xml",
-                r#"<mods xmlns="http://www.loc.gov/mods/v3"><note type="x">A <b>b</b></note></mods>"#,
+                r#"<mods xmlns="http://www.loc.gov/mods/v3"><note type="x">A <b>b</b></note>
+                </mods>"#,
             ),
         ],
     );

@@ -10,7 +10,9 @@ pub fn harvested(identifier: &str, stamp: &str, set: &str, title: &str) -> Strin
          datestamp><setSpec>{set}</setSpec></header>"
     );
     format!(
-        r#"<record {OAI}>{header}<metadata><o:dc xmlns:o="http://www.openarchives.org/OAI/2.0/oai_dc/" {DC}><dc:title>{title}</dc:title></o:dc></metadata></record>"#
+        r#"<record {OAI}>{header}<metadata><o:dc
+        xmlns:o="http://www.openarchives.org/OAI/2.0/oai_dc/" {DC}><dc:title>{title}</dc:title>
+        </o:dc></metadata></record>"#
     )
 }
 
@@ -72,13 +74,16 @@ fn folders_become_legal_distinct_stable_sets_that_keep_their_names() {
 #[test]
 fn xml_is_read_by_namespace_under_any_root() {
     let list = format!(
-        r#"<OAI-PMH {OAI}><ListRecords>{}<record><header status="deleted"><identifier>oai:old.org:2</identifier><datestamp>2011-01-01</datestamp></header></record></ListRecords></OAI-PMH>"#,
+        r#"<OAI-PMH {OAI}><ListRecords>{}<record><header status="deleted">
+        <identifier>oai:old.org:2</identifier><datestamp>2011-01-01</datestamp></header></record>
+        </ListRecords></OAI-PMH>"#,
         harvested("oai:old.org:1", "2010-01-02T03:04:05Z", "a b:c", "Saved")
     );
     let files = [
         (
             "any.xml",
-            r#"<item xmlns:dc="urn:not-dc"><title xmlns="http://purl.org/dc/elements/1.1/" xml:lang="de">Echt</title><dc:title>No</dc:title></item>"#,
+            r#"<item xmlns:dc="urn:not-dc"><title xmlns="http://purl.org/dc/elements/1.1/"
+            xml:lang="de">Echt</title><dc:title>No</dc:title></item>"#,
         ),
         ("list.xml", &list),
         (
@@ -112,7 +117,8 @@ fn metadata_cut_out_as_text_parses_alone() {
     let response = archive.serve("public").record("a", "oai_dc");
     assert_eq!(response.rfind("<?xml"), Some(0));
     let cut = response.split_once("<metadata>").unwrap().1.split_once("</metadata>").unwrap().0;
-    let location = "http://www.openarchives.org/OAI/2.0/oai_dc/ http://www.openarchives.org/OAI/2.0/oai_dc.xsd";
+    let location = "http://www.openarchives.org/OAI/2.0/oai_dc/ \
+     http://www.openarchives.org/OAI/2.0/oai_dc.xsd";
     let document = roxmltree::Document::parse(cut).unwrap();
     assert_eq!(
         document

@@ -44,14 +44,18 @@ fn xlsx_ending_in(last_cells: &str) -> Vec<u8> {
     ];
     let relation = |kind, target| {
         format!(
-            r#"<Relationships><Relationship Id="r1" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}" Target="{target}"/></Relationships>"#
+            r#"<Relationships><Relationship Id="r1"
+            Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}"
+            Target="{target}"/></Relationships>"#
         )
     };
     zipped(&[
         ("_rels/.rels", &relation("officeDocument", "xl/workbook.xml")),
         (
             "xl/workbook.xml",
-            r#"<workbook xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"><sheets><sheet name="S" sheetId="1" r:id="r1"/></sheets></workbook>"#,
+            r#"<workbook
+            xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships">
+            <sheets><sheet name="S" sheetId="1" r:id="r1"/></sheets></workbook>"#,
         ),
         ("xl/_rels/workbook.xml.rels", &relation("worksheet", "worksheets/sheet1.xml")),
         (
@@ -67,7 +71,8 @@ fn xlsx_ending_in(last_cells: &str) -> Vec<u8> {
 pub fn ods() -> Vec<u8> {
     let text = |text| {
         format!(
-            r#"<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>"#
+            r#"<table:table-cell office:value-type="string"><text:p>{text}</text:p>
+            </table:table-cell>"#
         )
     };
     let typed = |kind, name, value| {
@@ -85,7 +90,8 @@ pub fn ods() -> Vec<u8> {
         (
             "content.xml",
             &format!(
-                r#"<office:document-content><table:table table:name="S">{rows}</table:table></office:document-content>"#
+                r#"<office:document-content><table:table table:name="S">{rows}</table:table>
+                </office:document-content>"#
             ),
         ),
     ])

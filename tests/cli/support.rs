@@ -112,7 +112,8 @@ impl Archive {
         let files = walkdir::WalkDir::new(self.path(folder))
             .into_iter()
             .flatten()
-            .filter(|entry| entry.file_type().is_file());
+            // Windows cannot lock a folder, so there the lock is a file in it.
+            .filter(|entry| entry.file_type().is_file() && entry.file_name() != ".oai-static-lock");
         files
             .map(|entry| {
                 (

@@ -1,4 +1,5 @@
-"""An independent OAI-PMH provider: the `oaipmh` package over indexed SQLite. The benchmark uses it too."""
+"""An independent OAI-PMH provider: the `oaipmh` package over indexed SQLite. The benchmark uses it
+too."""
 
 import json
 import os
@@ -9,7 +10,8 @@ from urllib.parse import parse_qsl
 from oaipmh import common, error, metadata, server
 
 SCHEMA = """
-create table records (position integer primary key, identifier text unique, datestamp text, sets text, fields text);
+create table records (
+    position integer primary key, identifier text unique, datestamp text, sets text, fields text);
 create index by_date on records (datestamp, position);
 """
 

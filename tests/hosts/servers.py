@@ -18,7 +18,8 @@ APACHE_MODULES = "mpm_event authz_core dir mime rewrite include filter deflate h
 
 # What administrators really have in a server block, and the rules must hold against.
 TYPICAL = r"""
-index index.html; expires 7d; open_file_cache max=1000; charset iso-8859-1; sendfile on; error_page 404 /404.html;
+index index.html; expires 7d; open_file_cache max=1000; charset iso-8859-1; sendfile on;
+error_page 404 /404.html;
 location / { try_files $uri $uri/ /index.php?$args; }
 location ~ \.php$ { return 502; }
 location ~* \.(xml|html|jsonl)$ { expires max; }
@@ -26,7 +27,8 @@ location ~ /\. { deny all; }
 """
 
 
-# Below the ports that the system hands to clients, and apart for each pytest worker, so that none is taken before it is used.
+# Below the ports that the system hands to clients, and apart for each pytest worker, so that none
+# is taken before it is used.
 FIRST_PORT = 20_000 + 2_000 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
 PORTS = itertools.cycle(range(FIRST_PORT, FIRST_PORT + 2_000))
 
@@ -69,7 +71,8 @@ class Servers(ExitStack):
         )
         (home / "nginx.conf").write_text(f"""
             daemon off; pid {home}/pid; error_log stderr warn; pcre_jit on; events {{}}
-            http {{ access_log off; keepalive_requests 1000000; include /etc/nginx/mime.types; {paths}
+            http {{ access_log off; keepalive_requests 1000000; include /etc/nginx/mime.types;
+                {paths}
                 server {{ listen 127.0.0.1:{port}; root {root}; {block} }} }}""")
         return self.start(["nginx", "-e", "stderr", "-c", home / "nginx.conf"], port)
 
@@ -81,8 +84,10 @@ class Servers(ExitStack):
         )
         user = "User www-data\nGroup www-data" if os.geteuid() == 0 else ""
         (home / "httpd.conf").write_text(f"""{loaded}{user}
-            ServerName 127.0.0.1\nListen 127.0.0.1:{port}\nPidFile {home}/pid\nErrorLog "|/bin/cat"\nTypesConfig /etc/mime.types
-            DocumentRoot {root}\n<Directory {root}>\nAllowOverride All\nOptions FollowSymLinks\nRequire all granted\n</Directory>\n""")
+            ServerName 127.0.0.1\nListen 127.0.0.1:{port}\nPidFile {home}/pid
+            ErrorLog "|/bin/cat"\nTypesConfig /etc/mime.types
+            DocumentRoot {root}\n<Directory {root}>\nAllowOverride All
+            Options FollowSymLinks\nRequire all granted\n</Directory>\n""")
         return self.start(["apache2", "-d", home, "-f", home / "httpd.conf", "-DFOREGROUND"], port)
 
     def caddy(self, port, root, rules):
@@ -98,7 +103,8 @@ class Servers(ExitStack):
         return self.start(["node", NODE / script, port, *arguments], port)
 
     def s3(self, root, signed=True):
-        """An S3 server whose buckets are the folders in `root`; gives the environment that reaches it."""
+        """An S3 server whose buckets are the folders in `root`; gives the environment that reaches
+        it."""
         port = free_port()
         keys = ["--auth-key", "dummy,dummy-secret"] if signed else []
         cache = ["--dir-cache-time", "0s"] if not signed else []

@@ -90,7 +90,8 @@ COLLECTIONS = {
         in_yaml(
             "*.yaml", lambda data: [item["Chinese Title"] for item in data.get("object_list", [])]
         ),
-        "sources: [{files: objects.yaml, records: object_list, fields: {title: [Chinese Title, English Title]}}]",
+        "sources: [{files: objects.yaml, records: object_list, fields: {title: [Chinese Title, "
+        "English Title]}}]",
     ),
     "c-htr-united": Collection(
         in_yaml(
@@ -101,7 +102,8 @@ COLLECTIONS = {
                 if one.get("surname") and one.get("name")
             ],
         ),
-        "sources: [{files: '*.y*ml', fields: {creator: '{authors.surname}, {authors.name}', rights: license.url, identifier: url}}]",
+        "sources: [{files: '*.y*ml', fields: {creator: '{authors.surname}, {authors.name}', "
+        "rights: license.url, identifier: url}}]",
         "creator",
     ),
     "d-obu-booklets": Collection(
@@ -114,21 +116,25 @@ COLLECTIONS = {
     ),
     "e-atom-examples": Collection(
         in_csv("title"),
-        "sources: [{files: isad, id: 'isad-{legacyId}', separator: '|'}, {files: rad, id: 'rad-{legacyId}', separator: '|'}]",
+        "sources: [{files: isad, id: 'isad-{legacyId}', separator: '|'}, {files: rad, id: "
+        "'rad-{legacyId}', separator: '|'}]",
     ),
     "e-cb-idaho": Collection(
         in_csv("title", wanted=lambda row: not row.get("parentid")),
-        "sources: [{files: '*.csv', id: objectid, skip_if: parentid, separator: ';', fields: {rights: [rights, rightsstatement]}}]",
+        "sources: [{files: '*.csv', id: objectid, skip_if: parentid, separator: ';', fields: "
+        "{rights: [rights, rightsstatement]}}]",
         differences={"child rows": -193, "in both sheets of one collection, alike": -67},
     ),
     "e-dspace-safbuilder": Collection(
         in_csv("dc.title", "*metadata.csv"),
         """sources: [{files: '*_8859.csv', encoding: windows-1252, id: 'latin-{filename}'},
-                     {files: '*-language.csv', id: 'en-{dc.title[en]}'}, {files: '*.csv', id: filename}]""",
+                     {files: '*-language.csv', id: 'en-{dc.title[en]}'},
+                     {files: '*.csv', id: filename}]""",
     ),
     "e-omekas-chicago": Collection(
         in_csv("o:title"),
-        "sources: [{files: '*.csv', id: 'o:id', only_if: {'o:is_public': '1'}, fields: {title: 'o:title'}}]",
+        "sources: [{files: '*.csv', id: 'o:id', only_if: {'o:is_public': '1'}, fields: {title: "
+        "'o:title'}}]",
     ),
     "f-brage": Collection(in_xml("dcvalue[@element='title']")),
     "g-ead-ddb-de": Collection(in_xml("{*}eadheader/{*}filedesc/{*}titlestmt/{*}titleproper")),
@@ -142,7 +148,8 @@ COLLECTIONS = {
     "g-tei-gerdracor-de": Collection(in_xml(".//{*}titleStmt/{*}title")),
     "h-json-fingreylit": Collection(
         in_json_lines,
-        "sources: [{files: '*.jsonl', id: rowid, fields: {title: ground_truth.title, identifier: url}}]",
+        "sources: [{files: '*.jsonl', id: rowid, fields: {title: ground_truth.title, "
+        "identifier: url}}]",
     ),
 }
 
@@ -212,7 +219,8 @@ def test_valid_records_stay_valid(servers, tmp_path, name, prefix):
         if is_valid(source, "response-all-formats.xsd"):
             (tmp_path / "response").write_bytes(
                 send(
-                    f"{site.url}?verb=GetRecord&metadataPrefix={prefix}&identifier={record.identifier}"
+                    f"{site.url}?verb=GetRecord&metadataPrefix={prefix}"
+                    f"&identifier={record.identifier}"
                 ).body
             )
             assert is_valid(tmp_path / "response", "response-all-formats.xsd"), record.identifier

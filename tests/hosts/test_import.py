@@ -60,7 +60,8 @@ class Old:
         with sqlite3.connect(self.path) as database:
             now = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
             database.execute(
-                """update records set fields = '{"title": ["Edited"]}', datestamp = ? where identifier = ?""",
+                """update records set fields = '{"title": ["Edited"]}', datestamp = ?
+                where identifier = ?""",
                 (now, name),
             )
 

@@ -53,5 +53,7 @@ def test_a_random_archive(servers, tmp_path, host):
     for selection in [{}] + [random_selection(rng, expected) for _ in range(15)]:
         assert sorted(site.harvester.records(**selection)) == selected(expected, selection)
     for record in expected:
-        root = site.harvester.ask("GetRecord", metadataPrefix="oai_dc", identifier=record.identifier)
+        root = site.harvester.ask(
+            "GetRecord", metadataPrefix="oai_dc", identifier=record.identifier
+        )
         assert (outcome(root), record_of(root[-1][0])) == ("GetRecord", record)

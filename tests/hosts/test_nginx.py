@@ -22,7 +22,8 @@ from oaipmh.metadata import MetadataRegistry, oai_dc_reader
 registry = MetadataRegistry()
 registry.registerReader("oai_dc", oai_dc_reader)
 records = Client(sys.argv[1], registry, force_http_get=False).listRecords(metadataPrefix="oai_dc")
-print(json.dumps([[header.identifier(), metadata["title"] if metadata else []] for header, metadata, _ in records]))
+print(json.dumps([[header.identifier(), metadata["title"] if metadata else []]
+                  for header, metadata, _ in records]))
 """
 
 

@@ -75,7 +75,8 @@ cp -r "$2/site" "$1/before"
 used=$(df -k --output=used "$2" | tail -1)
 for spare in 4 100 300 500; do
     mount -o "remount,size=$((used + spare))k" "$2"
-    "$0" build "$1/second" --out "$2/site" --published-at 2020-01-02 2>&1 | grep 'Free some disk space'
+    "$0" build "$1/second" --out "$2/site" --published-at 2020-01-02 2>&1 |
+        grep 'Free some disk space'
     diff -r "$1/before" "$2/site"
 done
 mount -o remount,size=8m "$2"

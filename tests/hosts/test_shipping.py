@@ -13,7 +13,8 @@ from tool import PROJECT, SAMPLE, is_valid, needs_shared, run
 @pytest.mark.parametrize("way", ["git", "crate"])
 @pytest.mark.xdist_group("cargo")
 def test_an_installed_copy_builds_a_site_outside_the_checkout(tmp_path, way):
-    # It starts from a copy of the compiled dependencies, which saves minutes and leaves the tests' own binary alone.
+    # It starts from a copy of the compiled dependencies, which saves minutes and leaves the tests'
+    # own binary alone.
     environment = {**os.environ, "CARGO_TARGET_DIR": str(PROJECT / "target/installed")}
     if not (PROJECT / "target/installed/debug").exists():
         subprocess.run(["mkdir", "-p", PROJECT / "target/installed/debug"], check=True)
@@ -38,7 +39,9 @@ def test_an_installed_copy_builds_a_site_outside_the_checkout(tmp_path, way):
         ) as crate:
             crate.extractall(tmp_path / "crate", filter="data")
     else:
-        copy = "git ls-files -co --exclude-standard -z | rsync -0 --ignore-missing-args --files-from=- . $0 && cd $0 && git init -q && git add ."
+        copy = "git ls-files -co --exclude-standard -z"
+        copy += " | rsync -0 --ignore-missing-args --files-from=- . $0"
+        copy += " && cd $0 && git init -q && git add ."
         commit = "git -c user.name=test -c user.email=test@example.org commit -qm copy"
         subprocess.run(
             ["bash", "-c", f"{copy} && {commit}", tmp_path / "clone"], cwd=PROJECT, check=True

@@ -25,7 +25,8 @@ def diagnoses(url, *options):
         ("location / { try_files $uri =404; }", "not found"),
         ("location / { try_files $uri /oai/index.html; }", "rules not in effect"),
         (
-            "location = /oai { default_type text/xml; try_files /oai/oai-data/nginx-entry.xml =404; }",
+            "location = /oai { default_type text/xml; try_files /oai/oai-data/nginx-entry.xml "
+            "=404; }",
             "includes not run",
         ),
         ("RULES_WITHOUT_FILES", "files missing"),

@@ -100,14 +100,16 @@ pub fn write(
         .filter_map(|address| config::email(address.trim_start_matches("mailto:")).ok())
         .collect();
     let policy = identify.first("Identify/deletedRecord");
+    let granularity = Granularity::declared_as(&identify.first("Identify/granularity"));
     let context = json!({
         "url": provider.url,
         "name": Some(identify.first("Identify/repositoryName")).filter(|name| !name.is_empty()),
         "base_url": base_url.as_str(),
         "emails": emails,
         "repository_identifier": names.iter().find(|name| is_repository_identifier(name)),
-        "by_day": Granularity::declared_as(&identify.first("Identify/granularity")) == Granularity::Day,
-        // Where the old server kept no deletions, the default does better, and harvesters lose nothing by it.
+        "by_day": granularity == Granularity::Day,
+        // Where the old server kept no deletions, the default does better, and harvesters lose
+        // nothing by it.
         "transient": policy == DeletedRecords::Transient.name(),
         "formats": formats[1..],
     });

@@ -29,7 +29,8 @@ const PREFIXED_ELEMENTS: [&str; 15] = [
     "dc:coverage", "dc:rights",
 ];
 
-/// Qualified terms, by the element that each folds into. Those under no element are for oai_qdc alone.
+/// Qualified terms, by the element that each folds into. Those under no element are for oai_qdc
+/// alone.
 #[rustfmt::skip]
 const REFINEMENTS: [(&str, &str); 52] = [
     ("dcterms:alternative", "title"),

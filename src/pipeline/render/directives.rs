@@ -11,7 +11,10 @@ use std::fmt::{Display, Write};
 /// Matches `AxBx0123456789` when A ≤ B.
 pub const IN_ORDER: &str = r"^(\d*)(?:x\1x|(\d)\d*x\1(\d)\d*x\d*\2\d*\3)";
 /// Matches `AxBxCx0123456789` when A ≤ B ≤ C.
-pub const WITHIN: &str = r"^(?=(\d*)(?:x\1x|(\d)\d*x\1(\d)\d*x\d*x\d*\2\d*\3))\d*x(\d*)(?:x\4x|(\d)\d*x\4(\d)\d*x\d*\5\d*\6)";
+pub const WITHIN: &str = concat!(
+    r"^(?=(\d*)(?:x\1x|(\d)\d*x\1(\d)\d*x\d*x\d*\2\d*\3))", // A ≤ B
+    r"\d*x(\d*)(?:x\4x|(\d)\d*x\4(\d)\d*x\d*\5\d*\6)",      // B ≤ C
+);
 
 /// Ends every answer. The envelope prints `oai_fault`, so a response that lost a file, or part of
 /// one, ends in an error.

@@ -2,8 +2,8 @@
 //! read.
 
 use super::verbs::set_name;
-use crate::model::protocol::Granularity;
 use crate::model::protocol::format::OAI_DC;
+use crate::model::protocol::{Format, Granularity};
 use crate::model::site::{Output, SitePath, paths};
 use crate::pipeline::index::{Index, List};
 use crate::plumbing::template::fill;
@@ -42,7 +42,11 @@ fn chart(index: &Index) -> Vec<Value> {
     };
     let bars = first / width..=last / width;
     let tallest = bars.clone().map(count).max().unwrap_or(1);
-    bars.map(|bar| json!({ "label": label(bar * width), "count": count(bar), "percent": (100 * count(bar)).div_ceil(tallest) })).collect()
+    let bar = |bar| {
+        let percent = (100 * count(bar)).div_ceil(tallest);
+        json!({ "label": label(bar * width), "count": count(bar), "percent": percent })
+    };
+    bars.map(bar).collect()
 }
 
 pub fn page_for_people(index: &Index, out: &dyn Output) {
@@ -56,10 +60,20 @@ pub fn page_for_people(index: &Index, out: &dyn Output) {
     let mut sets: Vec<_> = index.sets.iter().collect();
     sets.sort_by(|a, b| a.0.as_str().split(':').cmp(b.0.as_str().split(':')));
     let set = |(spec, label)| {
-        let name = set_name(spec, label);
-        json!({ "spec": spec, "name": name, "description": label.description, "depth": spec.lineage().count() - 1, "count": count("oai_dc", spec.as_str()) })
+        json!({
+            "spec": spec,
+            "name": set_name(spec, label),
+            "description": label.description,
+            "depth": spec.lineage().count() - 1,
+            "count": count("oai_dc", spec.as_str()),
+        })
     };
-    let format = |format: &crate::model::protocol::Format| json!({ "prefix": format.prefix, "namespace": format.namespace, "count": count(format.prefix.as_str(), "") });
+    let format = |Format { prefix, namespace, .. }: &Format| {
+        let records = count(prefix.as_str(), "");
+        json!({ "prefix": prefix, "namespace": namespace, "count": records })
+    };
+    let in_query =
+        |text: &str| url::form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>();
     let sample = index
         .entries
         .iter()
@@ -76,7 +90,7 @@ pub fn page_for_people(index: &Index, out: &dyn Output) {
         "sets": sets.into_iter().map(set).collect::<Vec<_>>(),
         "formats": index.formats.iter().map(format).collect::<Vec<_>>(),
         "bars": chart(index),
-        "sample": sample.map(|identifier| url::form_urlencoded::byte_serialize(identifier.as_bytes()).collect::<String>()),
+        "sample": sample.map(in_query),
         "style": include_str!("page/style.css"),
         "script": include_str!("page/browse.js"),
     });

@@ -34,7 +34,8 @@ listen(async ({ method, uri, query, headers, body }) => {
     Records: [{ cf: { config: { eventType: "origin-request" }, request } }],
   });
   if (!result.status) {
-    // rclone keeps an object's headers in the memory of the server that took it, so they are restated here.
+    // rclone keeps an object's headers in the memory of the server that took it, so they are
+    // restated here.
     const passed = await fetch(origin.origin + path + result.uri);
     return {
       status: passed.status,

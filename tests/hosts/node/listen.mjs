@@ -1,6 +1,8 @@
 import { createServer } from "node:http";
 
-/** Serves `answer({ method, uri, query, headers, body })` on the port that is the first argument. */
+/**
+ * Serves `answer({ method, uri, query, headers, body })` on the port that is the first argument.
+ */
 export function listen(answer) {
   const handle = async (request, response) => {
     const [uri, query = ""] = request.url.split(/\?(.*)/s);

@@ -1,4 +1,5 @@
-// Drives the page for people in headless Chromium and prints what it saw: CHROMIUM URL SET [PICTURE_FOLDER].
+// Drives the page for people in headless Chromium and prints what it saw: CHROMIUM URL SET
+// [PICTURE_FOLDER].
 import { chromium } from "playwright-core";
 
 const [executablePath, url, set, pictures] = process.argv.slice(2);

@@ -66,7 +66,9 @@ pub fn without_forbidden<'a>(text: &'a str, warn: &mut dyn FnMut(Problem)) -> Co
     }
     let lines = std::cell::LazyCell::new(|| Lines::new(text));
     let suspects = pattern!(
-        r"\A\s+<\?xml [^>]*>|&#(?:x(?<hex>[0-9a-fA-F]{1,8})|(?<decimal>[0-9]{1,9}));|(?<raw>[\x00-\x08\x0b\x0c\x0e-\x1f\u{fffe}\u{ffff}])"
+        r"(?x) \A\s+<\?xml\x20[^>]*>
+        | &\#(?:x(?<hex>[0-9a-fA-F]{1,8})|(?<decimal>[0-9]{1,9}));
+        | (?<raw>[\x00-\x08\x0b\x0c\x0e-\x1f\u{fffe}\u{ffff}])"
     );
     suspects.replace_all(text, |found: &Captures| {
         let number = |name, radix| u32::from_str_radix(found.name(name)?.as_str(), radix).ok();
@@ -169,14 +171,25 @@ fn ill_formed(cause: &str, fix: &str, line: usize) -> Problem {
 pub fn parse(text: &str) -> Result<Document<'_>, Problem> {
     check_entities(text)?;
     check_shape(text)?;
-    Document::parse_with_options(text, ParsingOptions { allow_dtd: true, ..ParsingOptions::default() }).map_err(|error| {
-        let fix = match error {
-            Error::UnknownEntityReference(..) => "Write the character itself. Entities from outside the file are never loaded.",
-            Error::UnknownNamespace(..) => "Declare the prefix on the root, as in xmlns:dc=\"http://purl.org/dc/elements/1.1/\".",
-            _ => WELL_FORMED,
-        };
-        let cut_short = matches!(error, Error::UnexpectedEndOfStream | Error::UnclosedRootNode);
-        let line = if cut_short { Lines::new(text).at(text.trim_end().len()) } else { error.pos().row as usize };
-        ill_formed(&pattern!(r" at \d+:\d+").replace(&error.to_string(), ""), fix, line)
-    })
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    Document::parse_with_options(text, options).map_err(|error| explained(&error, text))
+}
+
+fn explained(error: &Error, text: &str) -> Problem {
+    let fix = match error {
+        Error::UnknownEntityReference(..) => {
+            "Write the character itself. Entities from outside the file are never loaded."
+        }
+        Error::UnknownNamespace(..) => {
+            "Declare the prefix on the root, as in xmlns:dc=\"http://purl.org/dc/elements/1.1/\"."
+        }
+        _ => WELL_FORMED,
+    };
+    let line = match error {
+        Error::UnexpectedEndOfStream | Error::UnclosedRootNode => {
+            Lines::new(text).at(text.trim_end().len())
+        }
+        _ => error.pos().row as usize,
+    };
+    ill_formed(&pattern!(r" at \d+:\d+").replace(&error.to_string(), ""), fix, line)
 }

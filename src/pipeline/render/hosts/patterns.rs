@@ -69,6 +69,7 @@ pub fn for_joined_arguments(granularity: Granularity) -> Value {
     let by_verb = |value: &dyn Fn(ListKind) -> String| {
         BTreeMap::from(ListKind::ALL.map(|kind| (kind.verb().name(), value(kind))))
     };
+    let into_variable = |name: &str| format!("(?<oai_{name}>");
     json!({
         "undecodable": undecodable(),
         "one_raw_verb": one_raw_verb,
@@ -78,7 +79,7 @@ pub fn for_joined_arguments(granularity: Granularity) -> Value {
         "repeated_or_mixed": REPEATED_OR_MIXED,
         "five_arguments": format!("^{}&*$", "&*+[^&]*+".repeat(5)),
         "plain_tokens": by_verb(&|kind| Token::pattern(kind.letter(), |_| "(?:".into())),
-        "named_tokens": by_verb(&|kind| Token::pattern(kind.letter(), |name| format!("(?<oai_{name}>"))),
+        "named_tokens": by_verb(&|kind| Token::pattern(kind.letter(), into_variable)),
         "letters": by_verb(&|kind| kind.letter().into()),
     })
 }

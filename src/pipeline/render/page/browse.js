@@ -1,12 +1,17 @@
-// Pages through a set by asking the endpoint, as a harvester would. Record text is only ever set as text.
+// Pages through a set by asking the endpoint, as a harvester would. Record text is only ever set as
+// text.
 
 const OAI = "http://www.openarchives.org/OAI/2.0/";
 const baseUrl = byId("base-url").textContent ?? "";
-// A preview runs at another address than the base URL, so the endpoint is found from this page's own.
+// A preview runs at another address than the base URL, so the endpoint is found from this page's
+// own.
 const folder = location.pathname.replace(/\/[^/]*$/, "");
 const endpoint = baseUrl.endsWith("/") ? `${folder}/` : folder || "/";
 
-/** The requests for the pages so far; the last is the one on show. @type {Record<string, string>[]} */
+/**
+ * The requests for the pages so far; the last is the one on show.
+ * @type {Record<string, string>[]}
+ */
 let trail = [];
 let nextToken = "";
 

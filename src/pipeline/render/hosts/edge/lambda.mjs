@@ -1,4 +1,5 @@
-// The entry point for Lambda@Edge, written by oai-static: for the origin request event with "include body" on.
+// The entry point for Lambda@Edge, written by oai-static: for the origin request event with
+// "include body" on.
 // The site lies in the distribution's own origin, under the base URL's path.
 
 import { Buffer } from "node:buffer";

@@ -4,14 +4,20 @@
 
 import site from "./settings.mjs";
 
-/** @typedef {(path: string) => Promise<string | null>} Read Gives null for a missing file, and throws if the origin fails. */
+/**
+ * @typedef {(path: string) => Promise<string | null>} Read Gives null for a missing file, and
+ * throws if the origin fails.
+ */
 /** @typedef {Record<string, string>} Texts */
 /** @typedef {{ status: number, headers: Texts, body: string }} Reply */
 
 const DIRECTIVE =
   /<!--#(\w+) (?:encoding="none" )?(?:\w+="([^"]*)" )?(?:value=(["'])(.*?)\3 )?-->/g;
 
-/** Whether this is the endpoint's own path, with or without a closing slash. @param {string} path */
+/**
+ * Whether this is the endpoint's own path, with or without a closing slash.
+ * @param {string} path
+ */
 export function isEndpoint(path) {
   return path === site.path || path === `${site.path}/`;
 }
@@ -36,7 +42,10 @@ export function unavailable(cause) {
   });
 }
 
-/** Reads from a web server or a bucket. S3 says 403 for a missing key. @param {string} origin @returns {Read} */
+/**
+ * Reads from a web server or a bucket. S3 says 403 for a missing key.
+ * @param {string} origin @returns {Read}
+ */
 export function readFrom(origin) {
   return async (path) => {
     const response = await fetch(`${origin}/${path}`, { cache: "no-store" });
@@ -47,7 +56,12 @@ export function readFrom(origin) {
   };
 }
 
-/** @param {string} method @param {string} query The query string, or the body of a POST. @param {Read} read @returns {Promise<Reply>} */
+/**
+ * @param {string} method
+ * @param {string} query The query string, or the body of a POST.
+ * @param {Read} read
+ * @returns {Promise<Reply>}
+ */
 export async function respond(method, query, read) {
   if (!["GET", "HEAD", "POST"].includes(method))
     return failure(405, "Use GET or POST.", { allow: "GET, HEAD, POST" });
@@ -64,7 +78,8 @@ export async function respond(method, query, read) {
     ([name, value]) => ` ${name}="${escaped(fromBytes(value))}"`,
   );
   const now = `${new Date().toISOString().slice(0, 19)}Z`;
-  const body = `${site.opening}${now}</responseDate>\n<request${attributes.join("")}>${site.baseUrl}</request>\n${content}${site.closing}`;
+  const echo = `<request${attributes.join("")}>${site.baseUrl}</request>`;
+  const body = `${site.opening}${now}</responseDate>\n${echo}\n${content}${site.closing}`;
   return {
     status: 200,
     headers: { "content-type": "text/xml; charset=utf-8", "cache-control": "no-cache" },
@@ -81,7 +96,10 @@ function escaped(text) {
     .replaceAll('"', "&quot;");
 }
 
-/** Values are kept as bytes, one to a character, because the usual decoders hide invalid UTF-8. @param {string} raw */
+/**
+ * Values are kept as bytes, one to a character, because the usual decoders hide invalid UTF-8.
+ * @param {string} raw
+ */
 function decoded(raw) {
   const bytes = String.fromCharCode(...new TextEncoder().encode(raw.replaceAll("+", " ")));
   return bytes.replace(/%([0-9a-f]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
@@ -103,7 +121,10 @@ async function digest(bytes, digits) {
   return Array.from(hash, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** The request's arguments, or the error that refuses it. @param {string} query @returns {Texts | string} */
+/**
+ * The request's arguments, or the error that refuses it.
+ * @param {string} query @returns {Texts | string}
+ */
 function parse(query) {
   const pairs = query
     .split("&")
@@ -172,9 +193,13 @@ function tokenRoute(token, kind) {
 /** @param {string} name @param {string} verb @param {string} prefix @returns {Promise<Route>} */
 async function itemRoute(name, verb, prefix) {
   const { plain_item, hashed_item, item_lookup } = site.files;
-  const local = name.startsWith(site.identifierStart) ? name.slice(site.identifierStart.length) : "";
+  const local = name.startsWith(site.identifierStart)
+    ? name.slice(site.identifierStart.length)
+    : "";
   const hash = await digest(name, site.digits.item);
-  const file = site.plainId.test(local) ? fileName(plain_item, local.slice(-1), local) : fileName(hashed_item, hash[0], hash);
+  const file = site.plainId.test(local)
+    ? fileName(plain_item, local.slice(-1), local)
+    : fileName(hashed_item, hash[0], hash);
   return { files: [file, item_lookup], variables: { name, verb, prefix } };
 }
 
@@ -218,7 +243,12 @@ async function answer(request, read) {
   return content;
 }
 
-/** Carries out a file's directives. @param {string} text @param {Texts} variables @param {(paths: string[]) => Promise<string>} include */
+/**
+ * Carries out a file's directives.
+ * @param {string} text
+ * @param {Texts} variables
+ * @param {(paths: string[]) => Promise<string>} include
+ */
 async function run(text, variables, include) {
   /** @param {string} template */
   const expand = (template) =>
@@ -228,7 +258,8 @@ async function run(text, variables, include) {
     const [left, right] = condition.split(" = ");
     if (right === undefined) return expand(left) !== "";
     if (right === "/$oai_order/" || right === "/$oai_within/") {
-      // Stamps of equal length, which servers must compare by a pattern: AxBx0123456789 means A ≤ B.
+      // Stamps of equal length, which servers must compare by a pattern: AxBx0123456789 means A ≤
+      // B.
       const stamps = expand(left).split("x").slice(0, -1);
       return stamps.every(
         (stamp, at) => /^\d+$/.test(stamp) && (at === 0 || stamps[at - 1] <= stamp),

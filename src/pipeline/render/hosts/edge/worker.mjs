@@ -4,7 +4,10 @@
 import { failure, isEndpoint, readFrom, respond, unavailable } from "./oai-edge.mjs";
 import site from "./settings.mjs";
 
-/** @typedef {{ get(key: string): Promise<{ body: ReadableStream, text(): Promise<string> } | null> }} Bucket */
+/**
+ * @typedef {{ get(key: string): Promise<{ body: ReadableStream, text(): Promise<string> } | null>
+ * }} Bucket
+ */
 /** @typedef {{ BUCKET?: Bucket, PREFIX?: string, ORIGIN?: string }} Bindings */
 
 /** @param {import("./oai-edge.mjs").Reply} reply */
@@ -12,7 +15,10 @@ function toResponse({ status, headers, body }) {
   return new Response(body, { status, headers });
 }
 
-/** The page and the ledger are streamed, as they can be large. @param {Bindings} env @param {string} key @param {string} address */
+/**
+ * The page and the ledger are streamed, as they can be large.
+ * @param {Bindings} env @param {string} key @param {string} address
+ */
 async function open(env, key, address) {
   if (env.BUCKET && !env.ORIGIN) return (await env.BUCKET.get(key))?.body;
   const response = await fetch(address, { cache: "no-store" });
