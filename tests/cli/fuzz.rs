@@ -49,7 +49,7 @@ fn mutated(rng: &mut fastrand::Rng, original: &[u8]) -> Vec<u8> {
 
 #[test]
 fn no_file_makes_a_reader_panic_or_a_response_ill_formed() {
-    let texts = [
+    let written = [
         (
             "yaml",
             "sets: [a]\ndatestamp: 2020-01-01\ntitle: &a [T, {value: Ü, lang: de}]\nabout: \
@@ -70,7 +70,7 @@ fn no_file_makes_a_reader_panic_or_a_response_ill_formed() {
         ("xml", formats::TEI),
     ];
     let mut samples: Vec<(_, Vec<u8>)> =
-        texts.iter().map(|(ending, text)| (*ending, text.as_bytes().into())).collect();
+        written.iter().map(|(ending, text)| (*ending, text.as_bytes().into())).collect();
     samples.extend([("xlsx", saved_files::xlsx()), ("ods", saved_files::ods())]);
     for round in 0..std::env::var("FUZZ_ROUNDS").map_or(3, |rounds| rounds.parse().unwrap()) {
         let mut rng = fastrand::Rng::with_seed(round);
@@ -101,12 +101,7 @@ fn no_file_makes_a_reader_panic_or_a_response_ill_formed() {
         }
         archive.run("build");
         let server = archive.serve("public");
-        assert!(
-            ["oai_dc", "oai_qdc", "mods", "marc21", "ead", "tei"]
-                .into_iter()
-                .map(|prefix| server.list(prefix).len())
-                .sum::<usize>()
-                > 100
-        );
+        let prefixes = texts(&server.get("verb=ListMetadataFormats"), "metadataPrefix");
+        assert!(prefixes.iter().map(|prefix| server.list(prefix).len()).sum::<usize>() > 100);
     }
 }

@@ -71,12 +71,8 @@ pub fn recognise(key: &str) -> Option<Recognised<'_>> {
     }
     let (name, lang, prefixed) = dissect(key);
     let singular = name.strip_suffix("(s)").or(name.strip_suffix('s')).unwrap_or(&name);
-    let chinese = || {
-        CHINESE
-            .iter()
-            .position(|names| names.contains(&&*name))
-            .map(|element| Term::nth_element(element))
-    };
+    let chinese =
+        || CHINESE.iter().position(|names| names.contains(&&*name)).map(Term::nth_element);
     let refined = || match (
         name.strip_prefix("edm").and_then(|rest| rest.strip_prefix([':', '.', '_'])),
         name.split_once('.'),
