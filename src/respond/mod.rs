@@ -41,7 +41,7 @@ fn read_json<T: serde::de::DeserializeOwned>(site: &Path, path: &str) -> Result<
 pub fn files_in(site: &Path) -> impl Fn(&str) -> Option<String> {
     let data = site.join(paths::DATA);
     move |path| {
-        paths::is_ours(&[paths::DATA, "/", path].concat())
+        paths::is_legal(&[paths::DATA, "/", path].concat())
             .then(|| fs::read_to_string(data.join(path)).ok())?
     }
 }

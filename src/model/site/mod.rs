@@ -3,7 +3,6 @@
 pub mod paths;
 
 use crate::model::config::Config;
-use crate::model::problem::{Problem, Topic};
 pub use paths::{Role, SitePath};
 use serde::{Deserialize, Serialize};
 
@@ -15,20 +14,19 @@ pub fn bears_mark(bytes: &[u8]) -> bool {
     String::from_utf8_lossy(&bytes[..bytes.len().min(1000)]).to_lowercase().contains(MARK)
 }
 
-/// Whether a file in the data folder is one that a build wrote.
-pub fn is_fragment(bytes: &[u8]) -> bool {
-    memchr::memmem::find(bytes, b"oai_").is_some()
-        && bytes.starts_with(b"<")
-        && (bytes.ends_with(b" -->") || bytes.ends_with(b"</OAI-PMH>"))
-}
-
-pub fn foreign_file(address: &str) -> Problem {
-    let cause = format!("{address} was not {MARK}, and is left as it is");
-    Problem::warning(
-        Topic::FileKept,
-        cause,
-        "Move it away if the site's own file should take its place.",
-    )
+/// The one rule for whether a build or a deploy may replace or remove a file.
+///
+/// In the data folder, it has one of the names that builds give. Elsewhere it bears the mark. An
+/// empty file is nobody's loss.
+pub fn is_ours(path: &str, bytes: &[u8]) -> bool {
+    if !paths::is_data(path) {
+        return bytes.is_empty() || bears_mark(bytes);
+    }
+    // A file that is cut short still begins as it did. A saved response goes on to say how it was
+    // asked for.
+    let begins_rightly = bytes.is_empty() || bytes.starts_with(b"<");
+    let is_saved_response = memchr::memmem::find(bytes, b"<request verb=").is_some();
+    paths::is_given_by_builds(path) && begins_rightly && !is_saved_response
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,7 +3,9 @@
 
 use crate::model::protocol::{ErrorCode, Identifier, Key, ListKind, Verb};
 use crate::plumbing::template::fill_in;
+use regex::{Captures, Regex};
 use sha2::{Digest, Sha256};
+use std::sync::LazyLock;
 
 pub const LEDGER: &str = "ledger.jsonl";
 pub const PENDING: &str = "ledger.pending.jsonl";
@@ -188,14 +190,35 @@ pub fn finished_item(identifier: &str, prefix: Option<&str>) -> SitePath {
 }
 
 /// Whether a site could hold this path. A ledger can name no other file for removal.
-pub fn is_ours(path: &str) -> bool {
-    let is_legal = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
+pub fn is_legal(path: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
     let is_name =
-        |name: &str| !name.starts_with('.') && !name.is_empty() && name.bytes().all(is_legal);
+        |name: &str| !name.starts_with('.') && !name.is_empty() && name.bytes().all(is_plain);
     match path.split_once('/') {
         Some((DATA | HOSTS, rest)) => rest.split('/').all(is_name),
         _ => [PAGE, STATIC_REPOSITORY, HTACCESS].contains(&path),
     }
+}
+
+/// Whether a build could give a file in the data folder exactly this name.
+pub fn is_given_by_builds(path: &str) -> bool {
+    static NAMES: LazyLock<Regex> = LazyLock::new(|| {
+        let placeholder = Regex::new(r"\{([^}]*)\}").expect("the pattern is valid");
+        let any = |names: Vec<&str>| format!("(?:{})", names.join("|").to_lowercase());
+        let syntax = |found: &Captures| match &found[1] {
+            "verb" => any(Verb::NAMED.map(|(name, _)| name).into()),
+            "code" => any(ErrorCode::ALL.map(ErrorCode::name).into()),
+            "list" | "digest" | "item" => "[0-9a-f]{16,}".into(),
+            "token" => "(?:sets-)?[0-9a-f]{16}[ri0-9-]*".into(),
+            _ => "[a-z0-9_.-]+".into(),
+        };
+        let kinds: Vec<_> = FILE_KINDS
+            .iter()
+            .map(|(_, kind)| placeholder.replace_all(kind.pattern, syntax))
+            .collect();
+        Regex::new(&format!("^{DATA}/(?:{})$", kinds.join("|"))).expect("the pattern is valid")
+    });
+    NAMES.is_match(path)
 }
 
 pub fn is_data(path: &str) -> bool {
@@ -220,9 +243,27 @@ mod tests {
         for (name, kind) in FILE_KINDS {
             let path = kind.path(&vec!["1"; kind.pattern.matches('{').count()]);
             assert_eq!(Role::of(&path.text), kind.role, "{name}");
-            assert!(is_ours(&path.text));
+            assert!(is_legal(&path.text));
         }
         assert_eq!(Role::of("hosts/lists/a/index.xml"), Role::Other);
+    }
+
+    #[test]
+    fn only_the_names_that_builds_give_are_taken_for_theirs() {
+        let list = list_name("oai_dc:");
+        for path in [
+            item("oai:x.org:a", "x.org"),
+            item("A", "x.org"),
+            page(&list, "r", None),
+            part(""),
+            finished_item("a", None),
+            window(&list, ListKind::Records, None, Some(1)),
+        ] {
+            assert!(is_given_by_builds(&path.text), "{}", path.text);
+        }
+        for path in ["page1.xml", "records/letter-1.xml", "items/a/letter.xml", "verbs/mine.xml"] {
+            assert!(!is_given_by_builds(&format!("{DATA}/{path}")), "{path}");
+        }
     }
 
     #[test]

@@ -142,7 +142,7 @@ impl Ledger {
         if !rest.is_empty() || !ordered || ledger.publications.is_empty() {
             return Err("is corrupt: its lines are not those of a ledger, in order".into());
         }
-        match ledger.files.iter().find(|file| !paths::is_ours(&file.path)) {
+        match ledger.files.iter().find(|file| !paths::is_legal(&file.path)) {
             Some(file) => {
                 Err(format!("is corrupt: it lists {:?}, which is no file of a site", file.path))
             }

@@ -1,10 +1,9 @@
 //! Publishes a finished build into a store, or checks that it could be.
 
 use super::commit::{Commit, no_longer_needed};
-use super::{Folder, Origin, Store};
+use super::{Folder, Origin, Store, ownership};
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::Datestamp;
-use crate::model::site;
 use crate::model::site::{SiteFile, paths};
 use crate::pipeline::ledger::{History, Ledger, timeline};
 use crate::plumbing::progress::Progress;
@@ -95,22 +94,11 @@ impl<'a> Built<'a> {
         let mut changed = store.lacking(&self.ledger.files, &live)?;
         let mut removed = no_longer_needed(&self.ledger, &live);
 
-        let mut foreign = Vec::new();
-        for path in changed
-            .iter()
-            .map(|file| file.path.as_str())
-            .chain(removed.iter().copied())
-            .filter(|path| !paths::is_data(path))
-        {
-            foreign
-                .extend(store.read(path)?.filter(|bytes| !site::bears_mark(bytes)).map(|_| path));
-        }
+        let touched = changed.iter().map(|file| file.path.as_str()).chain(removed.iter().copied());
+        let foreign = ownership::foreign(store, &live, touched.collect(), |path| store.has(path))?;
         changed.retain(|file| !foreign.contains(&file.path.as_str()));
         removed.retain(|path| !foreign.contains(path));
-        deployed.problems = foreign
-            .iter()
-            .map(|path| site::foreign_file(&format!("{}/{path}", store.address())))
-            .collect();
+        deployed.problems = foreign.iter().map(|path| ownership::kept(store, path)).collect();
         if changed.is_empty()
             && live.pending.is_none()
             && live.ledger.as_ref() == Some(&self.ledger)

@@ -5,6 +5,7 @@ pub mod commit;
 pub mod deploy;
 mod folder;
 pub mod location;
+mod ownership;
 mod staging;
 
 use crate::model::problem::Problem;

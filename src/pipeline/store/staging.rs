@@ -2,12 +2,13 @@
 //! folder's.
 
 use super::commit::{Commit, no_longer_needed};
-use super::{Folder, Origin};
+use super::{Folder, ownership};
 use crate::model::problem::Problem;
 use crate::model::site;
 use crate::model::site::{Output, Role, SiteFile, SitePath, paths};
 use crate::pipeline::ledger::{History, Ledger};
 use rayon::prelude::*;
+use std::fs;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 pub struct Staging<'a> {
@@ -19,7 +20,7 @@ pub struct Staging<'a> {
     fresh: bool,
     /// Each file, and whether it was staged; one list a thread.
     files: Vec<Mutex<Vec<(SiteFile, bool)>>>,
-    foreign: Mutex<Vec<String>>,
+
     failure: OnceLock<Problem>,
 }
 
@@ -34,9 +35,6 @@ impl Output for Staging<'_> {
         let (name, bytes) = (&path.text, text.as_bytes());
         let is_data = paths::is_data(name);
         let changed = (self.fresh && is_data) || !self.folder.holds(name, bytes);
-        if changed && !is_data && self.is_foreign(name) {
-            return self.foreign.lock().unwrap_or_else(PoisonError::into_inner).push(path.text);
-        }
         if changed && !self.dry_run && self.failure.get().is_none() {
             let _ = self.folder.stage(name, bytes).map_err(|problem| self.failure.set(problem));
         }
@@ -55,18 +53,13 @@ impl<'a> Staging<'a> {
             dry_run,
             fresh: !folder.path(paths::DATA).exists(),
             files,
-            foreign: Mutex::default(),
+
             failure: OnceLock::new(),
         }
     }
 
-    fn is_foreign(&self, path: &str) -> bool {
-        let listed = self.own.both().any(|ledger| SiteFile::find(&ledger.files, path).is_some());
-        !listed
-            && self
-                .folder
-                .read(path)
-                .is_ok_and(|found| found.is_some_and(|bytes| !site::bears_mark(&bytes)))
+    fn foreign<'p>(&self, paths: Vec<&'p str>) -> Result<Vec<&'p str>, Problem> {
+        ownership::foreign(self.folder, self.own, paths, |_| !self.fresh)
     }
 
     /// Files of an earlier build whose ledger is gone. Left in place, they would go on answering.
@@ -76,16 +69,14 @@ impl<'a> Staging<'a> {
         let names = walk.filter_map(|entry| {
             Some(entry.path().strip_prefix(&root).ok()?.to_str()?.replace('\\', "/"))
         });
-        let is_fragment = |path: &str| {
-            self.folder
-                .read(path)
-                .is_ok_and(|found| found.is_some_and(|bytes| site::is_fragment(&bytes)))
+        let is_ours = |path: &str| {
+            fs::read(self.folder.path(path)).is_ok_and(|bytes| site::is_ours(path, &bytes))
         };
         names
             .filter(|path| {
-                paths::is_ours(path)
-                    && SiteFile::find(&ledger.files, path).is_none()
-                    && is_fragment(path)
+                SiteFile::find(&ledger.files, path).is_none()
+                    && paths::is_given_by_builds(path)
+                    && is_ours(path)
             })
             .collect()
     }
@@ -97,12 +88,6 @@ impl<'a> Staging<'a> {
         problems: &mut Vec<Problem>,
     ) -> Result<Written, Problem> {
         self.failure.take().map_or(Ok(()), Err)?;
-        let foreign = self.foreign.get_mut().unwrap_or_else(PoisonError::into_inner);
-        problems.extend(
-            foreign
-                .iter()
-                .map(|path| site::foreign_file(&self.folder.path(path).display().to_string())),
-        );
         let mut files: Vec<_> = self
             .files
             .drain(..)
@@ -110,6 +95,11 @@ impl<'a> Staging<'a> {
             .collect();
         files.par_sort_unstable_by(|a, b| a.0.path.cmp(&b.0.path));
         files.dedup_by(|a, b| a.0.path == b.0.path);
+        let touched = files.iter().filter(|(_, staged)| *staged).map(|(file, _)| &*file.path);
+        let kept: Vec<String> =
+            self.foreign(touched.collect())?.into_iter().map(str::to_owned).collect();
+        problems.extend(kept.iter().map(|path| ownership::kept(self.folder, path)));
+        files.retain(|(file, _)| !kept.contains(&file.path));
         let staged: Vec<_>;
         (ledger.files, staged) = files.into_iter().unzip();
 
@@ -119,6 +109,8 @@ impl<'a> Staging<'a> {
             Vec::new()
         };
         let mut removed = no_longer_needed(ledger, self.own);
+        let theirs = self.foreign(removed.clone())?;
+        removed.retain(|path| !theirs.contains(path));
         removed.extend(orphans.iter().map(String::as_str));
         let mut changed: Vec<_> = ledger
             .files
