@@ -12,7 +12,18 @@ pub const COLUMNS: usize = 16_384;
 /// For the values that one template gives one record.
 pub const TEMPLATE_VALUES: usize = 10_000;
 
-/// How much text aliases and entities may add to a file of this size.
+/// For all the cells of a workbook, however large its file.
+pub const CELL_BYTES: usize = 1 << 30;
+/// For one record.
+pub const SETS: usize = 256;
+/// Those that one XML file declares. The parser looks through all of them for each reference, so
+/// the product of the two is limited as well.
+pub const ENTITIES: usize = 5_000;
+pub const ENTITY_LOOK_UPS: usize = 100_000_000;
+/// How often links may lead into one folder.
+pub const LINKS_TO_A_FOLDER: usize = 32;
+
+/// How much text aliases, entities, and shared or repeated cells may add to a file of this size.
 pub fn expansion(file_bytes: usize) -> usize {
     (32 << 20) + 10 * file_bytes
 }
@@ -42,4 +53,13 @@ pub fn expands_too_far(what: &str, line: usize) -> Problem {
     let cause = format!("{what} expand past the limit of 32 MB plus ten times the file's size");
     Problem::error(Topic::Limit, cause, "Write the values out, or list the file under `exclude`.")
         .on_line(line)
+}
+
+pub fn too_many_entities(line: usize) -> Problem {
+    let cause = format!(
+        "the file declares more than the limit of {ENTITIES} entities, or their number times that \
+         of their uses passes {ENTITY_LOOK_UPS}"
+    );
+    let fix = "Write the characters themselves, as `xmllint --noent --dropdtd` does.";
+    Problem::error(Topic::Limit, cause, fix).on_line(line)
 }

@@ -1,36 +1,13 @@
-//! JSON and JSON Lines. Values are taken raw, so numbers stay as typed and each has its line.
+//! JSON and JSON Lines. serde checks the syntax; the values are then taken from the text itself, so
+//! that numbers stay as typed and each has its line.
 
 use super::documents::check_distinct;
+use super::text::Lines;
 use crate::model::limits;
 use crate::model::node::{Field, Node, Value};
 use crate::model::problem::{Problem, Topic};
-use crate::pipeline::read::text::Lines;
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
-
-/// An object's members in their order, repeated keys included.
-struct Members<'a>(Vec<(String, &'a RawValue)>);
-
-impl<'a> Deserialize<'a> for Members<'a> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Members(Vec::new()))
-    }
-}
-
-impl<'a> Visitor<'a> for Members<'a> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(member) = map.next_entry()? {
-            self.0.push(member);
-        }
-        Ok(self)
-    }
-}
+use std::borrow::Cow;
 
 fn syntax(error: &serde_json::Error, first_line: usize) -> Problem {
     let message = error.to_string();
@@ -44,43 +21,93 @@ fn syntax(error: &serde_json::Error, first_line: usize) -> Problem {
 }
 
 pub fn documents(text: &str) -> Result<Vec<Node<'_>>, Problem> {
-    let lines = Lines::new(text);
-    let line_of = |raw: &str| lines.at(raw.as_ptr().addr() - text.as_ptr().addr());
-    let values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
-    values.map(|raw| node(raw.map_err(|error| syntax(&error, 1))?.get(), &line_of, 0)).collect()
+    let mut walker = Walker { text, at: 0, lines: Lines::new(text) };
+    let checked = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
+    let document = |raw: serde_json::Result<&RawValue>| {
+        walker.at =
+            raw.map_err(|error| syntax(&error, 1))?.get().as_ptr().addr() - text.as_ptr().addr();
+        walker.node(0)
+    };
+    checked.map(document).collect()
 }
 
-fn node<'a>(
-    raw: &'a str,
-    line_of: &impl Fn(&str) -> usize,
-    depth: usize,
-) -> Result<Node<'a>, Problem> {
-    let line = line_of(raw);
-    if depth > limits::NESTING {
-        return Err(limits::too_deep(line));
+/// Goes once through JSON that is known to be well-formed.
+struct Walker<'a> {
+    text: &'a str,
+    at: usize,
+    lines: Lines,
+}
+
+impl<'a> Walker<'a> {
+    /// Moves on to the next value or closing bracket, and gives its first byte.
+    fn peek(&mut self) -> u8 {
+        let rest = &self.text.as_bytes()[self.at..];
+        let gap = rest.iter().take_while(|byte| b" \t\r\n,:".contains(byte)).count();
+        self.at += gap;
+        rest[gap]
     }
-    let invalid = |error| syntax(&error, line);
-    let child = |raw: &'a RawValue| node(raw.get(), line_of, depth + 1);
-    let value = match raw.as_bytes().first() {
-        Some(b'{') => {
-            let members = serde_json::from_str::<Members>(raw).map_err(invalid)?.0.into_iter();
-            let fields = members.map(|(key, raw)| {
-                child(raw).map(|node| Field { key: key.into(), line: node.line, node })
-            });
-            let fields = fields.collect::<Result<Vec<_>, _>>()?;
-            check_distinct(&fields)?;
-            Value::Map(fields)
+
+    fn closes(&mut self) -> bool {
+        let closes = b"]}".contains(&self.peek());
+        self.at += usize::from(closes);
+        closes
+    }
+
+    fn take(&mut self, length: usize) -> &'a str {
+        self.at += length;
+        &self.text[self.at - length..self.at]
+    }
+
+    fn string(&mut self) -> Result<Cow<'a, str>, Problem> {
+        let (rest, line) = (&self.text.as_bytes()[self.at..], self.lines.at(self.at));
+        let mut end = 1;
+        while rest[end] != b'"' {
+            end += if rest[end] == b'\\' { 2 } else { 1 };
         }
-        Some(b'[') => Value::List(
-            serde_json::from_str::<Vec<_>>(raw)
-                .map_err(invalid)?
-                .into_iter()
-                .map(child)
-                .collect::<Result<_, _>>()?,
-        ),
-        Some(b'"') => Value::Text(serde_json::from_str::<String>(raw).map_err(invalid)?.into()),
-        Some(b'n') => Value::Empty,
-        _ => Value::Text(raw.into()),
-    };
-    Ok(Node { line, value })
+        let raw = self.take(end + 1);
+        if !raw.contains('\\') {
+            return Ok(raw[1..end].into());
+        }
+        serde_json::from_str::<String>(raw).map(Cow::from).map_err(|error| syntax(&error, line))
+    }
+
+    fn node(&mut self, depth: usize) -> Result<Node<'a>, Problem> {
+        let first = self.peek();
+        let line = self.lines.at(self.at);
+        if depth > limits::NESTING {
+            return Err(limits::too_deep(line));
+        }
+        let value = match first {
+            b'{' => Value::Map(self.fields(depth)?),
+            b'[' => Value::List(self.items(depth)?),
+            b'"' => Value::Text(self.string()?),
+            _ => {
+                let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
+                match self.take(self.text[self.at..].bytes().take_while(is_part).count()) {
+                    "null" => Value::Empty,
+                    typed => Value::Text(typed.into()),
+                }
+            }
+        };
+        Ok(Node { line, value })
+    }
+
+    fn items(&mut self, depth: usize) -> Result<Vec<Node<'a>>, Problem> {
+        let mut items = Vec::new();
+        self.take(1);
+        while !self.closes() {
+            items.push(self.node(depth + 1)?);
+        }
+        Ok(items)
+    }
+
+    fn fields(&mut self, depth: usize) -> Result<Vec<Field<'a>>, Problem> {
+        let mut fields = Vec::new();
+        self.take(1);
+        while !self.closes() {
+            let (key, node) = (self.string()?, self.node(depth + 1)?);
+            fields.push(Field { key, line: node.line, node });
+        }
+        check_distinct(&fields).map(|()| fields)
+    }
 }

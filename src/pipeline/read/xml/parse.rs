@@ -128,6 +128,10 @@ fn check_shape(text: &str) -> Result<(), Problem> {
 fn check_entities(text: &str) -> Result<(), Problem> {
     let Some(first) = text.find("<!ENTITY") else { return Ok(()) };
     let line = Lines::new(text).at(first);
+    let declared = text.matches("<!ENTITY").count();
+    if declared > limits::ENTITIES {
+        return Err(limits::too_many_entities(line));
+    }
     let mut values = HashMap::new();
     for declaration in
         pattern!(r#"<!ENTITY\s+(?:%\s+)?(\S+)\s+("[^"]*"|'[^']*')"#).captures_iter(text)
@@ -141,23 +145,27 @@ fn check_entities(text: &str) -> Result<(), Problem> {
             .and_modify(|longest: &mut String| longest.push_str(value))
             .or_insert(value.to_owned());
     }
-    let expansion = |text: &str, sizes: &HashMap<&str, usize>| {
-        let references = pattern!(r"&([^\s&;#]+);").captures_iter(text);
-        references
-            .filter_map(|reference| sizes.get(&reference[1]).copied())
-            .fold(0, usize::saturating_add)
-    };
-    // The parser follows entities ten deep.
-    let sizes = (0..=10).fold(HashMap::new(), |sizes, _| {
-        values
-            .iter()
-            .map(|(&name, value)| (name, value.len().saturating_add(expansion(value, &sizes))))
-            .collect()
-    });
-    if expansion(text, &sizes) > limits::expansion(text.len()) {
+    if expanded(text, &values, str::len) > limits::expansion(text.len()) {
         return Err(limits::expands_too_far("the entities", line));
     }
+    if expanded(text, &values, |_| 1).saturating_mul(declared) > limits::ENTITY_LOOK_UPS {
+        return Err(limits::too_many_entities(line));
+    }
     Ok(())
+}
+
+/// Adds up the `weight` of each entity's value, as often as the text would use it.
+fn expanded(text: &str, values: &HashMap<&str, String>, weight: fn(&str) -> usize) -> usize {
+    let total = |text: &str, weights: &HashMap<&str, usize>| {
+        let names = text.split('&').skip(1).filter_map(|rest| Some(rest.split_once(';')?.0));
+        names.filter_map(|name| weights.get(name).copied()).fold(0, usize::saturating_add)
+    };
+    // The parser follows entities ten deep.
+    let weights = (0..=10).fold(HashMap::new(), |inner, _| {
+        let weigh = |value: &str| weight(value).saturating_add(total(value, &inner));
+        values.iter().map(|(&name, value)| (name, weigh(value))).collect()
+    });
+    total(text, &weights)
 }
 
 const WELL_FORMED: &str =
