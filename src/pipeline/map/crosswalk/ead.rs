@@ -1,15 +1,75 @@
 //! A finding aid's top level, after the crosswalk in the EAD tag library. It serves EAD 2002 and
 //! EAD3.
 
-use super::{Derived, attribute, first_filled, joined, words};
+use super::roles::Part;
+use super::text::prose;
+use super::{Derived, attribute, first_filled, joined, roles, words};
 use crate::plumbing::xml::{Element, Tree};
+use regex::{Captures, Regex};
+use std::sync::LazyLock;
 
 /// A note's text without its heading.
 fn note(element: Element) -> String {
     first_filled([
-        joined(element.elements().filter(|part| part.name() != "head").map(words), " "),
+        joined(element.elements().filter(|part| part.name() != "head").map(prose), " "),
         element.text().unwrap_or("").to_owned(),
     ])
+}
+
+/// A name or a subject. EAD3 has its parts as elements; older files keep MARC's `|z` or `$x` in the
+/// text.
+fn heading(element: Element) -> String {
+    static DELIMITER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\s*[|‡ǂ]([a-z0-9])\s*|\s+\$([a-z])\s*").expect("the pattern is valid")
+    });
+    if element.child("part").is_some() {
+        let is_term =
+            !matches!(element.name(), "persname" | "corpname" | "famname" | "name" | "title");
+        return joined(element.all("part").map(words), if is_term { "--" } else { " " });
+    }
+    let separator = |found: &Captures| match found.get(1).or(found.get(2)).map(|code| code.as_str())
+    {
+        Some("v" | "x" | "y" | "z") => "--",
+        _ => " ",
+    };
+    DELIMITER.replace_all(&words(element), separator).into_owned()
+}
+
+/// The names in an `origination` or a `repository`, or else the element itself.
+fn names(holder: Element<'_>) -> Vec<Element<'_>> {
+    let names = holder.select("persname|corpname|famname|name");
+    if names.is_empty() { vec![holder] } else { names }
+}
+
+/// ArchivesSpace lists those who gave the papers here too. They did not make them, and are left
+/// out.
+fn origination(holder: Element, out: &mut Derived) {
+    let label = attribute(holder, "label");
+    for name in names(holder) {
+        let own = roles::greatest([attribute(name, "role"), attribute(name, "relator")]);
+        match (roles::greatest([&label]), own) {
+            (Some(Part::Giver), _) | (None | Some(Part::Other), Some(Part::Giver)) => {}
+            (_, Some(Part::Giver | Part::Helper)) => out.add("contributor", heading(name)),
+            _ if label.eq_ignore_ascii_case("subject") => out.add("subject", heading(name)),
+            _ => out.add("creator", heading(name)),
+        }
+    }
+}
+
+fn access_points(list: Element, out: &mut Derived) {
+    const SUBJECTS: &str = "subject|persname|corpname|famname|occupation|function|title";
+    let is_giver = |name: &Element| {
+        roles::greatest([attribute(*name, "role"), attribute(*name, "relator")])
+            == Some(Part::Giver)
+    };
+    for (key, path) in
+        [("subject", SUBJECTS), ("dcterms:spatial", "geogname"), ("type", "genreform")]
+    {
+        list.select(path)
+            .into_iter()
+            .filter(|term| !is_giver(term))
+            .for_each(|term| out.add(key, heading(term)));
+    }
 }
 
 fn describe(unit: Element, out: &mut Derived) {
@@ -39,15 +99,11 @@ fn describe(unit: Element, out: &mut Derived) {
             ),
         );
     }
-    for (key, path) in [("creator", "did/origination"), ("publisher", "did/repository")] {
-        for holder in unit.select(path) {
-            let names = holder.select("persname|corpname|famname|name");
-            names.iter().for_each(|&name| out.add(key, words(name)));
-            if names.is_empty() {
-                out.add(key, words(holder));
-            }
-        }
-    }
+    unit.select("did/origination").into_iter().for_each(|holder| origination(holder, out));
+    unit.select("did/repository")
+        .into_iter()
+        .flat_map(names)
+        .for_each(|name| out.add("publisher", words(name)));
     for language in unit
         .select("did/langmaterial")
         .iter()
@@ -56,11 +112,7 @@ fn describe(unit: Element, out: &mut Derived) {
     {
         out.add("language", first_filled([attribute(language, "langcode"), words(language)]));
     }
-    for part in unit
-        .elements()
-        .chain(unit.all("descgrp").flat_map(Tree::elements))
-        .filter(|part| part.attribute("audience") != Some("internal"))
-    {
+    for part in unit.elements().chain(unit.all("descgrp").flat_map(Tree::elements)) {
         match part.name() {
             "scopecontent" => out.add("description", note(part)),
             "accessrestrict" | "userestrict" => out.add("rights", note(part)),
@@ -70,17 +122,7 @@ fn describe(unit: Element, out: &mut Derived) {
             "controlaccess" => part
                 .descendants()
                 .filter(|node| node.name() == "controlaccess")
-                .for_each(|headings| {
-                    let subjects = "subject|persname|corpname|famname|occupation|function|title";
-                    out.copy(
-                        headings,
-                        &[
-                            ("subject", subjects),
-                            ("dcterms:spatial", "geogname"),
-                            ("type", "genreform"),
-                        ],
-                    );
-                }),
+                .for_each(|list| access_points(list, out)),
             _ => {}
         }
     }

@@ -1,106 +1,247 @@
 //! After the Library of Congress's crosswalk from MARC 21 to Dublin Core.
+//!
+//! A field in its original script (880) counts as the field that it is linked to.
 
-use super::{Derived, joined, words};
+use super::isbd::{without_closing_mark, without_separator, without_sorting_marks};
+use super::roles::Part;
+use super::text::words;
+use super::{Derived, joined, roles};
+use crate::pipeline::read::xml::marks::effective_tag;
 use crate::plumbing::xml::{Element, Tree};
+use regex::Regex;
+use std::ops::Range;
+use std::sync::LazyLock;
 
-/// A key, the tags that feed it, their subfields, and what joins those.
-#[rustfmt::skip]
-const FIELDS: [(&str, &[&str], &str, &str); 21] = [
-    ("title", &["245"], "abfgknps", " "),
-    ("dcterms:alternative", &["246"], "abnp", " "),
-    ("creator", &["100", "110", "111"], "abcdqn", " "),
-    ("contributor", &["700", "710", "711", "720"], "abcdqn", " "),
-    ("subject", &["600", "610", "611", "630", "650", "653"], "abcdqtvxyz", "--"),
-    ("subject", &["050", "060", "080", "082"], "a", " "),
-    ("dcterms:abstract", &["520"], "ab", " "),
-    ("dcterms:tableOfContents", &["505"], "agrt", " "),
-    ("publisher", &["260", "264"], "ab", " "),
-    ("date", &["260", "264"], "cg", " "),
-    ("type", &["655"], "a", " "),
-    ("dcterms:extent", &["300"], "abc", " "),
-    ("format", &["340"], "a", " "),
-    ("format", &["856"], "q", " "),
-    ("identifier", &["020", "022", "024"], "a", " "),
-    ("source", &["534", "786"], "ot", " "),
-    ("relation", &["490", "530", "760", "762", "765", "767", "770", "772", "773",
-        "774", "775", "776", "777", "780", "785", "787"], "aot", " "),
-    ("dcterms:spatial", &["651", "662", "751", "752"], "abcdxz", "--"),
-    ("dcterms:temporal", &["648"], "a", " "),
-    ("rights", &["506", "540"], "af", " "),
-    ("rights", &["506", "540"], "u", " "),
+/// How a field's subfields become one value.
+#[derive(Clone, Copy)]
+enum Shape {
+    /// A title, name or term, which has no closing stop.
+    Phrase,
+    /// Sentences and abbreviations, which keep theirs.
+    AsTyped,
+    /// With `--` before each of these subfields.
+    Subdivided(&'static str),
+}
+
+struct FieldRule {
+    key: &'static str,
+    /// Separated by spaces.
+    tags: &'static str,
+    subfields: &'static str,
+    shape: Shape,
+}
+
+const fn rule(
+    key: &'static str,
+    tags: &'static str,
+    subfields: &'static str,
+    shape: Shape,
+) -> FieldRule {
+    FieldRule { key, tags, subfields, shape }
+}
+
+const LINKING_TAGS: &str = "490 530 760 762 765 767 770 772 773 774 775 776 777 780 785 787";
+
+const RULES: [FieldRule; 17] = [
+    rule("title", "245", "abfgknps", Shape::Phrase),
+    rule("dcterms:alternative", "246", "abnp", Shape::Phrase),
+    rule("subject", "600 610 611 630 650", "abcdqtvxyz", Shape::Subdivided("vxyz")),
+    rule("subject", "050 060 080 082", "a", Shape::AsTyped),
+    rule("dcterms:abstract", "520", "ab", Shape::AsTyped),
+    rule("dcterms:tableOfContents", "505", "agrt", Shape::AsTyped),
+    rule("type", "655", "a", Shape::Phrase),
+    rule("dcterms:extent", "300", "abc", Shape::AsTyped),
+    rule("format", "340", "a", Shape::Phrase),
+    rule("format", "856", "q", Shape::AsTyped),
+    rule("identifier", "020 022 024", "a", Shape::AsTyped),
+    rule("source", "534 786", "ot", Shape::AsTyped),
+    rule("relation", LINKING_TAGS, "aot", Shape::AsTyped),
+    rule("dcterms:spatial", "651 662 751 752", "abcdxz", Shape::Subdivided("abcdxz")),
+    rule("dcterms:temporal", "648", "a", Shape::Phrase),
+    rule("rights", "506 540", "af", Shape::AsTyped),
+    rule("rights", "506 540", "u", Shape::AsTyped),
 ];
 
 /// Notes that another element takes, or that are the library's own business.
 const NOT_DESCRIPTIONS: [&str; 9] = ["505", "506", "520", "530", "534", "540", "541", "546", "583"];
 
-fn subfields<'a>(field: Element<'a>, codes: &'a str) -> impl Iterator<Item = String> + 'a {
-    field
-        .all("subfield")
-        .filter(move |sub| {
-            sub.attribute("code").is_some_and(|code| code.len() == 1 && codes.contains(code))
-        })
-        .map(words)
+fn coded<'a>(field: Element<'a>, codes: &'a str) -> impl Iterator<Item = (&'a str, String)> {
+    field.all("subfield").filter_map(move |sub| {
+        let code = sub.attribute("code").filter(|code| code.len() == 1 && codes.contains(code))?;
+        Some((code, without_sorting_marks(&words(sub)).into_owned()))
+    })
 }
 
-/// Without the punctuation that led on to a subfield which is left out.
-fn unpunctuated(text: &str) -> String {
-    text.trim_end_matches([' ', '/', ':', ';', ',', '=']).to_owned()
+fn subfields<'a>(field: Element<'a>, codes: &'a str) -> impl Iterator<Item = String> {
+    coded(field, codes).map(|(_, text)| text)
+}
+
+fn value(field: Element, codes: &str, shape: Shape) -> String {
+    // Leader/18 says if the record was made without that punctuation. Any stop is then a word's
+    // own.
+    let leader = field.parent().and_then(|record| record.child("leader")?.text()).unwrap_or("");
+    let is_punctuated = !matches!(leader.chars().nth(18), Some('c' | 'n'));
+    let trimmed = if is_punctuated { without_closing_mark } else { without_separator };
+    let mut text = String::new();
+    for (code, part) in coded(field, codes).filter(|(_, part)| !part.is_empty()) {
+        text = match shape {
+            _ if text.is_empty() => part,
+            Shape::Subdivided(codes) if codes.contains(code) => {
+                format!("{}--{part}", trimmed(&text))
+            }
+            _ => text + " " + &part,
+        };
+    }
+    match shape {
+        Shape::AsTyped => without_separator(&text).to_owned(),
+        _ => trimmed(&text).to_owned(),
+    }
 }
 
 fn resource_type(leader: &str) -> &'static str {
-    match leader.as_bytes().get(6) {
-        Some(b'a' | b'c' | b'd' | b't') => "Text",
-        Some(b'e' | b'f' | b'g' | b'k') => "Image",
-        Some(b'i' | b'j') => "Sound",
-        Some(b'm') => "Software",
-        Some(b'p') => "Collection",
-        Some(b'r') => "PhysicalObject",
+    match leader.chars().nth(6) {
+        Some('a' | 'c' | 'd' | 't') => "Text",
+        Some('e' | 'f' | 'g' | 'k') => "Image",
+        Some('i' | 'j') => "Sound",
+        Some('m') => "Software",
+        Some('p') => "Collection",
+        Some('r') => "PhysicalObject",
         _ => "",
     }
 }
 
-pub fn read(record: Element, out: &mut Derived) {
-    let control = |tag| {
-        record
-            .all("controlfield")
-            .find(|field| field.attribute("tag") == Some(tag))
-            .and_then(|field| field.text())
-            .unwrap_or("")
+fn control<'a>(record: Element<'a>, tag: &str) -> &'a str {
+    let field = record.all("controlfield").find(|field| field.attribute("tag") == Some(tag));
+    field.and_then(|field| field.text()).unwrap_or("")
+}
+
+/// A part of 008, if each of its characters is of the right kind.
+fn fixed(
+    record: Element<'_>,
+    positions: Range<usize>,
+    is_right: fn(&u8) -> bool,
+) -> Option<String> {
+    let part: String =
+        control(record, "008").chars().skip(positions.start).take(positions.len()).collect();
+    (part.len() == positions.len() && part.as_bytes().iter().all(is_right)).then_some(part)
+}
+
+fn with_tags<'a>(record: Element<'a>, tags: &'a [&str]) -> impl Iterator<Item = Element<'a>> {
+    record.all("datafield").filter(|field| tags.contains(&effective_tag(*field)))
+}
+
+/// A main entry (1XX) is the creator and an added one (7XX) a contributor, unless a relator says
+/// otherwise.
+fn name(field: Element, tag: &str, out: &mut Derived) {
+    let relators = subfields(field, if tag.ends_with("11") { "j4" } else { "e4" });
+    let key = match roles::greatest(relators) {
+        Some(Part::Maker) => "creator",
+        None | Some(Part::Other) if tag.starts_with('1') => "creator",
+        _ => "contributor",
     };
-    out.offer_id(control("001").to_owned());
+    out.add(key, value(field, "abcdqn", Shape::Phrase));
+}
+
+/// In 264 the second indicator says who this is. The publisher wins; then the producer of what is
+/// unpublished, the distributor and the printer.
+fn imprint(record: Element, out: &mut Derived) {
+    let function = |field: Element<'_>| match (effective_tag(field), field.attribute("ind2")) {
+        ("264", Some(code @ ("0" | "2" | "3" | "4"))) => code.to_owned(),
+        _ => "1".to_owned(),
+    };
+    let values = |wanted: &str, codes| -> Vec<_> {
+        let fields = with_tags(record, &["260", "264"]).filter(|field| function(*field) == wanted);
+        fields
+            .map(|field| value(field, codes, Shape::Phrase))
+            .filter(|text| !text.is_empty())
+            .collect()
+    };
+    let best = |functions: &[&str], codes| {
+        functions.iter().map(|wanted| values(wanted, codes)).find(|found| !found.is_empty())
+    };
+    best(&["1", "0"], "ab")
+        .into_iter()
+        .flatten()
+        .for_each(|publisher| out.add("publisher", publisher));
+
+    let coded_year = fixed(record, 7..11, u8::is_ascii_digit)
+        .filter(|year| !["0000", "9999"].contains(&&**year));
+    let mut dates = best(&["1", "0", "2", "3"], "cg").unwrap_or_default();
+    // "anfangs" or "[date of publication not identified]" says less than 008 does.
+    let has_year =
+        |date: &String| date.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit));
+    if let Some(year) = coded_year.filter(|_| !dates.iter().any(has_year)) {
+        dates = vec![year];
+    }
+    dates.into_iter().for_each(|date| out.add("date", date));
+    for year in values("4", "c") {
+        out.add(
+            "dcterms:dateCopyrighted",
+            year.trim_start_matches(|c: char| !c.is_ascii_digit()).to_owned(),
+        );
+    }
+}
+
+/// Hubs take the first address for the item's own, so covers and other related things are kept
+/// apart.
+fn links(record: Element, out: &mut Derived) {
+    static BESIDE: LazyLock<Regex> = LazyLock::new(|| {
+        let words = "cover|thumbnail|vorschau|table of \
+                     contents|inhaltsverzeichnis|inhaltstext|description|biographical|rezension";
+        Regex::new(&format!(r"(?i)\b(?:{words})")).expect("the pattern is valid")
+    });
+    let mut fields: Vec<_> = with_tags(record, &["856"]).collect();
+    fields.sort_by_key(|field| field.attribute("ind2") != Some("0"));
+    for field in fields {
+        let is_related = field.attribute("ind2") == Some("2")
+            || subfields(field, "3").any(|part| BESIDE.is_match(&part));
+        for link in subfields(field, "u") {
+            match is_related {
+                true if link.contains(':') => out.add("relation", link),
+                true => {}
+                false => out.add("identifier", link),
+            }
+        }
+    }
+}
+
+/// Older records run their codes together, as in `engger`.
+fn languages(field: Element, out: &mut Derived) {
+    for codes in subfields(field, "a") {
+        let is_run = codes.len() % 3 == 0
+            && codes.bytes().all(|byte| byte.is_ascii_lowercase())
+            && field.attribute("ind2") != Some("7");
+        let length = if is_run { 3 } else { codes.len().max(1) };
+        (0..codes.len())
+            .step_by(length)
+            .for_each(|start| out.add("language", codes[start..start + length].to_owned()));
+    }
+}
+
+pub fn read(record: Element, out: &mut Derived) {
+    out.offer_id(control(record, "001").to_owned());
     out.add(
         "type",
         resource_type(record.child("leader").and_then(|leader| leader.text()).unwrap_or("")).into(),
     );
-    let fixed = |range, valid: fn(&u8) -> bool| {
-        control("008")
-            .get(range)
-            .filter(|part: &&str| part.as_bytes().iter().all(valid))
-            .unwrap_or("")
-            .to_owned()
-    };
-    out.add("language", fixed(35..38, u8::is_ascii_lowercase));
+    out.add("language", fixed(record, 35..38, u8::is_ascii_lowercase).unwrap_or_default());
     for field in record.all("datafield") {
-        let tag = field.attribute("tag").unwrap_or("");
-        for &(key, _, codes, separator) in FIELDS.iter().filter(|(_, tags, ..)| tags.contains(&tag))
-        {
-            out.add(key, unpunctuated(&joined(subfields(field, codes), separator)));
+        let tag = effective_tag(field);
+        for rule in RULES.iter().filter(|rule| rule.tags.split(' ').any(|known| known == tag)) {
+            out.add(rule.key, value(field, rule.subfields, rule.shape));
         }
-        // A first indicator of 0 marks these notes as private.
-        let is_private = ["542", "561"].contains(&tag) && field.attribute("ind1") == Some("0");
         match tag {
-            "041" => subfields(field, "a").for_each(|code| out.add("language", code)),
-            "856" => subfields(field, "u").for_each(|link| out.add("identifier", link)),
-            _ if ("500".."590").contains(&tag)
-                && !NOT_DESCRIPTIONS.contains(&tag)
-                && !is_private =>
-            {
-                out.add("description", joined(subfields(field, "a"), " "));
+            "041" => languages(field, out),
+            "100" | "110" | "111" | "700" | "710" | "711" | "720" => name(field, tag, out),
+            // Each $a is a keyword of its own.
+            "653" => subfields(field, "a")
+                .for_each(|term| out.add("subject", without_closing_mark(&term).to_owned())),
+            _ if ("500".."590").contains(&tag) && !NOT_DESCRIPTIONS.contains(&tag) => {
+                out.add("description", joined(subfields(field, "a"), " "))
             }
             _ => {}
         }
     }
-    if !out.has("date") {
-        out.add("date", fixed(7..11, u8::is_ascii_digit));
-    }
+    imprint(record, out);
+    links(record, out);
 }

@@ -2,16 +2,21 @@
 //! add to it.
 
 mod ead;
+mod isbd;
 mod marc;
 mod mets;
 mod mods;
+mod roles;
 mod tei;
+mod text;
 
 use crate::model::node::Field;
 use crate::model::protocol::format::{DCTERMS_NAMESPACE, EAD, EAD3, MARC21, METS, MODS, TEI};
 use crate::model::term::{ELEMENTS, RECORD_ID, recognise};
 use crate::pipeline::read::Row;
 use crate::plumbing::xml::{Element, Tree};
+pub use mets::main_sections;
+use text::{tidy, words};
 
 struct Derived {
     fields: Vec<Field<'static>>,
@@ -26,27 +31,6 @@ pub fn derive(root: Element, namespace: &str, row: &mut Row) {
     row.fields = derived.fields;
     row.fields.extend(derived.id.clone().map(|id| Field::text(RECORD_ID, id, row.line)));
     row.own_id = derived.id;
-}
-
-/// One line of text, without the marks with which library catalogues bracket a leading article.
-fn tidy(text: &str) -> String {
-    text.replace(['\u{98}', '\u{9c}'], "").split_ascii_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// An element's text, with a space wherever markup breaks the line.
-fn words(element: Element) -> String {
-    let breaks = |node: Element| {
-        node.is_element()
-            && matches!(node.name(), "p" | "lb" | "item" | "l" | "addressline" | "part")
-    };
-    let text_of = |node: Element| {
-        if node.is_text() {
-            node.text().unwrap_or("").to_owned()
-        } else {
-            " ".repeat(breaks(node).into())
-        }
-    };
-    tidy(&element.descendants().map(text_of).collect::<String>())
 }
 
 fn joined(parts: impl IntoIterator<Item = String>, separator: &str) -> String {

@@ -1,10 +1,21 @@
 //! After the Library of Congress's mapping from MODS to Dublin Core.
 
-use super::{Derived, attribute, first_filled, joined, words};
+use super::roles::Part;
+use super::text::is_spaced_script;
+use super::{Derived, attribute, first_filled, joined, roles, words};
 use crate::plumbing::xml::{Element, Tree};
 
-fn title(info: Element) -> String {
-    let main = joined(info.select("nonSort|title").into_iter().map(words), " ").replace("' ", "'");
+/// "The " and "L'" are joined to their title as their language does it, wherever they stand.
+fn article(non_sort: Element) -> String {
+    let (typed, article) = (non_sort.text().unwrap_or(""), words(non_sort));
+    let runs_on = article.ends_with(['\'', '’', '-'])
+        || !(article.ends_with(is_spaced_script) || typed.ends_with(' '));
+    if runs_on { article } else { article + " " }
+}
+
+pub fn title(info: Element) -> String {
+    let main = info.all("nonSort").map(article).collect::<String>()
+        + &joined(info.all("title").map(words), " ");
     let with_subtitle = joined([main].into_iter().chain(info.all("subTitle").map(words)), ": ");
     joined(
         [with_subtitle]
@@ -23,23 +34,11 @@ fn name(element: Element) -> String {
 }
 
 fn is_creator(name: Element) -> bool {
-    let makes = |role: &Element| {
-        let role = role.content().to_lowercase();
-        [
-            "creator",
-            "cre",
-            "author",
-            "aut",
-            "photographer",
-            "pht",
-            "artist",
-            "art",
-            "composer",
-            "cmp",
-        ]
-        .contains(&role.as_str())
-    };
-    name.attribute("usage") == Some("primary") || name.select("role/roleTerm").iter().any(makes)
+    let roles = name
+        .select("role/roleTerm")
+        .into_iter()
+        .flat_map(|term| [term.content(), attribute(term, "valueURI")]);
+    name.attribute("usage") == Some("primary") || roles::greatest(roles) == Some(Part::Maker)
 }
 
 fn resource_type(term: &str) -> &str {
@@ -55,6 +54,66 @@ fn resource_type(term: &str) -> &str {
     }
 }
 
+/// With its qualifier as EDTF marks it, or in a cataloguer's brackets.
+fn date(element: Element) -> String {
+    let text = words(element);
+    let is_bare = text.starts_with(|c: char| c.is_ascii_digit())
+        && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
+    match element.attribute("qualifier") {
+        _ if text.is_empty() || text.contains(['?', '~', '[']) => text,
+        Some("approximate") if is_bare => text + "~",
+        Some("approximate") if text.starts_with(|c: char| c.is_ascii_digit()) => {
+            format!("ca. {text}")
+        }
+        Some("questionable") => text + "?",
+        Some("inferred") if !element.has_attribute("point") => format!("[{text}]"),
+        _ => text,
+    }
+}
+
+/// Single dates, and then ranges. An end that is not given stays open.
+fn dates_and_ranges(elements: &[Element]) -> Vec<String> {
+    let at = |point| -> Vec<_> {
+        let here = elements.iter().filter(|element| element.attribute("point") == point);
+        here.map(|element| date(*element)).filter(|text| !text.is_empty()).collect()
+    };
+    let (starts, ends) = (at(Some("start")), at(Some("end")));
+    // MARC writes 9999 for a serial that goes on.
+    let side = |dates: &[String], position: usize| {
+        dates.get(position).filter(|text| *text != "9999").cloned().unwrap_or("..".into())
+    };
+    // A start beside a whole range is as a rule the same date in another encoding.
+    let count = if starts.is_empty() || ends.is_empty() {
+        starts.len().max(ends.len()).min(1)
+    } else {
+        starts.len().min(ends.len())
+    };
+    let ranges =
+        (0..count).map(|position| format!("{}/{}", side(&starts, position), side(&ends, position)));
+    at(None).into_iter().chain(ranges).collect()
+}
+
+/// The item's page comes first, as hubs expect, and its thumbnail last.
+fn links(mods: Element, out: &mut Derived) {
+    let mut links = mods.select("location/url");
+    links.sort_by_key(|link| match (link.attribute("access"), link.attribute("usage")) {
+        (Some("preview"), _) => 4,
+        (Some("object in context"), _) => 0,
+        (_, Some(usage)) if usage.starts_with("primary") => 1,
+        (Some("raw object"), _) => 3,
+        _ => 2,
+    });
+    let (pages, pictures): (Vec<_>, Vec<_>) =
+        links.into_iter().partition(|link| link.attribute("access") != Some("preview"));
+    let identifiers = mods.all("identifier").filter(|id| !id.has_attribute("invalid"));
+    // Where the page is given only as an identifier, the thumbnail must wait for that.
+    let ordered: Vec<_> = match pages.is_empty() {
+        true => identifiers.chain(pictures).collect(),
+        false => pages.into_iter().chain(pictures).chain(identifiers).collect(),
+    };
+    ordered.into_iter().for_each(|link| out.add("identifier", words(link)));
+}
+
 fn dates(origin: Element, out: &mut Derived) {
     for (key, element) in [
         ("dcterms:created", "dateCreated"),
@@ -62,11 +121,7 @@ fn dates(origin: Element, out: &mut Derived) {
         ("dcterms:dateCopyrighted", "copyrightDate"),
         ("date", "dateOther"),
     ] {
-        let at = |point| {
-            origin.all(element).filter(move |date| date.attribute("point") == point).map(words)
-        };
-        at(None).for_each(|date| out.add(key, date));
-        out.add(key, joined(at(Some("start")).take(1).chain(at(Some("end")).take(1)), "/"));
+        dates_and_ranges(&origin.select(element)).into_iter().for_each(|date| out.add(key, date));
     }
 }
 
@@ -89,9 +144,9 @@ fn subject(subject: Element, out: &mut Derived) {
 }
 
 pub fn read(mods: Element, out: &mut Derived) {
+    let all_are_typed = mods.all("titleInfo").all(|info| info.has_attribute("type"));
     for info in mods.all("titleInfo") {
-        let is_main = info.attribute("type").is_none()
-            || mods.all("titleInfo").all(|other| other.has_attribute("type"));
+        let is_main = all_are_typed || !info.has_attribute("type");
         out.add(if is_main { "title" } else { "dcterms:alternative" }, title(info));
     }
     mods.all("name").for_each(|agent| {
@@ -119,18 +174,15 @@ pub fn read(mods: Element, out: &mut Derived) {
             ("format", "physicalDescription/form|internetMediaType"),
             ("dcterms:extent", "physicalDescription/extent"),
             ("language", "language/languageTerm"),
-            ("identifier", "location/url"),
         ],
     );
-    let is_public = |note: &Element| {
-        !["private", "internal", "admin"]
-            .iter()
-            .any(|kind| attribute(*note, "type").to_lowercase().contains(kind))
+    // A note of such a kind is about the record, not the resource, even where it is public.
+    let describes = |note: &Element| {
+        let kind = attribute(*note, "type").to_lowercase();
+        !["private", "internal", "admin"].iter().any(|word| kind.contains(word))
     };
-    mods.all("note").filter(is_public).for_each(|note| out.add("description", words(note)));
-    mods.all("identifier")
-        .filter(|id| !id.has_attribute("invalid"))
-        .for_each(|id| out.add("identifier", words(id)));
+    mods.all("note").filter(describes).for_each(|note| out.add("description", words(note)));
+    links(mods, out);
     for condition in mods.all("accessCondition") {
         out.add("rights", words(condition));
         out.add("rights", attribute(condition, "href"));

@@ -1,5 +1,6 @@
 //! The TEI header. There is no official crosswalk; this follows the TEI in Libraries guidelines.
 
+use super::text::is_read;
 use super::{Derived, attribute, first_filled, joined, words};
 use crate::plumbing::xml::{Element, Tree};
 
@@ -9,7 +10,9 @@ fn person(holder: Element) -> String {
     let parts = |path| joined(name.select(path).into_iter().map(words), " ");
     let unmarked = name
         .children()
-        .filter(|part| !matches!(part.name(), "idno" | "email" | "affiliation" | "note"))
+        .filter(|part| {
+            !matches!(part.name(), "idno" | "email" | "affiliation" | "note") && is_read(*part)
+        })
         .map(words);
     match parts("surname") {
         surname if surname.is_empty() => joined(unmarked, " "),
@@ -18,13 +21,87 @@ fn person(holder: Element) -> String {
 }
 
 fn date(element: Element) -> String {
-    let span = |from, to| joined([attribute(element, from), attribute(element, to)], "/");
+    let span = |from, to| match [attribute(element, from), attribute(element, to)] {
+        [from, to] if from.is_empty() && to.is_empty() => String::new(),
+        ends => ends.map(|end| first_filled([end, "..".into()])).join("/"),
+    };
     first_filled([
         attribute(element, "when"),
         span("from", "to"),
         span("notBefore", "notAfter"),
         words(element),
     ])
+}
+
+/// A citation's parts, which are marked up and not punctuated.
+fn citation(source: Element) -> String {
+    let is_kept = |text: &Element| {
+        text.ancestors().skip(1).take_while(|holder| *holder != source).all(is_read)
+    };
+    joined(source.descendants().filter(Element::is_text).filter(is_kept).map(words), " ")
+}
+
+/// Fills in what the header leaves to the description of the manuscript.
+fn manuscript(description: Element, out: &mut Derived) {
+    let first_found = |paths: &[&str]| {
+        paths
+            .iter()
+            .map(|path| description.select(path))
+            .find(|found| {
+                found.iter().any(|part| !words(*part).is_empty() || part.attributes().len() > 0)
+            })
+            .unwrap_or_default()
+    };
+    let shelfmark =
+        joined(description.select("msIdentifier/idno").into_iter().take(1).map(words), "");
+    let holder = description
+        .select("msIdentifier/settlement|institution|repository|collection")
+        .into_iter()
+        .map(words);
+    let cited = joined(holder.chain([shelfmark.clone()]), ", ");
+    if !out.has("title") {
+        let titles = first_found(&[
+            "head/title",
+            "head",
+            "msIdentifier/msName",
+            "msContents/msItem|msItemStruct/title",
+        ]);
+        titles.into_iter().for_each(|title| out.add("title", words(title)));
+    }
+    if !out.has("title") {
+        out.add("title", cited.clone());
+    }
+    if !out.has("creator") {
+        description
+            .select("msContents/msItem|msItemStruct/author")
+            .into_iter()
+            .for_each(|author| out.add("creator", person(author)));
+    }
+    let origin = description.select("head").into_iter().chain(description.select("history/origin"));
+    let origin: Vec<_> = origin.flat_map(|part| part.descendants()).collect();
+    if !out.has("dcterms:created") {
+        origin
+            .iter()
+            .filter(|part| part.name() == "origDate")
+            .for_each(|when| out.add("dcterms:created", date(*when)));
+    }
+    origin
+        .iter()
+        .filter(|part| part.name() == "origPlace")
+        .for_each(|place| out.add("dcterms:spatial", words(*place)));
+    if !out.has("language") {
+        let languages =
+            first_found(&["msContents/textLang", "msContents/msItem/textLang", "head/textLang"]);
+        languages.into_iter().for_each(|language| {
+            out.add("language", first_filled([attribute(language, "mainLang"), words(language)]))
+        });
+    }
+    out.copy(
+        description,
+        &[("dcterms:abstract", "msContents/summary"), ("description", "head/note")],
+    );
+    out.add("identifier", shelfmark);
+    out.add("source", cited);
 }
 
 pub fn read(tei: Element, out: &mut Derived) {
@@ -70,11 +147,14 @@ pub fn read(tei: Element, out: &mut Derived) {
         out.copy(terms, &[("rights", "p")]);
     }
     for source in at("fileDesc/sourceDesc/bibl|biblStruct|biblFull") {
-        out.add("source", joined(source.descendants().filter(Element::is_text).map(words), " "));
+        out.add("source", citation(source));
     }
     at("profileDesc/langUsage/language").into_iter().for_each(|language| {
         out.add("language", first_filled([attribute(language, "ident"), words(language)]))
     });
+    at("fileDesc/sourceDesc/msDesc")
+        .into_iter()
+        .for_each(|description| manuscript(description, out));
     if !out.has("language") {
         [tei]
             .into_iter()

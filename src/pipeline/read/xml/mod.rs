@@ -2,6 +2,7 @@
 
 mod dspace;
 mod dublin_core;
+pub mod marks;
 mod parse;
 mod passthrough;
 pub mod response;
@@ -13,7 +14,7 @@ use crate::model::protocol::{Format, NAMESPACE, format};
 use crate::plumbing::xml::{Element, Tree};
 pub use dspace::FILE_NAME as DSPACE_FILE;
 pub use parse::{decode, forbidden_character, parse, without_forbidden};
-pub use passthrough::standalone;
+pub use passthrough::{Omissions, standalone, standalone_without};
 
 /// Documents that may carry Dublin Core about themselves, but are no catalogue records.
 const OTHER_DOCUMENTS: [&str; 6] = ["rss", "feed", "html", "svg", "urlset", "schema"];
@@ -34,12 +35,14 @@ impl Context<'_> {
 
     /// The format to pass an element through in. Dublin Core is not one: it is written afresh.
     fn format_of(&self, element: Element) -> Option<&Format> {
-        // Older EAD has no namespace, and MODS written by hand often loses its own.
-        let by_root = || {
-            [&format::EAD, &format::MODS]
-                .into_iter()
-                .find(|format| format.prefix.as_str() == element.name())
-                .map(|format| &*format.namespace)
+        // Older EAD has no namespace, and MODS and MARCXML often lose theirs.
+        let by_root = || match element.name() {
+            "ead" => Some(&*format::EAD.namespace),
+            "mods" => Some(&*format::MODS.namespace),
+            "record" if !element.select("leader|controlfield|datafield").is_empty() => {
+                Some(&*format::MARC21.namespace)
+            }
+            _ => None,
         };
         let namespace = element.tag_name().namespace().or_else(by_root)?;
         let rewritten = |format: &Format| {

@@ -6,6 +6,8 @@
 use crate::model::protocol::{Format, NAMESPACE};
 use crate::model::record::{Canonical, Payload};
 use crate::plumbing::xml::{Element, Tree, WriteXml, XSI_NAMESPACE};
+use foldhash::{HashMap, HashSet};
+use roxmltree::NodeId;
 use std::borrow::Cow;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -18,7 +20,42 @@ fn push_attribute(xml: &mut String, prefix: &str, name: &str, value: &str) {
     };
 }
 
+/// What to leave out of a copy.
+#[derive(Default)]
+pub struct Omissions {
+    pub removed: HashSet<NodeId>,
+    /// Elements that stay without their text and attributes, because the schema requires them.
+    pub hollowed: HashSet<NodeId>,
+    /// New values for attributes. An empty one removes the attribute.
+    pub attributes: HashMap<NodeId, Vec<(&'static str, String)>>,
+}
+
+impl Omissions {
+    pub fn is_empty(&self) -> bool {
+        self.removed.is_empty() && self.hollowed.is_empty()
+    }
+
+    /// None if the attribute is left out.
+    fn value<'a>(&'a self, element: Element, name: &str, given: &'a str) -> Option<&'a str> {
+        // Required attributes whose values come from the schema's own lists.
+        const REQUIRED: [&str; 5] =
+            ["value", "cols", "coverage", "daotype", "physdescstructuredtype"];
+        if self.hollowed.contains(&element.id()) {
+            return REQUIRED.contains(&name).then_some(given);
+        }
+        match self
+            .attributes
+            .get(&element.id())
+            .and_then(|new| new.iter().find(|(changed, _)| *changed == name))
+        {
+            Some((_, value)) => (!value.is_empty()).then_some(value),
+            None => Some(given),
+        }
+    }
+}
+
 struct Copier<'a> {
+    omissions: &'a Omissions,
     root: Element<'a>,
     format: Option<&'a Format>,
     /// The namespace that elements without one are given: older EAD has none.
@@ -30,10 +67,19 @@ struct Copier<'a> {
 
 /// With a `format`, the root is sure to say where that format's schema is.
 pub fn standalone<'a>(root: Element<'a>, format: Option<&'a Format>) -> Payload {
+    standalone_without(root, format, &Omissions::default())
+}
+
+pub fn standalone_without<'a>(
+    root: Element<'a>,
+    format: Option<&'a Format>,
+    omissions: &'a Omissions,
+) -> Payload {
     let given = format
         .filter(|_| root.tag_name().namespace().is_none())
         .map_or("", |format| &format.namespace);
     let mut copier = Copier {
+        omissions,
         root,
         format,
         given,
@@ -136,10 +182,12 @@ impl<'a> Copier<'a> {
     }
 
     fn attributes(&mut self, element: Element<'a>) {
-        let mut attributes: Vec<_> = element
-            .attributes()
-            .map(|given| (given.namespace().unwrap_or(""), given.name(), given.value()))
-            .collect();
+        let omissions = self.omissions;
+        let kept = |given: roxmltree::Attribute<'a, 'a>| {
+            let value = omissions.value(element, given.name(), given.value())?;
+            Some((given.namespace().unwrap_or(""), given.name(), value))
+        };
+        let mut attributes: Vec<_> = element.attributes().filter_map(kept).collect();
         attributes.retain(|&(namespace, name, _)| {
             !(element == self.root && namespace == XSI_NAMESPACE && name.ends_with("chemaLocation"))
         });
@@ -161,14 +209,19 @@ impl<'a> Copier<'a> {
     }
 
     fn children(&mut self, element: Element<'a>, default: &str) {
+        let Omissions { removed, hollowed, .. } = self.omissions;
+        let is_hollow = hollowed.contains(&element.id());
+        let is_omitted =
+            |child: &Element| removed.contains(&child.id()) || (is_hollow && child.is_text());
+        let kept = || element.children().filter(|child| !is_omitted(child));
         let is_words = |child: Element| {
             child.is_text() && child.text().is_some_and(|text| !text.trim_ascii().is_empty())
         };
         // White space between elements alone is layout: it is served, but is no part of the
         // content.
-        let is_layout = element.elements().next().is_some() && !element.children().any(is_words);
+        let is_layout = kept().any(|child| child.is_element()) && !kept().any(is_words);
         let mut run = String::new();
-        for child in element.children().map(Some).chain([None]) {
+        for child in kept().map(Some).chain([None]) {
             if let Some(text) = child.filter(Element::is_text).and_then(|child| child.text()) {
                 run.push_str(text);
             } else if child.is_none_or(|child| child.is_element()) {

@@ -1,0 +1,69 @@
+//! Takes off the punctuation that a catalogue card puts between and after its parts.
+
+use regex::Regex;
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+/// Words whose full stop is their own.
+#[rustfmt::skip]
+const ABBREVIATIONS: [&str; 52] = [
+    "al", "aufl", "bd", "bde", "bros", "ca", "calif", "cent", "chr", "cie", "co", "comp", "conn",
+    "corp", "dept", "dr", "ed", "eds", "esq", "etc", "fig", "fla", "gebr", "hrsg", "ill", "inc",
+    "jh", "jr", "ltd", "mass", "mme", "mr", "mrs", "no", "nr", "off", "pa", "pp", "prof", "pt",
+    "pub", "publ", "rev", "sr", "st", "univ", "usw", "va", "verl", "vol", "vols", "wash",
+];
+
+/// Without what led on to a part that is left out.
+pub fn without_separator(text: &str) -> &str {
+    text.trim_end_matches([' ', '/', ':', ';', ',', '=', '，', '：', '；', '／', '،'])
+}
+
+/// Without the full stop as well, unless that ends an abbreviation, an initial or an ellipsis.
+pub fn without_closing_mark(text: &str) -> &str {
+    let text = without_separator(text);
+    let Some(open) = text.strip_suffix(['.', '。']).filter(|rest| !rest.ends_with('.')) else {
+        return text;
+    };
+    let word = open.rsplit([' ', '-', '.', '(', '[']).next().unwrap_or_default();
+    let letters = word.chars().filter(|&c| !unicode_normalization::char::is_combining_mark(c));
+    let is_initial =
+        letters.count() == 1 && word.starts_with(|c: char| c.is_uppercase() || c.is_lowercase());
+    let has_inner_stop = word.len() <= 2
+        && open[..open.len() - word.len()].ends_with('.')
+        && word.starts_with(char::is_alphabetic);
+    if is_initial || has_inner_stop || ABBREVIATIONS.contains(&&*word.to_lowercase()) {
+        text
+    } else {
+        without_separator(open)
+    }
+}
+
+/// Without the marks that German and Austrian catalogues put around words that do not sort.
+pub fn without_sorting_marks(text: &str) -> Cow<'_, str> {
+    static MARKED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("<<([^<>]*)>>|¬([^¬]*)¬").expect("the pattern is valid"));
+    MARKED.replace_all(text, "$1$2")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stop_stays_only_where_it_belongs_to_the_word() {
+        for (typed, meant) in [
+            ("1999.", "1999"),
+            ("Mill : a history /", "Mill : a history"),
+            ("Wang, Mou.", "Wang, Mou"),
+            ("王某.", "王某"),
+            ("Mills (Fiction).", "Mills (Fiction)"),
+        ] {
+            assert_eq!(without_closing_mark(typed), meant);
+        }
+        for kept in
+            ["Doe, J.", "Mill & Co.", "Washington, D.C.", "And so ...", "Doe, É.", "Ph.D.", "Why?"]
+        {
+            assert_eq!(without_closing_mark(kept), kept);
+        }
+    }
+}
