@@ -104,15 +104,10 @@ pub fn contents(summary: &Summary) -> Vec<String> {
         read +=
             &format!("; {} left out by skip_if or only_if", counted(summary.rows_filtered, "row"));
     }
-    vec![
-        read + ".",
-        format!(
-            "{}{deleted}, in {}, as {}.",
-            counted(summary.records, "record"),
-            counted(summary.sets, "set"),
-            summary.formats.join(", ")
-        ),
-    ]
+    let held_back = summary.held_back.in_words().map(|kinds| format!("Held back: {kinds}."));
+    let (records, sets) = (counted(summary.records, "record"), counted(summary.sets, "set"));
+    let served = format!("{records}{deleted}, in {sets}, as {}.", summary.formats.join(", "));
+    [Some(read + "."), held_back, Some(served)].into_iter().flatten().collect()
 }
 
 fn history(summary: &Summary) -> String {

@@ -63,11 +63,12 @@ fn for_people(problems: &[Problem], verbose: bool) -> String {
             kind.len()
         );
         // Fields are reported once each, with their counts, so none of them repeats another.
-        let shown = if verbose || kind[0].kind == Topic::UnknownField {
-            kind
-        } else {
-            &kind[..kind.len().min(EXAMPLES)]
-        };
+        let shown =
+            if verbose || matches!(kind[0].kind, Topic::UnknownField | Topic::ValuesReplaced) {
+                kind
+            } else {
+                &kind[..kind.len().min(EXAMPLES)]
+            };
         for same_fix in shown.chunk_by(|a, b| a.fix == b.fix) {
             text.extend(same_fix.iter().map(|problem| format!("  {}\n", located(problem))));
             let _ = writeln!(text, "  fix: {}", same_fix[0].fix);

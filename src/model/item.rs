@@ -80,6 +80,15 @@ pub enum Container {
     Copied(Payload),
 }
 
+impl Naming {
+    pub fn stem(&self) -> Option<&Arc<str>> {
+        match self {
+            Self::Path { stem } | Self::OwnFile { stem } => Some(stem),
+            Self::Row => None,
+        }
+    }
+}
+
 impl Statement {
     pub fn new(term: Term, text: &str, line: usize) -> Self {
         Self { term, text: text.into(), lang: None, line }

@@ -1,6 +1,7 @@
 //! The vocabulary that every stage shares. Nothing here touches a disk or a network.
 
 pub mod config;
+pub mod held_back;
 pub mod item;
 pub mod limits;
 pub mod node;

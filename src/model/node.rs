@@ -1,6 +1,8 @@
 //! The one shape that every reader gives its input: text exactly as typed, with its line.
 
+use super::problem::Problem;
 use std::borrow::Cow;
+use unicode_normalization::UnicodeNormalization;
 
 #[derive(Clone, Debug)]
 pub struct Node<'a> {
@@ -14,6 +16,51 @@ pub enum Value<'a> {
     Text(Cow<'a, str>),
     List(Vec<Node<'a>>),
     Map(Vec<Field<'a>>),
+    /// A spreadsheet's cell that is more than its text.
+    Cell(Box<Cell>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Cell {
+    pub shown: String,
+    /// The number or date without its format, where that reads differently.
+    pub stored: Option<String>,
+    pub link: Link,
+    /// Its column is hidden.
+    pub hidden: bool,
+    /// Why it has no usable value. That matters only if the value is needed.
+    pub fault: Option<Box<Problem>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Link {
+    #[default]
+    None,
+    Address(String),
+    /// By a formula whose result the file does not store.
+    Computed,
+}
+
+impl Value<'_> {
+    /// The trimmed text, if this is a text.
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text.trim()),
+            Self::Cell(cell) => Some(cell.shown.trim()),
+            _ => None,
+        }
+    }
+}
+
+impl From<Cell> for Value<'_> {
+    fn from(cell: Cell) -> Self {
+        match cell {
+            Cell { shown, stored: None, link: Link::None, hidden: false, fault: None } => {
+                Self::Text(shown.into())
+            }
+            _ => Self::Cell(cell.into()),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -42,10 +89,13 @@ impl<'a> Field<'a> {
     }
 }
 
-/// Keys are the same whatever their letter case and surrounding spaces.
+/// Keys are the same whatever their letter case, the spaces around them, and the way in which
+/// Unicode spells an accent.
 pub fn same_key(a: &str, b: &str) -> bool {
     let (a, b) = (a.trim(), b.trim());
-    a.eq_ignore_ascii_case(b) || (!a.is_ascii() && a.to_lowercase() == b.to_lowercase())
+    let same_letters =
+        || a.nfc().flat_map(char::to_lowercase).eq(b.nfc().flat_map(char::to_lowercase));
+    a.eq_ignore_ascii_case(b) || (!a.is_ascii() && !b.is_ascii() && same_letters())
 }
 
 impl<'a> Node<'a> {
@@ -59,6 +109,7 @@ impl<'a> Node<'a> {
         };
         let value = match self.value {
             Value::Empty => Value::Empty,
+            Value::Cell(cell) => Value::Cell(cell),
             Value::Text(text) => Value::Text(text.into_owned().into()),
             Value::List(items) => Value::List(items.into_iter().map(Self::into_owned).collect()),
             Value::Map(fields) => Value::Map(fields.into_iter().map(field).collect()),
@@ -66,12 +117,8 @@ impl<'a> Node<'a> {
         Node { line: self.line, value }
     }
 
-    /// The trimmed text, if this is a text.
     pub fn text(&self) -> Option<&str> {
-        match &self.value {
-            Value::Text(text) => Some(text.trim()),
-            _ => None,
-        }
+        self.value.text()
     }
 
     pub fn fields(&self) -> &[Field<'a>] {
@@ -98,6 +145,7 @@ impl<'a> Node<'a> {
         match &self.value {
             Value::Empty => true,
             Value::Text(text) => text.trim().is_empty(),
+            Value::Cell(cell) => cell.shown.trim().is_empty() && cell.fault.is_none(),
             Value::List(items) => items.iter().all(Self::is_blank),
             Value::Map(fields) => fields.is_empty(),
         }

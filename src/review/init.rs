@@ -6,7 +6,7 @@ use crate::model::config;
 use crate::model::config::{BaseUrl, Patterns};
 use crate::model::problem::{Place, Problem, Topic, counted, quoted};
 use crate::model::protocol::is_repository_identifier;
-use crate::pipeline::read::{load_configuration, walk};
+use crate::pipeline::read::{FileType, SourceFile, Tooling, Walk, load_configuration};
 use crate::plumbing::template::fill;
 use serde_json::json;
 use std::fs;
@@ -62,7 +62,8 @@ impl Initialised {
 
     fn configuration(&mut self, source: &Path, answers: &Answers) -> Result<(), Problem> {
         let files = if source.exists() {
-            walk(source, &Patterns::default(), &[], &mut self.problems)
+            Walk { root: source, exclude: &Patterns::default(), not_sources: &[] }
+                .files(&Place::file(""), &mut self.problems)
         } else {
             Vec::new()
         };
@@ -137,9 +138,11 @@ impl Initialised {
             source.join(config::FILE_NAME),
             &fill("", include_str!("templates/oai-static.yaml.jinja"), &context),
         )?;
-        if files.iter().all(|file| crate::pipeline::read::FileType::of(file, false).is_none())
-            && xml_files == 0
-        {
+        let may_hold_records = |file: &SourceFile| {
+            FileType::of(file.name(), false)
+                .is_some_and(|kind| Tooling::of(file.name(), kind).is_none())
+        };
+        if !files.iter().any(may_hold_records) && groups.is_empty() && xml_files == 0 {
             self.create(
                 source.join("example-record.yaml"),
                 include_str!("templates/example-record.yaml"),

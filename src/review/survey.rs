@@ -5,7 +5,7 @@ use crate::model::node::Field;
 use crate::model::problem::Problem;
 use crate::model::term::recognise;
 use crate::pipeline::read;
-use crate::pipeline::read::{FileType, Reading, Row, Sink, SourceFile};
+use crate::pipeline::read::{FileType, Reading, Row, Sink, SourceFile, Tooling};
 use crate::plumbing::html::looks_like_html;
 use std::collections::{BTreeMap, HashSet};
 
@@ -134,7 +134,14 @@ pub fn survey(files: &[SourceFile], problems: &mut Vec<Problem>) -> (Vec<FileGro
         declared_formats: &[],
         is_wanted: &|name| unmapped.uses(name),
     };
-    for (file, kind) in files.iter().filter_map(|file| Some((file, FileType::of(file, false)?))) {
+    for (file, kind) in
+        files.iter().filter_map(|file| Some((file, FileType::of(file.name(), false)?)))
+    {
+        if let Some(tooling) = Tooling::of(file.name(), kind)
+            && !read::load(file).is_ok_and(|input| tooling.holds_records(&input, kind, &reading))
+        {
+            continue;
+        }
         if kind == FileType::Xml {
             xml_files += 1;
             continue;

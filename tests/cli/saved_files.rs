@@ -1,7 +1,7 @@
 //! One catalogue, saved the many ways that people save it.
 
 use crate::support::*;
-use std::io::{Cursor, Write};
+use crate::workbooks::*;
 
 const CSV: &str = "id,title,date\n007,\"Bücher, alt\",1850\n8,Zwei,1850-03-01\n";
 const YAML: &str =
@@ -15,86 +15,30 @@ fn latin1(text: &str) -> Vec<u8> {
     text.chars().map(|c| c as u8).collect()
 }
 
-fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in files {
-        zip.start_file(
-            *name,
-            zip::write::SimpleFileOptions::default()
-                .compression_method(zip::CompressionMethod::Stored),
-        )
-        .unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
 pub fn xlsx() -> Vec<u8> {
     xlsx_ending_in("")
 }
 
 fn xlsx_ending_in(last_cells: &str) -> Vec<u8> {
-    let text = |text| format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#);
-    let rows = [
-        text("Our catalogue"),
-        ["id", "title", "date"].map(text).concat(),
-        text("007") + &text("Bücher, alt") + "<c><v>1850</v></c>",
-        format!("<c><v>8</v></c>{}{}", text("Zwei"), text("1850-03-01")),
+    Xlsx::default().with_rows(&[
+        cells("Our catalogue"),
+        cells("id|title|date"),
+        cells("007|Bücher, alt") + "<c><v>1850</v></c>",
+        format!("<c><v>8</v></c>{}", cells("Zwei|1850-03-01")),
         last_cells.into(),
-    ];
-    let relation = |kind, target| {
-        format!(
-            r#"<Relationships><Relationship Id="r1"
-            Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}"
-            Target="{target}"/></Relationships>"#
-        )
-    };
-    zipped(&[
-        ("_rels/.rels", &relation("officeDocument", "xl/workbook.xml")),
-        (
-            "xl/workbook.xml",
-            r#"<workbook
-            xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships">
-            <sheets><sheet name="S" sheetId="1" r:id="r1"/></sheets></workbook>"#,
-        ),
-        ("xl/_rels/workbook.xml.rels", &relation("worksheet", "worksheets/sheet1.xml")),
-        (
-            "xl/worksheets/sheet1.xml",
-            &format!(
-                "<worksheet><sheetData>{}</sheetData></worksheet>",
-                rows.map(|row| format!("<row>{row}</row>")).concat()
-            ),
-        ),
     ])
 }
 
 pub fn ods() -> Vec<u8> {
-    let text = |text| {
-        format!(
-            r#"<table:table-cell office:value-type="string"><text:p>{text}</text:p>
-            </table:table-cell>"#
-        )
-    };
-    let typed = |kind, name, value| {
-        format!(r#"<table:table-cell office:value-type="{kind}" office:{name}="{value}"/>"#)
-    };
+    let number =
+        |value| format!("<table:table-cell office:value-type='float' office:value='{value}'/>");
+    let date = "<table:table-cell office:value-type='date' office:date-value='1850-03-01'/>";
     let rows = [
-        ["id", "title", "date"].map(text).concat(),
-        text("007") + &text("Bücher, alt") + &typed("float", "value", "1850"),
-        typed("float", "value", "8") + &text("Zwei") + &typed("date", "date-value", "1850-03-01"),
+        ods_cells("id|title|date"),
+        ods_cells("007|Bücher, alt") + &number(1850),
+        number(8) + &ods_cells("Zwei") + date,
     ];
-    let rows = rows.map(|row| format!("<table:table-row>{row}</table:table-row>")).concat();
-    zipped(&[
-        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
-        ("META-INF/manifest.xml", "<manifest:manifest/>"),
-        (
-            "content.xml",
-            &format!(
-                r#"<office:document-content><table:table table:name="S">{rows}</table:table>
-                </office:document-content>"#
-            ),
-        ),
-    ])
+    ods_with("", &rows.map(|cells| ods_row("", &cells)))
 }
 
 #[test]
@@ -108,7 +52,8 @@ fn every_way_of_saving_gives_the_same_records() {
         r#"{"id": "007", "title": "B\u00fccher, alt", "date": 1850}"#,
         r#"{"id": 8, "title": "Zwei", "date": "1850-03-01", "rights": null}"#,
     ];
-    let variants: [(&str, Vec<u8>); 18] = [
+    let variants: [(&str, Vec<u8>); 19] = [
+        ("totals.csv", format!("{CSV}Total,,3700\n").into()),
         ("bom.csv", format!("\u{feff}{}", CSV.replace('\n', "\r\n")).into()),
         ("utf16.csv", utf16(CSV)),
         ("mac.CSV", CSV.replace('\n', "\r").into()),
@@ -192,6 +137,6 @@ fn a_formula_gives_its_stored_result_and_is_never_taken_as_empty() {
         .write("a.xlsx", xlsx_ending_in("<c><v>9</v></c><c><f>B4</f><v/></c><c><v>1850</v></c>"));
     assert_says(
         &archive.fails("build"),
-        &["a.xlsx:5: a cell holds a formula that has never been calculated"],
+        &["a.xlsx:5: the cell B5 of the sheet \"Items\" holds a formula that has never been"],
     );
 }

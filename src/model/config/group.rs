@@ -2,7 +2,7 @@
 
 use super::rule::{FieldPath, rules};
 use super::section::Section;
-use super::{About, Patterns, Piece, Rule, illegal_set};
+use super::{About, Patterns, Rule, illegal_set};
 use crate::model::node::{Node, Value, same_key};
 use crate::model::problem::{Problem, Topic, nearest, quoted};
 use crate::model::protocol::SetSpec;
@@ -26,11 +26,20 @@ pub enum Sets {
     },
 }
 
+/// What hiding a row or a column means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Hidden {
+    Publish,
+    Skip,
+}
+
 /// What a reader must be told of a file, where it cannot see it.
 #[derive(Default)]
 pub struct Layout {
     pub encoding: Option<&'static Encoding>,
     pub delimiter: Option<u8>,
+    /// Whether a quote in a table encloses a value, or is text.
+    pub quotes: Option<bool>,
     pub sheet: Option<String>,
     pub header_row: Option<usize>,
     /// The key under which a file keeps its list of records.
@@ -55,6 +64,11 @@ pub struct Group {
     pub fields: Vec<(Term, Vec<Rule>)>,
     pub ignore: Vec<String>,
     pub about: Option<About>,
+    /// Overrides the configuration's.
+    pub publish_private: Option<bool>,
+    pub hidden: Option<Hidden>,
+    /// Texts that stand for no value. None if the configuration has not said.
+    pub placeholders: Option<Vec<String>>,
 }
 
 impl Layout {
@@ -67,6 +81,7 @@ impl Layout {
             encoding: section.parsed("encoding", encoding),
             delimiter: section
                 .choice("delimiter", &[(",", b','), (";", b';'), ("tab", b'\t'), ("|", b'|')]),
+            quotes: section.flag("quotes"),
             sheet: section.text("sheet"),
             header_row: section.number("header_row", 1),
             records: section.text("records"),
@@ -80,7 +95,7 @@ impl Group {
         section.require("files", "files: \"*.csv\"");
         let group = Self {
             line: node.line,
-            files: Patterns::new(section.each("files", Patterns::glob)),
+            files: Patterns::from_section(&mut section, "files"),
             layout: Layout::from_section(&mut section),
             id: rules(section.items("id"), section.problems),
             oai_identifier: rules(section.items("oai_identifier"), section.problems),
@@ -91,6 +106,10 @@ impl Group {
             only_if: conditions(&mut section, "only_if"),
             mapped_only: section.flag("auto") == Some(false),
             html: section.flag("html").unwrap_or(false),
+            publish_private: section.flag("publish_private"),
+            hidden: section
+                .choice("hidden", &[("publish", Hidden::Publish), ("skip", Hidden::Skip)]),
+            placeholders: section.words("placeholders"),
             fields: fields(&mut section),
             ignore: section.each("ignore", |name| Ok(name.to_owned())),
             about: section.node("about").map(|node| About::from_node(node, section.problems)),
@@ -101,13 +120,24 @@ impl Group {
 
     /// Whether a field of this name would be used: it is recognised, or a setting names it.
     pub fn uses(&self, name: &str) -> bool {
-        is_own_key(name)
-            || recognise(name).is_some()
-            || self.named_fields().any(|field| same_key(&field.name, name))
+        is_own_key(name) || recognise(name).is_some() || self.names(name)
+    }
+
+    pub fn names(&self, name: &str) -> bool {
+        self.named_fields().any(|field| same_key(&field.name, name))
     }
 
     pub fn ignores(&self, name: &str) -> bool {
         self.ignore.iter().any(|ignored| same_key(ignored, name))
+    }
+
+    /// The fields whose values the mapping publishes.
+    pub fn mapped_fields(&self) -> impl Iterator<Item = &FieldPath> {
+        self.fields.iter().flat_map(|(_, rules)| rules).flat_map(Rule::fields)
+    }
+
+    pub fn filter_fields(&self) -> impl Iterator<Item = &FieldPath> {
+        self.skip_if.iter().chain(&self.only_if).map(|condition| &condition.field)
     }
 
     /// Every field that the group's settings name.
@@ -116,14 +146,9 @@ impl Group {
             Sets::Own => &[][..],
             Sets::Chosen { rules, .. } => rules,
         };
-        let rules =
-            (self.id.iter().chain(&self.oai_identifier).chain(&self.datestamp).chain(for_sets))
-                .chain(self.fields.iter().flat_map(|(_, rules)| rules));
-        let in_rules = rules.flat_map(|rule| &rule.pieces).filter_map(|piece| match piece {
-            Piece::Field(field) => Some(field),
-            Piece::Text(_) => None,
-        });
-        in_rules.chain(self.skip_if.iter().chain(&self.only_if).map(|condition| &condition.field))
+        let for_header =
+            self.id.iter().chain(&self.oai_identifier).chain(&self.datestamp).chain(for_sets);
+        for_header.flat_map(Rule::fields).chain(self.mapped_fields()).chain(self.filter_fields())
     }
 }
 

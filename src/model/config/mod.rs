@@ -4,6 +4,7 @@ mod about;
 mod base_url;
 mod group;
 mod patterns;
+mod replacement;
 mod rule;
 pub mod section;
 use super::protocol;
@@ -14,9 +15,10 @@ use crate::model::protocol::{
 };
 pub use about::{About, Provenance};
 pub use base_url::BaseUrl;
-pub use group::{Condition, Group, Layout, Sets};
+pub use group::{Condition, Group, Hidden, Layout, Sets};
 pub use patterns::Patterns;
-pub use rule::{Piece, Rule};
+pub use replacement::Replacement;
+pub use rule::{CellSide, FieldPath, Piece, Rule};
 use section::Section;
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -48,6 +50,9 @@ pub struct Config {
     pub sources: Vec<Group>,
     pub formats: Vec<Format>,
     pub qualified_dc: bool,
+    /// Formats whose originals are not served.
+    pub withhold: Vec<MetadataPrefix>,
+    pub publish_private: bool,
     pub about: About,
     pub plain_budget: usize,
     pub static_repository: bool,
@@ -60,6 +65,7 @@ impl Config {
         top.require("base_url", "base_url: https://archive.example.org/oai");
         top.require("admin_email", "admin_email: oai@example.org");
         let base_url = top.parsed("base_url", BaseUrl::parse);
+        let formats = formats(&mut top);
         let config = Self {
             name: top.text("name").unwrap_or_default(),
             admin_emails: top.each("admin_email", email),
@@ -74,7 +80,7 @@ impl Config {
                 .unwrap_or(DeletedRecords::Persistent),
             keep_deleted: top.duration("keep_deleted").unwrap_or(Duration::from_secs(180 * 86_400)),
             page_size: top.number("page_size", 1).unwrap_or(100),
-            exclude: Patterns::new(top.each("exclude", Patterns::glob)),
+            exclude: Patterns::from_section(&mut top, "exclude"),
             sets: sets(&mut top),
             previous: top.text("previous"),
             deploy_window: top.duration("deploy_window").unwrap_or(Duration::from_secs(600)),
@@ -86,7 +92,9 @@ impl Config {
                 .iter()
                 .map(|node| Group::from_node(node, top.problems))
                 .collect(),
-            formats: formats(&mut top),
+            withhold: top.each("withhold", |text| original_format(text, &formats)),
+            publish_private: top.flag("publish_private").unwrap_or(false),
+            formats,
             qualified_dc: top.flag("qualified_dc").unwrap_or(false),
             about: top
                 .node("about")
@@ -114,6 +122,20 @@ pub fn email(text: &str) -> Result<String, String> {
                 .into())
         }
     }
+}
+
+/// A format that sources can be written in. Fails with the fix.
+fn original_format(text: &str, declared: &[Format]) -> Result<MetadataPrefix, String> {
+    let is_original = |known: &&Format| {
+        declared.contains(known) || ![&format::OAI_DC, &format::OAI_QDC].contains(known)
+    };
+    let prefixes: Vec<_> =
+        format::known(declared).filter(is_original).map(|known| &known.prefix).collect();
+    let found = prefixes.iter().find(|prefix| prefix.as_str() == text);
+    found.map(|&prefix| prefix.clone()).ok_or_else(|| {
+        let names: Vec<_> = prefixes.iter().map(|prefix| prefix.as_str()).collect();
+        format!("Write one of: {}.", names.join(", "))
+    })
 }
 
 fn repository_identifier(top: &mut Section, base_url: Option<&BaseUrl>) -> String {

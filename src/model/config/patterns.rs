@@ -1,32 +1,77 @@
-use globset::{Glob, GlobBuilder, GlobSet};
+//! File patterns. As in `.gitignore`, one without a slash matches at any depth.
 
-/// File patterns. As in `.gitignore`, one without a slash matches at any depth.
+use super::section::Section;
+use globset::{Glob, GlobBuilder, GlobSet};
+use unicode_normalization::UnicodeNormalization;
+
+pub struct Pattern {
+    pub text: String,
+    pub line: usize,
+}
+
 #[derive(Default)]
-pub struct Patterns(GlobSet);
+pub struct Patterns {
+    pub typed: Vec<Pattern>,
+    set: GlobSet,
+}
+
+/// Fails with the fix. Accents are composed, as they are in the paths that the walk gives.
+fn glob(text: &str, any_case: bool) -> Result<Glob, String> {
+    let text: String = text.trim_end_matches('/').nfc().collect();
+    let pattern = match text.strip_prefix("./").or_else(|| text.strip_prefix('/')) {
+        Some(anchored) => anchored.to_owned(),
+        None if text.contains('/') => text,
+        None => format!("**/{text}"),
+    };
+    let mut builder = GlobBuilder::new(&pattern);
+    let built =
+        builder.literal_separator(true).backslash_escape(true).case_insensitive(any_case).build();
+    built.map_err(|error| {
+        format!("Write a pattern such as \"drafts/**\" or \"*.csv\" ({}).", error.kind())
+    })
+}
+
+/// A path's folders, outermost first, and the path itself.
+fn with_folders(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end]).chain([path])
+}
 
 impl Patterns {
-    /// Fails with the fix.
-    pub fn glob(text: &str) -> Result<Glob, String> {
-        let text = text.trim_end_matches('/');
-        let pattern = match text.strip_prefix("./").or_else(|| text.strip_prefix('/')) {
-            Some(anchored) => anchored.to_owned(),
-            None if text.contains('/') => text.to_owned(),
-            None => format!("**/{text}"),
-        };
-        let built =
-            GlobBuilder::new(&pattern).literal_separator(true).backslash_escape(true).build();
-        built.map_err(|error| {
-            format!("Write a pattern such as \"drafts/**\" or \"*.csv\" ({}).", error.kind())
-        })
-    }
-
-    pub fn new(globs: Vec<Glob>) -> Self {
-        Self(GlobSet::new(globs).unwrap_or_default())
+    pub fn from_section(section: &mut Section, key: &'static str) -> Self {
+        let (mut typed, mut globs) = (Vec::new(), Vec::new());
+        for node in section.items(key) {
+            if let Some(glob) = section.convert(key, node, |text| glob(text, false)) {
+                typed.push(Pattern {
+                    text: node.text().unwrap_or_default().nfc().collect(),
+                    line: node.line,
+                });
+                globs.push(glob);
+            }
+        }
+        Self { typed, set: GlobSet::new(globs).unwrap_or_default() }
     }
 
     /// `path` is relative to the source folder. Matching one of its folders is enough.
     pub fn matches(&self, path: &str) -> bool {
-        let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        !self.0.is_empty() && folders.chain([path]).any(|part| self.0.is_match(part))
+        !self.set.is_empty() && with_folders(path).any(|part| self.set.is_match(part))
+    }
+
+    /// The positions of the patterns that match exactly this path.
+    pub fn matching(&self, path: &str) -> Vec<usize> {
+        if self.set.is_empty() { Vec::new() } else { self.set.matches(path) }
+    }
+
+    /// Whether a pattern spells out this file's name, and does not just take it in with others.
+    pub fn spell_out(&self, name: &str) -> bool {
+        self.typed.iter().any(|pattern| pattern.text.rsplit('/').next() == Some(name))
+    }
+}
+
+impl Pattern {
+    /// What it would match among these paths, but for letter case or the direction of its slashes.
+    pub fn near_miss<'p>(&self, paths: impl Iterator<Item = &'p str>) -> Option<&'p str> {
+        let loose =
+            glob(&self.text.replace('\\', "/").to_lowercase(), true).ok()?.compile_matcher();
+        paths.flat_map(with_folders).find(|part| loose.is_match(part.to_lowercase()))
     }
 }

@@ -1,5 +1,6 @@
 //! One rule of a mapping: where values come from, and what is done to them.
 
+use super::Replacement;
 use super::section::Section;
 use crate::model::node::Node;
 use crate::model::problem::Problem;
@@ -27,9 +28,23 @@ pub struct Rule {
     pub pieces: Vec<Piece>,
     /// Overrides the group's; empty for no splitting.
     pub separator: Option<String>,
-    pub replace: Vec<(String, String)>,
+    pub replace: Vec<Replacement>,
+    pub cell: Option<CellSide>,
     pub html: Option<bool>,
     pub lang: Option<String>,
+}
+
+/// Which text of a spreadsheet's cell is meant.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum CellSide {
+    Shown,
+    Stored,
+    Link,
+}
+
+impl CellSide {
+    const NAMED: [(&str, Self); 3] =
+        [("shown", Self::Shown), ("stored", Self::Stored), ("link", Self::Link)];
 }
 
 /// A field's name, or a template with `{fields}` in it.
@@ -67,6 +82,13 @@ pub fn rules(nodes: &[Node], problems: &mut Vec<Problem>) -> Vec<Rule> {
 }
 
 impl Rule {
+    pub fn fields(&self) -> impl Iterator<Item = &FieldPath> {
+        self.pieces.iter().filter_map(|piece| match piece {
+            Piece::Field(field) => Some(field),
+            Piece::Text(_) => None,
+        })
+    }
+
     pub fn from_node(node: &Node, problems: &mut Vec<Problem>) -> Self {
         let template = |text: &str| pieces(text, node.line);
         if node.text().is_some() {
@@ -89,10 +111,9 @@ impl Rule {
         let rule = Rule {
             pieces,
             replace: replacements
-                .map(|entry| {
-                    (entry.key.to_string(), entry.node.text().unwrap_or_default().to_owned())
-                })
+                .map(|field| Replacement::from_field(field, section.problems))
                 .collect(),
+            cell: section.choice("cell", &CellSide::NAMED),
             separator: section
                 .literal("separator")
                 .map(|text| if text == "none" { String::new() } else { text }),

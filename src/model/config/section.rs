@@ -144,6 +144,17 @@ impl<'a, 'p> Section<'a, 'p> {
         }
     }
 
+    /// A list of texts, where an empty list differs from none. A bare `null` in it is that word.
+    pub fn words(&mut self, key: &'static str) -> Option<Vec<String>> {
+        self.known.push(key);
+        let items = self.entries.iter().find(|entry| entry.key == key)?.node.items();
+        let word = |node: &Node| match node.value {
+            Value::Empty => Some("null".to_owned()),
+            _ => self.convert(key, node, |text| Ok(text.to_owned())),
+        };
+        Some(items.iter().filter_map(word).collect())
+    }
+
     pub fn flag(&mut self, key: &'static str) -> Option<bool> {
         self.parsed(key, flag)
     }

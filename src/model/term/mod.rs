@@ -2,7 +2,7 @@
 
 mod spelling;
 
-pub use spelling::{RECORD_ID, is_internal, is_own_key, recognise};
+pub use spelling::{RECORD_ID, Recognised, is_internal, is_own_key, recognise};
 
 pub const ELEMENTS: [&str; 15] = [
     "title",
@@ -59,7 +59,8 @@ const REFINEMENTS: [(&str, &str); 52] = [
     ("edm:currentLocation", ""),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Terms are ordered as they are served: an element before its refinements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Term {
     /// A position in `ELEMENTS`, or past its end.
     element: u8,
@@ -106,17 +107,31 @@ impl Term {
         self.refinement.map(|position| REFINEMENTS[usize::from(position)].0)
     }
 
-    /// The order in which terms are served: an element before its refinements.
-    pub fn rank(self) -> (u8, Option<u8>) {
-        (self.element, self.refinement)
-    }
-
     pub fn is_served(self, qualified_dc: bool) -> bool {
         qualified_dc || self.element().is_some()
     }
 
     pub fn is_prose(self) -> bool {
         matches!(self.element(), Some("title" | "description" | "rights"))
+    }
+
+    /// Whether a cell with a link should give its address, and not its label.
+    pub fn wants_link(self) -> bool {
+        const LINKS: [&str; 7] = [
+            "edm:isShownAt",
+            "edm:isShownBy",
+            "edm:preview",
+            "edm:object",
+            "edm:hasView",
+            "edm:rights",
+            "dcterms:license",
+        ];
+        self == Self::IDENTIFIER || self.refinement().is_some_and(|name| LINKS.contains(&name))
+    }
+
+    /// As a mapping would write it.
+    pub fn name(self) -> &'static str {
+        self.refinement().or(self.element()).unwrap_or_default()
     }
 
     /// Whether a mapping for this term takes the place of a field recognised as `other`.

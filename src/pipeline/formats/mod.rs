@@ -7,13 +7,16 @@ pub mod oai_dc;
 mod oai_qdc;
 
 use crate::model::config::Config;
+use crate::model::held_back::{Held, HeldBack};
 use crate::model::item::{Content, Item};
-use crate::model::problem::Problem;
-use crate::model::protocol::MetadataPrefix;
+use crate::model::limits;
+use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::format::{OAI_DC, OAI_QDC};
+use crate::model::protocol::{MetadataPrefix, SetSpec};
 use crate::model::record::Record;
 use choose::{Candidate, Standing};
 use rayon::prelude::*;
+use std::collections::HashSet;
 
 #[derive(Default)]
 pub struct Formatted {
@@ -22,13 +25,20 @@ pub struct Formatted {
     /// For each live identifier, the item that its oai_dc is written from. Empty unless asked for.
     pub items: Vec<Item>,
     pub problems: Vec<Problem>,
+    pub held_back: HeldBack,
 }
 
 /// `items` is ordered by identifier. Unless they are to be kept, each is freed once it is written.
 pub fn write_all(mut items: Vec<Item>, config: &Config, keep_items: bool) -> Formatted {
     let write_one = |mut done: Formatted, namesakes: &mut [Item]| {
         let offered = namesakes.iter().flat_map(|item| candidates(item, config)).collect();
-        let chosen = choose::one_a_format(offered, &mut done.problems);
+        let mut chosen = choose::one_a_format(offered, &mut done.problems);
+        let withheld = chosen.extract_if(.., |one| config.withhold.contains(&one.record.prefix));
+        done.held_back.add(
+            Held::WithheldOriginals,
+            withheld.filter(|one| one.record.metadata.is_some()).count(),
+        );
+        done.problems.extend(chosen.first().and_then(|one| too_many_sets(&one.record)));
         let is_live_dc =
             |one: &&Candidate| one.record.prefix == OAI_DC.prefix && one.record.metadata.is_some();
         if let Some(main) = chosen.iter().find(is_live_dc).filter(|_| keep_items) {
@@ -48,8 +58,25 @@ pub fn write_all(mut items: Vec<Item>, config: &Config, keep_items: bool) -> For
         all.records.extend(batch.records);
         all.items.extend(batch.items);
         all.problems.extend(batch.problems);
+        all.held_back.append(batch.held_back);
     }
     all
+}
+
+/// A record stands in the list of each of its sets, and names all of them there.
+fn too_many_sets(record: &Record) -> Option<Problem> {
+    let with_ancestors = || record.sets.iter().flat_map(SetSpec::lineage);
+    with_ancestors().nth(limits::SETS)?;
+    let count = with_ancestors().collect::<HashSet<_>>().len();
+    (count > limits::SETS).then(|| {
+        let cause = format!(
+            "the record is in {count} sets, those above them included, which is more than the \
+             limit of {}",
+            limits::SETS
+        );
+        let fix = "Publish such terms as `subject`, and choose broader `sets`.";
+        Problem::error(Topic::Limit, cause, fix).at(record.place.clone())
+    })
 }
 
 /// The records that one item could be served as.

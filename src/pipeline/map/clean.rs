@@ -30,7 +30,7 @@ fn is_language_tag(tag: &str) -> bool {
 /// None if nothing is left.
 pub fn clean(value: Uncleaned, problems: &mut Vec<Problem>) -> Option<Statement> {
     let Uncleaned { term, mut text, lang, is_html, line } = value;
-    let name = term.refinement().or(term.element()).unwrap_or_default();
+    let name = term.name();
     let mut warn = |problem: Problem| problems.push(problem.on_line(line));
     if is_html {
         text = html_to_text(&text).into();

@@ -1,29 +1,106 @@
-//! `skip_if` and `only_if`.
+//! `skip_if` and `only_if`. In doubt, a row stays out.
 
-use super::rules;
+use super::{rules, truth};
 use crate::model::config::{Condition, Group, section};
 use crate::model::node::same_key;
+use crate::model::problem::{Problem, Topic, quoted};
 use crate::pipeline::read::Row;
 
+/// Words in the name of a field that is a tick box, and not one that only has to be filled.
+const TICK_BOXES: [&str; 12] = [
+    "public",
+    "publish",
+    "published",
+    "online",
+    "visible",
+    "approved",
+    "cleared",
+    "öffentlich",
+    "freigabe",
+    "veröffentlichen",
+    "publié",
+    "公开",
+];
+
 /// `skip_if` leaves a row out if any of its conditions holds, `only_if` unless all do.
-pub fn admit(group: &Group, row: &Row) -> bool {
-    let holds = |condition| holds(condition, row);
-    !group.skip_if.iter().any(holds) && group.only_if.iter().all(holds)
-}
-
-fn holds(condition: &Condition, row: &Row) -> bool {
-    let nodes = rules::filled(row, &condition.field.name);
-    let texts = || nodes.iter().map(|node| node.tagged_text().map_or("…", |(text, _)| text));
-    let has = |value: &String| {
-        texts().any(|text| is_equal(text, value)) || (value.is_empty() && nodes.is_empty())
+pub fn admit(group: &Group, row: &Row, problems: &mut Vec<Problem>) -> bool {
+    let is_skipped = |condition: &Condition| skips(condition, &texts(row, condition));
+    let is_allowed = |condition: &Condition| {
+        allows(condition, &texts(row, condition)).unwrap_or_else(|doubt| {
+            problems.push(doubt.on_line(row.line));
+            false
+        })
     };
-    match &condition.values[..] {
-        [] => texts().any(|text| !text.eq_ignore_ascii_case("false")),
-        values => values.iter().any(has),
-    }
+    !group.skip_if.iter().any(is_skipped) && group.only_if.iter().all(is_allowed)
 }
 
-/// Spreadsheets turn 1 into TRUE and back.
-fn is_equal(a: &str, b: &str) -> bool {
-    same_key(a, b) || section::flag(a).is_ok_and(|flag| section::flag(b) == Ok(flag))
+fn texts<'r>(row: &'r Row, condition: &Condition) -> Vec<&'r str> {
+    let nodes = rules::filled(row, &condition.field.name).into_iter();
+    nodes.map(|node| node.tagged_text().map_or("…", |(text, _)| text)).collect()
+}
+
+fn has_listed_value(
+    condition: &Condition,
+    texts: &[&str],
+    is_equal: impl Fn(&str, &str) -> bool,
+) -> bool {
+    let has = |value: &String| {
+        texts.iter().any(|text| is_equal(text, value)) || (value.is_empty() && texts.is_empty())
+    };
+    condition.values.iter().any(has)
+}
+
+fn skips(condition: &Condition, texts: &[&str]) -> bool {
+    if condition.values.is_empty() {
+        return texts.iter().any(|text| !text.eq_ignore_ascii_case("false"));
+    }
+    has_listed_value(condition, texts, |text, value| match section::flag(value) {
+        Ok(true) => truth::is_yes(text),
+        Ok(false) => truth::is_no(text),
+        Err(_) => same_key(text, value),
+    })
+}
+
+/// Fails if a tick box holds something that is neither yes nor no.
+fn allows(condition: &Condition, texts: &[&str]) -> Result<bool, Problem> {
+    if !condition.values.is_empty() {
+        // Spreadsheets turn 1 into TRUE and back.
+        let is_equal = |a: &str, b: &str| {
+            same_key(a, b) || section::flag(a).is_ok_and(|flag| section::flag(b) == Ok(flag))
+        };
+        return Ok(has_listed_value(condition, texts, is_equal));
+    }
+    if texts.is_empty() || texts.iter().any(|text| truth::withholds_consent(text)) {
+        return Ok(false);
+    }
+    let name = &condition.field.name;
+    let last_word = name
+        .to_lowercase()
+        .rsplit(|c: char| !c.is_alphanumeric())
+        .find(|word| !word.is_empty())
+        .map(str::to_owned);
+    let is_tick_box = last_word.is_some_and(|word| TICK_BOXES.contains(&&*word));
+    // Such a column may also hold the day of the release, or the address.
+    let is_filled_in = |text: &str| {
+        text.contains("://")
+            || text.bytes().filter(u8::is_ascii_digit).count() * 2 > text.len().max(6)
+    };
+    match texts
+        .iter()
+        .find(|text| is_tick_box && !truth::gives_consent(text) && !is_filled_in(text))
+    {
+        None => Ok(true),
+        Some(text) => {
+            let cause = format!(
+                "{} is {}, which is no clear yes, so the row is left out",
+                quoted(name),
+                quoted(text)
+            );
+            let fix = format!(
+                "Write yes or no there, or list the values that count, as in `only_if: {{{name}: \
+                 [yes, later]}}`."
+            );
+            Err(Problem::warning(Topic::UnclearFilter, cause, fix))
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! What a row says of its record, not of the resource: datestamp, deletion and `about`.
 
+use super::extract::Extraction;
 use super::{Mapper, rules};
 use crate::model::config::{About, Provenance, Rule, section};
 use crate::model::item::Container;
@@ -47,7 +48,9 @@ impl Mapper<'_> {
             };
             return Some(Single { text: text.into(), line: node.line });
         }
-        let mut results = rules.iter().map(|rule| rules::apply(rule, row, "", &mut self.problems));
+        let how = |rule| Extraction::new(Some(rule), None, self.scope.group).unsplit();
+        let mut results =
+            rules.iter().map(|rule| rules::apply(rule, row, how(rule), &mut self.problems));
         let mut values = results.find(|values| !values.is_empty())?;
         values.dedup_by(|a, b| a.text == b.text);
         if let [first, second, ..] = &values[..] {

@@ -107,6 +107,7 @@ impl Mapper<'_> {
             (Some(stated), _) => (stated, by_field()),
             (None, Some(own_id)) if has_default => (here(own_id), by_field()),
             (None, None) if has_default && row.alone => {
+                self.require_readable(path.stem, "Rename it, or give the record an `id`.")?;
                 (here(path.stem), Naming::Path { stem: path.stem.into() })
             }
             _ => {
@@ -118,6 +119,25 @@ impl Mapper<'_> {
         };
         let identifier = Identifier::local(&self.scope.config.repository_identifier, &local.text);
         Some((self.checked(identifier, &local)?, naming))
+    }
+
+    /// The name that a row would have had, with no complaint if it has none.
+    pub(super) fn identify_quietly(&mut self, row: &Row) -> Option<(Identifier, Naming)> {
+        let (problems, unnamed) = (self.problems.len(), std::mem::take(&mut self.unnamed));
+        let named = self.identify(row);
+        self.problems.truncate(problems);
+        self.unnamed = unnamed;
+        named
+    }
+
+    /// The walk has put U+FFFD for each byte of a path that is not UTF-8.
+    pub(super) fn require_readable(&mut self, path: &str, fix: &str) -> Option<()> {
+        if !path.contains(char::REPLACEMENT_CHARACTER) {
+            return Some(());
+        }
+        let cause =
+            "the file's path is not valid UTF-8, so what is named after it would be garbled";
+        self.refuse(Topic::Encoding, cause.into(), fix, 0)
     }
 
     /// `oai_identifier`, or that of a saved header unless `id` is mapped.

@@ -1,28 +1,32 @@
 //! From rows to items: the one mapping that serves every reader.
 
+mod cells;
 mod clean;
 mod crosswalk;
+mod extract;
 mod filters;
 mod header;
 mod identity;
 mod join;
+mod privacy;
 mod rules;
 mod sets;
 mod statements;
 mod tally;
+mod truth;
 mod unknown;
-
 use crate::model::config::{Config, Group, SetLabel};
 use crate::model::item::{Content, Item, Source, Statement};
-use crate::model::node::Field;
+use crate::model::node::{Field, same_key};
 use crate::model::problem::{Place, Problem, Topic, quoted};
 use crate::model::protocol::SetSpec;
-use crate::model::protocol::format::OAI_DC;
 use crate::model::term::Term;
-use crate::pipeline::read::xml::standalone;
-use crate::pipeline::read::{FileType, Original, Row, Sink};
+use crate::pipeline::read::{FileType, Row, Sink};
+use extract::is_placeholder;
 use identity::Unnamed;
-pub use join::join;
+pub use join::{hold_companions, join};
+use privacy::Withheld;
+use std::collections::HashSet;
 pub use tally::Mapped;
 
 /// The file whose rows are mapped, and the settings that apply to it.
@@ -44,6 +48,8 @@ pub struct Mapper<'m> {
     rows: usize,
     unnamed: Unnamed,
     empty_rows: Vec<Problem>,
+    /// Those that have been warned of.
+    hidden_columns: HashSet<String>,
     problems: Vec<Problem>,
     out: &'m mut Mapped,
 }
@@ -51,13 +57,16 @@ pub struct Mapper<'m> {
 impl Sink for Mapper<'_> {
     fn row(&mut self, mut row: Row) {
         self.rows += 1;
-        let original = derive_fields(&mut row);
-        self.out.note_filled_fields(self.scope, &row);
-        if filters::admit(self.scope.group, &row) {
-            let item = self.item(&row, original);
-            self.out.items.extend(item);
-        } else {
-            self.out.filtered += 1;
+        match self.admit(&mut row) {
+            Ok(original) => {
+                let item = self.item(&row, original);
+                self.out.items.extend(item);
+            }
+            Err(Withheld) if row.original.is_none() => {
+                let name = self.identify_quietly(&row);
+                self.out.held_names.extend(name);
+            }
+            Err(Withheld) => {}
         }
     }
 
@@ -72,17 +81,6 @@ impl Sink for Mapper<'_> {
     }
 }
 
-/// For a record in a richer format: gives the row its Dublin Core, and returns the XML to serve.
-fn derive_fields(row: &mut Row) -> Option<Content> {
-    let Original { format, root } = row.original?;
-    crosswalk::derive(root, &format.namespace, row);
-    // A record that is a whole file is named by its path; one in a collection, by itself.
-    if root.parent_element().is_none() {
-        row.own_id = None;
-    }
-    Some(Content::Original(format.prefix.clone(), standalone(root, Some(format))))
-}
-
 impl<'m> Mapper<'m> {
     pub fn new(scope: Scope<'m>, out: &'m mut Mapped) -> Self {
         let is_surely_records = matches!(scope.file_type, FileType::Yaml | FileType::Xml);
@@ -92,9 +90,33 @@ impl<'m> Mapper<'m> {
             rows: 0,
             unnamed: Unnamed::default(),
             empty_rows: Vec::new(),
+            hidden_columns: HashSet::new(),
             problems: Vec::new(),
             out,
         }
+    }
+
+    /// Leaves in the row only what may be published, and returns its original if it has one.
+    fn admit(&mut self, row: &mut Row) -> Result<Option<Content>, Withheld> {
+        let group = self.scope.group;
+        let original = self.screen_original(row)?;
+        self.out.note_filled_fields(self.scope, row);
+        let placeholders = group.placeholders.as_deref();
+        row.fields.retain(|field| {
+            !field.node.text().is_some_and(|text| is_placeholder(placeholders, text))
+        });
+        self.settle_hidden_row(row)?;
+        self.refuse_faults(row, |key| {
+            group.filter_fields().any(|field| same_key(&field.name, key))
+        })?;
+        if !filters::admit(group, row, &mut self.problems) {
+            self.out.filtered += 1;
+            return Err(Withheld);
+        }
+        self.screen_fields(row)?;
+        self.settle_hidden_columns(row);
+        self.refuse_published_faults(row)?;
+        Ok(original)
     }
 
     /// None if the row gives no item; the reason is then among the problems.
@@ -135,6 +157,7 @@ impl<'m> Mapper<'m> {
         let described = has_dublin_core(statements).then_some(Content::Statements);
         self.may_be_stray &= deleted.is_none() && described.is_none();
         let content = deleted.or(original).or(described);
+
         if content.is_none() {
             self.empty_rows.push(empty_row(row));
         }
@@ -144,20 +167,26 @@ impl<'m> Mapper<'m> {
     /// Gives an original that yields no Dublin Core its identifier, and orders the statements.
     fn complete(&mut self, item: &mut Item) {
         let is_original = matches!(item.content, Content::Original(..));
-        if is_original && !has_dublin_core(&item.statements) {
-            let cause = format!(
-                "no Dublin Core can be derived from the record, so its {} holds only its \
-                 identifier",
-                OAI_DC.prefix
-            );
+        let describes =
+            |one: &Statement| !matches!(one.term.element(), None | Some("type" | "language"));
+        if is_original && !item.statements.iter().any(describes) {
+            let cause =
+                "no description can be derived from the record, so its oai_dc says next to nothing";
             let fix = "Give it a title, or describe it in a YAML file of the same name.";
-            let line = item.place.line;
-            self.problems.push(Problem::warning(Topic::NothingToDerive, cause, fix).on_line(line));
-            item.statements.push(Statement::new(Term::IDENTIFIER, item.identifier.as_str(), line));
+            self.problems.push(
+                Problem::warning(Topic::NothingToDerive, cause, fix).on_line(item.place.line),
+            );
+        }
+        if is_original && !has_dublin_core(&item.statements) {
+            item.statements.push(Statement::new(
+                Term::IDENTIFIER,
+                item.identifier.as_str(),
+                item.place.line,
+            ));
         }
         // A harvested record keeps its order, so that it is served as its old server served it.
         if item.source == Source::Local || is_original {
-            item.statements.sort_by_key(|statement| statement.term.rank());
+            item.statements.sort_by_key(|statement| statement.term);
         }
     }
 

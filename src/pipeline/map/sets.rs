@@ -1,5 +1,6 @@
 //! A row's sets: those that `sources` chooses, or its header's, or its own, or else its folders.
 
+use super::extract::{Extraction, split};
 use super::{Mapper, rules};
 use crate::model::config::{Rule, SetLabel, Sets, illegal_set};
 use crate::model::item::SetsFrom;
@@ -41,8 +42,8 @@ impl Mapper<'_> {
     fn mapped_sets(&mut self, row: &Row, rules: &[Rule]) -> Vec<SetSpec> {
         let mut sets = Vec::new();
         for rule in rules {
-            let separator = rules::separator(Some(rule), None, self.scope.group);
-            for found in rules::apply(rule, row, separator, &mut self.problems) {
+            let how = Extraction::new(Some(rule), None, self.scope.group);
+            for found in rules::apply(rule, row, how, &mut self.problems) {
                 let named = || self.named_set([&*found.text].into_iter(), found.line);
                 sets.extend(SetSpec::parse(&found.text).or_else(named));
             }
@@ -51,10 +52,12 @@ impl Mapper<'_> {
     }
 
     fn listed_sets(&mut self, node: &Node) -> Vec<SetSpec> {
-        let separator = rules::separator(None, None, self.scope.group);
+        let separator = Extraction::new(None, None, self.scope.group).separator;
         let mut sets = Vec::new();
         for item in node.items().iter().filter(|item| !item.is_blank()) {
-            for text in rules::split(item.text().unwrap_or("{…}"), separator) {
+            for text in
+                split(item.text().unwrap_or("{…}"), separator).filter(|text| !text.is_empty())
+            {
                 match SetSpec::parse(text) {
                     Some(spec) => sets.push(spec),
                     None => self.problems.push(illegal_set(text).on_line(item.line)),
@@ -66,6 +69,7 @@ impl Mapper<'_> {
 
     fn folder_set(&mut self) -> Option<SetSpec> {
         let (folders, _) = self.scope.item_path().stem.rsplit_once('/')?;
+        self.require_readable(folders, "Rename the folder, or state the record's `sets`.")?;
         self.named_set(folders.split('/'), 0)
     }
 

@@ -1,10 +1,13 @@
 //! What a run of files came to: its items, and the counts that are reported once for all files.
 
+use super::unknown::Unpublished;
 use super::{Scope, rules, unknown};
 use crate::model::config::SetLabel;
-use crate::model::item::Item;
+use crate::model::held_back::HeldBack;
+use crate::model::item::{Item, Naming};
+use crate::model::node::same_key;
 use crate::model::problem::{Place, Problem, Topic, counted, nearest, quoted};
-use crate::model::protocol::SetSpec;
+use crate::model::protocol::{Identifier, SetSpec};
 use crate::model::term::ELEMENTS;
 use crate::pipeline::read::Row;
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,7 +26,10 @@ pub struct Mapped {
     pub files_not_read: Vec<Place>,
     /// Rows that `skip_if` or `only_if` left out.
     pub filtered: usize,
-    unknown: BTreeMap<String, UnknownField>,
+    pub held_back: HeldBack,
+    /// The names of the rows that were held back or filtered out.
+    pub held_names: Vec<(Identifier, Naming)>,
+    unknown: BTreeMap<(Unpublished, String), UnknownField>,
     /// For each entry of `sources`, those of the fields that it names which some record fills.
     filled: BTreeMap<usize, BTreeSet<String>>,
 }
@@ -32,17 +38,25 @@ impl Mapped {
     pub(super) fn note_filled_fields(&mut self, scope: Scope, row: &Row) {
         let Some(number) = scope.group_number else { return };
         let filled = self.filled.entry(number).or_default();
-        for field in scope.group.named_fields() {
-            if !filled.contains(&field.name) && !rules::filled(row, &field.name).is_empty() {
+        for field in scope
+            .group
+            .named_fields()
+            .filter(|field| !filled.contains(&field.name))
+            .collect::<Vec<_>>()
+        {
+            // A filter's column may well be empty throughout.
+            let is_filter = || scope.group.filter_fields().any(|filter| filter.name == field.name);
+            let is_column = || row.columns.iter().any(|column| same_key(column, &field.name));
+            if !rules::filled(row, &field.name).is_empty() || (is_filter() && is_column()) {
                 filled.insert(field.name.clone());
             }
         }
     }
 
     pub(super) fn note_unknown_fields(&mut self, scope: Scope, row: &Row) {
-        for (name, line) in unknown::fields(row, scope) {
+        for (why, name, line) in unknown::fields(row, scope) {
             let first = || UnknownField { records: 0, first: scope.file.at(line) };
-            self.unknown.entry(name).or_insert_with(first).records += 1;
+            self.unknown.entry((why, name)).or_insert_with(first).records += 1;
         }
     }
 
@@ -52,6 +66,8 @@ impl Mapped {
         self.problems.extend(later.problems);
         self.files_not_read.extend(later.files_not_read);
         self.filtered += later.filtered;
+        self.held_back.append(later.held_back);
+        self.held_names.extend(later.held_names);
         for (spec, label) in later.set_labels {
             self.set_labels.entry(spec).or_insert(label);
         }
@@ -66,19 +82,38 @@ impl Mapped {
         }
     }
 
-    pub fn unknown_fields(&self) -> impl Iterator<Item = Problem> {
-        self.unknown.iter().map(|(name, field)| {
-            let guess =
-                nearest(name, ELEMENTS).map(|element| format!("; did you mean `{element}`?"));
-            let records = counted(field.records, "record");
-            let cause = format!(
-                "{} is not published ({records}){}",
-                quoted(name),
-                guess.unwrap_or_default()
-            );
-            let fix = "To publish a field, map it under `sources` and `fields`; to hear no more \
-                       of it, list it under `ignore`.";
-            Problem::warning(Topic::UnknownField, cause, fix).at(field.first.clone())
+    pub fn unpublished_fields(&self) -> impl Iterator<Item = Problem> {
+        self.unknown.iter().map(|((why, name), field)| {
+            let lost =
+                format!("{} is not published ({})", quoted(name), counted(field.records, "record"));
+            let problem = match why {
+                Unpublished::Unknown => {
+                    let guess = nearest(name, ELEMENTS)
+                        .map(|element| format!("; did you mean `{element}`?"));
+                    let fix = "To publish a field, map it under `sources` and `fields`; to hear \
+                               no more of it, list it under `ignore`.";
+                    Problem::warning(Topic::UnknownField, lost + &guess.unwrap_or_default(), fix)
+                }
+                Unpublished::Replaced(term) => {
+                    let cause = format!(
+                        "{lost}, because the mapping for `{}` takes its place",
+                        term.name()
+                    );
+                    let fix = "To keep both, list the field in that mapping too; to hear no more \
+                               of it, list it under `ignore`.";
+                    Problem::warning(Topic::ValuesReplaced, cause, fix)
+                }
+            };
+            problem.at(field.first.clone())
+        })
+    }
+
+    /// The unpublished field that this name is most likely a misspelling of.
+    pub fn field_like(&self, name: &str) -> Option<&str> {
+        let names = self.unknown.keys().map(|(_, name)| name.as_str());
+        names.filter(|known| !same_key(known, name)).find(|known| {
+            name.len() > 3
+                && strsim::damerau_levenshtein(&known.to_lowercase(), &name.to_lowercase()) == 1
         })
     }
 

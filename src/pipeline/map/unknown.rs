@@ -1,12 +1,21 @@
 //! Finds the fields of a row that nothing publishes, so that they can be reported.
 
 use super::Scope;
+use crate::model::config::FieldPath;
 use crate::model::node::{Field, Node, same_key};
-use crate::model::term::{is_internal, is_own_key, recognise};
+use crate::model::term::{Term, is_internal, is_own_key, recognise};
 use crate::pipeline::read::{FileType, Row};
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unpublished {
+    /// Its name means nothing, and no mapping names it.
+    Unknown,
+    /// It is recognised, but a mapping for this term takes its place.
+    Replaced(Term),
+}
+
 /// Each such field's path, once, with its first line.
-pub fn fields(row: &Row, scope: Scope) -> Vec<(String, usize)> {
+pub fn fields(row: &Row, scope: Scope) -> Vec<(Unpublished, String, usize)> {
     let mut unknown = Vec::new();
     for field in &row.fields {
         let speaks_of_itself =
@@ -15,9 +24,30 @@ pub fn fields(row: &Row, scope: Scope) -> Vec<(String, usize)> {
             collect(&field.key, field, scope, &mut unknown);
         }
     }
-    unknown.sort_unstable();
-    unknown.dedup_by(|a, b| a.0 == b.0);
-    unknown
+    let unknown = unknown.into_iter().map(|(path, line)| (Unpublished::Unknown, path, line));
+    let mut all: Vec<_> = unknown.chain(replaced(row, scope)).collect();
+    all.sort_unstable();
+    all.dedup_by(|a, b| (a.0, &a.1) == (b.0, &b.1));
+    all
+}
+
+fn replaced(row: &Row, scope: Scope) -> impl Iterator<Item = (Unpublished, String, usize)> {
+    let candidates = if scope.group.fields.is_empty() { &[][..] } else { &row.fields };
+    candidates.iter().filter(|field| !field.node.is_blank()).filter_map(move |field| {
+        let term = scope.recognised_as(&field.key)?.term;
+        let (mapped, _) = scope.group.fields.iter().find(|(mapped, _)| mapped.replaces(term))?;
+        let is_named = |named: &FieldPath| {
+            same_key(&named.name, &field.key) || lies_inside(&named.name, &field.key)
+        };
+        let is_lost = !scope.group.mapped_fields().any(is_named);
+        is_lost.then(|| (Unpublished::Replaced(*mapped), field.key.trim().to_owned(), field.line))
+    })
+}
+
+/// Whether `name` leads to a key nested in `path`.
+fn lies_inside(name: &str, path: &str) -> bool {
+    let parts = name.split_at_checked(path.len());
+    parts.is_some_and(|(head, rest)| rest.starts_with('.') && same_key(head, path))
 }
 
 /// `about` with plain text in it is somebody's column, not a container.
@@ -31,13 +61,9 @@ fn collect(path: &str, field: &Field, scope: Scope, unknown: &mut Vec<(String, u
     if field.node.is_blank() || named().any(|name| same_key(name, path)) {
         return;
     }
-    let lies_inside = |name: &String| {
-        let parts = name.split_at_checked(path.len());
-        parts.is_some_and(|(head, rest)| rest.starts_with('.') && same_key(head, path))
-    };
     let is_served =
         recognise(path).is_some_and(|key| key.term.is_served(scope.config.qualified_dc));
-    if is_served || named().any(lies_inside) {
+    if is_served || named().any(|name| lies_inside(name, path)) {
         let nested = field.node.items().iter().filter(|item| item.tagged_text().is_none());
         for inner in nested.flat_map(Node::fields) {
             collect(&format!("{path}.{}", inner.key), inner, scope, unknown);

@@ -1,105 +1,135 @@
 //! CSV and TSV.
 
-use super::table::{HEADER_SEARCH, Line};
-use super::{Reading, table};
-use crate::model::problem::{Problem, Topic};
-use crate::pipeline::read::Sink;
-use crate::pipeline::read::text::Lines;
+use super::table::{HEADER_SEARCH, Line, Shape};
+use super::text::Lines;
+use super::{Reading, Sink, quotes, table};
+use crate::model::node::Value;
+use crate::model::problem::{Problem, Topic, quoted};
+
+const STRAY_QUOTE: &str = "Put the whole value in quotes and double each quote inside it, or \
+                           export the file again. If no value in the file is quoted, set `quotes: \
+                           false` under `sources`.";
+
+/// A text, and how it is divided.
+#[derive(Clone, Copy)]
+struct Table<'a> {
+    text: &'a str,
+    numbers: &'a Lines,
+    /// Where the first line begins.
+    start: usize,
+    delimiter: u8,
+    /// A quote encloses a value, and is not text.
+    is_quoted: bool,
+}
 
 pub fn read(text: &str, reading: &Reading, sink: &mut dyn Sink) -> Result<(), Problem> {
-    let numbers = Lines::new(text);
     // Excel's own way to name the delimiter.
     let named = text.strip_prefix("sep=").and_then(|rest| rest.bytes().next()).filter(u8::is_ascii);
     let start = if named.is_some() { "sep=;".len() } else { 0 };
-    let delimiter = reading
+    let mut table =
+        Table { text, numbers: &Lines::new(text), start, delimiter: b',', is_quoted: true };
+    table.delimiter =
+        reading.layout.delimiter.or(named).unwrap_or_else(|| table.likeliest_delimiter(reading));
+    table.is_quoted = reading
         .layout
-        .delimiter
-        .or(named)
-        .unwrap_or_else(|| likeliest_delimiter(text, &numbers, reading));
-    table::read(lines(text, start, delimiter, &numbers), false, reading, sink)
+        .quotes
+        .unwrap_or_else(|| table.delimiter != b'\t' || quotes::is_quoted_tsv(&text[start..]));
+
+    let mut doubts = Vec::new();
+    let lines = table.lines(|line, raw| {
+        if reading.layout.quotes.is_none() {
+            doubts.extend(table.doubt(line, raw).map(|problem| problem.on_line(line.number)));
+        }
+    });
+    let outcome = table::read(lines, Shape::Even, reading, sink);
+    doubts.into_iter().for_each(|problem| sink.problem(problem));
+    outcome
 }
 
-/// The one under which the header has the most known names, and then the most cells.
-fn likeliest_delimiter(text: &str, numbers: &Lines, reading: &Reading) -> u8 {
-    let score = |&delimiter: &u8| {
-        let readable =
-            lines(text, 0, delimiter, numbers).take(10 * HEADER_SEARCH).map_while(Result::ok);
-        let top: Vec<_> =
-            readable.filter(|line| line.filled().next().is_some()).take(HEADER_SEARCH).collect();
-        table::header_position(&top, reading)
-            .map(|header| (top[header].known_names(reading), top[header].filled().count()))
-    };
-    b"|\t;,".iter().copied().max_by_key(score).unwrap_or(b',')
-}
-
-fn lines<'a>(
-    text: &'a str,
-    start: usize,
-    delimiter: u8,
-    numbers: &'a Lines,
-) -> impl Iterator<Item = Result<Line, Problem>> + 'a {
-    let bytes = &text.as_bytes()[start..];
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(bytes);
-    let mut record = csv::StringRecord::new();
-    std::iter::from_fn(move || {
-        let from = reader.position().byte() as usize;
-        let outcome = reader.read_record(&mut record);
-        let raw = &bytes[from..reader.position().byte() as usize];
-        let blank = raw.iter().take_while(|byte| b"\r\n".contains(byte)).count();
-        let number = numbers.at(start + from + blank);
-        let syntax = |cause: String| {
-            let fix = "Put the whole value in quotes and double each quote inside it, or export \
-                       the file again.";
-            Some(Err(Problem::error(Topic::Syntax, cause, fix).on_line(number)))
+impl<'a> Table<'a> {
+    /// The one under which the header has the most known names, and then the most cells.
+    fn likeliest_delimiter(self, reading: &Reading) -> u8 {
+        let score = |delimiter: u8, is_quoted: bool| {
+            let lines = Self { delimiter, is_quoted, ..self }.lines(|_, _| ());
+            let readable = lines.take(10 * HEADER_SEARCH).map_while(Result::ok);
+            let top: Vec<_> =
+                readable.filter(|line| !line.cells.is_empty()).take(HEADER_SEARCH).collect();
+            let header = &top[table::header_position(&top, reading)?];
+            Some((header.known_names(reading), header.cells.len()))
         };
-        match outcome {
-            Ok(false) => None,
-            Err(error) => syntax(error.to_string()),
-            Ok(true) => match quote_fault(&raw[blank..], delimiter) {
-                Some(cause) => syntax(cause.into()),
-                None => Some(Ok(Line { number, cells: record.iter().map(cell).collect() })),
-            },
-        }
-    })
-}
+        let best = |&delimiter: &u8| match reading.layout.quotes {
+            Some(is_quoted) => score(delimiter, is_quoted),
+            None if delimiter == b'\t' => score(delimiter, true).max(score(delimiter, false)),
+            None => score(delimiter, true),
+        };
+        b"|\t;,".iter().copied().max_by_key(best).unwrap_or(b',')
+    }
 
-/// `a, "b"` means the value b, though CSV lets a quote open only right after the delimiter.
-fn cell(text: &str) -> String {
-    let quoted =
-        text.strip_prefix(' ').and_then(|rest| rest.trim().strip_prefix('"')?.strip_suffix('"'));
-    quoted
-        .filter(|inside| !inside.replace("\"\"", "").contains('"'))
-        .map_or_else(|| text.to_owned(), |inside| inside.replace("\"\"", "\""))
-}
-
-/// The parser forgives a stray quote by dropping it, or by swallowing the rows after it.
-fn quote_fault(mut raw: &[u8], delimiter: u8) -> Option<&'static str> {
-    memchr::memchr(b'"', raw)?;
-    loop {
-        if let Some(mut inside) = raw.strip_prefix(b"\"") {
-            loop {
-                let Some(quote) = memchr::memchr(b'"', inside) else {
-                    return Some("a quote opens in this row and is never closed");
-                };
-                inside = &inside[quote + 1..];
-                match inside.strip_prefix(b"\"") {
-                    Some(rest) => inside = rest,
-                    None => break,
+    /// `inspect` sees each line beside its own bytes.
+    fn lines(
+        self,
+        mut inspect: impl FnMut(&Line, &[u8]),
+    ) -> impl Iterator<Item = Result<Line, Problem>> {
+        let bytes = &self.text.as_bytes()[self.start..];
+        let mut reader = quotes::reader(bytes, self.delimiter, self.is_quoted);
+        let mut record = csv::StringRecord::new();
+        std::iter::from_fn(move || {
+            let from = reader.position().byte() as usize;
+            let outcome = reader.read_record(&mut record);
+            let raw = &bytes[from..reader.position().byte() as usize];
+            let blank = raw.iter().take_while(|byte| b"\r\n".contains(byte)).count();
+            let (raw, number) = (&raw[blank..], self.numbers.at(self.start + from + blank));
+            let fault = match outcome {
+                Ok(false) => return None,
+                Ok(true) => {
+                    quotes::fault(raw, self.delimiter).filter(|_| self.is_quoted).map(str::to_owned)
                 }
+                Err(error) => Some(error.to_string()),
+            };
+            if let Some(cause) = fault {
+                return Some(
+                    Err(Problem::error(Topic::Syntax, cause, STRAY_QUOTE).on_line(number)),
+                );
             }
-            if inside
-                .iter()
-                .find(|&&byte| byte != b' ')
-                .is_some_and(|byte| ![delimiter, b'\r', b'\n'].contains(byte))
-            {
-                return Some("a quoted value in this row has text after its closing quote");
-            }
-            raw = inside;
-        }
-        raw = &raw[memchr::memchr(delimiter, raw)? + 1..];
+            let filled = record.iter().enumerate().filter(|(_, text)| !text.trim().is_empty());
+            let cells = filled.map(|(column, text)| (column, Value::Text(self.cell(text).into())));
+            let cells = cells.filter(|(_, value)| value.text() != Some("")).collect();
+            let line = Line { number, cells, width: record.len(), ..Line::default() };
+            inspect(&line, raw);
+            Some(Ok(line))
+        })
+    }
+
+    /// `a, "b"` means the value b, though CSV lets a quote open only right after the delimiter.
+    fn cell(self, text: &str) -> String {
+        let spaced = text.strip_prefix(' ').filter(|_| self.is_quoted);
+        spaced.and_then(|rest| quotes::unquoted(rest.trim())).unwrap_or_else(|| text.to_owned())
+    }
+
+    /// A warning if the line's quotes could as well mean the other thing.
+    fn doubt(self, line: &Line, raw: &[u8]) -> Option<Problem> {
+        memchr::memchr(b'"', raw)?;
+        let (cause, fix) = if self.is_quoted {
+            let rows = quotes::whole_rows_in(raw, self.delimiter, line.width)?;
+            let cause =
+                format!("a quoted value runs over {rows} lines that each look like a whole row");
+            (
+                cause,
+                "If the quotes are text, set `quotes: false` under `sources`; if this is one row, \
+                 `quotes: true`.",
+            )
+        } else {
+            let enclosed = line.filled().find(|text| quotes::unquoted(text).is_some())?;
+            let cause = format!(
+                "the quotes around {} are taken as text",
+                quoted(enclosed.trim_matches('"'))
+            );
+            (
+                cause,
+                "If they only enclose the value, set `quotes: true` under `sources`; if they are \
+                 text, `quotes: false`.",
+            )
+        };
+        Some(Problem::warning(Topic::Quotes, cause, fix))
     }
 }

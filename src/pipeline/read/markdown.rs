@@ -1,7 +1,7 @@
 //! Markdown with YAML (`---`) or TOML (`+++`) front matter. The text below it is the field `body`.
 
 use super::{Reading, Row, Sink, yaml};
-use crate::model::node::{Field, Node, Value, same_key};
+use crate::model::node::{Field, Node, Value};
 use crate::model::problem::{Problem, Topic};
 use crate::pipeline::read::text::Lines;
 use crate::plumbing::html::html_to_text;
@@ -34,17 +34,6 @@ pub fn read(text: &str, reading: &Reading, sink: &mut dyn Sink) -> Result<(), Pr
     };
     let Value::Map(mut fields) = root.value else { return Ok(()) };
 
-    let says = |key, value| {
-        fields.iter().any(|field| same_key(&field.key, key) && field.node.text() == Some(value))
-    };
-    if says("draft", "true") || says("published", "false") {
-        let fix = "To publish the page, remove `draft: true` or `published: false`.";
-        sink.problem(
-            Problem::warning(Topic::Draft, "the page is marked as a draft, and is left out", fix)
-                .on_line(first_line),
-        );
-        return Ok(());
-    }
     if (reading.is_wanted)(BODY) {
         let mut html = String::new();
         pulldown_cmark::html::push_html(&mut html, pulldown_cmark::Parser::new(body));

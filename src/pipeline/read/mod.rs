@@ -8,6 +8,7 @@ mod file_type;
 mod json;
 mod load;
 mod markdown;
+mod quotes;
 mod row;
 mod table;
 mod text;
@@ -21,10 +22,10 @@ use crate::model::problem::Problem;
 use crate::model::protocol::Format;
 pub use configuration::load_configuration;
 use encoding_rs::UTF_8;
-pub use file_type::FileType;
+pub use file_type::{FileType, Tooling};
 pub use load::{Input, load};
-pub use row::{Harvested, Original, Row, Sink};
-pub use walk::{IMPORT_NOTES, SourceFile, walk};
+pub use row::{Harvested, Original, Row, Sink, Visibility};
+pub use walk::{IMPORT_NOTES, SourceFile, Walk};
 
 /// What a reader is told beside the bytes.
 pub struct Reading<'a> {

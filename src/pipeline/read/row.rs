@@ -18,6 +18,18 @@ pub struct Row<'a> {
     pub own_id: Option<String>,
     pub harvested: Option<Harvested>,
     pub original: Option<Original<'a>>,
+    /// In a table, the names of all columns, also of those that are blank in this row.
+    pub columns: &'a [String],
+    pub visibility: Visibility,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Visibility {
+    #[default]
+    Shown,
+    /// Hidden by a spreadsheet's filter.
+    Filtered,
+    Hidden,
 }
 
 /// A record in a richer format, which is served as it is. The mapping derives its fields.

@@ -1,25 +1,54 @@
 //! Turns lines of cells into rows, for CSV files and spreadsheets alike.
 
-use super::{Reading, Row, Sink};
-use crate::model::node::Field;
+use super::{Reading, Row, Sink, Visibility};
+use crate::model::node::{Field, Node, Value};
 use crate::model::problem::{Problem, Topic, counted, quoted};
+use std::borrow::Cow;
+use std::ops::{Range, RangeInclusive};
 
 /// How far down the header may stand.
 pub const HEADER_SEARCH: usize = 20;
+/// A longer text is no column's name.
+const LONGEST_NAME: usize = 1000;
 
+#[derive(Default)]
 pub struct Line {
     pub number: usize,
-    pub cells: Vec<String>,
+    /// Those that are filled, each with its column, in order.
+    pub cells: Vec<(usize, Value<'static>)>,
+    /// In a CSV file, how many cells it has, blank ones included.
+    pub width: usize,
+    pub visibility: Visibility,
+    /// The columns whose value comes from a merged cell above.
+    pub filled_down: Vec<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// Every line should have as many cells as the header.
+    Even,
+    /// The format leaves out blank cells.
+    Ragged,
 }
 
 impl Line {
     pub fn filled(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
+        self.cells.iter().filter_map(|(_, value)| value.text())
     }
 
     /// How many cells are names of fields that the mapping would use.
     pub fn known_names(&self, reading: &Reading) -> usize {
         self.filled().filter(|cell| (reading.is_wanted)(cell)).count()
+    }
+
+    /// The positions in `cells` of those in these columns.
+    pub fn within(&self, columns: &RangeInclusive<usize>) -> Range<usize> {
+        let start = self.cells.partition_point(|(column, _)| column < columns.start());
+        start..self.cells.partition_point(|(column, _)| column <= columns.end()).max(start)
+    }
+
+    pub fn set(&mut self, column: usize, value: Value<'static>) {
+        self.cells.splice(self.within(&(column..=column)), [(column, value)]);
     }
 }
 
@@ -28,31 +57,39 @@ pub fn header_position(top: &[Line], reading: &Reading) -> Option<usize> {
     if let Some(number) = reading.layout.header_row {
         return top.iter().position(|line| line.number >= number);
     }
-    let known = top
-        .iter()
-        .map(|line| line.known_names(reading))
-        .enumerate()
-        .rev()
-        .max_by_key(|&(_, count)| count)?;
-    let widest = top.iter().map(|line| line.filled().count()).max()?;
-    let wide = top.iter().position(|line| line.filled().count() * 2 > widest)?;
+    let counts = top.iter().map(|line| line.known_names(reading)).enumerate();
+    let (best, known) = counts.rev().max_by_key(|&(_, count)| count)?;
+    let widest = top.iter().map(|line| line.cells.len()).max()?;
+    let wide = top.iter().position(|line| line.cells.len() * 2 > widest)?;
     // One known word further down is more likely a value, such as the genre "Title", than a header.
-    Some(if known.1 >= 2 || (known.1 == 1 && known.0 <= wide) { known.0 } else { wide })
+    Some(if known >= 2 || (known == 1 && best <= wide) { best } else { wide })
 }
 
-/// `ragged` is the format's own way to leave out empty cells at the end of a line.
+/// A name for each column up to the last that has one.
+fn column_names(header: &Line) -> Vec<String> {
+    let width = header.cells.last().map_or(0, |(column, _)| column + 1);
+    let mut names: Vec<_> = (0..width).map(unnamed).collect();
+    for (column, value) in &header.cells {
+        if let Some(name) = value.text().filter(|name| (1..=LONGEST_NAME).contains(&name.len())) {
+            names[*column] = name.to_owned();
+        }
+    }
+    names
+}
+
+fn unnamed(column: usize) -> String {
+    format!("column {}", column + 1)
+}
+
 pub fn read(
     lines: impl Iterator<Item = Result<Line, Problem>>,
-    ragged: bool,
+    shape: Shape,
     reading: &Reading,
     sink: &mut dyn Sink,
 ) -> Result<(), Problem> {
-    let mut lines =
-        lines.filter(|line| line.as_ref().map_or(true, |line| line.filled().next().is_some()));
-    let mut top = lines
-        .by_ref()
-        .take(HEADER_SEARCH + reading.layout.header_row.unwrap_or(0))
-        .collect::<Result<Vec<_>, _>>()?;
+    let mut lines = lines.filter(|line| line.as_ref().map_or(true, |line| !line.cells.is_empty()));
+    let searched = HEADER_SEARCH.saturating_add(reading.layout.header_row.unwrap_or(0));
+    let mut top = lines.by_ref().take(searched).collect::<Result<Vec<_>, _>>()?;
     let Some(position) = header_position(&top, reading) else { return Ok(()) };
     let below = top.split_off(position + 1);
     let header = &top[position];
@@ -61,48 +98,82 @@ pub fn read(
             "this is taken as the header, and {} above it as a title",
             counted(position, "line")
         );
-        sink.problem(
-            Problem::note(
-                Topic::Header,
-                cause,
-                "If that is wrong, set `header_row` under `sources`.",
-            )
-            .on_line(header.number),
-        );
+        let fix = "If that is wrong, set `header_row` under `sources`.";
+        sink.problem(Problem::note(Topic::Header, cause, fix).on_line(header.number));
     }
-    let width =
-        header.cells.iter().rposition(|name| !name.trim().is_empty()).map_or(0, |last| last + 1);
-    let name_of = |column: usize| match header.cells.get(column).map_or("", |name| name.trim()) {
-        "" => format!("column {}", column + 1).into(),
-        name => std::borrow::Cow::Borrowed(name),
-    };
+
+    let columns = column_names(header);
     for line in below.into_iter().map(Ok).chain(lines) {
         let line = line?;
         if line.filled().eq(header.filled()) {
             continue;
         }
-        let beyond = line.cells.iter().skip(width).find(|cell| !cell.trim().is_empty());
-        if let Some(extra) = beyond.filter(|_| !ragged && line.cells.len() > header.cells.len()) {
-            let cause =
-                format!("the row has more cells than the header: {} is left over", quoted(extra));
-            let fix =
-                "Put quotes around a value that holds the delimiter, or give the column a name.";
-            sink.problem(Problem::error(Topic::Syntax, cause, fix).on_line(line.number));
+        if is_total(&line) {
+            let fix = "If it is a record, give it another id; if not, remove the line.";
+            let problem = Problem::warning(
+                Topic::Header,
+                "this is taken as a line of totals, and left out",
+                fix,
+            );
+            sink.problem(problem.on_line(line.number));
             continue;
         }
-        if !ragged && line.cells.len() < width {
-            let cause = format!(
-                "the row has {}, and the header {width}",
-                counted(line.cells.len(), "cell")
-            );
-            let fix = "Check that its values stand in the right columns, and that the file is not \
-                       cut short.";
-            sink.problem(Problem::warning(Topic::ShortRow, cause, fix).on_line(line.number));
+        let misfit = misfit(&line, header, columns.len()).filter(|_| shape == Shape::Even);
+        let is_refused = misfit.as_ref().is_some_and(Problem::is_error);
+        misfit.into_iter().for_each(|problem| sink.problem(problem.on_line(line.number)));
+        if !is_refused {
+            sink.row(row(line, &columns));
         }
-        let filled = line.cells.into_iter().enumerate().filter(|(_, cell)| !cell.trim().is_empty());
-        let fields =
-            filled.map(|(column, cell)| Field::text(name_of(column), cell, line.number)).collect();
-        sink.row(Row { line: line.number, fields, ..Row::default() });
     }
     Ok(())
+}
+
+/// A word for a sum, and then only numbers.
+fn is_total(line: &Line) -> bool {
+    const WORDS: [&str; 7] = ["total", "totals", "sum", "summe", "gesamt", "合计", "总计"];
+    let mut cells = line.filled();
+    let is_word = |first: &str| {
+        WORDS.iter().any(|word| word.eq_ignore_ascii_case(first.trim_end_matches(':')))
+    };
+    line.cells.len() > 1
+        && cells.next().is_some_and(is_word)
+        && cells.all(|cell| !cell.contains(char::is_alphabetic))
+}
+
+fn misfit(line: &Line, header: &Line, named: usize) -> Option<Problem> {
+    let beyond = line
+        .cells
+        .iter()
+        .find(|(column, _)| *column >= named)
+        .filter(|_| line.width > header.width);
+    if let Some((_, extra)) = beyond {
+        let cause = format!(
+            "the row has more cells than the header: {} is left over",
+            quoted(extra.text()?)
+        );
+        let fix = "Put quotes around a value that holds the delimiter, or give the column a name.";
+        return Some(Problem::error(Topic::Syntax, cause, fix));
+    }
+    (line.width < named).then(|| {
+        let cause = format!("the row has {}, and the header {named}", counted(line.width, "cell"));
+        let fix =
+            "Check that its values stand in the right columns, and that the file is not cut short.";
+        Problem::warning(Topic::ShortRow, cause, fix)
+    })
+}
+
+fn row(Line { number, cells, visibility, filled_down, .. }: Line, columns: &[String]) -> Row<'_> {
+    let field = |(column, value): (usize, Value<'static>)| {
+        let key: Cow<str> = columns.get(column).map_or_else(|| unnamed(column).into(), Cow::from);
+        // A header's cell that is merged with the line below it is no value.
+        let repeats_header = value.text() == Some(&key) && filled_down.contains(&column);
+        (!repeats_header).then_some(Field { key, line: number, node: Node { line: number, value } })
+    };
+    Row {
+        line: number,
+        fields: cells.into_iter().filter_map(field).collect(),
+        columns,
+        visibility,
+        ..Row::default()
+    }
 }

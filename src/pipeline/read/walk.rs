@@ -1,10 +1,14 @@
 //! Finds the files of a source folder.
 
-use crate::model::config;
+use super::FileType;
 use crate::model::config::Patterns;
-use crate::model::problem::{Place, Problem, Topic};
+use crate::model::problem::{Place, Problem, Topic, nearest, quoted};
+use crate::model::protocol::ErrorCode;
 use crate::model::site::paths;
+use crate::model::{config, limits, site};
 use rayon::prelude::*;
+use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 use walkdir::{DirEntry, WalkDir};
@@ -24,6 +28,56 @@ impl SourceFile {
     }
 }
 
+pub struct Walk<'a> {
+    pub root: &'a Path,
+    pub exclude: &'a Patterns,
+    /// The configuration, the output, and the previous site.
+    pub not_sources: &'a [&'a Path],
+}
+
+struct Walker<'a> {
+    root: PathBuf,
+    exclude: &'a Patterns,
+    not_sources: Vec<PathBuf>,
+    /// The positions of the patterns that have matched something.
+    matched: HashSet<usize>,
+    /// How many links have led to each folder.
+    links: HashMap<PathBuf, usize>,
+    /// A link has been followed, so a path may not be the file's own.
+    has_followed_link: bool,
+    problems: &'a mut Vec<Problem>,
+}
+
+impl Walk<'_> {
+    /// Every file that may hold records, in order of name.
+    pub fn files(&self, config_file: &Place, problems: &mut Vec<Problem>) -> Vec<SourceFile> {
+        let root = match self.root.canonicalize() {
+            Ok(root) => root,
+            Err(error) => {
+                problems.push(Problem::io("read the source folder", self.root, &error));
+                return Vec::new();
+            }
+        };
+        let mut walker = Walker {
+            root,
+            exclude: self.exclude,
+            not_sources: self
+                .not_sources
+                .iter()
+                .filter_map(|path| path.canonicalize().ok())
+                .collect(),
+            matched: HashSet::new(),
+            links: HashMap::new(),
+            has_followed_link: false,
+            problems,
+        };
+        let mut files = walker.run();
+        files.par_sort_unstable_by(|a, b| a.place.file.cmp(&b.place.file));
+        walker.warn_of_idle_patterns(&files, config_file);
+        files
+    }
+}
+
 fn relative(root: &Path, entry: &Path) -> String {
     let below =
         entry.as_os_str().as_encoded_bytes().get(root.as_os_str().len()..).unwrap_or_default();
@@ -34,68 +88,169 @@ fn relative(root: &Path, entry: &Path) -> String {
     if name.is_ascii() || is_nfc(&name) { name } else { name.nfc().collect() }
 }
 
-fn is_hidden(entry: &DirEntry) -> bool {
+fn is_passed_over(entry: &DirEntry) -> bool {
     let name = entry.file_name().as_encoded_bytes();
+    let own = if entry.file_type().is_dir() { "node_modules" } else { config::FILE_NAME };
     // `~$` marks the lock file of a workbook that is open in Excel.
     (name.starts_with(b".") && name != IMPORT_NOTES.as_bytes())
         || name.starts_with(b"~$")
         || name == b"__MACOSX"
+        || name == own.as_bytes()
 }
 
-/// Every file that may hold records, in order of name. `not_sources` are the configuration and the
-/// output.
-pub fn walk(
-    root: &Path,
-    exclude: &Patterns,
-    not_sources: &[&Path],
-    problems: &mut Vec<Problem>,
-) -> Vec<SourceFile> {
-    let root = match root.canonicalize() {
-        Ok(root) => root,
-        Err(error) => {
-            problems.push(Problem::io("read the source folder", root, &error));
-            return Vec::new();
+/// A folder named like the data folder is not enough: anybody may choose that name.
+fn is_built_site(folder: &Path) -> bool {
+    let holds_ours =
+        |path: &str| fs::read(folder.join(path)).is_ok_and(|bytes| site::bears_mark(&bytes));
+    let is_fragment =
+        |path: &str| fs::read(folder.join(path)).is_ok_and(|bytes| site::is_ours(path, &bytes));
+    folder.join(paths::DATA).is_dir()
+        && (holds_ours(paths::SETTINGS) || is_fragment(&paths::error(ErrorCode::BadVerb).text))
+}
+
+impl Walker<'_> {
+    fn run(&mut self) -> Vec<SourceFile> {
+        let mut files = Vec::new();
+        let mut entries = WalkDir::new(&self.root).min_depth(1).follow_links(true).into_iter();
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    self.unreadable(&error);
+                    continue;
+                }
+            };
+            let name = relative(&self.root, entry.path());
+            let is_wanted = self.wants(&entry, &name);
+            if entry.file_type().is_dir() && !is_wanted {
+                entries.skip_current_dir();
+            } else if entry.file_type().is_file() && is_wanted {
+                files.push(SourceFile { place: Place::file(&name), path: entry.into_path() });
+            }
         }
-    };
-    let not_sources: Vec<_> =
-        not_sources.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    let is_built_site = |folder: &Path| folder.join(paths::DATA).is_dir();
-    let wanted = |entry: &DirEntry| {
-        let is_ours = not_sources.iter().any(|path| path.as_os_str() == entry.path().as_os_str());
-        let skipped = if entry.file_type().is_dir() {
-            entry.file_name() == "node_modules"
-                || is_built_site(entry.path())
-                || exclude.matches(&relative(&root, entry.path()))
-        } else {
-            entry.file_name() == config::FILE_NAME
+        files
+    }
+
+    fn wants(&mut self, entry: &DirEntry, name: &str) -> bool {
+        let matching = self.exclude.matching(name);
+        self.matched.extend(&matching);
+        if !matching.is_empty() || is_passed_over(entry) {
+            return false;
+        }
+        self.has_followed_link |= entry.path_is_symlink();
+        let may_be_linked =
+            self.has_followed_link && (entry.path_is_symlink() || !self.exclude.typed.is_empty());
+        let real = may_be_linked.then(|| entry.path().canonicalize().ok()).flatten();
+        if real.as_ref().is_some_and(|real| !self.wants_real_path(entry, name, real)) {
+            return false;
+        }
+        let path = real.as_deref().unwrap_or(entry.path());
+        let is_output = self.not_sources.iter().any(|ours| ours.as_os_str() == path.as_os_str());
+        if entry.file_type().is_dir() && (is_output || is_built_site(path)) {
+            self.note_records_in_site(path, name);
+            return false;
+        }
+        !is_output
+    }
+
+    /// A link is no way round `exclude`, and no way to make a walk endless.
+    fn wants_real_path(&mut self, entry: &DirEntry, name: &str, real: &Path) -> bool {
+        let is_inside = real.starts_with(&self.root);
+        if is_inside && self.exclude.matches(&relative(&self.root, real)) {
+            return false;
+        }
+        if !entry.path_is_symlink() {
+            return true;
+        }
+        if !is_inside && (entry.file_type().is_dir() || FileType::of(name, true).is_some()) {
+            let cause = "this link leaves the source folder, and is followed";
+            let fix = "If what it leads to is not for the public, list the link under `exclude`.";
+            self.problems.push(Problem::note(Topic::Link, cause, fix).at(Place::file(name)));
+        }
+        if !entry.file_type().is_dir() {
+            return true;
+        }
+        let count = self.links.entry(real.to_owned()).or_default();
+        *count += 1;
+        if *count == limits::LINKS_TO_A_FOLDER + 1 {
+            let cause = format!(
+                "links lead into this folder more often than the limit of {}",
+                limits::LINKS_TO_A_FOLDER
+            );
+            let fix = "Remove the links, or list them under `exclude`. To put a record in several \
+                       sets, use `sets`.";
+            self.problems.push(Problem::error(Topic::Limit, cause, fix).at(Place::file(name)));
+        }
+        *count <= limits::LINKS_TO_A_FOLDER
+    }
+
+    /// A site's folder is passed over whole, so somebody's records in it must not go unmentioned.
+    fn note_records_in_site(&mut self, folder: &Path, name: &str) {
+        let is_theirs = |entry: &DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            let is_sites = entry.depth() == 1
+                && ([paths::DATA, paths::HOSTS].contains(&&*name)
+                    || paths::PUBLIC.contains(&&*name));
+            !is_sites && !is_passed_over(entry)
         };
-        entry.depth() == 0 || !(is_ours || skipped || is_hidden(entry))
-    };
-    let mut files = Vec::new();
-    for entry in WalkDir::new(&root).follow_links(true).into_iter().filter_entry(wanted) {
-        match entry {
-            Ok(entry) if entry.file_type().is_file() => {
-                let name = relative(&root, entry.path());
-                if !exclude.matches(&name) {
-                    files.push(SourceFile { place: Place::file(&name), path: entry.into_path() });
-                }
-            }
-            Ok(_) => {}
-            // A link to a folder above it leads only to files that the walk reaches anyway.
-            Err(error) if error.loop_ancestor().is_some() => {}
-            Err(error) => {
-                let name = relative(&root, error.path().unwrap_or(&root));
-                if !exclude.matches(&name) && !name.split('/').any(|part| part.starts_with('.')) {
-                    let reason = error.io_error().map(ToString::to_string).unwrap_or_default();
-                    let fix = "Mend the link or the permissions, or list it under `exclude`.";
-                    problems.push(
-                        Problem::error(Topic::FileAccess, format!("cannot be read: {reason}"), fix)
-                            .at(Place::file(&name)),
-                    );
-                }
-            }
+        let mut entries = WalkDir::new(folder)
+            .min_depth(1)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_theirs)
+            .flatten();
+        if let Some(entry) = entries
+            .find(|entry| FileType::of(&entry.file_name().to_string_lossy(), false).is_some())
+        {
+            let cause = format!(
+                "the folder is for a built site, so {} and the other files in it are not read",
+                quoted(&relative(folder, entry.path()))
+            );
+            let fix = "If they are records, move them out of it, or build into another folder \
+                       with --out.";
+            self.problems.push(Problem::note(Topic::FileNotRead, cause, fix).at(Place::file(name)));
         }
     }
-    files.par_sort_unstable_by(|a, b| a.place.file.cmp(&b.place.file));
-    files
+
+    fn unreadable(&mut self, error: &walkdir::Error) {
+        let name = relative(&self.root, error.path().unwrap_or(&self.root));
+        self.matched.extend(self.exclude.matching(&name));
+        let is_hidden = name.split('/').any(|part| part.starts_with('.'));
+        // A link to a folder above it leads only to files that the walk reaches anyway.
+        if error.loop_ancestor().is_none() && !self.exclude.matches(&name) && !is_hidden {
+            let reason = error.io_error().map(ToString::to_string).unwrap_or_default();
+            let fix = "Mend the link or the permissions, or list it under `exclude`.";
+            self.problems.push(
+                Problem::error(Topic::FileAccess, format!("cannot be read: {reason}"), fix)
+                    .at(Place::file(&name)),
+            );
+        }
+    }
+
+    fn warn_of_idle_patterns(&mut self, files: &[SourceFile], config_file: &Place) {
+        for (position, pattern) in self.exclude.typed.iter().enumerate() {
+            // The walk does not enter a folder that another pattern excludes.
+            let folder = pattern
+                .text
+                .trim_start_matches(['.', '/'])
+                .rsplit_once('/')
+                .map(|(folder, _)| folder);
+            let is_shadowed = folder.is_some_and(|folder| {
+                self.exclude.matching(folder).iter().any(|other| *other != position)
+            });
+            if self.matched.contains(&position) || is_shadowed {
+                continue;
+            }
+            let names = || files.iter().map(|file| &*file.place.file);
+            let parts = names().flat_map(|name| name.split('/'));
+            let fix = match pattern.near_miss(names()).or_else(|| nearest(&pattern.text, parts)) {
+                Some(meant) => format!("Did you mean {}? It is being published.", quoted(meant)),
+                None => "Check the spelling: whatever it was meant for is being published.".into(),
+            };
+            let cause = format!("{} under `exclude` matches nothing", quoted(&pattern.text));
+            self.problems.push(
+                Problem::warning(Topic::UnusedSetting, cause, fix).at(config_file.at(pattern.line)),
+            );
+        }
+    }
 }

@@ -46,7 +46,7 @@ fn restore(node: &mut Node) {
         Value::Text(text) => *text = text.chars().map(original).collect(),
         Value::List(items) => items.iter_mut().for_each(restore),
         Value::Map(fields) => fields.iter_mut().for_each(|field| restore(&mut field.node)),
-        Value::Empty => {}
+        Value::Empty | Value::Cell(_) => {}
     }
 }
 

@@ -8,13 +8,13 @@ use crate::model::config;
 use crate::model::config::{BaseUrl, Config};
 use crate::model::problem::{Failure, Place, Problem, Result, Topic, stop_on_error};
 use crate::model::protocol::Datestamp;
-use crate::model::site::Output;
+use crate::model::site::{Output, paths};
 use crate::pipeline::index::Index;
 use crate::pipeline::ledger::{History, Stamping, imported};
-use crate::pipeline::read::{IMPORT_NOTES, SourceFile, load_configuration};
+use crate::pipeline::read::{IMPORT_NOTES, SourceFile, Walk, load_configuration};
 use crate::pipeline::render::hosts;
 use crate::pipeline::store::{Folder, Origin, Staging, location};
-use crate::pipeline::{ledger, read, render};
+use crate::pipeline::{ledger, render};
 use crate::plumbing::progress::Progress;
 pub use scan::{Scan, Scanner};
 use std::fs;
@@ -86,14 +86,7 @@ impl Sources {
 
         let mut out = Folder::new(&options.out);
         if let Ok(site) = options.out.canonicalize() {
-            if options.source.canonicalize().is_ok_and(|source| source == site) {
-                return Err(Problem::error(
-                    Topic::OutputFolder,
-                    "the output folder is the source folder",
-                    "Name a folder of its own with --out.",
-                )
-                .into());
-            }
+            keep_apart(&options.source, &site)?;
             if !options.dry_run {
                 out.lock()?;
             }
@@ -102,11 +95,13 @@ impl Sources {
             .into_iter()
             .chain(previous.as_ref().map(Path::new))
             .collect();
-        let walk = || read::walk(&options.source, &config.exclude, &not_sources, &mut problems);
+        let config_file = Place::file(&config_path.display().to_string());
+        let walk =
+            Walk { root: &options.source, exclude: &config.exclude, not_sources: &not_sources };
+        let walk = || walk.files(&config_file, &mut problems);
         let (mut files, histories) =
             rayon::join(walk, || Histories::read(previous.as_deref(), options.first_build, &out));
         let imports = files.extract_if(.., |file| file.name() == IMPORT_NOTES).collect();
-        let config_file = Place::file(&config_path.display().to_string());
         let mut scan =
             Scanner::new(&config).scan(&files, &config_file, options.keep_items, progress);
         scan.problems.splice(..0, problems);
@@ -182,6 +177,23 @@ impl Sources {
         rayon::spawn(move || drop(ledger));
         Ok(summary)
     }
+}
+
+/// Sources among a site's files would be published with them.
+fn keep_apart(source: &Path, site: &Path) -> Result<(), Problem> {
+    let Ok(source) = source.canonicalize() else { return Ok(()) };
+    let cause = match [paths::DATA, paths::HOSTS]
+        .into_iter()
+        .find(|own| source.starts_with(site.join(own)))
+    {
+        Some(own) => format!(
+            "the source folder lies in {own}/ of the output folder, where the site keeps its own \
+             files"
+        ),
+        None if source == site => "the output folder is the source folder".into(),
+        None => return Ok(()),
+    };
+    Err(Problem::error(Topic::OutputFolder, cause, "Name a folder of its own with --out."))
 }
 
 fn write_site(

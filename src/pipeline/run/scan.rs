@@ -1,13 +1,14 @@
 //! The first three stages: reads and maps every file in parallel, and writes the records.
 
 use crate::model::config::{Config, Group, SetLabel};
+use crate::model::held_back::HeldBack;
 use crate::model::item::Item;
 use crate::model::problem::{Place, Problem, Topic, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::record::Record;
 use crate::pipeline::formats::Formatted;
 use crate::pipeline::map::{Mapped, Mapper, Scope};
-use crate::pipeline::read::{FileType, Input, Reading, SourceFile};
+use crate::pipeline::read::{FileType, Input, Reading, SourceFile, Tooling};
 use crate::pipeline::{formats, map, read};
 use crate::plumbing::progress::Progress;
 use rayon::prelude::*;
@@ -24,6 +25,7 @@ pub struct Scan {
     pub files_not_read: Vec<Place>,
     /// Rows that `skip_if` or `only_if` left out.
     pub filtered: usize,
+    pub held_back: HeldBack,
     pub problems: Vec<Problem>,
 }
 
@@ -47,7 +49,7 @@ impl<'a> Scanner<'a> {
         let config = self.config;
         let group_number =
             config.sources.iter().position(|group| group.files.matches(&file.place.file));
-        let Some(file_type) = FileType::of(file, group_number.is_some()) else {
+        let Some(file_type) = FileType::of(file.name(), group_number.is_some()) else {
             return into.files_not_read.push(file.place.clone());
         };
         let group = group_number.map_or(&self.default_group, |number| &config.sources[number]);
@@ -56,9 +58,16 @@ impl<'a> Scanner<'a> {
             declared_formats: &config.formats,
             is_wanted: &|name| group.uses(name),
         };
+        let input = load();
+        if let Some(tooling) =
+            Tooling::of(file.name(), file_type).filter(|_| !group.files.spell_out(file.name()))
+            && !input.as_ref().is_ok_and(|input| tooling.holds_records(input, file_type, &reading))
+        {
+            return into.files_not_read.push(file.place.clone());
+        }
         let mut mapper =
             Mapper::new(Scope { file: &file.place, file_type, config, group, group_number }, into);
-        let outcome = load().and_then(|input| read::read(&input, file_type, &reading, &mut mapper));
+        let outcome = input.and_then(|input| read::read(&input, file_type, &reading, &mut mapper));
         mapper.finish(outcome);
     }
 
@@ -98,13 +107,15 @@ impl<'a> Scanner<'a> {
         progress: &dyn Progress,
     ) -> Scan {
         let mut mapped = self.map_all(files, progress);
+        map::hold_companions(&mut mapped);
         let mut problems = std::mem::take(&mut mapped.problems);
-        problems.extend(mapped.unknown_fields());
+        problems.extend(mapped.unpublished_fields());
         problems.extend(self.unused_settings(&mapped, files, config_file));
         map::join(&mut mapped.items);
-        let Formatted { records, items, problems: more } =
+        let Formatted { records, items, problems: more, held_back } =
             formats::write_all(mapped.items, self.config, keep_items);
         problems.extend(more);
+        mapped.held_back.append(held_back);
         Scan {
             records,
             items,
@@ -112,6 +123,7 @@ impl<'a> Scanner<'a> {
             files_read: files.len() - mapped.files_not_read.len(),
             files_not_read: mapped.files_not_read,
             filtered: mapped.filtered,
+            held_back: mapped.held_back,
             problems,
         }
     }
@@ -134,10 +146,25 @@ impl<'a> Scanner<'a> {
             }
             for field in group.named_fields().filter(|field| !mapped.is_filled(number, &field.name))
             {
-                problems.push(unused(
-                    field.line,
-                    format!("no record has a value for {}", quoted(&field.name)),
-                ));
+                let cause = format!("no record has a value for {}", quoted(&field.name));
+                // A misspelt `skip_if` would publish just what it was meant to keep back.
+                let is_skip_if =
+                    group.skip_if.iter().any(|condition| condition.field.name == field.name);
+                problems.push(match mapped.field_like(&field.name).filter(|_| is_skip_if) {
+                    Some(meant) => {
+                        let fix = format!(
+                            "Did you mean {}? If not, list that under `ignore`.",
+                            quoted(meant)
+                        );
+                        Problem::error(
+                            Topic::UnusedSetting,
+                            cause + ", so `skip_if` skips nothing",
+                            fix,
+                        )
+                        .at(config_file.at(field.line))
+                    }
+                    None => unused(field.line, cause),
+                });
             }
         }
         problems

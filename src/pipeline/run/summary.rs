@@ -1,4 +1,5 @@
 use super::Scan;
+use crate::model::held_back::HeldBack;
 use crate::model::problem::Problem;
 use crate::model::protocol::Datestamp;
 use crate::pipeline::index::Index;
@@ -24,6 +25,7 @@ pub struct Summary {
     pub files_read: usize,
     pub files_not_read: Vec<Arc<str>>,
     pub rows_filtered: usize,
+    pub held_back: HeldBack,
     pub files: usize,
     pub files_written: usize,
     pub files_removed: usize,
@@ -80,6 +82,7 @@ impl Summary {
             files_read: scan.files_read,
             files_not_read: scan.files_not_read.iter().map(|place| place.file.clone()).collect(),
             rows_filtered: scan.filtered,
+            held_back: scan.held_back.clone(),
             changes,
             ..Self::default()
         }

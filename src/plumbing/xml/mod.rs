@@ -1,5 +1,6 @@
 //! Writing XML, and walking it once it is parsed.
 
+pub mod stream;
 mod tree;
 mod writer;
 

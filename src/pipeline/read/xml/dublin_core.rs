@@ -1,7 +1,7 @@
 //! Dublin Core elements under any parent, RDF/XML descriptions among them.
 
-use super::Context;
-use crate::model::node::Field;
+use super::{Context, marks};
+use crate::model::node::{Field, Node, Value};
 use crate::model::protocol::format::{DC_NAMESPACE, DCTERMS_NAMESPACE, EDM_NAMESPACE, OAI_DC};
 use crate::model::term::RECORD_ID;
 use crate::pipeline::read::Row;
@@ -91,6 +91,22 @@ fn values<'a>(property: Element<'a>, found: &mut Vec<(String, Element<'a>)>) {
     }
 }
 
+/// XML's marks are handed on as Omeka writes them, for the mapping to act on.
+const PUBLIC: &str = "is_public";
+
+fn mark_private(field: &mut Field) {
+    let mut parts = match std::mem::replace(&mut field.node.value, Value::Empty) {
+        Value::Map(parts) => parts,
+        value => vec![Field {
+            key: "value".into(),
+            line: field.line,
+            node: Node { line: field.line, value },
+        }],
+    };
+    parts.push(Field::text(PUBLIC, "false", field.line));
+    field.node.value = Value::Map(parts);
+}
+
 pub fn row<'a>(element: Element<'a>, context: &Context) -> Row<'a> {
     let line = context.line(element);
     let mut fields = Vec::new();
@@ -106,9 +122,19 @@ pub fn row<'a>(element: Element<'a>, context: &Context) -> Row<'a> {
     for property in element.elements().filter(|child| !child.has_tag_name((RDF, "type"))) {
         values(property, &mut found);
         let key = key(property, property.tag_name().namespace(), property.name());
-        fields.extend(found.drain(..).map(|(text, holder)| {
-            Field::in_language(key.clone(), text, language(holder), context.line(holder))
-        }));
+        let is_private =
+            property.descendants().any(|part| part.is_element() && marks::is_private(part));
+        for (text, holder) in found.drain(..) {
+            let mut field =
+                Field::in_language(key.clone(), text, language(holder), context.line(holder));
+            if is_private {
+                mark_private(&mut field);
+            }
+            fields.push(field);
+        }
+    }
+    if element.ancestors().any(|holder| holder.is_element() && marks::is_private(holder)) {
+        fields.push(Field::text(PUBLIC, "false", line));
     }
     let about = element
         .attribute((RDF, "about"))

@@ -1,0 +1,106 @@
+//! xlsx and ods, read as they are shown. A row's number in its sheet stands for the line.
+//!
+//! The files are parsed here, since the usual crates give a cell's stored value alone: not its
+//! format, its link, or whether it is hidden.
+
+mod dates;
+mod formula;
+mod number_format;
+mod ods;
+mod package;
+mod sheet;
+mod xlsx;
+
+use super::table::{HEADER_SEARCH, Shape};
+use super::{Reading, Sink, table};
+use crate::model::node::same_key;
+use crate::model::problem::{Problem, Topic, quoted};
+use package::Package;
+use sheet::Sheet;
+
+/// Why a workbook cannot be read.
+enum Fault {
+    Damaged(String),
+    PastLimit(Box<Problem>),
+}
+
+impl From<String> for Fault {
+    fn from(reason: String) -> Self {
+        Self::Damaged(reason)
+    }
+}
+
+impl From<Fault> for Problem {
+    fn from(fault: Fault) -> Self {
+        let fix = "Open it and save it again as xlsx, ods or CSV, without a password; or list it \
+                   under `exclude`.";
+        match fault {
+            Fault::Damaged(reason) => {
+                Self::error(Topic::Syntax, format!("the workbook cannot be read: {reason}"), fix)
+            }
+            Fault::PastLimit(problem) => *problem,
+        }
+    }
+}
+
+pub fn read(
+    bytes: &[u8],
+    name: &str,
+    reading: &Reading,
+    sink: &mut dyn Sink,
+) -> Result<(), Problem> {
+    let mut package = Package::open(bytes)?;
+    let chosen = reading.layout.sheet.as_deref();
+    let is_wanted =
+        |name: &str, is_hidden: bool| chosen.map_or(!is_hidden, |chosen| same_key(chosen, name));
+    let is_ods = name.to_ascii_lowercase().ends_with(".ods");
+    let mut sheets = if is_ods {
+        ods::sheets(&mut package, &is_wanted)
+    } else {
+        xlsx::sheets(&mut package, &is_wanted)
+    }?;
+
+    match chosen {
+        Some(chosen) if sheets.iter().all(|sheet| !same_key(chosen, &sheet.name)) => {
+            return Err(no_such_sheet(chosen, &sheets));
+        }
+        Some(_) => {}
+        None => sheets
+            .iter()
+            .filter(|sheet| sheet.is_hidden)
+            .for_each(|sheet| sink.problem(hidden_sheet(sheet))),
+    }
+    sheets.retain(|sheet| !sheet.is_empty());
+    let has_header = |sheet: &Sheet| {
+        sheet.lines.values().take(HEADER_SEARCH).any(|line| line.known_names(reading) >= 2)
+    };
+    let any_header = sheets.iter().any(has_header);
+    for (position, sheet) in sheets.into_iter().enumerate() {
+        if has_header(&sheet) || (!any_header && position == 0) {
+            table::read(sheet.lines.into_values().map(Ok), Shape::Ragged, reading, sink)?;
+        } else {
+            let cause = format!(
+                "the sheet {} has no header with known fields, and is left out",
+                quoted(&sheet.name)
+            );
+            sink.problem(Problem::warning(Topic::SheetNotRead, cause, NAME_IT));
+        }
+    }
+    Ok(())
+}
+
+const NAME_IT: &str = "To read one sheet alone, name it with `sheet` under `sources`.";
+
+fn no_such_sheet(chosen: &str, sheets: &[Sheet]) -> Problem {
+    let names: Vec<_> = sheets.iter().map(|sheet| sheet.name.as_str()).collect();
+    let cause = format!("the workbook has no sheet {}", quoted(chosen));
+    Problem::error(Topic::Structure, cause, format!("Set `sheet` to one of: {}.", names.join(", ")))
+}
+
+fn hidden_sheet(sheet: &Sheet) -> Problem {
+    Problem::note(
+        Topic::SheetNotRead,
+        format!("the sheet {} is hidden, and is left out", quoted(&sheet.name)),
+        NAME_IT,
+    )
+}

@@ -1,0 +1,177 @@
+//! Excel's format codes, such as `0000` or `mmm yyyy`.
+
+use super::dates::{Calendar, Shown, clock};
+use crate::model::node::Cell;
+use chrono::{NaiveDate, NaiveDateTime};
+use regex::Regex;
+use ssfmt::ast::{DatePart, FormatPart};
+use ssfmt::{FormatOptions, NumberFormat};
+use std::sync::LazyLock;
+
+/// Excel's own limit.
+const LONGEST_CODE: usize = 255;
+
+pub enum CellFormat {
+    General,
+    Number(NumberFormat),
+    Date(Shown),
+    /// `;;;`, by which people hide a cell's value.
+    Nothing,
+}
+
+/// To 15 digits, as a spreadsheet shows a number that has no format.
+pub fn general(number: f64) -> String {
+    format!("{number:.14e}").parse().unwrap_or(number).to_string()
+}
+
+/// The code of a format that files name only by its number.
+pub fn built_in(id: u32) -> &'static str {
+    match id {
+        // Those of Chinese, Japanese and Korean systems, as Chinese ones show them.
+        27 | 36 | 50 | 52 | 57 => "yyyy m",
+        28 | 29 | 51 | 53 | 54 | 58 => "m d",
+        30 | 31 => "yyyy m d",
+        32 | 34 | 55 => "h:mm",
+        33 | 35 | 56 => "h:mm:ss",
+        _ => ssfmt::format_code_from_id(id).unwrap_or("General"),
+    }
+}
+
+fn shown_parts(format: &NumberFormat) -> Shown {
+    use DatePart::*;
+    let mut shown = Shown::default();
+    for part in format.sections().iter().take(1).flat_map(|section| &section.parts) {
+        match part {
+            FormatPart::DatePart(Month | Month2 | MonthAbbr | MonthFull | MonthLetter) => {
+                shown.month = true
+            }
+            FormatPart::DatePart(Day | Day2 | DayAbbr | DayFull) => shown.day = true,
+            FormatPart::DatePart(Hour | Hour2 | Minute | Minute2) => shown.time = true,
+            FormatPart::DatePart(Second | Second2 | SubSecond(_)) => {
+                (shown.time, shown.seconds) = (true, true)
+            }
+            FormatPart::DatePart(_) => shown.year = true,
+            FormatPart::Elapsed(_) => (shown.time, shown.elapsed) = (true, true),
+            _ => {}
+        }
+    }
+    shown
+}
+
+impl CellFormat {
+    pub fn parse(code: &str) -> Self {
+        if code == ";;;" {
+            return Self::Nothing;
+        }
+        let has_effect =
+            !code.eq_ignore_ascii_case("general") && code != "@" && code.len() <= LONGEST_CODE;
+        // `e` is the year of a Japanese or Taiwanese era, and `g` the era's name.
+        static ERA: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"^\[\$-[^\]]*\]g*e+["./\\-]"#).expect("the pattern is valid")
+        });
+        let in_era = ERA.is_match(code);
+        match has_effect.then(|| NumberFormat::parse(code)) {
+            Some(Ok(format)) if format.is_date_format() => {
+                let shown = shown_parts(&format);
+                Self::Date(Shown { year: shown.year || in_era, ..shown })
+            }
+            Some(Ok(format)) => Self::Number(format),
+            _ => Self::General,
+        }
+    }
+
+    /// None for a date that does not exist.
+    pub fn number(&self, number: f64, calendar: Calendar) -> Option<Cell> {
+        let stored = general(number);
+        Some(match self {
+            Self::General => Cell { shown: stored, ..Cell::default() },
+            Self::Nothing => Cell { shown: stored, hidden: true, ..Cell::default() },
+            Self::Number(format) => both(format.format(number, &FormatOptions::default()), stored),
+            Self::Date(shown) if shown.has_date() => {
+                date(calendar.moment(number)?, *shown, calendar)
+            }
+            Self::Date(shown) => {
+                let seconds = (number * 86_400.0).round() as i64;
+                both(clock(seconds, *shown), clock(seconds, Shown { seconds: true, ..*shown }))
+            }
+        })
+    }
+
+    pub fn text(&self, text: String) -> Cell {
+        match self {
+            Self::Nothing => Cell { shown: text, hidden: true, ..Cell::default() },
+            Self::Number(format) => {
+                let with_text =
+                    format.sections().iter().find(|section| section.has_text_placeholder());
+                let Some(section) = with_text else {
+                    return Cell { shown: text, ..Cell::default() };
+                };
+                let mut text_once = Some(&*text);
+                let shown = section.parts.iter().filter_map(|part| match part {
+                    FormatPart::TextPlaceholder => text_once.take(),
+                    FormatPart::Literal(literal) | FormatPart::EscapedLiteral(literal) => {
+                        Some(&**literal)
+                    }
+                    _ => None,
+                });
+                both(shown.collect(), text)
+            }
+            _ => Cell { shown: text, ..Cell::default() },
+        }
+    }
+}
+
+/// For a date that the file has in ISO form already.
+pub fn written_date(text: &str, shown: Shown, calendar: Calendar) -> Cell {
+    let text = text.trim().trim_end_matches('Z');
+    let midnight = || text.parse::<NaiveDate>().ok()?.and_hms_opt(0, 0, 0);
+    match text.parse().ok().or_else(midnight).filter(|_| shown.has_date()) {
+        Some(moment) => date(moment, shown, calendar),
+        None => Cell { shown: text.to_owned(), ..Cell::default() },
+    }
+}
+
+fn date(moment: NaiveDateTime, shown: Shown, calendar: Calendar) -> Cell {
+    both(calendar.iso(moment, shown), calendar.iso(moment, Shown::ALL))
+}
+
+pub fn both(shown: String, stored: String) -> Cell {
+    Cell { stored: (shown.trim() != stored.trim()).then_some(stored), shown, ..Cell::default() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_reads_as_it_is_shown() {
+        for (code, number, shown) in [
+            ("000", 7.0, "007"),
+            ("0.000", 1987.1, "1987.100"),
+            (r#""MS-"0000"#, 45.0, "MS-0045"),
+            (r"0000\-00", 123456.0, "1234-56"),
+            ("General", 0.1 + 0.2, "0.3"),
+            ("General", 9783161484100.0, "9783161484100"),
+            ("@", 1850.0, "1850"),
+            ("yyyy", 18264.0, "1950"),
+            ("mmm-yy", 18264.0, "1950-01"),
+            (r#"yyyy"年"m"月""#, 18264.0, "1950-01"),
+            (r#"[$-411]ggge"年"m"月"d"日""#, 18264.0, "1950-01-01"),
+            (r"[$-F800]dddd\,\ mmmm\ dd\,\ yyyy", 18264.0, "1950-01-01"),
+            ("DD.MM.YYYY", 18264.75, "1950-01-01"),
+            ("m/d/yy h:mm", 18264.75, "1950-01-01T18:00"),
+            ("d-mmm", 18264.0, "XXXX-01-01"),
+            ("h:mm:ss", 0.5, "12:00:00"),
+            ("[h]:mm", 1.5, "36:00"),
+        ] {
+            let cell = CellFormat::parse(code).number(number, Calendar::default());
+            assert_eq!(cell.unwrap().shown, shown, "{code}");
+        }
+    }
+
+    #[test]
+    fn a_text_may_have_a_format_too() {
+        assert_eq!(CellFormat::parse(r#""MS "@"#).text("4a".into()).shown, "MS 4a");
+        assert_eq!(CellFormat::parse("0000").text("4a".into()).shown, "4a");
+    }
+}
