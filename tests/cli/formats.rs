@@ -161,8 +161,8 @@ fn qualified_dublin_core_keeps_refinements_and_links() {
 
 #[test]
 fn about_containers_come_from_the_record_a_saved_response_or_the_default() {
-    let own = "title: T\nabout:\n  rights: Ask first\n  provenance: {base_url: 'https://old.org/oai', \
-         harvest_date: 2020-01-01}";
+    let own = "title: T\nabout:\n  rights: Ask first\n  provenance:\n    \
+               base_url: 'https://old.org/oai'\n    harvest_date: 2020-01-01";
     let saved = crate::records::harvested("oai:x.org:c", "2020-01-01", "s", "T")
         .replace("</record>", "<about><n xmlns='urn:n'>kept</n></about></record>");
     let archive = Archive::new(

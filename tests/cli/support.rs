@@ -100,6 +100,19 @@ impl Archive {
         self.serve("public").list("oai_dc")
     }
 
+    /// Builds, and gives each live record of oai_dc as `id: name=text|name=text`.
+    #[track_caller]
+    pub fn described(&self) -> Vec<String> {
+        let live = self.records().into_iter().filter(|record| !record.deleted);
+        live.map(|record| format!("{}: {}", record.id, record.values.join("|"))).collect()
+    }
+
+    /// The first file of the site that holds this text.
+    pub fn published(&self, text: &str) -> Option<PathBuf> {
+        let holds = |bytes: &[u8]| memchr::memmem::find(bytes, text.as_bytes()).is_some();
+        self.files("public").into_iter().find(|(_, bytes)| holds(bytes)).map(|(path, _)| path)
+    }
+
     pub fn files(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
         self.each_file(folder, |path| fs::read(path).unwrap())
     }

@@ -115,9 +115,10 @@ COLLECTIONS = {
         "sources: [{files: '*.md', id: pid, fields: {title: label, date: _date}}]",
     ),
     "e-atom-examples": Collection(
-        in_csv("title"),
+        in_csv("title", wanted=lambda row: row["publicationStatus"] != "Draft"),
         "sources: [{files: isad, id: 'isad-{legacyId}', separator: '|'}, {files: rad, id: "
         "'rad-{legacyId}', separator: '|'}]",
+        differences={"a draft in AtoM": -1},
     ),
     "e-cb-idaho": Collection(
         in_csv("title", wanted=lambda row: not row.get("parentid")),
