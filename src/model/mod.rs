@@ -10,3 +10,4 @@ pub mod protocol;
 pub mod record;
 pub mod site;
 pub mod term;
+pub mod values;

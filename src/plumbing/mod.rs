@@ -2,6 +2,7 @@
 
 pub mod html;
 pub mod http;
+pub mod markup;
 pub mod pattern;
 pub mod progress;
 pub mod template;

@@ -4,6 +4,16 @@
 
 use std::fmt::Write;
 
+/// A regular expression of the program's own, compiled once.
+macro_rules! pattern {
+    ($source:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($source).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;
+
 /// Each line's clause and remark.
 fn lines(pattern: &str) -> impl Iterator<Item = (&str, &str)> {
     let parts = pattern.lines().map(|line| line.split_once('#').unwrap_or((line, "")));

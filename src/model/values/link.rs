@@ -1,0 +1,99 @@
+//! Addresses on the web.
+
+use crate::plumbing::pattern::pattern;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use regex::Captures;
+
+pub fn is_link(text: &str) -> bool {
+    (text.starts_with("http://") || text.starts_with("https://"))
+        && !text.contains(char::is_whitespace)
+}
+
+/// The text as a URI that any schema takes, if it is an http(s) address.
+pub fn web_address(text: &str) -> Option<String> {
+    const ILLEGAL: &AsciiSet = &CONTROLS
+        .add(b'[')
+        .add(b']')
+        .add(b'|')
+        .add(b'^')
+        .add(b'{')
+        .add(b'}')
+        .add(b'\\')
+        .add(b'`')
+        .add(b'#');
+    // A file's name may hold spaces, but words after an address are no part of it.
+    let is_one_address = is_link(text)
+        || (is_link(&text.replace(' ', ""))
+            && media_type_of(text).is_some()
+            && text.matches("://").count() == 1);
+    let url = url::Url::parse(text).ok().filter(|_| is_one_address)?;
+    let legal = |part: &str| {
+        let encoded = utf8_percent_encode(part, ILLEGAL).to_string();
+        let stray =
+            |found: &Captures| if found[0].len() == 1 { "%25".into() } else { found[0].to_owned() };
+        pattern!("%(?:[0-9A-Fa-f]{2})?").replace_all(&encoded, stray).into_owned()
+    };
+    let fragment =
+        url.fragment().map(|fragment| format!("#{}", legal(fragment))).unwrap_or_default();
+    Some(
+        [
+            &url[..url::Position::BeforePath],
+            &legal(&url[url::Position::BeforePath..url::Position::AfterQuery]),
+            &fragment,
+        ]
+        .concat(),
+    )
+}
+
+/// Such as `image/jpeg`.
+pub fn is_media_type(text: &str) -> bool {
+    pattern!(r"^(?:application|audio|image|model|text|video)/[a-z0-9.+-]+$").is_match(text)
+}
+
+/// By the ending of the file that an address names.
+pub fn media_type_of(address: &str) -> Option<&'static str> {
+    let path = address.split(['?', '#']).next()?;
+    // Wikimedia's pages are named after their files.
+    let (_, ending) = path.rsplit_once('.').filter(|_| !path.contains("/wiki/"))?;
+    Some(match &*ending.to_ascii_lowercase() {
+        "jpg" | "jpeg" => "image/jpeg",
+        "png" => "image/png",
+        "gif" => "image/gif",
+        "tif" | "tiff" => "image/tiff",
+        "webp" => "image/webp",
+        "jp2" => "image/jp2",
+        "pdf" => "application/pdf",
+        "epub" => "application/epub+zip",
+        "mp3" => "audio/mpeg",
+        "wav" => "audio/wav",
+        "flac" => "audio/flac",
+        "m4a" => "audio/mp4",
+        "mp4" | "m4v" => "video/mp4",
+        "webm" => "video/webm",
+        "mov" => "video/quicktime",
+        "glb" => "model/gltf-binary",
+        "gltf" => "model/gltf+json",
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_is_made_legal_or_refused() {
+        assert_eq!(
+            web_address("https://x.org/a b[1].jpg").unwrap(),
+            "https://x.org/a%20b%5B1%5D.jpg"
+        );
+        assert_eq!(
+            web_address("https://x.org/ü?a=5%&b=%20#c#d").unwrap(),
+            "https://x.org/%C3%BC?a=5%25&b=%20#c%23d"
+        );
+        assert_eq!(
+            ["x.org/a", "https://x.org (see there)", "file:///a.jpg", "http://"].map(web_address),
+            [None, None, None, None]
+        );
+    }
+}

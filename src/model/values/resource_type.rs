@@ -1,0 +1,147 @@
+//! What kind of thing an item is, in the vocabularies of DCMI, Europeana and COAR.
+
+use super::{by_name, folded};
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+/// Each line: DCMI's type, COAR's code and label, and the names that mean this.
+const TYPES: &str = include_str!("resource_types.txt");
+
+/// Europeana's kinds of digital object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Medium {
+    Text,
+    Image,
+    Sound,
+    Video,
+    ThreeD,
+}
+
+impl Medium {
+    const NAMED: [(&str, Self); 5] = [
+        ("TEXT", Self::Text),
+        ("IMAGE", Self::Image),
+        ("SOUND", Self::Sound),
+        ("VIDEO", Self::Video),
+        ("3D", Self::ThreeD),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+
+    /// By Europeana's own word, or any type that implies one.
+    pub fn parse(text: &str) -> Option<Self> {
+        let own = Self::NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+        own.map(|(_, medium)| *medium).or_else(|| ResourceType::parse(text)?.medium())
+    }
+
+    pub fn of_media_type(text: &str) -> Option<Self> {
+        Some(match text.split_once('/')? {
+            ("image", _) => Self::Image,
+            ("audio", _) => Self::Sound,
+            ("video", _) => Self::Video,
+            ("model", _) => Self::ThreeD,
+            ("text", "plain" | "html") | ("application", "pdf" | "epub+zip") => Self::Text,
+            _ => return None,
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ResourceType {
+    pub dcmi: &'static str,
+    coar_code: &'static str,
+    pub coar_label: &'static str,
+}
+
+impl ResourceType {
+    pub fn parse(text: &str) -> Option<Self> {
+        static KNOWN: LazyLock<HashMap<String, ResourceType>> = LazyLock::new(|| {
+            let rows = TYPES.lines().filter_map(|line| {
+                let [dcmi, coar_code, coar_label, names] = line.split('|').collect::<Vec<_>>()[..]
+                else {
+                    return None;
+                };
+                Some(
+                    [coar_code, coar_label, names]
+                        .map(|names| (ResourceType { dcmi, coar_code, coar_label }, names)),
+                )
+            });
+            // Where two rows have a name, the first keeps it.
+            by_name(rows.rev().flatten())
+        });
+        // As in info:eu-repo/semantics/article, and DCMI's and COAR's addresses.
+        let is_address = text.contains("://") || text.starts_with("info:");
+        let name = if is_address { text.trim_end_matches('/').rsplit('/').next()? } else { text };
+        let name = Some(name)
+            .filter(|name| name.len() < 100)
+            .map(folded)
+            .filter(|name| !name.is_empty())?;
+        let singulars =
+            ["", "s", "n", "en", "e"].into_iter().filter_map(|ending| name.strip_suffix(ending));
+        singulars.filter_map(|name| KNOWN.get(name)).next().copied()
+    }
+
+    pub fn coar_uri(self) -> String {
+        format!("http://purl.org/coar/resource_type/{}", self.coar_code)
+    }
+
+    /// Whether the name is only another spelling of DCMI's own.
+    pub fn is_spelt_as(self, text: &str) -> bool {
+        let name = text.strip_prefix("http://purl.org/dc/dcmitype/").unwrap_or(text);
+        name.replace([' ', '_', '-'], "").eq_ignore_ascii_case(self.dcmi)
+    }
+
+    /// None where the kind of thing does not say how it was digitised.
+    pub fn medium(self) -> Option<Medium> {
+        Some(match self.dcmi {
+            "Text" => Medium::Text,
+            "Image" | "StillImage" => Medium::Image,
+            "Sound" => Medium::Sound,
+            "MovingImage" => Medium::Video,
+            _ => return None,
+        })
+    }
+
+    /// For OpenAIRE's `resourceTypeGeneral`.
+    pub fn research_product(self) -> &'static str {
+        match self.dcmi {
+            "Text" => "literature",
+            "Dataset" => "dataset",
+            "Software" => "software",
+            _ => "other research product",
+        }
+    }
+
+    /// Whether it says no more than DCMI's type does.
+    pub fn is_general(self) -> bool {
+        matches!(self.coar_label, "text" | "image" | "still image" | "other")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_type_is_known_in_four_languages_and_by_its_address() {
+        for (text, dcmi, coar) in [
+            ("Postcards", "Image", "image"),
+            ("still image", "StillImage", "still image"),
+            ("Briefe", "Text", "letter"),
+            ("Carte", "Image", "map"),
+            ("录音", "Sound", "sound"),
+            ("info:eu-repo/semantics/doctoralThesis", "Text", "doctoral thesis"),
+            ("http://purl.org/coar/resource_type/c_6501", "Text", "journal article"),
+        ] {
+            let found = ResourceType::parse(text).unwrap();
+            assert_eq!((found.dcmi, found.coar_label), (dcmi, coar), "{text}");
+        }
+        assert_eq!(
+            ["Work", "", "other"].map(|text| ResourceType::parse(text).map(|found| found.dcmi)),
+            [None, None, Some("")]
+        );
+        assert!(TYPES.lines().all(|line| line.matches('|').count() == 3));
+    }
+}

@@ -1,0 +1,328 @@
+//! Rights statements and licences, by their label or by an address that is nearly right.
+
+use super::{by_name, folded};
+use crate::plumbing::pattern::pattern;
+use regex::Regex;
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+/// Those of RightsStatements.org: the id, whether Europeana takes it, and its labels.
+#[rustfmt::skip]
+const STATEMENTS: [(&str, bool, &str); 12] = [
+    ("InC", true, "In Copyright,Urheberrechtsschutz,Protégé par le droit d'auteur,受版权保护"),
+    ("InC-EDU", true, "In Copyright - Educational Use Permitted,Urheberrechtsschutz - Nutzung zu \
+     Bildungszwecken erlaubt"),
+    ("InC-OW-EU", true, "In Copyright - EU Orphan Work,Urheberrechtsschutz - Verwaistes Werk EU"),
+    ("InC-NC", false, "In Copyright - Non-Commercial Use Permitted,Urheberrechtsschutz - Nicht \
+     kommerzielle Nutzung gestattet"),
+    ("InC-RUU", false, "In Copyright - Rights-holder(s) Unlocatable or Unidentifiable,\
+     Urheberrechtsschutz - Rechteinhaber nicht auffindbar oder identifizierbar"),
+    ("NoC-NC", true, "No Copyright - Non-Commercial Use Only,Kein Urheberrechtsschutz - nur \
+     nicht kommerzielle Nutzung erlaubt"),
+    ("NoC-OKLR", true, "No Copyright - Other Known Legal Restrictions,Kein Urheberrechtsschutz - \
+     Andere rechtliche Beschränkungen"),
+    ("NoC-CR", false, "No Copyright - Contractual Restrictions,Kein Urheberrechtsschutz - \
+     Vertragliche Beschränkungen"),
+    ("NoC-US", false, "No Copyright - United States,Kein Urheberrechtsschutz - Vereinigte Staaten"),
+    ("CNE", true, "Copyright Not Evaluated,Urheberrechtsschutz nicht bewertet,Droit d'auteur non \
+     évalué"),
+    ("UND", false, "Copyright Undetermined"),
+    ("NKC", false, "No Known Copyright,Kein Urheberrechtsschutz bekannt,Absence de protection \
+     connue par le droit d'auteur"),
+];
+
+const LICENCES: [&str; 6] = ["by", "by-sa", "by-nd", "by-nc", "by-nc-sa", "by-nc-nd"];
+
+/// The countries for which each version of the six licences was adapted.
+const PORTS: [(&str, &str); 5] = [
+    ("1.0", "fi il nl"),
+    ("2.0", "at au be br ca cl de es fr hr it jp kr nl pl tw uk za"),
+    (
+        "2.5",
+        "ar au bg br ca ch cn co dk es hr hu il in it mk mt mx my nl pe pl pt scotland se si tw za",
+    ),
+    (
+        "3.0",
+        "at au br ch cl cn cr cz de ec ee eg es fr gr gt hk hr ie igo it lu nl no nz ph pl pr pt \
+         ro rs sg th tw ug us ve vn",
+    ),
+    ("4.0", ""),
+];
+
+/// The words of a licence's long name, in English, German, French and Chinese.
+const CONDITIONS: [(&str, &str); 4] = [
+    ("by", "by|attribution|namensnennung|署名"),
+    (
+        "nc",
+        "nc|non ?commercial|nicht ?kommerziell|keine kommerzielle nutzung|pas d utilisation \
+         commerciale|非商业性使用",
+    ),
+    (
+        "sa",
+        "sa|share ?alike|weitergabe unter gleichen bedingungen|partage dans les memes \
+         conditions|相同方式共享",
+    ),
+    (
+        "nd",
+        "nd|no ?deriv(?:ative)?s|no derivative works|keine bearbeitung(?:en)?|pas de \
+         modification|禁止演绎",
+    ),
+];
+
+const CC: &str = "http://creativecommons.org/";
+
+/// One of the statements on DPLA's list.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rights {
+    pub uri: String,
+    pub label: String,
+    pub is_taken_by_europeana: bool,
+}
+
+impl Rights {
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.trim();
+        if text.len() > 200 {
+            None
+        } else {
+            Self::by_address(text).or_else(|| Self::by_label(text))
+        }
+    }
+
+    /// The one statement whose address stands in a longer text.
+    pub fn cited_in(text: &str) -> Option<Self> {
+        let addresses = pattern!(r"https?://[^\s<>()\[\],;]+").find_iter(text);
+        let mut found: Vec<_> = addresses
+            .filter_map(|address| Self::by_address(address.as_str().trim_end_matches(['.', '"'])))
+            .collect();
+        found.dedup();
+        found.pop().filter(|_| found.is_empty())
+    }
+
+    fn by_address(text: &str) -> Option<Self> {
+        let address = pattern!(
+            r"(?x) ^(?:https?://)?(?:www\.)?(creativecommons|rightsstatements)\.org/
+            (?:licen[cs]es|publicdomain|vocab|page|data)/(\S+?)
+            (?:/(?:deed|legalcode)(?:\.[\w-]+)?)?/?(?:[?\#]\S*)?$"
+        );
+        let lower = text.to_lowercase();
+        let found = address.captures(&lower)?;
+        match (&found[1], &found[2].split('/').collect::<Vec<_>>()[..]) {
+            ("rightsstatements", [id] | [id, "1.0"]) => Self::statement(id),
+            ("creativecommons", [kind @ ("zero" | "mark"), "1.0"]) => {
+                Some(Self::public_domain(kind))
+            }
+            ("creativecommons", [kind, version]) => {
+                Self::licence(kind, version, "").or_else(|| Self::retired(&found[2]))
+            }
+            ("creativecommons", [kind, version, port]) => {
+                Self::licence(kind, version, port).or_else(|| Self::retired(&found[2]))
+            }
+            ("creativecommons", _) => Self::retired(&found[2]),
+            _ => None,
+        }
+    }
+
+    fn by_label(text: &str) -> Option<Self> {
+        static LABELS: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
+            let statements =
+                STATEMENTS.iter().flat_map(|&(id, _, labels)| [(id, id), (id, labels)]);
+            let mark = "Public Domain,Public Domain Mark,Public Domain Mark 1.0,PDM,PDM 1.0,CC \
+                        PDM 1.0,gemeinfrei,domaine public,公有领域";
+            let zero = "CC0,CC0 1.0,CC 0,CC Zero,CC0 1.0 Universal,CC0 1.0 Universell,Creative \
+                        Commons Zero,Creative Commons CC0 1.0,Public Domain Dedication";
+            by_name(statements.chain([("mark", mark), ("zero", zero)]))
+        });
+        // As in "Attribution 4.0 International (CC BY 4.0)".
+        let in_brackets =
+            || Self::long_licence(&folded(text.strip_suffix(')')?.rsplit_once('(')?.1));
+        let label = folded(text);
+        match LABELS.get(&label) {
+            Some(kind @ (&"mark" | &"zero")) => Some(Self::public_domain(kind)),
+            Some(id) => Self::statement(id),
+            None => Self::long_licence(&label).or_else(|| {
+                in_brackets().filter(|_| {
+                    Self::long_licence(&folded(text.split('(').next().unwrap_or_default()))
+                        .is_some()
+                })
+            }),
+        }
+    }
+
+    /// A licence without its version is not guessed at.
+    fn long_licence(label: &str) -> Option<Self> {
+        static LICENCE: LazyLock<Regex> = LazyLock::new(|| {
+            let conditions: Vec<_> =
+                CONDITIONS.iter().map(|(code, words)| format!("(?<{code}>{words})")).collect();
+            let before = "(?:licen[cs]e |lizenz |知识共享 ?)?(?:cc ?|creative commons )?";
+            let after = "(?: (?<port>[a-z]+|united states))??(?: international| unported| \
+                         generic| 国际)?(?: licen[cs]e| lizenz)?";
+            let conditions = conditions.join("|");
+            Regex::new(&format!(
+                "^{before}(?:(?:{conditions}) ?)+v?(?<major>[1-4]) (?<minor>[05]){after}$"
+            ))
+            .expect("the pattern is valid")
+        });
+        let found = LICENCE.captures(label)?;
+        let codes: Vec<_> = CONDITIONS
+            .iter()
+            .map(|(code, _)| *code)
+            .filter(|code| found.name(code).is_some())
+            .collect();
+        let port = match found.name("port").map_or("", |port| port.as_str()) {
+            "deutschland" | "germany" => "de",
+            "osterreich" | "austria" => "at",
+            "schweiz" | "switzerland" => "ch",
+            "france" => "fr",
+            "united states" => "us",
+            code => code,
+        };
+        Self::licence(&codes.join("-"), &format!("{}.{}", &found["major"], &found["minor"]), port)
+    }
+
+    fn statement(id: &str) -> Option<Self> {
+        let &(id, is_taken_by_europeana, labels) =
+            STATEMENTS.iter().find(|(known, ..)| known.eq_ignore_ascii_case(id))?;
+        let label = labels.split(',').next()?.to_owned();
+        Some(Self {
+            uri: format!("http://rightsstatements.org/vocab/{id}/1.0/"),
+            label,
+            is_taken_by_europeana,
+        })
+    }
+
+    fn public_domain(kind: &str) -> Self {
+        let label = if kind == "zero" { "CC0 1.0" } else { "Public Domain Mark 1.0" }.into();
+        Self { uri: format!("{CC}publicdomain/{kind}/1.0/"), label, is_taken_by_europeana: true }
+    }
+
+    fn licence(kind: &str, version: &str, port: &str) -> Option<Self> {
+        let (_, ports) = PORTS.iter().find(|(known, _)| *known == version)?;
+        let is_ported = port.is_empty() || ports.split(' ').any(|known| known == port);
+        // The first version called the last licence by-nd-nc.
+        let exists = match (kind, version) {
+            ("by-nd-nc", "1.0") => true,
+            ("by-nc-nd", "1.0") => port.is_empty(),
+            _ => LICENCES.contains(&kind),
+        };
+        let path = [kind, version, port].join("/");
+        (exists && is_ported).then(|| Self {
+            uri: format!("{CC}licenses/{}/", path.trim_end_matches('/')),
+            label: format!("CC {}", path.replace('/', " ").trim_end()).to_uppercase(),
+            is_taken_by_europeana: (version, port) != ("2.0", "za"),
+        })
+    }
+
+    /// Licences that Creative Commons has withdrawn, and that DPLA still knows.
+    fn retired(path: &str) -> Option<Self> {
+        let known = pattern!(
+            r"(?x) ^(?: (?<software>bsd|mit|gpl/2\.0|lgpl/2\.1) | publicdomain | by-nd-nc/2\.0/jp
+            | (?:nc|nd|sa|nc-sa)/(?:1\.0(?:/fi|/nl)?|2\.0/jp) | sampling/1\.0(?:/br|/tw)? )$"
+        );
+        let path = if known.captures(path)?.name("software").is_some() {
+            path.to_uppercase()
+        } else {
+            path.into()
+        };
+        Some(Self {
+            uri: format!("{CC}licenses/{path}/"),
+            label: format!("CC {}", path.replace('/', " ")),
+            is_taken_by_europeana: false,
+        })
+    }
+
+    /// Anybody may have a copy.
+    pub fn is_open(&self) -> bool {
+        self.uri.starts_with(CC)
+    }
+}
+
+/// Who can get at the resource, in COAR's terms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Open,
+    Embargoed,
+    Restricted,
+    MetadataOnly,
+}
+
+impl Access {
+    /// Each with its code, its label and its other names.
+    const ALL: [(Self, &str, &str, &str); 4] = [
+        (Self::Open, "c_abf2", "open access", "openAccess,open,freier Zugang,accès libre,开放获取"),
+        (Self::Embargoed, "c_f1cf", "embargoed access", "embargoedAccess,embargoed"),
+        (Self::Restricted, "c_16ec", "restricted access", "restrictedAccess,restricted"),
+        (
+            Self::MetadataOnly,
+            "c_14cb",
+            "metadata only access",
+            "closedAccess,closed access,metadata only",
+        ),
+    ];
+
+    pub fn parse(text: &str) -> Option<Self> {
+        static KNOWN: LazyLock<HashMap<String, Access>> = LazyLock::new(|| {
+            by_name(Access::ALL.into_iter().flat_map(|(access, code, label, names)| {
+                [code, label, names].map(|names| (access, names))
+            }))
+        });
+        let name = ["info:eu-repo/semantics/", "purl.org/coar/access_right/"]
+            .iter()
+            .find_map(|start| Some(text.split_once(start)?.1));
+        KNOWN.get(&folded(Some(name.unwrap_or(text)).filter(|name| name.len() < 40)?)).copied()
+    }
+
+    pub fn uri(self) -> String {
+        format!("http://purl.org/coar/access_right/{}", Self::ALL[self as usize].1)
+    }
+
+    pub fn label(self) -> &'static str {
+        Self::ALL[self as usize].2
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_and_near_misses_give_the_canonical_address() {
+        for (text, end) in [
+            ("CC BY 4.0", "licenses/by/4.0/"),
+            ("cc-by-sa-3.0-de", "licenses/by-sa/3.0/de/"),
+            (
+                "Creative Commons Attribution-NonCommercial-NoDerivatives 4.0 International \
+                 License",
+                "licenses/by-nc-nd/4.0/",
+            ),
+            ("Namensnennung 3.0 Deutschland (CC BY 3.0 DE)", "licenses/by/3.0/de/"),
+            ("https://creativecommons.org/licenses/by/4.0/deed.de", "licenses/by/4.0/"),
+            ("creativecommons.org/publicdomain/zero/1.0/legalcode", "publicdomain/zero/1.0/"),
+            ("Gemeinfrei", "publicdomain/mark/1.0/"),
+            ("https://rightsstatements.org/page/NoC-US/1.0/?language=en", "vocab/NoC-US/1.0/"),
+            ("In Copyright – Educational Use Permitted", "vocab/InC-EDU/1.0/"),
+        ] {
+            let rights = Rights::parse(text).expect(text);
+            assert!(
+                rights.uri.starts_with("http://") && rights.uri.ends_with(end),
+                "{text}: {rights:?}"
+            );
+            assert_eq!(Rights::parse(&rights.label).as_ref(), Some(&rights));
+        }
+    }
+
+    #[test]
+    fn no_licence_is_guessed() {
+        for text in [
+            "CC BY",
+            "CC BY 5.0",
+            "CC BY 4.0 DE",
+            "CC BY-SA-ND 4.0",
+            "Not public domain",
+            "All but the photos (CC BY 4.0)",
+            "http://creativecommons.org/licenses/by/",
+        ] {
+            assert_eq!(Rights::parse(text), None, "{text}");
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Markdown and HTML in a value, reduced to text. Plain text that only resembles them stays whole.
+
+use super::pattern::pattern;
+use html5gum::{DefaultEmitter, Token, Tokenizer};
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+const BLOCKS: &str = "p div br hr li ul ol dl dt dd h1 h2 h3 h4 h5 h6 tr table blockquote pre \
+                      section figure figcaption";
+const INLINE: &str = "a abbr b big cite code em font i img mark q s small span strong sub sup u \
+                      tbody thead html body o:p";
+
+fn is_among(name: &[u8], names: &str) -> bool {
+    names.split(' ').any(|known| known.as_bytes() == name)
+}
+
+pub fn has_markdown(text: &str) -> bool {
+    let signs = pattern!(
+        r"(?x) \[[^\]]*\]\((?:[a-z]+:|[/.\#]|\)|\S+\.[a-z]{2,4}\)) | <https?://\S+>
+        | (?:^|[\s(]) (?: \*{1,2}\p{L}[^*\n]*[^\s*]\* | \*\*\S[^*\n]*\*\*
+            | _{1,2}\p{L}[^_\n]*[^\s_]_\W?(?:$|[\s_]) )
+        | (?m:^\#{1,6}\s\p{L}.*\n)"
+    );
+    text.contains(['[', '*', '_', '#', '<']) && signs.is_match(text)
+}
+
+pub fn has_html(text: &str) -> bool {
+    let signs = pattern!(
+        r"(?i)</[a-z][a-z0-9:]*>|<(?:p|br|hr|img\s[^>]*) ?/?>|&(?:[a-z]{2,8}|#[0-9]+|#x[0-9a-f]+);"
+    );
+    text.contains(['<', '&']) && signs.is_match(text)
+}
+
+/// The label and the address, if the text is one link and nothing else.
+pub fn sole_link(text: &str) -> Option<(String, String)> {
+    if text.starts_with("<a ") && text.ends_with("</a>") && text.matches("<a ").count() == 1 {
+        let Token::StartTag(tag) = Tokenizer::new(text).flatten().next()? else { return None };
+        let address = tag.attributes.get(&b"href"[..])?;
+        return Some((from_html(text), String::from_utf8_lossy(address).into_owned()));
+    }
+    let events: Vec<_> =
+        Parser::new(Some(text).filter(|text| text.starts_with('[') && text.ends_with(')'))?)
+            .collect();
+    let links =
+        events.iter().filter(|event| matches!(event, Event::Start(Tag::Link { .. }))).count();
+    match &events[..] {
+        [_, Event::Start(Tag::Link { dest_url, .. }), .., Event::End(TagEnd::Link), _]
+            if links == 1 && has_markdown(text) =>
+        {
+            Some((to_text(text).into(), dest_url.to_string()))
+        }
+        _ => None,
+    }
+}
+
+pub fn to_text(text: &str) -> Cow<'_, str> {
+    if has_markdown(text) {
+        from_html(&markdown_as_html(text)).into()
+    } else if has_html(text) {
+        from_html(&if text.contains("</p>") { text.into() } else { text.replace('\n', "<br>") })
+            .into()
+    } else {
+        text.into()
+    }
+}
+
+/// A numbered list keeps its numbers, as in "3. Auflage" they are words.
+fn markdown_as_html(text: &str) -> String {
+    let events = Parser::new(text).into_offset_iter().map(|(event, range)| match event {
+        Event::Start(Tag::Item) => {
+            let number =
+                pattern!(r"^\s*[0-9]+[.)] ").find(&text[range]).map_or("", |found| found.as_str());
+            Event::Html(format!("<li>{number}").into())
+        }
+        other => other,
+    });
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, events);
+    html
+}
+
+/// Each block becomes a line. What is no HTML element, such as `<Die>` or `<name@example.org>`, is
+/// text.
+fn from_html(html: &str) -> String {
+    let mut emitter = DefaultEmitter::<usize>::new_with_span();
+    emitter.naively_switch_states(true);
+    let end_tags = pattern!(r"</([\w:-]+)>").captures_iter(html);
+    let closed: HashSet<_> = end_tags.map(|found| found[1].to_lowercase()).collect();
+    let (mut text, mut is_code) = (String::new(), false);
+    for token in Tokenizer::new_with_emitter(html, emitter).flatten() {
+        let (name, span, opens) = match token {
+            Token::String(words) if !is_code => {
+                text += &String::from_utf8_lossy(&words).replace(['\n', '\r'], " ");
+                continue;
+            }
+            Token::StartTag(tag) => (tag.name, tag.span, true),
+            Token::EndTag(tag) => (tag.name, tag.span, false),
+            _ => continue,
+        };
+        match () {
+            _ if is_among(&name, "script style") => is_code = opens,
+            _ if is_among(&name, BLOCKS) => text.push('\n'),
+            _ if is_among(&name, "td th") => text.push(' '),
+            _ if is_among(&name, INLINE)
+                || !opens
+                || closed.contains(&*String::from_utf8_lossy(&name)) => {}
+            _ => text += html.get(span.start..span.end).unwrap_or_default(),
+        }
+    }
+    let lines =
+        text.lines().map(|line| line.split_ascii_whitespace().collect::<Vec<_>>().join(" "));
+    lines.filter(|line| !line.trim().is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_goes_and_its_words_stay() {
+        for (typed, meant) in [
+            ("A *fine* **old** [map](https://x.org/a_(b))", "A fine old map"),
+            (
+                "<p>A <i title='a>b'>b</i> &amp; c</p><script>if (a<b) x()</script><p>d",
+                "A b & c\nd",
+            ),
+            ("3. Auflage von _Die Mühle_", "3. Auflage von Die Mühle"),
+            ("<Die> M&uuml;hle <b>1 < 2</b>", "<Die> Mühle 1 < 2"),
+        ] {
+            assert_eq!(to_text(typed), meant);
+        }
+    }
+
+    #[test]
+    fn plain_text_is_left_alone() {
+        for text in [
+            "*1850 †1900, *1851",
+            "5*3*2 cm",
+            "box_1_a",
+            "# 12",
+            "1. Auflage",
+            "Mill [sic](1850)",
+            "R&D; <a@x.org>",
+        ] {
+            assert_eq!(to_text(text), text);
+        }
+    }
+
+    #[test]
+    fn a_sole_link_keeps_its_address() {
+        for text in ["[*Doe*, J.](https://x.org/1)", "<a href='https://x.org/1'>Doe, J.</a>"] {
+            assert_eq!(sole_link(text), Some(("Doe, J.".into(), "https://x.org/1".into())));
+        }
+        assert_eq!(sole_link("[A](https://x.org/1) and [B](https://x.org/2)"), None);
+    }
+}
