@@ -4,7 +4,7 @@ use super::report::{Report, Style};
 use crate::model::problem::{Failure, Problem, Result, Severity, Topic, counted};
 use crate::model::protocol::Datestamp;
 use crate::pipeline::run::{Options, Sources};
-use crate::review::aggregators::{Aggregator, advise};
+use crate::review::aggregators::{Aggregator, Verdict, common_faults, judge};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -35,12 +35,14 @@ pub fn run(arguments: Arguments) -> Result<Report> {
         },
         Err(Failure(problems)) => Report { problems, ..Report::default() },
     };
-    report.problems.extend(
-        arguments
-            .aggregators
-            .iter()
-            .flat_map(|&aggregator| advise(aggregator, &sources.config, &sources.scan.items)),
-    );
+    let (config, items) = (&sources.config, &sources.scan.items);
+    let verdicts: Vec<_> =
+        arguments.aggregators.iter().map(|&aggregator| judge(aggregator, config, items)).collect();
+    if !verdicts.is_empty() {
+        report.problems.extend(common_faults(config, items));
+        report.problems.extend(verdicts.iter().flat_map(Verdict::all_problems).cloned());
+        report.data["aggregators"] = serde_json::json!(verdicts);
+    }
     let count =
         |severity| report.problems.iter().filter(|problem| problem.severity == severity).count();
     let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
@@ -49,6 +51,7 @@ pub fn run(arguments: Arguments) -> Result<Report> {
         counted(errors, "error"),
         counted(warnings, "warning")
     ));
+    report.lines.extend(verdicts.iter().flat_map(Verdict::in_words));
     if arguments.strict && warnings > 0 {
         report.problems.push(Problem::error(
             Topic::Strict,

@@ -2,11 +2,14 @@
 
 use crate::model::problem::{Problem, Severity, Topic, counted};
 use serde_json::{Value, json};
+use std::collections::HashMap;
 use std::fmt::Write as _;
 use std::io;
 use std::io::Write as _;
 use std::path::PathBuf;
 
+/// How many fixes of one kind are shown, and how many problems for each.
+const FIXES: usize = 8;
 const EXAMPLES: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -48,6 +51,17 @@ fn located(problem: &Problem) -> String {
     text.replace(char::is_control, "�")
 }
 
+/// In the order in which the fixes first occur, so that a rare cause is not hidden by a common one.
+fn by_fix<'a>(problems: &[&'a Problem]) -> Vec<Vec<&'a Problem>> {
+    let (mut groups, mut positions) = (Vec::<Vec<_>>::new(), HashMap::new());
+    for &problem in problems {
+        let position = *positions.entry(&problem.fix).or_insert(groups.len());
+        groups.resize_with(groups.len().max(position + 1), Vec::new);
+        groups[position].push(problem);
+    }
+    groups
+}
+
 /// Warnings by kind, then every error, so that what stopped the command stands last.
 fn for_people(problems: &[Problem], verbose: bool) -> String {
     let mut text = String::new();
@@ -62,20 +76,22 @@ fn for_people(problems: &[Problem], verbose: bool) -> String {
             kind[0].kind.heading(),
             kind.len()
         );
-        // Fields are reported once each, with their counts, so none of them repeats another.
-        let shown =
-            if verbose || matches!(kind[0].kind, Topic::UnknownField | Topic::ValuesReplaced) {
-                kind
-            } else {
-                &kind[..kind.len().min(EXAMPLES)]
-            };
-        for same_fix in shown.chunk_by(|a, b| a.fix == b.fix) {
-            text.extend(same_fix.iter().map(|problem| format!("  {}\n", located(problem))));
-            let _ = writeln!(text, "  fix: {}", same_fix[0].fix);
+        // These are reported once each, with their counts, so none of them repeats another.
+        let is_counted = matches!(
+            kind[0].kind,
+            Topic::UnknownField | Topic::ValuesReplaced | Topic::FormatLeftOut
+        );
+        let (most_fixes, most_examples) =
+            if verbose || is_counted { (usize::MAX, usize::MAX) } else { (FIXES, EXAMPLES) };
+        let mut left = kind.len();
+        for same_fix in by_fix(kind).iter().take(most_fixes) {
+            let shown = &same_fix[..same_fix.len().min(most_examples)];
+            text.extend(shown.iter().map(|problem| format!("  {}\n", located(problem))));
+            let _ = writeln!(text, "  fix: {}", shown[0].fix);
+            left -= shown.len();
         }
-        if shown.len() < kind.len() {
-            let _ =
-                writeln!(text, "  … and {} more (--verbose lists them)", kind.len() - shown.len());
+        if left > 0 {
+            let _ = writeln!(text, "  … and {left} more (--verbose lists them)");
         }
     }
     text.extend(

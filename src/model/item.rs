@@ -5,6 +5,7 @@ use super::problem::Place;
 use super::protocol::{Datestamp, Identifier, MetadataPrefix, SetSpec};
 use super::record::Payload;
 use super::term::Term;
+use super::values::Date;
 use std::sync::Arc;
 
 /// What one row says of a resource. Several rows may describe the same one.
@@ -22,6 +23,13 @@ pub struct Item {
     pub content: Content,
     /// In the order in which they are served.
     pub statements: Vec<Statement>,
+    /// The same, all normalised and with their languages, for the generated formats. Empty if
+    /// nothing asks for it.
+    pub interpreted: Vec<Statement>,
+    /// The position of its entry under `sources`.
+    pub group: Option<usize>,
+    /// What `repeated_ids` adds to the identifier if another item has it too.
+    pub distinction: Option<Box<str>>,
 }
 
 /// One value of one term.
@@ -32,6 +40,22 @@ pub struct Statement {
     pub lang: Option<Box<str>>,
     /// Where it stands in the item's file.
     pub line: usize,
+    /// The configuration asks for it to be served in its normal form.
+    pub normalise: bool,
+    /// Few statements have any, so they lie apart.
+    pub details: Option<Box<Details>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Details {
+    /// The URI of the name or subject in an authority file.
+    pub authority: Option<String>,
+    /// What a person did, or what a link leads to, as MODS's `access` says it.
+    pub role: Option<String>,
+    /// A date that is understood, and the text that it was read from.
+    pub date: Option<(Date, String)>,
+    /// For a date such as 3/4/1900: its field, whose other values may show which is the month.
+    pub column: Option<String>,
 }
 
 #[derive(Clone)]
@@ -91,14 +115,27 @@ impl Naming {
 
 impl Statement {
     pub fn new(term: Term, text: &str, line: usize) -> Self {
-        Self { term, text: text.into(), lang: None, line }
+        Self { term, text: text.into(), lang: None, line, normalise: false, details: None }
     }
-}
 
-impl Item {
-    /// The texts under one of the 15 elements, its refinements included.
-    pub fn texts<'a>(&'a self, elements: &'a [&str]) -> impl Iterator<Item = &'a str> {
-        let is_wanted = |term: Term| term.element().is_some_and(|name| elements.contains(&name));
-        self.statements.iter().filter(move |one| is_wanted(one.term)).map(|one| &*one.text)
+    pub fn details_mut(&mut self) -> &mut Details {
+        self.details.get_or_insert_default()
+    }
+
+    pub fn authority(&self) -> Option<&str> {
+        self.details.as_ref()?.authority.as_deref()
+    }
+
+    pub fn role(&self) -> Option<&str> {
+        self.details.as_ref()?.role.as_deref()
+    }
+
+    pub fn date(&self) -> Option<&Date> {
+        self.details.as_ref()?.date.as_ref().map(|(date, _)| date)
+    }
+
+    /// Whether it is of this element or refinement, or of a refinement of this element.
+    pub fn is(&self, name: &str) -> bool {
+        self.term.element() == Some(name) || self.term.refinement() == Some(name)
     }
 }

@@ -92,6 +92,14 @@ impl<'a> Field<'a> {
 /// Keys are the same whatever their letter case, the spaces around them, and the way in which
 /// Unicode spells an accent.
 pub fn same_key(a: &str, b: &str) -> bool {
+    // Most keys differ in their first letter, and this is asked very often.
+    if let (Some(x), Some(y)) = (a.as_bytes().first(), b.as_bytes().first())
+        && x.is_ascii_alphanumeric()
+        && y.is_ascii_alphanumeric()
+        && !x.eq_ignore_ascii_case(y)
+    {
+        return false;
+    }
     let (a, b) = (a.trim(), b.trim());
     let same_letters =
         || a.nfc().flat_map(char::to_lowercase).eq(b.nfc().flat_map(char::to_lowercase));
@@ -149,6 +157,15 @@ impl<'a> Node<'a> {
             Value::List(items) => items.iter().all(Self::is_blank),
             Value::Map(fields) => fields.is_empty(),
         }
+    }
+
+    /// The text under one of these keys, as beside a `value`.
+    pub fn qualifier(&self, keys: &[&str]) -> Option<&str> {
+        let is_named = |field: &&Field| keys.iter().any(|key| same_key(&field.key, key));
+        self.fields()
+            .iter()
+            .filter(is_named)
+            .find_map(|field| field.node.text().filter(|text| !text.is_empty()))
     }
 
     /// A text with its language: plain, `{value, lang}`, or JSON-LD's way of saying the same.

@@ -39,6 +39,7 @@ impl Payload {
 }
 
 /// One item in one format.
+#[derive(Clone)]
 pub struct Record {
     pub identifier: Identifier,
     pub prefix: MetadataPrefix,

@@ -132,6 +132,7 @@ pub fn survey(files: &[SourceFile], problems: &mut Vec<Problem>) -> (Vec<FileGro
     let reading = Reading {
         layout: &unmapped.layout,
         declared_formats: &[],
+        look_up_sheets: &[],
         is_wanted: &|name| unmapped.uses(name),
     };
     for (file, kind) in

@@ -2,11 +2,11 @@
 
 use super::rule::{FieldPath, rules};
 use super::section::Section;
-use super::{About, Patterns, Rule, illegal_set};
+use super::{About, Conventions, Patterns, Rule, illegal_set};
 use crate::model::node::{Node, Value, same_key};
 use crate::model::problem::{Problem, Topic, nearest, quoted};
 use crate::model::protocol::SetSpec;
-use crate::model::term::{ELEMENTS, Term, is_own_key, recognise};
+use crate::model::term::{ELEMENTS, Term, is_own_key, recognise, recognise_translated};
 use encoding_rs::Encoding;
 
 /// Holds when the field is filled and, if values are listed, has one of them.
@@ -24,6 +24,16 @@ pub enum Sets {
         fixed: Vec<SetSpec>,
         rules: Vec<Rule>,
     },
+}
+
+/// What to do with differing rows that have one id.
+#[derive(Default)]
+pub enum RepeatedIds {
+    #[default]
+    Error,
+    First,
+    Merge,
+    TellApartBy(Vec<Rule>),
 }
 
 /// What hiding a row or a column means.
@@ -69,6 +79,13 @@ pub struct Group {
     pub hidden: Option<Hidden>,
     /// Texts that stand for no value. None if the configuration has not said.
     pub placeholders: Option<Vec<String>>,
+    pub conventions: Conventions,
+    pub repeated_ids: RepeatedIds,
+    /// Gives the id of a child row's parent.
+    pub parent: Vec<Rule>,
+    /// The fields that `fields` names, and all that any setting names. Each row asks for these.
+    mapped: Vec<FieldPath>,
+    named: Vec<FieldPath>,
 }
 
 impl Layout {
@@ -90,10 +107,23 @@ impl Layout {
 }
 
 impl Group {
-    pub fn from_node(node: &Node, problems: &mut Vec<Problem>) -> Self {
+    /// For the files that no entry names.
+    pub fn unnamed(conventions: &Conventions) -> Self {
+        Self { conventions: conventions.clone(), ..Self::default() }
+    }
+
+    pub fn from_node(node: &Node, inherited: &Conventions, problems: &mut Vec<Problem>) -> Self {
         let mut section = Section::new(node, "an entry of `sources`", problems);
         section.require("files", "files: \"*.csv\"");
-        let group = Self {
+        let mut group = Self {
+            conventions: Conventions::from_section(&mut section, inherited),
+            repeated_ids: repeated_ids(&mut section),
+            parent: section
+                .node("children")
+                .map(|node| one_rule(node, "`children`", "parent", section.problems))
+                .unwrap_or_default(),
+            mapped: Vec::new(),
+            named: Vec::new(),
             line: node.line,
             files: Patterns::from_section(&mut section, "files"),
             layout: Layout::from_section(&mut section),
@@ -115,12 +145,51 @@ impl Group {
             about: section.node("about").map(|node| About::from_node(node, section.problems)),
         };
         section.finish();
+        let mapped = group.fields.iter().flat_map(|(_, rules)| rules);
+        group.mapped = mapped.flat_map(Rule::fields).cloned().collect();
+        group.named =
+            group.rules().flat_map(Rule::fields).chain(group.filter_fields()).cloned().collect();
         group
+    }
+
+    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+        let for_sets = match &self.sets {
+            Sets::Own => &[][..],
+            Sets::Chosen { rules, .. } => rules,
+        };
+        let for_header = [
+            &self.id[..],
+            &self.oai_identifier,
+            &self.datestamp,
+            for_sets,
+            &self.parent,
+            self.distinction(),
+        ];
+        for_header.into_iter().flatten().chain(self.fields.iter().flat_map(|(_, rules)| rules))
+    }
+
+    /// What tells rows with one id apart.
+    pub fn distinction(&self) -> &[Rule] {
+        match &self.repeated_ids {
+            RepeatedIds::TellApartBy(rules) => rules,
+            _ => &[],
+        }
+    }
+
+    /// The mapped term whose rules take the place of a field that is recognised as `term`.
+    pub fn replacing(&self, term: Term) -> Option<Term> {
+        let replaces = |(mapped, rules): &&(Term, Vec<Rule>)| {
+            mapped.replaces(term) && !rules.iter().any(|rule| rule.add)
+        };
+        self.fields.iter().find(replaces).map(|(mapped, _)| *mapped)
     }
 
     /// Whether a field of this name would be used: it is recognised, or a setting names it.
     pub fn uses(&self, name: &str) -> bool {
-        is_own_key(name) || recognise(name).is_some() || self.names(name)
+        is_own_key(name)
+            || recognise(name).is_some()
+            || self.names(name)
+            || (self.conventions.normalise && recognise_translated(name).is_some())
     }
 
     pub fn names(&self, name: &str) -> bool {
@@ -133,7 +202,7 @@ impl Group {
 
     /// The fields whose values the mapping publishes.
     pub fn mapped_fields(&self) -> impl Iterator<Item = &FieldPath> {
-        self.fields.iter().flat_map(|(_, rules)| rules).flat_map(Rule::fields)
+        self.mapped.iter()
     }
 
     pub fn filter_fields(&self) -> impl Iterator<Item = &FieldPath> {
@@ -142,14 +211,41 @@ impl Group {
 
     /// Every field that the group's settings name.
     pub fn named_fields(&self) -> impl Iterator<Item = &FieldPath> {
-        let for_sets = match &self.sets {
-            Sets::Own => &[][..],
-            Sets::Chosen { rules, .. } => rules,
-        };
-        let for_header =
-            self.id.iter().chain(&self.oai_identifier).chain(&self.datestamp).chain(for_sets);
-        for_header.flat_map(Rule::fields).chain(self.mapped_fields()).chain(self.filter_fields())
+        self.named.iter()
     }
+}
+
+/// The rule under a mapping's only key.
+fn one_rule(
+    node: &Node,
+    title: &'static str,
+    key: &'static str,
+    problems: &mut Vec<Problem>,
+) -> Vec<Rule> {
+    let mut section = Section::new(node, title, problems);
+    section.require(key, &format!("{key}: a field's name"));
+    let rules = rules(section.items(key), section.problems);
+    section.finish();
+    rules
+}
+
+fn repeated_ids(section: &mut Section) -> RepeatedIds {
+    const KEY: &str = "repeated_ids";
+    if let Some(node) = section.node(KEY).filter(|node| node.text().is_none()) {
+        return RepeatedIds::TellApartBy(one_rule(
+            node,
+            "`repeated_ids`",
+            "tell_apart_by",
+            section.problems,
+        ));
+    }
+    let choice = |text: &str| match text {
+        "error" => Ok(RepeatedIds::Error),
+        "first" => Ok(RepeatedIds::First),
+        "merge" => Ok(RepeatedIds::Merge),
+        _ => Err("Write error, first, merge, or {tell_apart_by: a field's name}.".into()),
+    };
+    section.parsed(KEY, choice).unwrap_or_default()
 }
 
 fn sets(section: &mut Section) -> Sets {

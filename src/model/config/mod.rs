@@ -2,6 +2,7 @@
 
 mod about;
 mod base_url;
+mod conventions;
 mod group;
 mod patterns;
 mod replacement;
@@ -10,15 +11,18 @@ pub mod section;
 use super::protocol;
 use crate::model::node::Node;
 use crate::model::problem::{Problem, Topic, quoted};
+use crate::model::protocol::format::Generated;
 use crate::model::protocol::{
     DeletedRecords, Format, Granularity, MetadataPrefix, SetSpec, format,
 };
+use crate::model::term::Term;
 pub use about::{About, Provenance};
 pub use base_url::BaseUrl;
-pub use group::{Condition, Group, Hidden, Layout, Sets};
+pub use conventions::Conventions;
+pub use group::{Condition, Group, Hidden, Layout, RepeatedIds, Sets};
 pub use patterns::Patterns;
 pub use replacement::Replacement;
-pub use rule::{CellSide, FieldPath, Piece, Rule};
+pub use rule::{CellSide, FieldPath, LookUp, Piece, Rule};
 use section::Section;
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -53,6 +57,13 @@ pub struct Config {
     /// Formats whose originals are not served.
     pub withhold: Vec<MetadataPrefix>,
     pub publish_private: bool,
+    pub generate: Vec<Generated>,
+    /// Who holds the items.
+    pub institution: String,
+    /// Who passes the records on to Europeana, if not the institution itself.
+    pub aggregator: Option<String>,
+    /// What an entry of `sources` can also say for itself.
+    pub conventions: Conventions,
     pub about: About,
     pub plain_budget: usize,
     pub static_repository: bool,
@@ -66,8 +77,13 @@ impl Config {
         top.require("admin_email", "admin_email: oai@example.org");
         let base_url = top.parsed("base_url", BaseUrl::parse);
         let formats = formats(&mut top);
+        let name = top.text("name").unwrap_or_default();
+        let conventions = Conventions::from_section(&mut top, &Conventions::default());
         let config = Self {
-            name: top.text("name").unwrap_or_default(),
+            institution: top.text("institution").unwrap_or(name.clone()),
+            name,
+            aggregator: top.text("aggregator"),
+            generate: generated_formats(&mut top, &formats),
             admin_emails: top.each("admin_email", email),
             repository_identifier: repository_identifier(&mut top, base_url.as_ref()),
             base_url: base_url.unwrap_or_default(),
@@ -90,8 +106,9 @@ impl Config {
             sources: top
                 .items("sources")
                 .iter()
-                .map(|node| Group::from_node(node, top.problems))
+                .map(|node| Group::from_node(node, &conventions, top.problems))
                 .collect(),
+            conventions,
             withhold: top.each("withhold", |text| original_format(text, &formats)),
             publish_private: top.flag("publish_private").unwrap_or(false),
             formats,
@@ -105,6 +122,15 @@ impl Config {
         };
         top.finish();
         config
+    }
+
+    /// Whether some format has a place for the term. oai_dc has only the 15 elements.
+    pub fn serves(&self, term: Term) -> bool {
+        term.element().is_some() || self.qualified_dc || !self.generate.is_empty()
+    }
+
+    pub fn conventions_of(&self, group: Option<usize>) -> &Conventions {
+        group.map_or(&self.conventions, |number| &self.sources[number].conventions)
     }
 
     pub fn known_formats(&self) -> impl Iterator<Item = &Format> {
@@ -122,6 +148,25 @@ pub fn email(text: &str) -> Result<String, String> {
                 .into())
         }
     }
+}
+
+fn generated_formats(top: &mut Section, declared: &[Format]) -> Vec<Generated> {
+    let mut chosen = top.each("generate", |text| {
+        let found = Generated::ALL.into_iter().find(|one| one.format().prefix.as_str() == text);
+        let found = found.ok_or("Write one of: edm, mods, marc21, oai_openaire.")?;
+        let differs = |own: &Format| {
+            own.prefix == found.format().prefix && own.namespace != found.format().namespace
+        };
+        if declared.iter().any(differs) {
+            return Err(
+                "Under `formats` that prefix has another namespace. Rename it there.".into()
+            );
+        }
+        Ok(found)
+    });
+    chosen.sort();
+    chosen.dedup();
+    chosen
 }
 
 /// A format that sources can be written in. Fails with the fix.

@@ -1,11 +1,15 @@
 //! One rule of a mapping: where values come from, and what is done to them.
 
-use super::Replacement;
 use super::section::Section;
-use crate::model::node::Node;
-use crate::model::problem::Problem;
+use super::{Replacement, conventions};
+use crate::model::node::{Field, Node, Value};
+use crate::model::problem::{Problem, Topic, quoted};
+use crate::plumbing::pattern::pattern;
+use regex::{Captures, Regex};
+use unicode_normalization::UnicodeNormalization;
 
 /// A field of a record, with dots between nested keys.
+#[derive(Clone)]
 pub struct FieldPath {
     pub name: String,
     pub line: usize,
@@ -22,18 +26,6 @@ pub enum Piece {
     Field(FieldPath),
 }
 
-/// Where values come from. A field alone and a fixed text are templates of one piece.
-#[derive(Default)]
-pub struct Rule {
-    pub pieces: Vec<Piece>,
-    /// Overrides the group's; empty for no splitting.
-    pub separator: Option<String>,
-    pub replace: Vec<Replacement>,
-    pub cell: Option<CellSide>,
-    pub html: Option<bool>,
-    pub lang: Option<String>,
-}
-
 /// Which text of a spreadsheet's cell is meant.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CellSide {
@@ -45,6 +37,43 @@ pub enum CellSide {
 impl CellSide {
     const NAMED: [(&str, Self); 3] =
         [("shown", Self::Shown), ("stored", Self::Stored), ("link", Self::Link)];
+}
+
+/// A table in which a value is the key to another.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct LookUp {
+    pub line: usize,
+    /// Relative to the source folder.
+    pub file: String,
+    pub sheet: Option<String>,
+    pub key: String,
+    pub value: String,
+    /// The column with the value's authority URI.
+    pub uri: Option<String>,
+}
+
+/// Its steps are taken in the order of these fields.
+#[derive(Default)]
+pub struct Rule {
+    /// A field alone and a fixed text are templates of one piece.
+    pub pieces: Vec<Piece>,
+    /// Instead of a template: the first of these that gives a value.
+    pub first: Vec<Rule>,
+    pub cell: Option<CellSide>,
+    /// Overrides the group's; empty for no splitting.
+    pub separator: Option<String>,
+    /// `encode: false`
+    pub keeps_reserved: bool,
+    pub replace: Vec<Replacement>,
+    pub replace_regex: Vec<(Regex, String)>,
+    pub look_up: Option<LookUp>,
+    pub role: Option<Box<Rule>>,
+    pub uri: Option<Box<Rule>>,
+    pub lang: Option<String>,
+    pub html: Option<bool>,
+    pub normalise: Option<bool>,
+    /// Its values stand beside the recognised ones, not in their place.
+    pub add: bool,
 }
 
 /// A field's name, or a template with `{fields}` in it.
@@ -82,45 +111,138 @@ pub fn rules(nodes: &[Node], problems: &mut Vec<Problem>) -> Vec<Rule> {
 }
 
 impl Rule {
-    pub fn fields(&self) -> impl Iterator<Item = &FieldPath> {
-        self.pieces.iter().filter_map(|piece| match piece {
-            Piece::Field(field) => Some(field),
-            Piece::Text(_) => None,
-        })
-    }
-
     pub fn from_node(node: &Node, problems: &mut Vec<Problem>) -> Self {
         let template = |text: &str| pieces(text, node.line);
         if node.text().is_some() {
             let pieces =
                 Section::new(&Node::EMPTY, "", problems).convert("the template", node, template);
-            return Rule { pieces: pieces.unwrap_or_default(), ..Rule::default() };
+            return Self { pieces: pieces.unwrap_or_default(), ..Self::default() };
         }
         let mut section = Section::new(node, "a mapping", problems);
-        let pieces = match (section.parsed("field", template), section.text("text")) {
-            (Some(pieces), None) => pieces,
-            (None, Some(text)) => vec![Piece::Text(text)],
-            _ => {
-                let fix = "Write {field: column} or {text: fixed value}. A template that begins \
-                           with { needs quotes.";
-                section.complain("field", "a mapping needs either `field` or `text`".into(), fix);
-                Vec::new()
-            }
-        };
-        let replacements = section.entries("replace").iter();
-        let rule = Rule {
+        let first = rules(section.items("first"), section.problems);
+        let pieces =
+            match (section.parsed("field", template), section.text("text"), first.is_empty()) {
+                (Some(pieces), None, true) => pieces,
+                (None, Some(text), true) => vec![Piece::Text(text)],
+                (None, None, false) => Vec::new(),
+                _ => {
+                    let fix = "Write {field: column}, {text: fixed value} or {first: [one, \
+                               other]}. A template that begins with { needs quotes.";
+                    section.complain(
+                        "field",
+                        "a mapping needs one of `field`, `text` and `first`".into(),
+                        fix,
+                    );
+                    Vec::new()
+                }
+            };
+        let rule = Self {
             pieces,
-            replace: replacements
-                .map(|field| Replacement::from_field(field, section.problems))
-                .collect(),
+            first,
             cell: section.choice("cell", &CellSide::NAMED),
             separator: section
                 .literal("separator")
                 .map(|text| if text == "none" { String::new() } else { text }),
-            html: section.flag("html"),
+            keeps_reserved: section.flag("encode") == Some(false),
+            replace: section
+                .entries("replace")
+                .iter()
+                .map(|field| Replacement::from_field(field, section.problems))
+                .collect(),
+            replace_regex: section
+                .entries("replace_regex")
+                .iter()
+                .filter_map(|field| regex_replacement(field, section.problems))
+                .collect(),
+            look_up: section
+                .node("lookup")
+                .and_then(|node| LookUp::from_node(node, section.problems)),
+            role: section.node("role").map(|node| {
+                Self::fixed_or_rule(node, |text| !text.contains('{'), section.problems)
+            }),
+            uri: section.node("uri").map(|node| {
+                Self::fixed_or_rule(
+                    node,
+                    |text| text.contains("://") && !text.contains('{'),
+                    section.problems,
+                )
+            }),
             lang: section.text("lang"),
+            html: section.flag("html"),
+            normalise: conventions::normalise(&mut section),
+            add: section.flag("add").unwrap_or(false),
         };
         section.finish();
         rule
+    }
+
+    /// A rule, but a text for which `is_fixed` holds is the value itself, and no field's name.
+    fn fixed_or_rule(
+        node: &Node,
+        is_fixed: fn(&str) -> bool,
+        problems: &mut Vec<Problem>,
+    ) -> Box<Self> {
+        Box::new(match node.text().filter(|text| is_fixed(text)) {
+            Some(text) => Self { pieces: vec![Piece::Text(text.into())], ..Self::default() },
+            None => Self::from_node(node, problems),
+        })
+    }
+
+    /// The rule itself, and every rule inside it.
+    pub fn with_inner(&self) -> Vec<&Self> {
+        let inner = self.first.iter().chain(self.role.as_deref()).chain(self.uri.as_deref());
+        [self].into_iter().chain(inner.flat_map(Self::with_inner)).collect()
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = &FieldPath> {
+        self.with_inner().into_iter().flat_map(|rule| &rule.pieces).filter_map(
+            |piece| match piece {
+                Piece::Field(field) => Some(field),
+                Piece::Text(_) => None,
+            },
+        )
+    }
+}
+
+/// A group is written `$1` or `\1`, whatever follows it.
+fn regex_replacement(field: &Field, problems: &mut Vec<Problem>) -> Option<(Regex, String)> {
+    let mut refuse = |cause: String| {
+        let fix =
+            "Write the pattern in single quotes, and its groups as $1 and $2: '^(.*)ff$': $1/..";
+        problems.push(Problem::error(Topic::Setting, cause, fix).on_line(field.line));
+    };
+    let explain = |error: regex::Error| {
+        error.to_string().lines().last().unwrap_or_default().replace("error: ", "")
+    };
+    let regex = Regex::new(&field.key)
+        .map_err(|error| {
+            refuse(format!("{} is no regular expression: {}", quoted(&field.key), explain(error)))
+        })
+        .ok()?;
+    let typed = if let Value::Text(text) = &field.node.value { text } else { "" };
+    let new = pattern!(r"\$\$|[$\\]([0-9]+)").replace_all(typed, |found: &Captures| {
+        found.get(1).map_or("$$".into(), |number| format!("${{{}}}", number.as_str()))
+    });
+    for group in pattern!(r"\$\$|\$\{?(\w+)").captures_iter(&new).filter_map(|found| found.get(1)) {
+        let by_number =
+            group.as_str().parse().is_ok_and(|number: usize| number < regex.captures_len());
+        if !by_number && regex.capture_names().all(|name| name != Some(group.as_str())) {
+            refuse(format!("{} has no group {}", quoted(&field.key), group.as_str()));
+        }
+    }
+    Some((regex, new.into_owned()))
+}
+
+impl LookUp {
+    fn from_node(node: &Node, problems: &mut Vec<Problem>) -> Option<Self> {
+        let mut section = Section::new(node, "`lookup`", problems);
+        section.require("file", "file: people.csv");
+        section.require("key", "key: id");
+        section.require("value", "value: name");
+        let [file, sheet, key, value, uri] =
+            ["file", "sheet", "key", "value", "uri"].map(|name| section.text(name));
+        section.finish();
+        let file = file?.trim_start_matches("./").nfc().collect();
+        Some(Self { line: node.line, file, sheet, key: key?, value: value?, uri })
     }
 }

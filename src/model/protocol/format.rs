@@ -75,7 +75,41 @@ pub static TEI: Format = format(
     "https://tei-c.org/release/xml/tei/custom/schema/xsd/tei_all.xsd",
 );
 
-/// Every format that a record can be in. A declared one takes the place of a built-in one.
+/// An EDM record's root is RDF's.
+pub static EDM: Format = format(
+    "edm",
+    "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "https://www.europeana.eu/schemas/edm/EDM.xsd",
+);
+pub static OAI_OPENAIRE: Format = format(
+    "oai_openaire",
+    "http://namespace.openaire.eu/schema/oaire/",
+    "https://www.openaire.eu/schema/repo-lit/4.0/openaire.xsd",
+);
+
+/// The formats that can be written from any item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Generated {
+    Edm,
+    Marc21,
+    Mods,
+    OaiOpenaire,
+}
+
+impl Generated {
+    pub const ALL: [Self; 4] = [Self::Edm, Self::Marc21, Self::Mods, Self::OaiOpenaire];
+
+    pub fn format(self) -> &'static Format {
+        match self {
+            Self::Edm => &EDM,
+            Self::Marc21 => &MARC21,
+            Self::Mods => &MODS,
+            Self::OaiOpenaire => &OAI_OPENAIRE,
+        }
+    }
+}
+
+/// Every format that a source can be in. A declared one takes the place of a built-in one.
 pub fn known(declared: &[Format]) -> impl Iterator<Item = &Format> {
     let built_in = [&MODS, &MARC21, &METS, &EAD, &EAD3, &TEI, &OAI_DC, &OAI_QDC];
     let is_free = |format: &&Format| declared.iter().all(|own| own.prefix != format.prefix);

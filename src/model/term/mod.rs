@@ -2,7 +2,9 @@
 
 mod spelling;
 
-pub use spelling::{RECORD_ID, Recognised, is_internal, is_own_key, recognise};
+pub use spelling::{
+    RECORD_ID, Recognised, is_internal, is_own_key, recognise, recognise_translated,
+};
 
 pub const ELEMENTS: [&str; 15] = [
     "title",
@@ -75,6 +77,11 @@ impl Term {
         Self { element: position as u8, refinement: None }
     }
 
+    /// By a name that the program itself spells, such as `type` or `edm:hasView`.
+    pub fn named(name: &str) -> Self {
+        recognise(name).expect("the term exists").term
+    }
+
     fn element_named(name: &str) -> Option<Self> {
         ELEMENTS
             .iter()
@@ -105,10 +112,6 @@ impl Term {
     /// With its prefix, as in `dcterms:created`.
     pub fn refinement(self) -> Option<&'static str> {
         self.refinement.map(|position| REFINEMENTS[usize::from(position)].0)
-    }
-
-    pub fn is_served(self, qualified_dc: bool) -> bool {
-        qualified_dc || self.element().is_some()
     }
 
     pub fn is_prose(self) -> bool {

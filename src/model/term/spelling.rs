@@ -22,6 +22,49 @@ const CHINESE: [&[&str]; 15] = [
     &["权限", "權限"],
 ];
 
+/// German and French, in the order of the elements. Words that may as well name something private,
+/// such as Ort, Standort or Bemerkung, are left out.
+const TRANSLATED: [&[&str]; 15] = [
+    &["titel", "titre", "intitulé"],
+    &[
+        "urheber",
+        "urheberin",
+        "autor",
+        "autorin",
+        "verfasser",
+        "fotograf",
+        "künstler",
+        "créateur",
+        "auteur",
+        "photographe",
+    ],
+    &[
+        "schlagwort",
+        "schlagworte",
+        "schlagwörter",
+        "stichwort",
+        "stichworte",
+        "thema",
+        "sujet",
+        "sujets",
+        "mots-clés",
+        "mots clés",
+        "mot-clé",
+    ],
+    &["beschreibung", "zusammenfassung", "résumé"],
+    &["verlag", "verleger", "éditeur"],
+    &["mitwirkende", "mitwirkender", "beteiligte", "contributeur"],
+    &["datierung", "datum", "jahr", "laufzeit", "entstehungszeit", "datation", "année"],
+    &["typ", "objekttyp", "dokumenttyp", "objektart", "type de document"],
+    &["umfang", "maße"],
+    &["identifikator", "signatur", "identifiant", "cote"],
+    &["quelle"],
+    &["sprache", "langue"],
+    &["beziehung"],
+    &["abdeckung", "ortsbezug", "couverture"],
+    &["rechte", "lizenz", "rechtehinweis", "droits"],
+];
+
 /// The keys by which a record speaks of itself.
 const OWN_KEYS: [&str; 6] = ["id", "sets", "datestamp", "deleted", "oai_identifier", "about"];
 
@@ -60,6 +103,14 @@ pub const RECORD_ID: &str = "record_id";
 /// provenance.
 pub fn is_internal(key: &str) -> bool {
     key == RECORD_ID || dissect(key).0 == "description.provenance"
+}
+
+/// These count only where they are asked for, so that an upgrade publishes no further column.
+pub fn recognise_translated(key: &str) -> Option<Recognised<'_>> {
+    let (name, lang, _) = dissect(key);
+    let element =
+        TRANSLATED.iter().position(|names| names.iter().any(|known| same_key(known, &name)))?;
+    Some(Recognised { term: Term::nth_element(element), lang })
 }
 
 pub fn recognise(key: &str) -> Option<Recognised<'_>> {

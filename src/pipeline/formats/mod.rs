@@ -2,8 +2,14 @@
 
 pub mod about;
 mod choose;
+pub mod description;
+pub mod edm;
 mod flat;
+pub mod generated;
+mod marc21;
+mod mods;
 pub mod oai_dc;
+mod oai_openaire;
 mod oai_qdc;
 
 use crate::model::config::Config;
@@ -11,10 +17,12 @@ use crate::model::held_back::{Held, HeldBack};
 use crate::model::item::{Content, Item};
 use crate::model::limits;
 use crate::model::problem::{Problem, Topic};
-use crate::model::protocol::format::{OAI_DC, OAI_QDC};
+use crate::model::protocol::format::{Generated, OAI_DC, OAI_QDC};
 use crate::model::protocol::{MetadataPrefix, SetSpec};
 use crate::model::record::Record;
 use choose::{Candidate, Standing};
+use description::Description;
+use generated::LeftOut;
 use rayon::prelude::*;
 use std::collections::HashSet;
 
@@ -26,26 +34,16 @@ pub struct Formatted {
     pub items: Vec<Item>,
     pub problems: Vec<Problem>,
     pub held_back: HeldBack,
+    left_out: LeftOut,
 }
 
 /// `items` is ordered by identifier. Unless they are to be kept, each is freed once it is written.
 pub fn write_all(mut items: Vec<Item>, config: &Config, keep_items: bool) -> Formatted {
     let write_one = |mut done: Formatted, namesakes: &mut [Item]| {
-        let offered = namesakes.iter().flat_map(|item| candidates(item, config)).collect();
-        let mut chosen = choose::one_a_format(offered, &mut done.problems);
-        let withheld = chosen.extract_if(.., |one| config.withhold.contains(&one.record.prefix));
-        done.held_back.add(
-            Held::WithheldOriginals,
-            withheld.filter(|one| one.record.metadata.is_some()).count(),
-        );
-        done.problems.extend(chosen.first().and_then(|one| too_many_sets(&one.record)));
-        let is_live_dc =
-            |one: &&Candidate| one.record.prefix == OAI_DC.prefix && one.record.metadata.is_some();
-        if let Some(main) = chosen.iter().find(is_live_dc).filter(|_| keep_items) {
-            done.items.push(Item { sets: main.record.sets.clone(), ..main.item.clone() });
-        }
-        done.records.extend(chosen.into_iter().map(|one| one.record));
-        namesakes.iter_mut().for_each(|item| item.statements = Vec::new());
+        done.add(namesakes, config, keep_items);
+        namesakes
+            .iter_mut()
+            .for_each(|item| (item.statements, item.interpreted) = Default::default());
         done
     };
     let groups = items.par_chunk_by_mut(|a, b| a.identifier == b.identifier);
@@ -59,8 +57,59 @@ pub fn write_all(mut items: Vec<Item>, config: &Config, keep_items: bool) -> For
         all.items.extend(batch.items);
         all.problems.extend(batch.problems);
         all.held_back.append(batch.held_back);
+        all.left_out.append(batch.left_out);
     }
+    all.problems.extend(std::mem::take(&mut all.left_out).problems());
     all
+}
+
+impl Formatted {
+    /// Adds the records of the items that have one identifier.
+    fn add(&mut self, namesakes: &[Item], config: &Config, keep_items: bool) {
+        let offered = namesakes.iter().flat_map(|item| candidates(item, config)).collect();
+        let mut chosen = choose::one_a_format(offered, &mut self.problems);
+        let withheld = chosen.extract_if(.., |one| config.withhold.contains(&one.record.prefix));
+        self.held_back.add(
+            Held::WithheldOriginals,
+            withheld.filter(|one| one.record.metadata.is_some()).count(),
+        );
+        self.problems.extend(chosen.first().and_then(|one| too_many_sets(&one.record)));
+
+        let first = self.records.len();
+        let is_live_dc =
+            |one: &&Candidate| one.record.prefix == OAI_DC.prefix && one.record.metadata.is_some();
+        if let Some(main) = chosen.iter().find(is_live_dc) {
+            // An item's own original wins.
+            let is_free = |format: &&Generated| {
+                chosen.iter().all(|one| one.record.prefix != format.format().prefix)
+            };
+            config
+                .generate
+                .iter()
+                .filter(is_free)
+                .for_each(|format| self.generate(*format, main, config));
+            if keep_items {
+                self.items.push(Item { sets: main.record.sets.clone(), ..main.item.clone() });
+            }
+        }
+        self.records.extend(chosen.into_iter().map(|one| one.record));
+        self.records[first..].sort_by(|a, b| a.prefix.cmp(&b.prefix));
+    }
+
+    /// From the item that oai_dc is written from, and with that record's header.
+    fn generate(&mut self, format: Generated, main: &Candidate, config: &Config) {
+        match generated::write(format, Description { item: main.item, config }) {
+            Ok(payload) => {
+                let prefix = format.format().prefix.clone();
+                self.records.push(Record {
+                    prefix,
+                    metadata: Some(payload),
+                    ..main.record.clone()
+                });
+            }
+            Err(lacks) => self.left_out.add(format, lacks, main.item),
+        }
+    }
 }
 
 /// A record stands in the list of each of its sets, and names all of them there.

@@ -1,21 +1,22 @@
 //! Leaves of a value only what XML can carry, and warns of whatever that costs.
 
-use crate::model::item::Statement;
+use super::found::Found;
+use crate::model::item::{Details, Statement};
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::term::Term;
+use crate::model::values::web_address;
 use crate::pipeline::read::xml::forbidden_character;
 use crate::plumbing::html::{html_to_text, looks_like_html};
 use crate::plumbing::xml::{find_forbidden_char, is_xml_char};
-use std::borrow::Cow;
 
-/// A statement as the source has it.
-pub struct Uncleaned<'r> {
+/// What the values of one field or rule are to become.
+#[derive(Clone, Copy)]
+pub struct Treatment<'a> {
     pub term: Term,
-    pub text: Cow<'r, str>,
-    pub lang: Option<&'r str>,
+    pub column: &'a str,
     /// The text is HTML, to be reduced.
     pub is_html: bool,
-    pub line: usize,
+    pub normalise: bool,
 }
 
 fn is_language_tag(tag: &str) -> bool {
@@ -28,13 +29,15 @@ fn is_language_tag(tag: &str) -> bool {
 }
 
 /// None if nothing is left.
-pub fn clean(value: Uncleaned, problems: &mut Vec<Problem>) -> Option<Statement> {
-    let Uncleaned { term, mut text, lang, is_html, line } = value;
+pub fn clean(value: Found, treatment: Treatment, problems: &mut Vec<Problem>) -> Option<Statement> {
+    let Found { mut text, lang, line, role, authority, .. } = value;
+    let Treatment { term, column, is_html, normalise } = treatment;
     let name = term.name();
     let mut warn = |problem: Problem| problems.push(problem.on_line(line));
-    if is_html {
+    // Normalising takes markup out later, and keeps its links.
+    if is_html && !normalise {
         text = html_to_text(&text).into();
-    } else if looks_like_html(&text) {
+    } else if !normalise && looks_like_html(&text) {
         let fix = "It is served as text, tags and all. Set `html: true` under `sources` to keep \
                    only the words.";
         warn(Problem::warning(Topic::HtmlInAValue, format!("{name} holds HTML tags"), fix));
@@ -61,5 +64,34 @@ pub fn clean(value: Uncleaned, problems: &mut Vec<Problem>) -> Option<Statement>
             None
         }
     };
-    (!text.is_empty()).then(|| Statement { term, text: text.into(), lang, line })
+    let may_be_either_way = term.element() == Some("date")
+        && text.contains(['/', '-'])
+        && !text.bytes().take(4).all(|byte| byte.is_ascii_digit());
+    let details = (role.is_some() || authority.is_some() || may_be_either_way).then(|| Details {
+        role: role.map(|role| role.replace(|c| !is_xml_char(c), "")),
+        authority: authority.and_then(|uri| checked_authority(&uri, name).map_err(&mut warn).ok()),
+        column: may_be_either_way.then(|| column.to_owned()),
+        date: None,
+    });
+    let details = details.map(Box::new);
+    (!text.is_empty()).then(|| Statement {
+        term,
+        text: text.into(),
+        lang,
+        line,
+        normalise,
+        details,
+    })
+}
+
+fn checked_authority(uri: &str, name: &str) -> Result<String, Problem> {
+    web_address(uri).ok_or_else(|| {
+        let cause =
+            format!("{} is no web address, so the {name} goes without its URI", quoted(uri));
+        Problem::warning(
+            Topic::Link,
+            cause,
+            "Build the whole address, as in `uri: \"https://d-nb.info/gnd/{gnd}\"`.",
+        )
+    })
 }

@@ -1,6 +1,7 @@
 //! From one field's value to the texts in it: split, and without placeholders.
 
-use crate::model::config::{CellSide, Group, Rule};
+use super::{LookUpTables, Scope};
+use crate::model::config::{CellSide, Rule};
 use crate::model::node::{Link, Node, Value};
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::term::Term;
@@ -17,6 +18,9 @@ pub struct Extraction<'a> {
     /// Empty for no splitting.
     pub separator: &'a str,
     cell: CellSide,
+    /// What the values are for; none for an id, a set or a datestamp.
+    pub term: Option<Term>,
+    pub tables: &'a LookUpTables,
     /// None if the configuration has not said.
     placeholders: Option<&'a [String]>,
 }
@@ -30,20 +34,34 @@ pub struct Part<'r> {
 }
 
 impl<'a> Extraction<'a> {
-    pub fn new(rule: Option<&'a Rule>, term: Option<Term>, group: &'a Group) -> Self {
+    pub fn new(term: Option<Term>, Scope { group, tables, .. }: Scope<'a>) -> Self {
         // The group's separator spares prose, where a semicolon is punctuation.
-        let shared = group.separator.as_deref().filter(|_| !term.is_some_and(Term::is_prose));
-        let is_whole_value = rule.is_none_or(|rule| rule.pieces.len() == 1);
-        let usual_side = if is_whole_value && term.is_some_and(Term::wants_link) {
-            CellSide::Link
-        } else {
-            CellSide::Shown
-        };
+        let separator = group.separator.as_deref().filter(|_| !term.is_some_and(Term::is_prose));
         Self {
-            separator: rule.and_then(|rule| rule.separator.as_deref()).or(shared).unwrap_or(""),
-            cell: rule.and_then(|rule| rule.cell).unwrap_or(usual_side),
+            separator: separator.unwrap_or(""),
+            cell: if term.is_some_and(Term::wants_link) { CellSide::Link } else { CellSide::Shown },
+            term,
+            tables,
             placeholders: group.placeholders.as_deref(),
         }
+    }
+
+    /// With what the rule says for itself. A template is made of labels, not of links.
+    pub fn under(self, rule: &'a Rule) -> Self {
+        let usual = if rule.pieces.len() > 1 && self.cell == CellSide::Link {
+            CellSide::Shown
+        } else {
+            self.cell
+        };
+        Self {
+            separator: rule.separator.as_deref().unwrap_or(self.separator),
+            cell: rule.cell.unwrap_or(usual),
+            ..self
+        }
+    }
+
+    pub fn for_links(self) -> Self {
+        Self { cell: CellSide::Link, ..self }
     }
 
     pub fn unsplit(self) -> Self {

@@ -1,6 +1,6 @@
 //! `skip_if` and `only_if`. In doubt, a row stays out.
 
-use super::{rules, truth};
+use super::{found, truth};
 use crate::model::config::{Condition, Group, section};
 use crate::model::node::same_key;
 use crate::model::problem::{Problem, Topic, quoted};
@@ -35,7 +35,7 @@ pub fn admit(group: &Group, row: &Row, problems: &mut Vec<Problem>) -> bool {
 }
 
 fn texts<'r>(row: &'r Row, condition: &Condition) -> Vec<&'r str> {
-    let nodes = rules::filled(row, &condition.field.name).into_iter();
+    let nodes = found::filled(row, &condition.field.name).into_iter();
     nodes.map(|node| node.tagged_text().map_or("…", |(text, _)| text)).collect()
 }
 

@@ -48,9 +48,8 @@ impl Mapper<'_> {
             };
             return Some(Single { text: text.into(), line: node.line });
         }
-        let how = |rule| Extraction::new(Some(rule), None, self.scope.group).unsplit();
-        let mut results =
-            rules.iter().map(|rule| rules::apply(rule, row, how(rule), &mut self.problems));
+        let how = Extraction::new(None, self.scope).unsplit();
+        let mut results = rules.iter().map(|rule| rules::apply(rule, row, how, &mut self.problems));
         let mut values = results.find(|values| !values.is_empty())?;
         values.dedup_by(|a, b| a.text == b.text);
         if let [first, second, ..] = &values[..] {

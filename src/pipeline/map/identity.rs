@@ -130,6 +130,14 @@ impl Mapper<'_> {
         named
     }
 
+    /// The id as it was typed, or as the path spells it.
+    pub(super) fn local_id(&mut self, row: &Row) -> Option<String> {
+        let (identifier, _) = self.identify_quietly(row)?;
+        let local =
+            Identifier::local_part(identifier.as_str(), &self.scope.config.repository_identifier)?;
+        Some(percent_encoding::percent_decode_str(local).decode_utf8_lossy().into_owned())
+    }
+
     /// The walk has put U+FFFD for each byte of a path that is not UTF-8.
     pub(super) fn require_readable(&mut self, path: &str, fix: &str) -> Option<()> {
         if !path.contains(char::REPLACEMENT_CHARACTER) {

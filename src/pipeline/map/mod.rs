@@ -1,20 +1,27 @@
 //! From rows to items: the one mapping that serves every reader.
 
+mod address;
 mod cells;
+mod children;
 mod clean;
 mod crosswalk;
 mod extract;
 mod filters;
+mod found;
 mod header;
 mod identity;
 mod join;
+mod look_up;
+mod normalise;
 mod privacy;
+mod repeated;
 mod rules;
 mod sets;
 mod statements;
 mod tally;
 mod truth;
 mod unknown;
+
 use crate::model::config::{Config, Group, SetLabel};
 use crate::model::item::{Content, Item, Source, Statement};
 use crate::model::node::{Field, same_key};
@@ -24,7 +31,7 @@ use crate::model::term::Term;
 use crate::pipeline::read::{FileType, Row, Sink};
 use extract::is_placeholder;
 use identity::Unnamed;
-pub use join::{hold_companions, join};
+pub use look_up::{LookUpTables, Table, TableReader};
 use privacy::Withheld;
 use std::collections::HashSet;
 pub use tally::Mapped;
@@ -38,6 +45,19 @@ pub struct Scope<'a> {
     pub group: &'a Group,
     /// The group's position under `sources`, if an entry there names the file.
     pub group_number: Option<usize>,
+    pub tables: &'a LookUpTables,
+    /// German and French names of fields count for the present row.
+    pub translates: bool,
+}
+
+/// The steps that need all files' items at once. It leaves them ordered by identifier.
+pub fn complete(mapped: &mut Mapped, config: &Config, for_review: bool) {
+    join::hold_companions(mapped);
+    join::join(&mut mapped.items);
+    children::give_to_parents(mapped);
+    children::refuse_empty_parents(mapped, config);
+    repeated::settle(mapped, config);
+    normalise::run(mapped, config, for_review || !config.generate.is_empty());
 }
 
 /// Maps the rows of one file.
@@ -57,9 +77,10 @@ pub struct Mapper<'m> {
 impl Sink for Mapper<'_> {
     fn row(&mut self, mut row: Row) {
         self.rows += 1;
+        self.scope.translates = self.scope.should_translate(&row);
         match self.admit(&mut row) {
             Ok(original) => {
-                let item = self.item(&row, original);
+                let item = self.item(&mut row, original);
                 self.out.items.extend(item);
             }
             Err(Withheld) if row.original.is_none() => {
@@ -120,8 +141,13 @@ impl<'m> Mapper<'m> {
     }
 
     /// None if the row gives no item; the reason is then among the problems.
-    fn item(&mut self, row: &Row, original: Option<Content>) -> Option<Item> {
-        let statements = statements::of(row, self.scope, &mut self.problems);
+    fn item(&mut self, row: &mut Row, original: Option<Content>) -> Option<Item> {
+        let statements = self.statements(row);
+        let row = &*row;
+        if let Some(parent) = self.parent(row) {
+            self.keep_as_child(row, parent, statements);
+            return None;
+        }
         let content = self.content(row, original, &statements)?;
         self.out.note_unknown_fields(self.scope, row);
 
@@ -141,9 +167,27 @@ impl<'m> Mapper<'m> {
             declared,
             content,
             statements,
+            interpreted: Vec::new(),
+            group: self.scope.group_number,
+            distinction: self.distinction(row),
         };
         self.complete(&mut item);
         Some(item)
+    }
+
+    /// While the mapping runs, a row without an `id` of its own is lent the one that it will get.
+    fn statements(&mut self, row: &mut Row) -> Vec<Statement> {
+        let lacks_id = self.scope.group.mapped_fields().any(|field| same_key(&field.name, "id"))
+            && found::filled(row, "id").is_empty();
+        let lent = lacks_id.then(|| self.local_id(row)).flatten();
+        let own_fields = row.fields.len();
+        if let Some(id) = lent {
+            row.fields.push(Field::text("id", id, row.line));
+            self.out.note_filled_fields(self.scope, row);
+        }
+        let statements = statements::of(row, self.scope, &mut self.problems);
+        row.fields.truncate(own_fields);
+        statements
     }
 
     /// None for a row that holds nothing to publish.
@@ -156,7 +200,10 @@ impl<'m> Mapper<'m> {
         let deleted = self.deletion(row).map(Content::Deleted);
         let described = has_dublin_core(statements).then_some(Content::Statements);
         self.may_be_stray &= deleted.is_none() && described.is_none();
-        let content = deleted.or(original).or(described);
+        // A parent may leave all of its description to its children.
+        let is_parent = !self.scope.group.parent.is_empty();
+        let content =
+            deleted.or(original).or(described).or(is_parent.then_some(Content::Statements));
 
         if content.is_none() {
             self.empty_rows.push(empty_row(row));

@@ -1,164 +1,12 @@
 //! Evaluates field names and templates on a row.
 
-use super::extract::{Extraction, Part};
+use super::address::AddressTemplate;
+use super::extract::Extraction;
+use super::found::{Found, Uneven, values};
 use crate::model::config::{Piece, Rule};
 use crate::model::limits;
-use crate::model::node::{Field, Node, Value, same_key};
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::pipeline::read::Row;
-use std::borrow::Cow;
-
-/// The position taken in one list on the way to a value.
-#[derive(Clone, Copy)]
-struct Step {
-    /// Tells one list from another. A split text and a repeated column are lists too.
-    list: ListId,
-    length: usize,
-    position: usize,
-}
-
-/// Each by its address in memory.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum ListId {
-    Written(usize),
-    Split(usize),
-    Repeated { first: usize },
-}
-
-#[derive(Clone, Default)]
-pub struct Found<'r> {
-    pub text: Cow<'r, str>,
-    pub lang: Option<&'r str>,
-    pub line: usize,
-    steps: Vec<Step>,
-}
-
-/// Two lists of different lengths, whose values nobody can pair.
-struct Uneven(usize, usize);
-
-impl<'r> Found<'r> {
-    /// Values go together at the same position: each surname with its own first name. That holds
-    /// within one list, and between two that stand side by side.
-    fn goes_with(&self, other: &Self) -> Result<bool, Uneven> {
-        let in_list =
-            |found: &Self, list| found.steps.iter().find(|step| step.list == list).copied();
-        let differs = |step: &Step| {
-            in_list(other, step.list).is_some_and(|theirs| theirs.position != step.position)
-        };
-        if self.steps.iter().any(differs) {
-            return Ok(false);
-        }
-        let ours = self.steps.iter().filter(|step| in_list(other, step.list).is_none());
-        let theirs = other.steps.iter().filter(|step| in_list(self, step.list).is_none());
-        for (a, b) in ours.zip(theirs) {
-            if a.length != b.length {
-                return Err(Uneven(a.length, b.length));
-            }
-            if a.position != b.position {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    fn followed_by(&self, next: &Self) -> Self {
-        let new_steps =
-            next.steps.iter().filter(|step| self.steps.iter().all(|own| own.list != step.list));
-        Self {
-            text: if self.text.is_empty() {
-                next.text.clone()
-            } else {
-                [&*self.text, &next.text].concat().into()
-            },
-            lang: self.lang.or(next.lang),
-            line: self.line.max(next.line),
-            steps: self.steps.iter().chain(new_steps).copied().collect(),
-        }
-    }
-}
-
-/// Runs `inner` with one more step taken, unless the list has only one value.
-fn stepping(steps: &mut Vec<Step>, step: Step, inner: impl FnOnce(&mut Vec<Step>)) {
-    let before = steps.len();
-    steps.extend((step.length > 1).then_some(step));
-    inner(steps);
-    steps.truncate(before);
-}
-
-type Visitor<'v, 'r> = &'v mut dyn FnMut(&'r Node<'r>, &mut Vec<Step>);
-
-/// Calls `visit` for each value at `path`. A key may itself hold dots, as `dc.title` does.
-fn descend<'r>(fields: &'r [Field], path: &str, steps: &mut Vec<Step>, visit: Visitor<'_, 'r>) {
-    let named: Vec<_> = fields.iter().filter(|field| same_key(&field.key, path)).collect();
-    let mut position = 0;
-    for field in fields {
-        let key = field.key.trim();
-        if named.get(position).is_some_and(|next| std::ptr::eq(*next, field)) {
-            let list = ListId::Repeated { first: std::ptr::from_ref(named[0]).addr() };
-            let step = Step { list, length: named.len(), position };
-            stepping(steps, step, |steps| through_lists(&field.node, steps, visit));
-            position += 1;
-        } else if let Some((head, rest)) = path.split_at_checked(key.len())
-            && let Some(rest) = rest.strip_prefix('.')
-            && same_key(key, head)
-        {
-            through_lists(&field.node, steps, &mut |node, steps| {
-                descend(node.fields(), rest, steps, visit)
-            });
-        }
-    }
-}
-
-fn through_lists<'r>(node: &'r Node, steps: &mut Vec<Step>, visit: Visitor<'_, 'r>) {
-    let Value::List(items) = &node.value else { return visit(node, steps) };
-    for (position, item) in items.iter().enumerate() {
-        let step =
-            Step { list: ListId::Written(items.as_ptr().addr()), length: items.len(), position };
-        stepping(steps, step, |steps| through_lists(item, steps, visit));
-    }
-}
-
-/// The values at `path` that are not blank.
-pub fn filled<'r>(row: &'r Row, path: &str) -> Vec<&'r Node<'r>> {
-    let mut nodes = Vec::new();
-    descend(&row.fields, path, &mut Vec::new(), &mut |node, _| nodes.push(node));
-    nodes.retain(|node| !node.is_blank());
-    nodes
-}
-
-fn values<'r>(
-    row: &'r Row,
-    path: &str,
-    how: Extraction,
-    problems: &mut Vec<Problem>,
-) -> Vec<Found<'r>> {
-    let mut found = Vec::new();
-    descend(&row.fields, path, &mut Vec::new(), &mut |node, steps| {
-        let mut parts = Vec::new();
-        let Some(length) = how.each(path, node, problems, |part| parts.push(part)) else {
-            return problems.extend(nested_field(path, node));
-        };
-        let list = ListId::Split(std::ptr::from_ref(node).addr());
-        for Part { text, lang, position } in parts {
-            stepping(steps, Step { list, length, position }, |steps| {
-                found.push(Found {
-                    text: text.into(),
-                    lang,
-                    line: node.line,
-                    steps: steps.clone(),
-                });
-            });
-        }
-    });
-    found
-}
-
-fn nested_field(path: &str, node: &Node) -> Option<Problem> {
-    let example = format!("{path}.{}", node.fields().first()?.key);
-    let cause = format!("{} holds keys of its own, not text, and is left out", quoted(path));
-    let fix = format!("Name the key to publish, as in {}.", quoted(&example));
-    Some(Problem::warning(Topic::NestedField, cause, fix).on_line(node.line))
-}
 
 /// The rule's values for this row. A template with an empty placeholder has none.
 pub fn apply<'r>(
@@ -167,26 +15,108 @@ pub fn apply<'r>(
     how: Extraction,
     problems: &mut Vec<Problem>,
 ) -> Vec<Found<'r>> {
-    let mut results = vec![Found { line: row.line, ..Found::default() }];
+    let how = how.under(rule);
+    let mut results = if rule.first.is_empty() {
+        template(rule, row, how, problems)
+    } else {
+        let mut each = rule.first.iter().map(|inner| apply(inner, row, how, problems));
+        each.find(|values| !values.is_empty()).unwrap_or_default()
+    };
+    results.iter_mut().for_each(|found| rewrite(found, rule));
+    results.retain(|found| !found.text.is_empty());
+    if let Some(look_up) = &rule.look_up {
+        results =
+            results.iter().flat_map(|key| how.tables.values_for(look_up, key, problems)).collect();
+    }
+    qualify(&mut results, rule, row, how, problems);
+    results
+}
+
+fn template<'r>(
+    rule: &'r Rule,
+    row: &'r Row,
+    how: Extraction,
+    problems: &mut Vec<Problem>,
+) -> Vec<Found<'r>> {
+    let mut results = vec![Found::fixed("", row.line)];
+    // An id is never encoded: that would change it.
+    let mut address =
+        AddressTemplate::of(rule).filter(|_| how.term.is_some() && !rule.keeps_reserved);
     for piece in &rule.pieces {
         let parts = match piece {
-            Piece::Text(text) => vec![Found { text: text.into(), ..Found::default() }],
-            Piece::Field(field) => values(row, &field.name, how, problems),
+            Piece::Text(text) => {
+                address.iter_mut().for_each(|address| address.pass(text));
+                vec![Found::fixed(text, 0)]
+            }
+            Piece::Field(field) => {
+                let mut parts = values(row, &field.name, how, problems);
+                if let Some(address) = &address {
+                    parts
+                        .iter_mut()
+                        .for_each(|part| part.text = address.encoded(&part.text).into());
+                }
+                parts
+            }
         };
         results = continued(&results, &parts, rule).unwrap_or_else(|problem| {
             problems.push(problem.on_line(row.line));
             Vec::new()
         });
     }
-    for found in &mut results {
-        if let Some(new) =
-            rule.replace.iter().find_map(|replacement| replacement.apply(&found.text))
-        {
-            found.text = new.into();
-        }
-    }
-    results.retain(|found| !found.text.is_empty());
     results
+}
+
+/// The first of `replace` that fits, and then each of `replace_regex`.
+fn rewrite<'r>(found: &mut Found<'r>, rule: &'r Rule) {
+    if let Some(new) = rule.replace.iter().find_map(|replacement| replacement.apply(&found.text)) {
+        found.text = new.into();
+    }
+    for (regex, new) in &rule.replace_regex {
+        found.text = regex.replace_all(&found.text, new).trim().to_owned().into();
+    }
+    found.lang = rule.lang.as_deref().or(found.lang);
+}
+
+/// Gives each value the role and the URI that stand at its position.
+fn qualify<'r>(
+    results: &mut [Found<'r>],
+    rule: &'r Rule,
+    row: &'r Row,
+    how: Extraction,
+    problems: &mut Vec<Problem>,
+) {
+    // One role may be that of several people, but one URI cannot.
+    let mut partners = |inner: &'r Option<Box<Rule>>, how, may_be_shared: bool| {
+        let offered =
+            inner.as_ref().map(|inner| apply(inner, row, how, problems)).unwrap_or_default();
+        let partner = |found: &Found| {
+            let mut fitting = Vec::new();
+            for other in &offered {
+                if !may_be_shared && results.len() > 1 && !other.is_one_of_several() {
+                    return Err(Uneven(results.len(), 1));
+                }
+                fitting.extend(found.goes_with(other)?.then(|| other.text.clone()));
+            }
+            Ok(fitting.into_iter().next())
+        };
+        results.iter().map(partner).collect::<Result<Vec<_>, _>>().unwrap_or_else(|lengths| {
+            problems.push(
+                uneven(rule, &lengths, "the values go without their role or URI").on_line(row.line),
+            );
+            Vec::new()
+        })
+    };
+    if rule.role.is_none() && rule.uri.is_none() {
+        return;
+    }
+    let (roles, uris) =
+        (partners(&rule.role, how, true), partners(&rule.uri, how.for_links(), false));
+    for (found, role) in results.iter_mut().zip(roles) {
+        found.role = role.or(found.role.take());
+    }
+    for (found, uri) in results.iter_mut().zip(uris) {
+        found.authority = uri.or(found.authority.take());
+    }
 }
 
 /// Each beginning, followed by each part that goes with it.
@@ -208,7 +138,10 @@ fn continued<'r>(
     let mut longer = Vec::new();
     for beginning in beginnings {
         for part in parts {
-            if beginning.goes_with(part).map_err(|lengths| uneven(rule, &lengths))? {
+            if beginning
+                .goes_with(part)
+                .map_err(|lengths| uneven(rule, &lengths, "the template gives nothing"))?
+            {
                 longer.push(beginning.followed_by(part));
             }
         }
@@ -219,11 +152,10 @@ fn continued<'r>(
     Ok(longer)
 }
 
-fn uneven(rule: &Rule, Uneven(first, second): &Uneven) -> Problem {
+fn uneven(rule: &Rule, Uneven(first, second): &Uneven, outcome: &str) -> Problem {
     let names: Vec<_> = rule.fields().map(|field| quoted(&field.name)).collect();
     let cause = format!(
-        "{} differ in length ({first} and {second} values), so they cannot be paired and the \
-         template gives nothing",
+        "{} differ in length ({first} and {second} values), so they cannot be paired and {outcome}",
         names.join(" and ")
     );
     let fix = "Give them equally many values, with an empty one for each that is missing, or map \
@@ -233,18 +165,40 @@ fn uneven(rule: &Rule, Uneven(first, second): &Uneven) -> Problem {
 
 #[cfg(test)]
 mod tests {
+    use super::super::{LookUpTables, Scope};
     use super::*;
-    use crate::model::config::Group;
-    use crate::pipeline::read::parse_yaml;
+    use crate::model::problem::Place;
+    use crate::model::term::Term;
+    use crate::pipeline::read::{FileType, parse_yaml};
+    use crate::support::config;
 
     fn values_of(rule: &str, record: &str) -> Vec<String> {
         let mut problems = Vec::new();
         let rule = Rule::from_node(&parse_yaml(rule), &mut problems);
         let row = Row { fields: parse_yaml(record).fields().to_vec(), ..Row::default() };
-        let group = Group { separator: Some(";".into()), ..Group::default() };
-        let found = apply(&rule, &row, Extraction::new(Some(&rule), None, &group), &mut problems);
+        let (config, tables) =
+            (config("sources: [{files: a, separator: ;}]"), LookUpTables::default());
+        let (file, group) = (&Place::file("a"), &config.sources[0]);
+        let scope = Scope {
+            file,
+            file_type: FileType::Yaml,
+            config: &config,
+            group,
+            group_number: None,
+            tables: &tables,
+            translates: false,
+        };
+        let found =
+            apply(&rule, &row, Extraction::new(Some(Term::IDENTIFIER), scope), &mut problems);
         let headings = problems.iter().map(|problem| problem.kind.heading().to_owned());
-        found.into_iter().map(|value| value.text.into()).chain(headings).collect()
+        let qualified = |value: Found| {
+            [Some(value.text), value.role, value.authority]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .join("|")
+        };
+        found.into_iter().map(qualified).chain(headings).collect()
     }
 
     #[test]
@@ -285,6 +239,48 @@ mod tests {
             ["1900~", "../1950", "1920s"]
         );
         assert_eq!(values_of("{field: x, replace: {a: 'b*'}}", "x: a"), ["b*", "setting"]);
+    }
+
+    #[test]
+    fn the_first_field_with_a_value_counts() {
+        assert_eq!(
+            values_of("{first: [a, b, c], separator: ','}", "{a: ' ', b: '1,2', c: 3}"),
+            ["1", "2"]
+        );
+    }
+
+    #[test]
+    fn regular_expressions_apply_in_turn() {
+        let rule = r"{field: x, replace_regex: {'^(\w+) (\w+)$': '$2, \1x', 'x$': ''}}";
+        assert_eq!(values_of(rule, "x: Ann Doe"), ["Doe, Ann"]);
+        assert_eq!(
+            values_of("{field: x, replace_regex: {'(': a, b: $1}}", "x: c"),
+            ["c", "setting", "setting"]
+        );
+    }
+
+    #[test]
+    fn a_role_and_a_uri_stay_with_their_name() {
+        let rule = "{field: x, role: scribe, uri: 'https://x.org/{y}'}";
+        assert_eq!(values_of(rule, "{x: A;B, y: ;2}"), ["A|scribe", "B|scribe|https://x.org/2"]);
+        assert_eq!(values_of(rule, "{x: A;B, y: 2}"), ["A|scribe", "B|scribe", "uneven lists"]);
+        assert_eq!(values_of("{field: x, role: '{y}'}", "{x: A;B, y: a;b}"), ["A|a", "B|b"]);
+    }
+
+    #[test]
+    fn a_placeholder_in_an_address_is_encoded_for_its_place() {
+        assert_eq!(
+            values_of("'https://x.org/{x}?q={x}'", "x: ü a/b&c#"),
+            ["https://x.org/%C3%BC%20a/b&c%23?q=%C3%BC%20a/b%26c%23"]
+        );
+        assert_eq!(
+            values_of("'https://x.org{x}'", "x: /a%20b c?d=5%"),
+            ["https://x.org/a%20b%20c?d=5%25"]
+        );
+        assert_eq!(
+            values_of("{field: 'https://x.org/{x}', encode: false}", "x: a?b"),
+            ["https://x.org/a?b"]
+        );
     }
 
     #[test]

@@ -42,7 +42,7 @@ impl Mapper<'_> {
     fn mapped_sets(&mut self, row: &Row, rules: &[Rule]) -> Vec<SetSpec> {
         let mut sets = Vec::new();
         for rule in rules {
-            let how = Extraction::new(Some(rule), None, self.scope.group);
+            let how = Extraction::new(None, self.scope);
             for found in rules::apply(rule, row, how, &mut self.problems) {
                 let named = || self.named_set([&*found.text].into_iter(), found.line);
                 sets.extend(SetSpec::parse(&found.text).or_else(named));
@@ -52,7 +52,7 @@ impl Mapper<'_> {
     }
 
     fn listed_sets(&mut self, node: &Node) -> Vec<SetSpec> {
-        let separator = Extraction::new(None, None, self.scope.group).separator;
+        let separator = Extraction::new(None, self.scope).separator;
         let mut sets = Vec::new();
         for item in node.items().iter().filter(|item| !item.is_blank()) {
             for text in

@@ -1,63 +1,93 @@
 //! A row's statements: those of the fields that are recognised by name, and those of the mapping.
 
-use super::clean::{Uncleaned, clean};
+use super::clean::{Treatment, clean};
 use super::extract::Extraction;
+use super::found::Found;
 use super::{Scope, rules};
-use crate::model::config::Group;
 use crate::model::item::Statement;
-use crate::model::node::{Node, Value};
+use crate::model::node::{Field, Node, Value, same_key};
 use crate::model::problem::Problem;
-use crate::model::term::{Recognised, Term, recognise};
-use crate::pipeline::read::Row;
-
-pub fn of(row: &Row, scope: Scope, problems: &mut Vec<Problem>) -> Vec<Statement> {
-    let mut found = Vec::with_capacity(row.fields.len() + 8);
-    recognised(row, scope, &mut found, problems);
-    mapped(row, scope.group, &mut found, problems);
-    let mut statements = Vec::with_capacity(found.len());
-    statements.extend(found.into_iter().filter_map(|value| clean(value, problems)));
-    statements
-}
+use crate::model::term::{Recognised, recognise, recognise_translated};
+use crate::pipeline::read::{FileType, Row};
 
 impl Scope<'_> {
-    /// What a field would be published as by its name, if no mapping took its place.
-    pub(super) fn recognised_as(self, key: &str) -> Option<Recognised<'_>> {
-        let found =
-            recognise(key).filter(|found| found.term.is_served(self.config.qualified_dc))?;
-        (!self.group.mapped_only && !self.group.ignores(key)).then_some(found)
+    /// With `normalise`; or where a row that is meant as a record would otherwise say nothing.
+    pub(super) fn should_translate(self, row: &Row) -> bool {
+        let is_meant = self.group_number.is_some() || self.file_type == FileType::Yaml;
+        let is_unknown = |field: &Field| recognise(&field.key).is_none();
+        self.group.conventions.normalise
+            || (is_meant && self.group.fields.is_empty() && row.fields.iter().all(is_unknown))
     }
 
-    pub(super) fn is_replaced(self, term: Term) -> bool {
-        self.group.fields.iter().any(|(mapped, _)| mapped.replaces(term))
+    /// What a field's name means, if some format has a place for that.
+    pub(super) fn served_as(self, key: &str) -> Option<Recognised<'_>> {
+        let translated = || self.translates.then(|| recognise_translated(key)).flatten();
+        recognise(key).or_else(translated).filter(|found| self.config.serves(found.term))
+    }
+
+    /// What a field would be published as by its name, if no mapping took its place.
+    pub(super) fn recognised_as(self, key: &str) -> Option<Recognised<'_>> {
+        self.served_as(key).filter(|_| !self.group.mapped_only && !self.group.ignores(key))
     }
 
     /// What a field is published as by its name alone.
     pub(super) fn published_as(self, key: &str) -> Option<Recognised<'_>> {
-        self.recognised_as(key).filter(|found| !self.is_replaced(found.term))
+        // `dcterms:created: Datierung` says what the field is. It is not to be a plain date as
+        // well.
+        let is_placed = || {
+            recognise(key).is_none()
+                && self.group.mapped_fields().any(|field| same_key(&field.name, key))
+        };
+        self.recognised_as(key).filter(|found| {
+            self.group.replacing(found.term).is_none() && !(self.translates && is_placed())
+        })
     }
 }
 
-fn recognised<'r>(
-    row: &'r Row,
+pub fn of(row: &Row, scope: Scope, problems: &mut Vec<Problem>) -> Vec<Statement> {
+    let mut statements = Vec::with_capacity(row.fields.len() + 4);
+    for field in &row.fields {
+        recognised(field, scope, &mut statements, problems);
+    }
+    for (term, rules) in &scope.group.fields {
+        for rule in rules {
+            let column = rule.fields().next().map_or("", |field| &field.name);
+            let treatment = Treatment {
+                term: *term,
+                column,
+                is_html: rule.html.unwrap_or(scope.group.html),
+                normalise: rule.normalise.unwrap_or(scope.group.conventions.normalise),
+            };
+            let values = rules::apply(rule, row, Extraction::new(Some(*term), scope), problems);
+            statements
+                .extend(values.into_iter().filter_map(|value| clean(value, treatment, problems)));
+        }
+    }
+    statements
+}
+
+fn recognised(
+    field: &Field,
     scope: Scope,
-    found: &mut Vec<Uncleaned<'r>>,
+    statements: &mut Vec<Statement>,
     problems: &mut Vec<Problem>,
 ) {
-    for field in &row.fields {
-        let Some(Recognised { term, lang }) = scope.published_as(&field.key) else { continue };
-        let how = Extraction::new(None, Some(term), scope.group);
-        each_value(&field.node, &mut |node| {
-            how.each(&field.key, node, problems, |part| {
-                found.push(Uncleaned {
-                    term,
-                    text: part.text.into(),
-                    lang: part.lang.or(lang),
-                    is_html: scope.group.html,
-                    line: node.line,
-                });
-            });
+    let Some(Recognised { term, lang }) = scope.published_as(&field.key) else { return };
+    let how = Extraction::new(Some(term), scope);
+    let treatment = Treatment {
+        term,
+        column: &field.key,
+        is_html: scope.group.html,
+        normalise: scope.group.conventions.normalise,
+    };
+    let mut warnings = Vec::new();
+    each_value(&field.node, &mut |node| {
+        how.each(&field.key, node, problems, |part| {
+            let found = Found::in_node(node, part.text, part.lang.or(lang));
+            statements.extend(clean(found, treatment, &mut warnings));
         });
-    }
+    });
+    problems.append(&mut warnings);
 }
 
 /// Calls `visit` with the value, or with each in its lists.
@@ -65,26 +95,5 @@ fn each_value<'r>(node: &'r Node, visit: &mut impl FnMut(&'r Node)) {
     match &node.value {
         Value::List(items) => items.iter().for_each(|item| each_value(item, visit)),
         _ => visit(node),
-    }
-}
-
-fn mapped<'r>(
-    row: &'r Row,
-    group: &'r Group,
-    found: &mut Vec<Uncleaned<'r>>,
-    problems: &mut Vec<Problem>,
-) {
-    for (term, rules) in &group.fields {
-        for rule in rules {
-            let how = Extraction::new(Some(rule), Some(*term), group);
-            let values = rules::apply(rule, row, how, problems);
-            found.extend(values.into_iter().map(|value| Uncleaned {
-                term: *term,
-                text: value.text,
-                lang: rule.lang.as_deref().or(value.lang),
-                is_html: rule.html.unwrap_or(group.html),
-                line: value.line,
-            }));
-        }
     }
 }

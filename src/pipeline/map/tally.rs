@@ -1,14 +1,15 @@
 //! What a run of files came to: its items, and the counts that are reported once for all files.
 
+use super::children::Child;
 use super::unknown::Unpublished;
-use super::{Scope, rules, unknown};
+use super::{Scope, found, unknown};
 use crate::model::config::SetLabel;
 use crate::model::held_back::HeldBack;
 use crate::model::item::{Item, Naming};
 use crate::model::node::same_key;
 use crate::model::problem::{Place, Problem, Topic, counted, nearest, quoted};
 use crate::model::protocol::{Identifier, SetSpec};
-use crate::model::term::ELEMENTS;
+use crate::model::term::{ELEMENTS, recognise_translated};
 use crate::pipeline::read::Row;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,6 +21,7 @@ struct UnknownField {
 #[derive(Default)]
 pub struct Mapped {
     pub items: Vec<Item>,
+    pub(super) children: Vec<Child>,
     pub problems: Vec<Problem>,
     /// Names that the sources give to sets.
     pub set_labels: BTreeMap<SetSpec, SetLabel>,
@@ -47,7 +49,7 @@ impl Mapped {
             // A filter's column may well be empty throughout.
             let is_filter = || scope.group.filter_fields().any(|filter| filter.name == field.name);
             let is_column = || row.columns.iter().any(|column| same_key(column, &field.name));
-            if !rules::filled(row, &field.name).is_empty() || (is_filter() && is_column()) {
+            if !found::filled(row, &field.name).is_empty() || (is_filter() && is_column()) {
                 filled.insert(field.name.clone());
             }
         }
@@ -63,6 +65,7 @@ impl Mapped {
     /// Adds what later files came to.
     pub fn append(&mut self, later: Self) {
         self.items.extend(later.items);
+        self.children.extend(later.children);
         self.problems.extend(later.problems);
         self.files_not_read.extend(later.files_not_read);
         self.filtered += later.filtered;
@@ -88,8 +91,11 @@ impl Mapped {
                 format!("{} is not published ({})", quoted(name), counted(field.records, "record"));
             let problem = match why {
                 Unpublished::Unknown => {
-                    let guess = nearest(name, ELEMENTS)
-                        .map(|element| format!("; did you mean `{element}`?"));
+                    let translated = recognise_translated(name).map(|key| {
+                        format!("; with `normalise: true` it would be the {}", key.term.name())
+                    });
+                    let guess = translated.or(nearest(name, ELEMENTS)
+                        .map(|element| format!("; did you mean `{element}`?")));
                     let fix = "To publish a field, map it under `sources` and `fields`; to hear \
                                no more of it, list it under `ignore`.";
                     Problem::warning(Topic::UnknownField, lost + &guess.unwrap_or_default(), fix)
@@ -99,8 +105,8 @@ impl Mapped {
                         "{lost}, because the mapping for `{}` takes its place",
                         term.name()
                     );
-                    let fix = "To keep both, list the field in that mapping too; to hear no more \
-                               of it, list it under `ignore`.";
+                    let fix = "To keep both, give that mapping `add: true`; to hear no more of \
+                               it, list it under `ignore`.";
                     Problem::warning(Topic::ValuesReplaced, cause, fix)
                 }
             };

@@ -3,7 +3,7 @@
 use super::Scope;
 use crate::model::config::FieldPath;
 use crate::model::node::{Field, Node, same_key};
-use crate::model::term::{Term, is_internal, is_own_key, recognise};
+use crate::model::term::{Term, is_internal, is_own_key};
 use crate::pipeline::read::{FileType, Row};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,12 +35,12 @@ fn replaced(row: &Row, scope: Scope) -> impl Iterator<Item = (Unpublished, Strin
     let candidates = if scope.group.fields.is_empty() { &[][..] } else { &row.fields };
     candidates.iter().filter(|field| !field.node.is_blank()).filter_map(move |field| {
         let term = scope.recognised_as(&field.key)?.term;
-        let (mapped, _) = scope.group.fields.iter().find(|(mapped, _)| mapped.replaces(term))?;
+        let mapped = scope.group.replacing(term)?;
         let is_named = |named: &FieldPath| {
             same_key(&named.name, &field.key) || lies_inside(&named.name, &field.key)
         };
         let is_lost = !scope.group.mapped_fields().any(is_named);
-        is_lost.then(|| (Unpublished::Replaced(*mapped), field.key.trim().to_owned(), field.line))
+        is_lost.then(|| (Unpublished::Replaced(mapped), field.key.trim().to_owned(), field.line))
     })
 }
 
@@ -61,8 +61,7 @@ fn collect(path: &str, field: &Field, scope: Scope, unknown: &mut Vec<(String, u
     if field.node.is_blank() || named().any(|name| same_key(name, path)) {
         return;
     }
-    let is_served =
-        recognise(path).is_some_and(|key| key.term.is_served(scope.config.qualified_dc));
+    let is_served = scope.served_as(path).is_some();
     if is_served || named().any(|name| lies_inside(name, path)) {
         let nested = field.node.items().iter().filter(|item| item.tagged_text().is_none());
         for inner in nested.flat_map(Node::fields) {

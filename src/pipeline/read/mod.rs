@@ -33,6 +33,8 @@ pub struct Reading<'a> {
     pub declared_formats: &'a [Format],
     /// Whether anything would use a field of this name. That tells a table's header from a title.
     pub is_wanted: &'a dyn Fn(&str) -> bool,
+    /// Sheets of this file that hold a look-up's table, and no records.
+    pub look_up_sheets: &'a [&'a str],
 }
 
 pub fn read(

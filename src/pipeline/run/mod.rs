@@ -1,6 +1,7 @@
 //! Wires the stages together, from a source folder to a site in an output folder.
 
 mod cautions;
+mod look_ups;
 mod scan;
 mod summary;
 
@@ -102,8 +103,13 @@ impl Sources {
         let (mut files, histories) =
             rayon::join(walk, || Histories::read(previous.as_deref(), options.first_build, &out));
         let imports = files.extract_if(.., |file| file.name() == IMPORT_NOTES).collect();
-        let mut scan =
-            Scanner::new(&config).scan(&files, &config_file, options.keep_items, progress);
+        let tables = look_ups::read_tables(&config, &options.source, &config_file, &mut problems);
+        let mut scan = Scanner::new(&config).with_tables(tables).scan(
+            &files,
+            &config_file,
+            options.keep_items,
+            progress,
+        );
         scan.problems.splice(..0, problems);
         rayon::spawn(move || drop(files));
         Ok(Self { config, scan, imports, histories, out })

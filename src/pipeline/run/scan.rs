@@ -7,7 +7,7 @@ use crate::model::problem::{Place, Problem, Topic, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::record::Record;
 use crate::pipeline::formats::Formatted;
-use crate::pipeline::map::{Mapped, Mapper, Scope};
+use crate::pipeline::map::{LookUpTables, Mapped, Mapper, Scope};
 use crate::pipeline::read::{FileType, Input, Reading, SourceFile, Tooling};
 use crate::pipeline::{formats, map, read};
 use crate::plumbing::progress::Progress;
@@ -33,11 +33,20 @@ pub struct Scanner<'a> {
     config: &'a Config,
     /// For the files that no entry of `sources` names.
     default_group: Group,
+    tables: LookUpTables,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(config: &'a Config) -> Self {
-        Self { config, default_group: Group::default() }
+        Self {
+            config,
+            default_group: Group::unnamed(&config.conventions),
+            tables: LookUpTables::default(),
+        }
+    }
+
+    pub fn with_tables(self, tables: LookUpTables) -> Self {
+        Self { tables, ..self }
     }
 
     fn map_file<'f>(
@@ -53,10 +62,22 @@ impl<'a> Scanner<'a> {
             return into.files_not_read.push(file.place.clone());
         };
         let group = group_number.map_or(&self.default_group, |number| &config.sources[number]);
+        let look_ups: Vec<_> =
+            self.tables.0.keys().filter(|look_up| *look_up.file == *file.place.file).collect();
+        // A look-up's file holds no records, unless `files` says so in as many words.
+        if look_ups.iter().any(|look_up| look_up.sheet.is_none())
+            && !group.files.spell_out(file.name())
+        {
+            return;
+        }
         let reading = Reading {
             layout: &group.layout,
             declared_formats: &config.formats,
             is_wanted: &|name| group.uses(name),
+            look_up_sheets: &look_ups
+                .iter()
+                .filter_map(|look_up| look_up.sheet.as_deref())
+                .collect::<Vec<_>>(),
         };
         let input = load();
         if let Some(tooling) =
@@ -65,8 +86,18 @@ impl<'a> Scanner<'a> {
         {
             return into.files_not_read.push(file.place.clone());
         }
-        let mut mapper =
-            Mapper::new(Scope { file: &file.place, file_type, config, group, group_number }, into);
+        let mut mapper = Mapper::new(
+            Scope {
+                file: &file.place,
+                file_type,
+                config,
+                group,
+                group_number,
+                tables: &self.tables,
+                translates: false,
+            },
+            into,
+        );
         let outcome = input.and_then(|input| read::read(&input, file_type, &reading, &mut mapper));
         mapper.finish(outcome);
     }
@@ -79,7 +110,7 @@ impl<'a> Scanner<'a> {
             || Ok(Input { name: file.name(), bytes: bytes.into(), handle: None }),
             &mut mapped,
         );
-        map::join(&mut mapped.items);
+        map::complete(&mut mapped, self.config, false);
         (formats::write_all(mapped.items, self.config, false).records, mapped.problems)
     }
 
@@ -107,12 +138,11 @@ impl<'a> Scanner<'a> {
         progress: &dyn Progress,
     ) -> Scan {
         let mut mapped = self.map_all(files, progress);
-        map::hold_companions(&mut mapped);
+        map::complete(&mut mapped, self.config, keep_items);
         let mut problems = std::mem::take(&mut mapped.problems);
         problems.extend(mapped.unpublished_fields());
         problems.extend(self.unused_settings(&mapped, files, config_file));
-        map::join(&mut mapped.items);
-        let Formatted { records, items, problems: more, held_back } =
+        let Formatted { records, items, problems: more, held_back, .. } =
             formats::write_all(mapped.items, self.config, keep_items);
         problems.extend(more);
         mapped.held_back.append(held_back);

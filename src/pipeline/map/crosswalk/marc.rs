@@ -6,6 +6,7 @@ use super::isbd::{without_closing_mark, without_separator, without_sorting_marks
 use super::roles::Part;
 use super::text::words;
 use super::{Derived, joined, roles};
+use crate::model::values::is_link;
 use crate::pipeline::read::xml::marks::effective_tag;
 use crate::plumbing::xml::{Element, Tree};
 use regex::Regex;
@@ -139,7 +140,19 @@ fn name(field: Element, tag: &str, out: &mut Derived) {
         None | Some(Part::Other) if tag.starts_with('1') => "creator",
         _ => "contributor",
     };
-    out.add(key, value(field, "abcdqn", Shape::Phrase));
+    let role = subfields(field, if tag.ends_with("11") { "j" } else { "e" })
+        .chain(subfields(field, "4"))
+        .next();
+    out.add_qualified(
+        key,
+        value(field, "abcdqn", Shape::Phrase),
+        without_closing_mark(&role.unwrap_or_default()),
+        &authority(field),
+    );
+}
+
+fn authority(field: Element) -> String {
+    subfields(field, "01").find(|id| is_link(id)).unwrap_or_default()
 }
 
 /// In 264 the second indicator says who this is. The publisher wins; then the producer of what is
@@ -228,7 +241,8 @@ pub fn read(record: Element, out: &mut Derived) {
     for field in record.all("datafield") {
         let tag = effective_tag(field);
         for rule in RULES.iter().filter(|rule| rule.tags.split(' ').any(|known| known == tag)) {
-            out.add(rule.key, value(field, rule.subfields, rule.shape));
+            let uri = if rule.key == "subject" { authority(field) } else { String::new() };
+            out.add_qualified(rule.key, value(field, rule.subfields, rule.shape), "", &uri);
         }
         match tag {
             "041" => languages(field, out),

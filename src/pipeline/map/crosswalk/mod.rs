@@ -10,9 +10,10 @@ mod roles;
 mod tei;
 mod text;
 
-use crate::model::node::Field;
+use crate::model::node::{Field, Node, Value};
 use crate::model::protocol::format::{DCTERMS_NAMESPACE, EAD, EAD3, MARC21, METS, MODS, TEI};
 use crate::model::term::{ELEMENTS, RECORD_ID, recognise};
+use crate::model::values::{is_link, web_address};
 use crate::pipeline::read::Row;
 use crate::plumbing::xml::{Element, Tree};
 pub use mets::main_sections;
@@ -79,17 +80,36 @@ impl Derived {
     }
 
     fn add(&mut self, key: &'static str, text: String) {
-        let text = tidy(&text);
-        let is_new = || {
-            self.fields
-                .iter()
-                .rev()
-                .take(200)
-                .all(|field| field.key != key || field.node.text() != Some(&text))
+        self.add_qualified(key, text, "", "");
+    }
+
+    /// With a role and an authority's URI, either of which may be empty.
+    fn add_qualified(&mut self, key: &'static str, text: String, role: &str, uri: &str) {
+        let (text, line) = (tidy(&text), self.line);
+        let is_same = |field: &Field| {
+            field.key == key && field.node.tagged_text().is_some_and(|(known, _)| known == text)
         };
-        if !text.is_empty() && is_new() {
-            self.fields.push(Field::text(key, text, self.line));
+        if text.is_empty() || self.fields.iter().rev().take(200).any(is_same) {
+            return;
         }
+        let qualifiers = [
+            ("role", role.trim()),
+            ("uri", if is_link(uri) && web_address(uri).is_some() { uri } else { "" }),
+        ];
+        let mut parts: Vec<_> = qualifiers
+            .iter()
+            .filter(|(_, text)| !text.is_empty())
+            .map(|(name, text)| Field::text(*name, text.to_string(), line))
+            .collect();
+        if parts.is_empty() {
+            return self.fields.push(Field::text(key, text, line));
+        }
+        parts.push(Field::text("value", text, line));
+        self.fields.push(Field {
+            key: key.into(),
+            line,
+            node: Node { line, value: Value::Map(parts) },
+        });
     }
 
     /// Adds the text of the elements at each path under its key.

@@ -111,7 +111,9 @@ fn links(mods: Element, out: &mut Derived) {
         true => identifiers.chain(pictures).collect(),
         false => pages.into_iter().chain(pictures).chain(identifiers).collect(),
     };
-    ordered.into_iter().for_each(|link| out.add("identifier", words(link)));
+    for link in ordered {
+        out.add_qualified("identifier", words(link), &attribute(link, "access"), "");
+    }
 }
 
 fn dates(origin: Element, out: &mut Derived) {
@@ -132,7 +134,11 @@ fn subject(subject: Element, out: &mut Derived) {
         "titleInfo" => title(part),
         _ => String::new(),
     });
-    out.add("subject", joined(heading, "--"));
+    // A part's URI stands for the heading only if there is no other part.
+    let only_part = subject.elements().next().filter(|_| subject.elements().count() == 1);
+    let uri =
+        subject.attribute("valueURI").or(only_part.and_then(|part| part.attribute("valueURI")));
+    out.add_qualified("subject", joined(heading, "--"), "", uri.unwrap_or(""));
     out.copy(
         subject,
         &[("dcterms:spatial", "geographic"), ("dcterms:spatial", "cartographics/coordinates")],
@@ -149,9 +155,13 @@ pub fn read(mods: Element, out: &mut Derived) {
         let is_main = all_are_typed || !info.has_attribute("type");
         out.add(if is_main { "title" } else { "dcterms:alternative" }, title(info));
     }
-    mods.all("name").for_each(|agent| {
-        out.add(if is_creator(agent) { "creator" } else { "contributor" }, name(agent))
-    });
+    for agent in mods.all("name") {
+        let key = if is_creator(agent) { "creator" } else { "contributor" };
+        let mut terms = agent.select("role/roleTerm");
+        terms.sort_by_key(|term| term.attribute("type") == Some("code"));
+        let role = terms.first().map(|term| words(*term)).unwrap_or_default();
+        out.add_qualified(key, name(agent), &role, &attribute(agent, "valueURI"));
+    }
     mods.all("subject").for_each(|heading| subject(heading, out));
     mods.all("typeOfResource")
         .for_each(|kind| out.add("type", resource_type(&words(kind)).to_owned()));

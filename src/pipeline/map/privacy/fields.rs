@@ -24,7 +24,8 @@ enum Mark {
 }
 
 fn mark(key: &str) -> Option<Mark> {
-    let is = |name: &str| key.trim().eq_ignore_ascii_case(name);
+    let key = key.trim();
+    let is = |name: &str| key.eq_ignore_ascii_case(name);
     Some(match () {
         _ if OMEKA_KEYS.into_iter().any(is) => Mark::OmekaPublic,
         _ if is("public") => Mark::Public,

@@ -9,7 +9,7 @@ use crate::model::held_back::Held;
 use crate::model::item::Content;
 use crate::model::problem::{Problem, Topic, counted, quoted};
 use crate::pipeline::read::xml::{Omissions, marks, parse, standalone_without};
-use crate::pipeline::read::{Original, Row};
+use crate::pipeline::read::{FileType, Original, Row};
 pub use fields::is_mark;
 use xml::Verdict;
 
@@ -18,6 +18,12 @@ const PUBLISH: &str =
 
 /// The row gives no item. The reason is counted and reported already.
 pub struct Withheld;
+
+/// For a row that is no record: takes its private values out, and says whether the rest is public.
+pub fn keep_public(row: &mut Row, file_type: FileType) -> bool {
+    fields::remove_private_values(&mut row.fields);
+    fields::row_mark(row, file_type).is_none()
+}
 
 impl Mapper<'_> {
     fn honours_marks(&self) -> bool {

@@ -60,6 +60,9 @@ pub fn read(
         xlsx::sheets(&mut package, &is_wanted)
     }?;
 
+    sheets.retain(|sheet| {
+        chosen.is_some() || reading.look_up_sheets.iter().all(|name| !same_key(name, &sheet.name))
+    });
     match chosen {
         Some(chosen) if sheets.iter().all(|sheet| !same_key(chosen, &sheet.name)) => {
             return Err(no_such_sheet(chosen, &sheets));

@@ -4,22 +4,14 @@ use crate::model::limits;
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::pipeline::read::text;
 use crate::pipeline::read::text::Lines;
+use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::{find_forbidden_char, is_xml_char};
 use encoding_rs::{Encoding, UTF_8};
 use quick_xml::events::Event;
-use regex::{Captures, Regex};
+use regex::Captures;
 use roxmltree::{Document, Error, ParsingOptions};
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::LazyLock;
-
-macro_rules! pattern {
-    ($source:literal) => {{
-        static PATTERN: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new($source).expect("the pattern is valid"));
-        &*PATTERN
-    }};
-}
 
 /// By the configured encoding, or else the declared one.
 pub fn decode<'a>(

@@ -1,0 +1,247 @@
+//! MODS as DPLA's hubs read it. They differ, so the institution and the rights are said both ways.
+
+use super::description::{Description, Lack, Links, NO_TITLE, Needs, language_of, payload};
+use crate::model::item::Statement;
+use crate::model::protocol::format::MODS;
+use crate::model::record::Payload;
+use crate::model::values::{
+    DateReading, Language, Rights, is_link, is_media_type, read_dates, web_address,
+};
+use crate::plumbing::xml::WriteXml;
+
+const NO_LINK: Lack = Lack {
+    what: "link to its page (edm:isShownAt)",
+    fix: "Map it, as in `edm:isShownAt: \"https://example.org/items/{id}\"`.",
+};
+const NO_RIGHTS: Lack = Lack {
+    what: "rights",
+    fix: "Map them, as in `rights: {text: CC BY 4.0}` or `{text: In Copyright}`.",
+};
+
+pub fn write(description: Description) -> Result<Payload, Vec<Lack>> {
+    let (links, mut needs) = (description.links(), Needs::default());
+    needs.need(description.first("title"), NO_TITLE);
+    needs.need(description.first("rights"), NO_RIGHTS);
+    let page = needs.need(links.page.as_ref().or(links.files.first()), NO_LINK);
+    let page = needs.met(page)?;
+
+    let xml = &mut String::with_capacity(4096);
+    let root = [
+        ("xmlns", &*MODS.namespace),
+        ("xmlns:xlink", "http://www.w3.org/1999/xlink"),
+        ("version", "3.7"),
+    ];
+    xml.open_root("mods", &root, &MODS.namespace, &MODS.schema);
+    for statement in description.statements() {
+        by_itself(xml, statement, &links);
+    }
+    group(xml, "originInfo", |xml| origin(xml, description));
+    group(xml, "physicalDescription", |xml| {
+        description.all("format").for_each(|format| physical(xml, format))
+    });
+    location(xml, page, &links);
+    rights(xml, description);
+    xml.element_with("note", &[("type", "ownership")], description.institution());
+    xml.open("recordInfo")
+        .element("recordContentSource", description.institution())
+        .element("recordIdentifier", description.item.identifier.as_str())
+        .close("recordInfo");
+    Ok(payload(xml.close("mods")))
+}
+
+/// A wrapper, which may not be empty.
+fn group(xml: &mut String, name: &str, fill: impl FnOnce(&mut String)) {
+    let mut inside = String::new();
+    fill(&mut inside);
+    if !inside.is_empty() {
+        xml.wrap(name, &inside);
+    }
+}
+
+/// Its language, its authority's URI, and these.
+fn attributes<'a>(
+    statement: &'a Statement,
+    more: &[(&'static str, &'a str)],
+) -> Vec<(&'static str, &'a str)> {
+    let uri = statement.authority().map(|uri| ("valueURI", uri));
+    [more, &language_of(statement), uri.as_slice()].concat()
+}
+
+/// The statements that need no other to be written.
+fn by_itself(xml: &mut String, statement: &Statement, links: &Links) {
+    let text = &*statement.text;
+    let mut simple = |name, kind: &str| {
+        let kind = Some(("type", kind)).filter(|_| !kind.is_empty());
+        xml.element_with(name, &[kind.as_slice(), &language_of(statement)].concat(), text);
+    };
+    match (statement.term.name(), statement.term.element()) {
+        ("dcterms:tableOfContents", _) => simple("tableOfContents", ""),
+        (_, Some("description")) => simple("abstract", ""),
+        ("dcterms:provenance", _) => simple("note", "acquisition"),
+        ("dcterms:bibliographicCitation", _) => simple("note", "preferred citation"),
+        ("dcterms:audience", _) => simple("targetAudience", ""),
+        ("identifier", _) if !links.include(text) => {
+            simple("identifier", if is_link(text) { "uri" } else { "local" })
+        }
+        (name, Some("title")) => {
+            let kind = (name != "title").then_some(("type", "alternative"));
+            xml.open_with("titleInfo", &attributes(statement, kind.as_slice()))
+                .element("title", text)
+                .close("titleInfo");
+        }
+        (_, Some(element @ ("creator" | "contributor"))) => name(xml, statement, element),
+        ("type" | "edm:hasType", _) => kind(xml, statement),
+        (_, Some("language")) => language(xml, text),
+        (_, Some("subject" | "coverage")) => subject(xml, statement),
+        (_, Some("relation" | "source")) => related(xml, statement),
+        _ => {}
+    }
+}
+
+fn name(xml: &mut String, statement: &Statement, element: &str) {
+    xml.open_with("name", &attributes(statement, &[])).element("namePart", &statement.text);
+    // Hubs find creators by this word, so it stands beside any finer role.
+    let own = statement.role().filter(|role| !role.eq_ignore_ascii_case(element));
+    xml.open("role")
+        .element_with("roleTerm", &[("type", "text"), ("authority", "marcrelator")], element)
+        .close("role");
+    if let Some(role) = own {
+        xml.open("role").element_with("roleTerm", &[("type", "text")], role).close("role");
+    }
+    xml.close("name");
+}
+
+fn kind(xml: &mut String, statement: &Statement) {
+    let own_word = match &*statement.text {
+        "Text" => "text",
+        "Image" | "StillImage" => "still image",
+        "MovingImage" => "moving image",
+        "Sound" => "sound recording",
+        "PhysicalObject" => "three dimensional object",
+        "Software" | "Dataset" | "InteractiveResource" => "software, multimedia",
+        other => {
+            xml.element_with("genre", &attributes(statement, &[]), other);
+            return;
+        }
+    };
+    xml.element("typeOfResource", own_word);
+}
+
+fn language(xml: &mut String, text: &str) {
+    let (attributes, term) =
+        match Language::parse(text).map(|language| (language.library_code(), language.code())) {
+            Some((Some(code), _)) => (&[("type", "code"), ("authority", "iso639-2b")][..], code),
+            Some((None, code)) => (&[("type", "code"), ("authority", "iso639-3")][..], code),
+            None => (&[("type", "text")][..], text),
+        };
+    xml.open("language").element_with("languageTerm", attributes, term).close("language");
+}
+
+fn subject(xml: &mut String, statement: &Statement) {
+    let is_date = || read_dates(&statement.text, None) != DateReading::Unknown;
+    let name = match statement.term.name() {
+        "subject" => "topic",
+        "dcterms:temporal" => "temporal",
+        "coverage" if is_date() => "temporal",
+        _ => "geographic",
+    };
+    xml.open("subject")
+        .element_with(name, &attributes(statement, &[]), &statement.text)
+        .close("subject");
+}
+
+fn related(xml: &mut String, statement: &Statement) {
+    let kind = match statement.term.name() {
+        "source" => Some("original"),
+        "dcterms:isPartOf" => Some("host"),
+        "dcterms:hasPart" => Some("constituent"),
+        "dcterms:isVersionOf" | "dcterms:hasVersion" => Some("otherVersion"),
+        "dcterms:isFormatOf" | "dcterms:hasFormat" => Some("otherFormat"),
+        "dcterms:isReferencedBy" => Some("isReferencedBy"),
+        "dcterms:references" => Some("references"),
+        _ => None,
+    };
+    xml.open_with("relatedItem", kind.map(|kind| ("type", kind)).as_slice());
+    let address = web_address(&statement.text);
+    if address.is_none() {
+        xml.open_with("titleInfo", &language_of(statement))
+            .element("title", &statement.text)
+            .close("titleInfo");
+    }
+    if let Some(address) = address.as_deref().or(statement.authority()) {
+        xml.open("location").element("url", address).close("location");
+    }
+    xml.close("relatedItem");
+}
+
+fn origin(xml: &mut String, description: Description) {
+    for publisher in description.all("publisher") {
+        xml.element("publisher", &publisher.text);
+    }
+    let has_event =
+        description.first("dcterms:created").or(description.first("dcterms:issued")).is_some();
+    let key_date = description.main_date(["dcterms:created", "dcterms:issued", "date"]);
+    for date in description.all("date") {
+        let name = match date.term.name() {
+            "dcterms:created" => "dateCreated",
+            "date" if !has_event => "dateCreated",
+            "dcterms:issued" => "dateIssued",
+            "dcterms:dateCopyrighted" => "copyrightDate",
+            "dcterms:modified" => "dateModified",
+            "dcterms:valid" => "dateValid",
+            _ => "dateOther",
+        };
+        let marks = [
+            date.date().map(|_| ("encoding", "edtf")),
+            key_date.filter(|key| std::ptr::eq(*key, date)).map(|_| ("keyDate", "yes")),
+        ];
+        xml.element_with(name, &marks.into_iter().flatten().collect::<Vec<_>>(), &date.text);
+    }
+}
+
+fn physical(xml: &mut String, statement: &Statement) {
+    let name = match statement.term.name() {
+        "dcterms:extent" => "extent",
+        _ if is_media_type(&statement.text) => "internetMediaType",
+        _ => "form",
+    };
+    xml.element_with(name, &language_of(statement), &statement.text);
+}
+
+fn location(xml: &mut String, page: &str, links: &Links) {
+    xml.open("location").element_with(
+        "url",
+        &[("usage", "primary display"), ("access", "object in context")],
+        page,
+    );
+    for file in &links.files {
+        xml.element_with("url", &[("access", "raw object")], file);
+    }
+    if let Some(thumbnail) = &links.thumbnail {
+        xml.element_with("url", &[("access", "preview")], thumbnail);
+    }
+    xml.close("location");
+}
+
+fn rights(xml: &mut String, description: Description) {
+    const USE: (&str, &str) = ("type", "use and reproduction");
+    let known = description.rights();
+    for Rights { uri, label, .. } in &known {
+        xml.element_with(
+            "accessCondition",
+            &[USE, ("xlink:href", uri), ("displayLabel", label)],
+            uri,
+        );
+    }
+    for words in
+        description.all("rights").filter(|statement| Rights::parse(&statement.text).is_none())
+    {
+        // DPLA wants one statement of use. Beside a URI, words are the archive's own addition.
+        let kind = if known.is_empty() { USE } else { ("type", "local rights statements") };
+        xml.element_with(
+            "accessCondition",
+            &[&[kind][..], &language_of(words)].concat(),
+            &words.text,
+        );
+    }
+}

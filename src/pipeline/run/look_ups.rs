@@ -1,0 +1,77 @@
+//! Reads the tables that the mapping looks values up in.
+
+use crate::model::config::{Config, Group, Layout, LookUp, Rule};
+use crate::model::node::same_key;
+use crate::model::problem::{Place, Problem, Topic, quoted};
+use crate::pipeline::map::{LookUpTables, Table, TableReader};
+use crate::pipeline::read;
+use crate::pipeline::read::{FileType, Reading, SourceFile};
+use std::path::Path;
+
+/// Each look-up of the configuration, with the entry of `sources` that has it.
+pub fn all(config: &Config) -> impl Iterator<Item = (&Group, &LookUp)> {
+    config.sources.iter().flat_map(|group| {
+        let rules = group.rules().flat_map(Rule::with_inner);
+        rules.filter_map(move |rule| Some((group, rule.look_up.as_ref()?)))
+    })
+}
+
+/// A table may lie in an excluded file, so it is found by its path and not by the walk.
+pub fn read_tables(
+    config: &Config,
+    source: &Path,
+    config_file: &Place,
+    problems: &mut Vec<Problem>,
+) -> LookUpTables {
+    let mut tables = LookUpTables::default();
+    for (group, look_up) in all(config) {
+        let file =
+            SourceFile { path: source.join(&look_up.file), place: Place::file(&look_up.file) };
+        match read_table(&file, look_up, group, config, problems) {
+            Ok(table) => drop(tables.0.insert(look_up.clone(), table)),
+            Err(problem) if problem.place.is_some() => problems.push(problem.in_file(&file.place)),
+            Err(problem) => problems.push(problem.at(config_file.at(look_up.line))),
+        }
+    }
+    tables
+}
+
+fn read_table(
+    file: &SourceFile,
+    look_up: &LookUp,
+    group: &Group,
+    config: &Config,
+    problems: &mut Vec<Problem>,
+) -> Result<Table, Problem> {
+    let refusal = |cause| {
+        Problem::error(
+            Topic::LookUp,
+            cause,
+            "Name a CSV, workbook, YAML or JSON file, and two of its columns.",
+        )
+    };
+    let file_type = FileType::of(file.name(), true)
+        .ok_or_else(|| refusal(format!("{} is no table", look_up.file)))?;
+    let layout = Layout {
+        sheet: look_up.sheet.clone(),
+        encoding: group.layout.encoding,
+        ..Layout::default()
+    };
+    let is_wanted = |name: &str| same_key(name, &look_up.key) || same_key(name, &look_up.value);
+    let reading = Reading {
+        layout: &layout,
+        declared_formats: &[],
+        is_wanted: &is_wanted,
+        look_up_sheets: &[],
+    };
+    let mut reader = TableReader::new(
+        look_up,
+        file_type,
+        !group.publish_private.unwrap_or(config.publish_private),
+    );
+    read::read(&read::load(file)?, file_type, &reading, &mut reader)?;
+    problems.extend(reader.problems.drain(..).map(|problem| problem.in_file(&file.place)));
+    reader.finish().map_err(|column| {
+        refusal(format!("no row of {} has a value for {}", look_up.file, quoted(column)))
+    })
+}

@@ -1,0 +1,129 @@
+//! Europeana takes EDM, and ranks a record's metadata by the lowest of three scores.
+
+use super::{Judgement, Verdict};
+use crate::model::config::Config;
+use crate::model::item::Item;
+use crate::model::problem::{Problem, Topic};
+use crate::model::protocol::format::Generated;
+use crate::pipeline::formats::description::Description;
+use crate::pipeline::formats::edm::{EdmRecord, Entity, Property};
+use std::collections::HashSet;
+
+const TIERS: [&str; 4] = ["0", "A", "B", "C"];
+
+/// The properties whose language counts.
+#[rustfmt::skip]
+const TEXT_PROPERTIES: [&str; 18] = [
+    "dc:coverage", "dc:description", "dc:format", "dc:relation", "dc:rights", "dc:source",
+    "dc:subject", "dc:title", "dc:type", "dcterms:alternative", "dcterms:hasPart",
+    "dcterms:isPartOf", "dcterms:isReferencedBy", "dcterms:medium", "dcterms:provenance",
+    "dcterms:references", "dcterms:spatial", "dcterms:tableOfContents",
+];
+
+/// Each enabling element, its group, and what it is mapped from.
+const ENABLING: [(&str, &str, &str); 10] = [
+    ("dcterms:created", "time", "a date"),
+    ("dc:creator", "agent", "a creator"),
+    ("dcterms:spatial", "place", "a place (dcterms:spatial)"),
+    ("dc:format", "concept", "a format"),
+    ("dc:type", "concept", "a type"),
+    ("dc:publisher", "agent", "a publisher"),
+    ("dc:contributor", "agent", "a contributor"),
+    ("dcterms:medium", "concept", "a material (dcterms:medium)"),
+    ("dcterms:issued", "time", "a date of issue (dcterms:issued)"),
+    ("dcterms:temporal", "time", "a period (dcterms:temporal)"),
+];
+
+/// A position in `TIERS`, and the cheapest way to raise it.
+struct Score {
+    tier: usize,
+    step: String,
+}
+
+fn language(properties: &[Property]) -> Score {
+    let has = |name: &str, test: fn(&Property) -> bool| {
+        properties.iter().any(|one| one.name == name && test(one))
+    };
+    let used: Vec<_> = TEXT_PROPERTIES.iter().filter(|name| has(name, |_| true)).collect();
+    let tagged = used.iter().filter(|name| has(name, |one| one.lang.is_some())).count();
+    let step = "say which language its texts are in, as in `text_language: de`".into();
+    Score { tier: (4 * tagged / used.len().max(1)).min(3), step }
+}
+
+fn enabling_elements(properties: &[Property]) -> Score {
+    let is_used = |name: &str| properties.iter().any(|one| one.name == name);
+    let has_linked_subject =
+        properties.iter().any(|one| one.name == "dc:subject" && one.entity.is_some());
+    let (used, unused): (Vec<_>, Vec<_>) =
+        ENABLING.into_iter().partition(|(name, ..)| is_used(name));
+    let groups: HashSet<_> = used
+        .iter()
+        .map(|(_, group, _)| *group)
+        .chain(has_linked_subject.then_some("concept"))
+        .collect();
+    let count = used.len() + usize::from(has_linked_subject);
+    let (tier, missing) = match (count, groups.len()) {
+        (4.., 2..) => (3, 0),
+        (3, 2..) => (2, 1),
+        (1.., _) => (1, 3_usize.saturating_sub(count).max(1)),
+        _ => (0, 1),
+    };
+    // Those of a group that the record lacks help the most.
+    let mut wanted = unused;
+    wanted.sort_by_key(|(_, group, _)| groups.contains(group));
+    let wanted: Vec<_> = wanted.iter().take(missing).map(|(_, _, what)| *what).collect();
+    Score { tier, step: format!("add {}", wanted.join(" and ")) }
+}
+
+/// An agent counts only with a life date or the like, and a place only with coordinates.
+fn linked_entities(properties: &[Property]) -> Score {
+    let has = |test: fn(&Entity) -> bool| {
+        properties.iter().filter_map(|one| one.entity.as_ref()).any(test)
+    };
+    let has_time = has(|entity| matches!(entity, Entity::TimeSpan { .. }));
+    let has_concept = has(|entity| matches!(entity, Entity::Concept { .. }));
+    let step = match has_time {
+        true => "give a subject its authority URI, with `uri` or as [label](URI)",
+        false => "give it a date that has a beginning and an end, such as 1850 or 1850-1860",
+    };
+    Score { tier: 1 + usize::from(has_time) + usize::from(has_concept), step: step.into() }
+}
+
+fn rank(judgement: &mut Judgement, item: &Item, properties: &[Property]) {
+    const HEADINGS: [&str; 3] = ["Europeana: tier 0", "Europeana: tier A", "Europeana: tier B"];
+    let scores = [language(properties), enabling_elements(properties), linked_entities(properties)];
+    let tier = scores.iter().map(|score| score.tier).min().unwrap_or(0);
+    judgement.tier = Some(TIERS[tier]);
+    let Some(heading) = HEADINGS.get(tier) else { return };
+    let steps: Vec<_> =
+        scores.iter().filter(|score| score.tier == tier).map(|score| &*score.step).collect();
+    let step = format!("To go higher, {}.", steps.join("; and "));
+    let cause = format!("{} is in metadata tier {}", item.identifier, TIERS[tier]);
+    judgement
+        .problems
+        .push(Problem::note(Topic::Aggregator(heading), cause, &step).at(item.place.clone()));
+    judgement.next_step = Some(step);
+}
+
+pub fn judge(config: &Config, items: &[&Item]) -> Verdict {
+    let is_generated = config.generate.contains(&Generated::Edm);
+    let format = if is_generated { "edm" } else { "edm, once it is generated" };
+    let mut verdict = Verdict::new("Europeana", format, items, |item| {
+        let mut judgement = Judgement::new(item);
+        match EdmRecord::of(Description { item, config }) {
+            Ok(record) => rank(&mut judgement, item, &record.properties),
+            Err(lacks) => {
+                judgement.refuse_for(item, "Europeana: a mandatory field is missing", &lacks)
+            }
+        }
+        judgement
+    });
+    if !is_generated {
+        verdict.warn(
+            "Europeana: no edm",
+            "Europeana takes only edm, which is not generated",
+            "Add `generate: [edm]` to the configuration.",
+        );
+    }
+    verdict
+}

@@ -1,0 +1,136 @@
+//! What each aggregator asks of records, beyond the protocol. `docs/getting-harvested.md` has the
+//! lists.
+
+mod base;
+mod common;
+mod dpla;
+mod europeana;
+mod openaire;
+mod requirement;
+
+use crate::model::config::Config;
+use crate::model::item::Item;
+use crate::model::problem::{Problem, Topic};
+use crate::model::protocol::Identifier;
+use crate::pipeline::formats::description::Lack;
+use rayon::prelude::*;
+use serde::Serialize;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Aggregator {
+    Dpla,
+    Base,
+    Openaire,
+    Europeana,
+}
+
+/// What an aggregator would make of one record.
+#[derive(Serialize)]
+pub struct Judgement {
+    pub identifier: Identifier,
+    pub accepted: bool,
+    /// Europeana's metadata tier: 0, A, B or C.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tier: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_step: Option<String>,
+    #[serde(skip)]
+    pub problems: Vec<Problem>,
+}
+
+/// `--json` prints it, so its fields are an interface.
+#[derive(Serialize)]
+pub struct Verdict {
+    pub aggregator: &'static str,
+    /// The format and the guidelines that the records were judged by.
+    pub judged_as: &'static str,
+    pub accepted: usize,
+    pub records: Vec<Judgement>,
+    /// About the repository as a whole.
+    #[serde(skip)]
+    pub problems: Vec<Problem>,
+}
+
+impl Judgement {
+    fn new(item: &Item) -> Self {
+        Self {
+            identifier: item.identifier.clone(),
+            accepted: true,
+            tier: None,
+            next_step: None,
+            problems: Vec::new(),
+        }
+    }
+
+    fn warn(&mut self, item: &Item, heading: &'static str, has: &str, fix: &str) {
+        let cause = format!("{} has {has}", item.identifier);
+        self.problems
+            .push(Problem::warning(Topic::Aggregator(heading), cause, fix).at(item.place.clone()));
+    }
+
+    fn refuse(&mut self, item: &Item, heading: &'static str, has: &str, fix: &str) {
+        self.accepted = false;
+        self.warn(item, heading, has, fix);
+    }
+
+    fn refuse_for(&mut self, item: &Item, heading: &'static str, lacks: &[Lack]) {
+        lacks
+            .iter()
+            .for_each(|lack| self.refuse(item, heading, &format!("no {}", lack.what), lack.fix));
+    }
+}
+
+impl Verdict {
+    fn new(
+        aggregator: &'static str,
+        judged_as: &'static str,
+        items: &[&Item],
+        judge: impl Fn(&Item) -> Judgement + Sync,
+    ) -> Self {
+        let records: Vec<_> = items.par_iter().map(|item| judge(item)).collect();
+        let accepted = records.iter().filter(|record| record.accepted).count();
+        Self { aggregator, judged_as, accepted, records, problems: Vec::new() }
+    }
+
+    fn warn(&mut self, heading: &'static str, cause: impl Into<String>, fix: &str) {
+        self.problems.push(Problem::warning(Topic::Aggregator(heading), cause, fix));
+    }
+
+    /// For a repository that the aggregator could not harvest at all.
+    fn refuse_all(&mut self) {
+        self.records.iter_mut().for_each(|record| record.accepted = false);
+        self.accepted = 0;
+    }
+
+    pub fn all_problems(&self) -> impl Iterator<Item = &Problem> {
+        self.problems.iter().chain(self.records.iter().flat_map(|record| &record.problems))
+    }
+
+    pub fn in_words(&self) -> Vec<String> {
+        let count = |tier| self.records.iter().filter(|record| record.tier == Some(tier)).count();
+        let tiers: Vec<_> = ["C", "B", "A", "0"]
+            .into_iter()
+            .filter(|tier| count(tier) > 0)
+            .map(|tier| format!("{} in {tier}", count(tier)))
+            .collect();
+        let tiers = (!tiers.is_empty()).then(|| format!("Metadata tiers: {}.", tiers.join(", ")));
+        let Self { aggregator, judged_as, accepted, .. } = self;
+        let verdict = format!(
+            "{aggregator} ({judged_as}): {accepted} of {} records would be accepted.",
+            self.records.len()
+        );
+        tiers.into_iter().chain([verdict]).collect()
+    }
+}
+
+pub fn judge(aggregator: Aggregator, config: &Config, items: &[Item]) -> Verdict {
+    let items: Vec<_> = items.iter().collect();
+    match aggregator {
+        Aggregator::Dpla => dpla::judge(config, &items),
+        Aggregator::Base => base::judge(config, &items),
+        Aggregator::Openaire => openaire::judge(config, &items),
+        Aggregator::Europeana => europeana::judge(config, &items),
+    }
+}
+
+pub use common::faults as common_faults;

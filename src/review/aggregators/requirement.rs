@@ -1,0 +1,102 @@
+//! An aggregator's rule about the values of some elements, as data.
+
+use super::Judgement;
+use crate::model::item::{Item, Statement};
+use crate::model::problem::quoted;
+use crate::model::protocol::Datestamp;
+
+pub const MAP: &str = "Fill it in, or map a field to it under `sources` and `fields`; {text: …} \
+                       gives every record one value.";
+pub const LINK: &str =
+    "Map the item's page, as in `edm:isShownAt: \"https://example.org/items/{id}.html\"`.";
+pub const ISO_DATE: &str = "Write dates as 1850, 1850-03 or 1850-03-01. `normalise: true` under \
+                            `sources` translates most spellings.";
+
+pub enum Test {
+    Present,
+    Some(fn(&str) -> bool),
+    All(fn(&str) -> bool),
+    First(fn(&str) -> bool),
+    None(fn(&str) -> bool),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Weight {
+    /// The record is dropped without it.
+    Required,
+    Advised,
+}
+
+pub struct Requirement {
+    pub heading: &'static str,
+    /// Elements or refinements.
+    pub terms: &'static [&'static str],
+    pub test: Test,
+    pub weight: Weight,
+    pub fix: &'static str,
+}
+
+pub const fn required(
+    heading: &'static str,
+    terms: &'static [&'static str],
+    test: Test,
+    fix: &'static str,
+) -> Requirement {
+    Requirement { heading, terms, test, weight: Weight::Required, fix }
+}
+
+pub const fn advised(
+    heading: &'static str,
+    terms: &'static [&'static str],
+    test: Test,
+    fix: &'static str,
+) -> Requirement {
+    Requirement { heading, terms, test, weight: Weight::Advised, fix }
+}
+
+pub fn texts<'a>(statements: &'a [Statement], terms: &[&str]) -> Vec<&'a str> {
+    statements
+        .iter()
+        .filter(|one| terms.iter().any(|name| one.is(name)))
+        .map(|one| &*one.text)
+        .collect()
+}
+
+/// A year, a month, a day or a time, or a range between two of them.
+pub fn is_iso_date(text: &str) -> bool {
+    let is_one = |date: &str| {
+        ["-01-01", "-01", ""]
+            .iter()
+            .any(|rest| Datestamp::parse(&format!("{date}{rest}")).is_some())
+    };
+    text.splitn(2, '/').all(is_one)
+}
+
+impl Judgement {
+    /// `statements` are the item's, as the aggregator gets them.
+    pub(super) fn by(requirements: &[Requirement], item: &Item, statements: &[Statement]) -> Self {
+        let mut judgement = Self::new(item);
+        for Requirement { heading, terms, test, weight, fix } in requirements {
+            let values = texts(statements, terms);
+            // Some if the test fails, with the value to show if there is one.
+            let failure = match test {
+                Test::Present => values.is_empty().then_some(None),
+                Test::Some(is_good) => {
+                    (!values.iter().any(|value| is_good(value))).then(|| values.first())
+                }
+                Test::First(is_good) => {
+                    (!values.first().is_some_and(|value| is_good(value))).then(|| values.first())
+                }
+                Test::All(is_good) => values.iter().find(|value| !is_good(value)).map(Some),
+                Test::None(is_bad) => values.iter().find(|value| is_bad(value)).map(Some),
+            };
+            let Some(offending) = failure else { continue };
+            let has = offending.map_or(format!("no {}", terms.join(" or ")), |value| {
+                format!("the {} {}", terms[0], quoted(value))
+            });
+            judgement.warn(item, heading, &has, fix);
+            judgement.accepted &= *weight == Weight::Advised;
+        }
+        judgement
+    }
+}
