@@ -36,8 +36,11 @@ pub fn run(arguments: Arguments) -> Result<Report> {
         Err(Failure(problems)) => Report { problems, ..Report::default() },
     };
     let (config, items) = (&sources.config, &sources.scan.items);
-    let verdicts: Vec<_> =
-        arguments.aggregators.iter().map(|&aggregator| judge(aggregator, config, items)).collect();
+    let verdicts: Vec<_> = arguments
+        .aggregators
+        .iter()
+        .map(|&aggregator| judge(aggregator, config, items, &sources.scan.originals))
+        .collect();
     if !verdicts.is_empty() {
         report.problems.extend(common_faults(config, items));
         report.problems.extend(verdicts.iter().flat_map(Verdict::all_problems).cloned());

@@ -80,7 +80,8 @@ fn absorb(kept: &mut Candidate, other: &mut Candidate, problems: &mut Vec<Proble
                 "{name} is also the identifier of a different {} record at {}",
                 ours.prefix, ours.place
             );
-            let fix = "Give one of them another `id`, or list one of the files under `exclude`.";
+            let fix = "Give one of them another `id`, list one of the files under `exclude`, or \
+                       say what is meant with `repeated_ids` under `sources`.";
             problems.push(
                 Problem::error(Topic::DuplicateIdentifier, cause, fix).at(theirs.place.clone()),
             );

@@ -32,6 +32,8 @@ pub struct Formatted {
     pub records: Vec<Record>,
     /// For each live identifier, the item that its oai_dc is written from. Empty unless asked for.
     pub items: Vec<Item>,
+    /// The originals that stand in for generated records. Empty unless items are asked for.
+    pub originals: Vec<Record>,
     pub problems: Vec<Problem>,
     pub held_back: HeldBack,
     left_out: LeftOut,
@@ -55,6 +57,7 @@ pub fn write_all(mut items: Vec<Item>, config: &Config, keep_items: bool) -> For
     for batch in batches {
         all.records.extend(batch.records);
         all.items.extend(batch.items);
+        all.originals.extend(batch.originals);
         all.problems.extend(batch.problems);
         all.held_back.append(batch.held_back);
         all.left_out.append(batch.left_out);
@@ -90,6 +93,11 @@ impl Formatted {
                 .for_each(|format| self.generate(*format, main, config));
             if keep_items {
                 self.items.push(Item { sets: main.record.sets.clone(), ..main.item.clone() });
+                let stands_in = |record: &&Record| {
+                    config.generate.iter().any(|one| one.format().prefix == record.prefix)
+                };
+                self.originals
+                    .extend(chosen.iter().map(|one| &one.record).filter(stands_in).cloned());
             }
         }
         self.records.extend(chosen.into_iter().map(|one| one.record));

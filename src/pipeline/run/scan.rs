@@ -19,6 +19,8 @@ pub struct Scan {
     pub records: Vec<Record>,
     /// The live items, if they were asked for.
     pub items: Vec<Item>,
+    /// With them, the originals that stand in for generated records.
+    pub originals: Vec<Record>,
     /// Names that the sources give to sets.
     pub set_labels: BTreeMap<SetSpec, SetLabel>,
     pub files_read: usize,
@@ -142,13 +144,14 @@ impl<'a> Scanner<'a> {
         let mut problems = std::mem::take(&mut mapped.problems);
         problems.extend(mapped.unpublished_fields());
         problems.extend(self.unused_settings(&mapped, files, config_file));
-        let Formatted { records, items, problems: more, held_back, .. } =
+        let Formatted { records, items, originals, problems: more, held_back, .. } =
             formats::write_all(mapped.items, self.config, keep_items);
         problems.extend(more);
         mapped.held_back.append(held_back);
         Scan {
             records,
             items,
+            originals,
             set_labels: mapped.set_labels,
             files_read: files.len() - mapped.files_not_read.len(),
             files_not_read: mapped.files_not_read,

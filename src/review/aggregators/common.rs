@@ -13,33 +13,34 @@ use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 /// UTF-8 that was once read as Windows-1252, as in "CafÃ©", or a character that was lost.
-fn is_garbled(text: &str) -> bool {
+fn garbled_word(text: &str) -> Option<&str> {
     let continuation = pattern!(
         "\u{fffd}|â€|[ÂÃÄÅÐÑ][\u{80}-\u{bf}ŒœŠšŸŽž€‚ƒ„…†‡ˆ‰‹•–—˜™›]|[ä-é][\u{80}-\u{bf}]{2}"
     );
-    !text.is_ascii() && continuation.is_match(text)
+    // A no-break space may be the second half of a letter.
+    text.split(' ').find(|word| !word.is_ascii() && continuation.is_match(word))
+}
+
+fn marked_up(text: &str) -> Option<&str> {
+    (!is_link(text) && (has_markdown(text) || has_html(text))).then_some(text)
 }
 
 fn of_item(item: &Item) -> Vec<Problem> {
     let mut judgement = Judgement::new(item);
-    let mut look_for = |is_faulty: &dyn Fn(&str) -> bool, heading, fix| {
-        if let Some(one) = item.statements.iter().find(|one| is_faulty(&one.text)) {
-            judgement.warn(
-                item,
-                heading,
-                &format!("the {} {}", one.term.name(), quoted(&one.text)),
-                fix,
-            );
+    let mut look_for = |faulty_part: fn(&str) -> Option<&str>, heading, fix| {
+        let found = item.statements.iter().find_map(|one| Some((one, faulty_part(&one.text)?)));
+        if let Some((one, part)) = found {
+            let what = format!("{} in its {}", quoted(part), one.term.name());
+            judgement.warn(item, heading, &what, fix);
         }
     };
-    let is_marked_up = |text: &str| !is_link(text) && (has_markdown(text) || has_html(text));
     look_for(
-        &is_marked_up,
+        marked_up,
         "Markdown or HTML in a value",
         "Set `normalise: true` under `sources` to keep only the words.",
     );
     look_for(
-        &is_garbled,
+        garbled_word,
         "garbled encoding",
         "The text was once saved in one encoding and opened in another. Export it again as UTF-8, \
          or mend it in the source.",

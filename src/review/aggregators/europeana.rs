@@ -75,6 +75,9 @@ fn enabling_elements(properties: &[Property]) -> Score {
     Score { tier, step: format!("add {}", wanted.join(" and ")) }
 }
 
+const CLOSED_DATE: &str =
+    "give it a date that has a beginning and an end, such as 1850 or 1850-1860";
+
 /// An agent counts only with a life date or the like, and a place only with coordinates.
 fn linked_entities(properties: &[Property]) -> Score {
     let has = |test: fn(&Entity) -> bool| {
@@ -84,7 +87,7 @@ fn linked_entities(properties: &[Property]) -> Score {
     let has_concept = has(|entity| matches!(entity, Entity::Concept { .. }));
     let step = match has_time {
         true => "give a subject its authority URI, with `uri` or as [label](URI)",
-        false => "give it a date that has a beginning and an end, such as 1850 or 1850-1860",
+        false => CLOSED_DATE,
     };
     Score { tier: 1 + usize::from(has_time) + usize::from(has_concept), step: step.into() }
 }
@@ -95,8 +98,11 @@ fn rank(judgement: &mut Judgement, item: &Item, properties: &[Property]) {
     let tier = scores.iter().map(|score| score.tier).min().unwrap_or(0);
     judgement.tier = Some(TIERS[tier]);
     let Some(heading) = HEADINGS.get(tier) else { return };
-    let steps: Vec<_> =
+    let mut steps: Vec<_> =
         scores.iter().filter(|score| score.tier == tier).map(|score| &*score.step).collect();
+    if steps.contains(&CLOSED_DATE) {
+        steps.retain(|step| *step != "add a date");
+    }
     let step = format!("To go higher, {}.", steps.join("; and "));
     let cause = format!("{} is in metadata tier {}", item.identifier, TIERS[tier]);
     judgement

@@ -6,12 +6,14 @@ mod common;
 mod dpla;
 mod europeana;
 mod openaire;
+mod originals;
 mod requirement;
 
 use crate::model::config::Config;
 use crate::model::item::Item;
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::Identifier;
+use crate::model::record::Record;
 use crate::pipeline::formats::description::Lack;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -123,14 +125,21 @@ impl Verdict {
     }
 }
 
-pub fn judge(aggregator: Aggregator, config: &Config, items: &[Item]) -> Verdict {
+pub fn judge(
+    aggregator: Aggregator,
+    config: &Config,
+    items: &[Item],
+    originals: &[Record],
+) -> Verdict {
     let items: Vec<_> = items.iter().collect();
-    match aggregator {
+    let mut verdict = match aggregator {
         Aggregator::Dpla => dpla::judge(config, &items),
         Aggregator::Base => base::judge(config, &items),
         Aggregator::Openaire => openaire::judge(config, &items),
         Aggregator::Europeana => europeana::judge(config, &items),
-    }
+    };
+    originals::reconsider(&mut verdict, originals);
+    verdict
 }
 
 pub use common::faults as common_faults;
