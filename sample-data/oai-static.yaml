@@ -4,6 +4,9 @@ description: Letters, maps, photographs and business records of a small North Se
 base_url: https://archive.example.org/oai
 admin_email: oai@example.org
 page_size: 8  # small, so that this little archive shows resumption tokens
+generate: [edm, mods, marc21, oai_openaire]
+institution: Stadtarchiv Nordersiel
+aggregator: Deutsche Digitale Bibliothek
 sets:
   kontor: {name: Teekontor Nordersiel, description: Records of the tea merchant's counting house}
   "kontor:briefe": Briefe und Telegramme
@@ -15,17 +18,26 @@ sets:
 about:
   rights: https://creativecommons.org/publicdomain/zero/1.0/
 sources:
+  # Titel, Laufzeit, Schlagworte, Sprache and Umfang are recognised by their names.
   - files: "kontor/buecher/*.csv"
     id: Signatur
     datestamp: Freigabe
     separator: ";"
+    normalise: true
+    text_language: de
+    children: {parent: Gehört zu}  # single pages add their scans to their book
     fields:
-      title: Titel
-      date: Laufzeit
-      subject: Schlagworte
-      format: Umfang
-      creator: {text: Teekontor Nordersiel}
-      type: {text: Text}
-      language: {text: deu}
-      identifier: "https://archive.example.org/items/{Signatur}"
-      rights: {text: "http://rightsstatements.org/vocab/NKC/1.0/"}
+      creator: {text: Teekontor Nordersiel, role: author}
+      type: {text: Handschrift}
+      edm:isShownAt: "https://archive.example.org/items/{Signatur}"
+      edm:isShownBy: "https://archive.example.org/images/{Scan}"
+      rights: {text: Public Domain Mark}
+  - files: "hafen/fotos/*.yaml"
+    normalise: true
+    text_language: en
+    fields:
+      edm:isShownBy: "https://archive.example.org/images/{id}.jpg"
+      subject: {text: Harbours, uri: "http://www.wikidata.org/entity/Q283202", add: true}
+  - files: "kontor/书信/*.yaml"
+    normalise: true
+    text_language: zh-Hans

@@ -7,5 +7,5 @@
   <dc:type>Text</dc:type>
   <dc:language>deu</dc:language>
   <dc:identifier>https://archive.example.org/items/schiffsregister</dc:identifier>
-  <dc:rights>http://rightsstatements.org/vocab/NKC/1.0/</dc:rights>
+  <dc:rights>http://creativecommons.org/publicdomain/mark/1.0/</dc:rights>
 </oai_dc:dc>

@@ -6,6 +6,8 @@
   <originInfo><dateIssued>1898</dateIssued></originInfo>
   <language><languageTerm type="code" authority="iso639-2b">ger</languageTerm></language>
   <abstract>Festschrift mit einer Liste aller Schiffe des Hauses.</abstract>
-  <location><url>https://archive.example.org/items/festschrift</url></location>
-  <accessCondition>http://rightsstatements.org/vocab/NKC/1.0/</accessCondition>
+  <location><url access="object in context">https://archive.example.org/items/festschrift</url></location>
+  <accessCondition type="use and reproduction">http://creativecommons.org/publicdomain/mark/1.0/</accessCondition>
+  <note type="ownership">Stadtarchiv Nordersiel</note>
+  <recordInfo><recordContentSource>Stadtarchiv Nordersiel</recordContentSource></recordInfo>
 </mods>

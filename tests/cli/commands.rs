@@ -92,7 +92,7 @@ fn check_speaks_json_and_github_annotations() {
 fn a_static_repository_comes_with_its_limits() {
     let archive = Archive::empty();
     assert_says(&archive.run("build SAMPLE --static-repository"), &["only through a gateway"]);
-    assert_eq!(texts(&archive.read("public/static-repository.xml"), "header").len(), 39 + 2);
+    assert_eq!(texts(&archive.read("public/static-repository.xml"), "header").len(), 39 * 5 + 1);
 }
 
 #[test]

@@ -14,6 +14,7 @@ from tool import SAMPLE, conform, needs_shared, report
 LIST = "verb=ListRecords&metadataPrefix=oai_dc"
 GET = "verb=GetRecord&metadataPrefix=oai_dc&identifier="
 LETTER = "oai:archive.example.org:brief-1861-04-03"
+EVERY_ITEMS_FORMATS = ["oai_dc", "edm", "marc21", "mods", "oai_openaire"]
 CASES = [
     ("verb=Identify", "Identify"),
     ("&verb=Identify&", "Identify"),
@@ -46,8 +47,9 @@ CASES = [
     ("verb=ListRecords&resumptionToken=junk", "badResumptionToken"),
     ("verb=ListSets&resumptionToken=junk", "badResumptionToken"),
     ("verb=ListRecords&resumptionToken=..%2F..%2Fledger.jsonl", "badResumptionToken badArgument"),
-    ("verb=ListRecords&metadataPrefix=marc21", "cannotDisseminateFormat"),
-    ("verb=GetRecord&metadataPrefix=mods&identifier=" + LETTER, "cannotDisseminateFormat"),
+    ("verb=ListRecords&metadataPrefix=ead", "cannotDisseminateFormat"),
+    ("verb=GetRecord&metadataPrefix=tei&identifier=" + LETTER, "cannotDisseminateFormat"),
+    ("verb=GetRecord&metadataPrefix=edm&identifier=" + LETTER, "GetRecord"),
     (GET + LETTER + "+x", "idDoesNotExist"),
     (GET + LETTER.upper(), "idDoesNotExist"),
     (GET + "invalid%22id", "idDoesNotExist"),
@@ -58,7 +60,7 @@ CASES = [
     (LIST + "&from=9999-01-01", "noRecordsMatch"),
     (LIST + "&from=2020-03-02&until=2020-03-03", "noRecordsMatch"),
     (LIST + "&set=kont", "noRecordsMatch"),
-    ("verb=ListRecords&metadataPrefix=mods&set=hafen", "noRecordsMatch"),
+    ("verb=ListRecords&metadataPrefix=tei&set=hafen", "noRecordsMatch"),
 ]
 
 
@@ -119,12 +121,12 @@ def test_the_ledger_and_the_page_are_served(sample):
 
 def test_an_item_lists_its_own_formats(sample):
     for identifier, formats in [
-        (LETTER, ["oai_dc"]),
-        ("oai:archive.example.org:kontor/festschrift", ["oai_dc", "mods"]),
+        (LETTER, EVERY_ITEMS_FORMATS),
+        ("oai:archive.example.org:brief-1864-02-20", [*EVERY_ITEMS_FORMATS, "tei"]),
     ]:
         root = sample.harvester.ask("ListMetadataFormats", identifier=identifier)
         assert [prefix.text for prefix in root.iter(OAI + "metadataPrefix")] == formats
-    assert len(sample.harvester.records(prefix="mods")) == 2
+    assert len(sample.harvester.records(prefix="tei")) == 1
 
 
 def test_verify_passes(sample):

@@ -168,9 +168,10 @@ def test_a_loop_in_both_lists_ends_with_a_warning(old):
 
 def test_every_format_is_kept(servers, tmp_path):
     first = publish(servers, "nginx", SAMPLE, "--published-at", "2025-10-01")
-    assert report("import", first.url, tmp_path)["formats"] == ["oai_dc", "mods"]
+    formats = report("import", first.url, tmp_path)["formats"]
+    assert formats == ["oai_dc", "edm", "marc21", "mods", "oai_openaire", "tei"]
     second = publish(servers, "serve", tmp_path).harvester
-    for prefix in ["oai_dc", "mods"]:
+    for prefix in formats:
         assert sorted(second.records(prefix=prefix)) == sorted(
             first.harvester.records(prefix=prefix)
         )

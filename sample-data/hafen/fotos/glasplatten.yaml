@@ -8,19 +8,19 @@ type: StillImage
 format: Glass plate, 13 × 18 cm
 coverage: Nordersiel
 identifier: https://archive.example.org/items/foto-1893
-rights: http://rightsstatements.org/vocab/NKC/1.0/
+rights: CC BY 4.0
 ---
 id: foto-1898
 datestamp: 2019-10-01
 title: Unloading tea chests
 creator: Hafenamt Nordersiel
 description: Six dockers and a hand crane at the warehouse quay.
-date: 1898
+date: c. 1898
 type: StillImage
 format: Glass plate, 13 × 18 cm
 coverage: Nordersiel
 identifier: https://archive.example.org/items/foto-1898
-rights: http://rightsstatements.org/vocab/NKC/1.0/
+rights: CC BY 4.0
 ---
 id: foto-1902
 datestamp: 2019-10-01
@@ -32,7 +32,7 @@ type: StillImage
 format: Glass plate, 13 × 18 cm
 coverage: Nordersiel
 identifier: https://archive.example.org/items/foto-1902
-rights: http://rightsstatements.org/vocab/NKC/1.0/
+rights: CC BY 4.0
 ---
 id: foto-1906
 datestamp: 2021-12-13
@@ -44,7 +44,7 @@ type: StillImage
 format: Glass plate, 13 × 18 cm
 coverage: Nordersiel
 identifier: https://archive.example.org/items/foto-1906
-rights: http://rightsstatements.org/vocab/NKC/1.0/
+rights: CC BY 4.0
 ---
 id: foto-1911
 datestamp: 2021-12-13
@@ -56,31 +56,31 @@ type: StillImage
 format: Glass plate, 13 × 18 cm
 coverage: Nordersiel
 identifier: https://archive.example.org/items/foto-1911
-rights: http://rightsstatements.org/vocab/NKC/1.0/
+rights: CC BY 4.0
 ---
 id: foto-1924
 datestamp: 2023-08-22
 title: The steam dredger at work
 creator: Hafenamt Nordersiel
 description: The fairway is deepened to 3.5 m.
-date: 1924
+date: 1920s
 type: StillImage
 format: Glass plate, 13 × 18 cm
 coverage: Nordersiel
 identifier: https://archive.example.org/items/foto-1924
-rights: http://rightsstatements.org/vocab/NKC/1.0/
+rights: CC BY 4.0
 ---
 id: foto-1929
 datestamp: 2023-08-22
 title: Ice in the harbour mouth
 creator: Hafenamt Nordersiel
 description: Children walk out to the frozen-in ferry.
-date: 1929
+date: February 1929
 type: StillImage
 format: Glass plate, 13 × 18 cm
 coverage: Nordersiel
 identifier: https://archive.example.org/items/foto-1929
-rights: http://rightsstatements.org/vocab/NKC/1.0/
+rights: CC BY 4.0
 ---
 id: foto-1936
 datestamp: 2025-09-03
@@ -92,4 +92,4 @@ type: StillImage
 format: Glass plate, 13 × 18 cm
 coverage: Nordersiel
 identifier: https://archive.example.org/items/foto-1936
-rights: http://rightsstatements.org/vocab/NKC/1.0/
+rights: CC BY 4.0

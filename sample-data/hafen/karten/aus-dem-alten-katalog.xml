@@ -12,7 +12,8 @@
           <dc:date>1852</dc:date>
           <dc:type>Image</dc:type>
           <dc:identifier>https://archive.example.org/items/karte-1852</dc:identifier>
-          <dc:rights>http://rightsstatements.org/vocab/NKC/1.0/</dc:rights>
+          <dc:identifier>https://archive.example.org/images/karte-1852.jpg</dc:identifier>
+          <dc:rights>http://creativecommons.org/publicdomain/mark/1.0/</dc:rights>
         </oai_dc:dc>
       </metadata>
     </record>
@@ -26,7 +27,8 @@
           <dc:date>1868</dc:date>
           <dc:type>Image</dc:type>
           <dc:identifier>https://archive.example.org/items/karte-1868</dc:identifier>
-          <dc:rights>http://rightsstatements.org/vocab/NKC/1.0/</dc:rights>
+          <dc:identifier>https://archive.example.org/images/karte-1868.jpg</dc:identifier>
+          <dc:rights>http://creativecommons.org/publicdomain/mark/1.0/</dc:rights>
         </oai_dc:dc>
       </metadata>
     </record>
@@ -40,7 +42,8 @@
           <dc:date>1881</dc:date>
           <dc:type>Image</dc:type>
           <dc:identifier>https://archive.example.org/items/karte-1881</dc:identifier>
-          <dc:rights>http://rightsstatements.org/vocab/NKC/1.0/</dc:rights>
+          <dc:identifier>https://archive.example.org/images/karte-1881.jpg</dc:identifier>
+          <dc:rights>http://creativecommons.org/publicdomain/mark/1.0/</dc:rights>
         </oai_dc:dc>
       </metadata>
     </record>
@@ -54,7 +57,8 @@
           <dc:date>1895</dc:date>
           <dc:type>Image</dc:type>
           <dc:identifier>https://archive.example.org/items/karte-1895</dc:identifier>
-          <dc:rights>http://rightsstatements.org/vocab/NKC/1.0/</dc:rights>
+          <dc:identifier>https://archive.example.org/images/karte-1895.jpg</dc:identifier>
+          <dc:rights>http://creativecommons.org/publicdomain/mark/1.0/</dc:rights>
         </oai_dc:dc>
       </metadata>
     </record>
@@ -68,7 +72,8 @@
           <dc:date>1907</dc:date>
           <dc:type>Image</dc:type>
           <dc:identifier>https://archive.example.org/items/karte-1907</dc:identifier>
-          <dc:rights>http://rightsstatements.org/vocab/NKC/1.0/</dc:rights>
+          <dc:identifier>https://archive.example.org/images/karte-1907.jpg</dc:identifier>
+          <dc:rights>http://creativecommons.org/publicdomain/mark/1.0/</dc:rights>
         </oai_dc:dc>
       </metadata>
     </record>
@@ -82,7 +87,8 @@
           <dc:date>1926</dc:date>
           <dc:type>Image</dc:type>
           <dc:identifier>https://archive.example.org/items/karte-1926</dc:identifier>
-          <dc:rights>http://rightsstatements.org/vocab/NKC/1.0/</dc:rights>
+          <dc:identifier>https://archive.example.org/images/karte-1926.jpg</dc:identifier>
+          <dc:rights>http://creativecommons.org/publicdomain/mark/1.0/</dc:rights>
         </oai_dc:dc>
       </metadata>
     </record>

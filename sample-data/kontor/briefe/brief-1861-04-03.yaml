@@ -10,4 +10,4 @@ subject: [Teehandel, Fuzhou]
 type: Text
 language: deu
 identifier: https://archive.example.org/items/brief-1861-04-03
-rights: http://rightsstatements.org/vocab/NKC/1.0/
+rights: http://creativecommons.org/publicdomain/mark/1.0/

@@ -10,4 +10,4 @@ subject: [Schifffahrt, Krieg]
 type: Text
 language: deu
 identifier: https://archive.example.org/items/brief-1864-02-20
-rights: http://rightsstatements.org/vocab/NKC/1.0/
+rights: http://creativecommons.org/publicdomain/mark/1.0/

@@ -11,4 +11,4 @@ subject: [Schifffahrt, Dampfer]
 type: Text
 language: deu
 identifier: https://archive.example.org/items/brief-1869-12-01
-rights: http://rightsstatements.org/vocab/NKC/1.0/
+rights: http://creativecommons.org/publicdomain/mark/1.0/

@@ -11,4 +11,4 @@ subject: [Fuzhou, Krieg]
 type: Text
 language: deu
 identifier: https://archive.example.org/items/brief-1884-08-26
-rights: http://rightsstatements.org/vocab/NKC/1.0/
+rights: http://creativecommons.org/publicdomain/mark/1.0/

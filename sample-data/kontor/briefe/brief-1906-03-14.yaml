@@ -10,4 +10,4 @@ subject: [Sturmflut, Packhaus]
 type: Text
 language: deu
 identifier: https://archive.example.org/items/brief-1906-03-14
-rights: http://rightsstatements.org/vocab/NKC/1.0/
+rights: http://creativecommons.org/publicdomain/mark/1.0/

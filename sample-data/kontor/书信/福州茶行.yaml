@@ -9,9 +9,9 @@
   主题: [茶叶贸易, 福州]
   date: 1862
   type: Text
-  language: zho
+  language: 中文
   identifier: https://archive.example.org/items/fuzhou-1862
-  rights: http://rightsstatements.org/vocab/NKC/1.0/
+  rights: http://creativecommons.org/publicdomain/mark/1.0/
 - id: fuzhou-1866
   datestamp: 2020-06-18T02:00:00Z
   名称:
@@ -20,11 +20,11 @@
   创作者: 福州茶行
   描述: 列小种、工夫、乌龙各等茶价，以银两计。
   主题: [茶叶贸易, 福州]
-  date: 1866
+  date: 1866年5月
   type: Text
-  language: zho
+  language: 中文
   identifier: https://archive.example.org/items/fuzhou-1866
-  rights: http://rightsstatements.org/vocab/NKC/1.0/
+  rights: http://creativecommons.org/publicdomain/mark/1.0/
 - id: fuzhou-1871
   datestamp: 2020-06-18T02:00:00Z
   名称:
@@ -35,9 +35,9 @@
   主题: [茶叶贸易, 福州]
   date: 1871
   type: Text
-  language: zho
+  language: 中文
   identifier: https://archive.example.org/items/fuzhou-1871
-  rights: http://rightsstatements.org/vocab/NKC/1.0/
+  rights: http://creativecommons.org/publicdomain/mark/1.0/
 - id: fuzhou-1878
   datestamp: 2022-10-10T06:30:00Z
   名称:
@@ -48,9 +48,9 @@
   主题: [茶叶贸易, 福州]
   date: 1878
   type: Text
-  language: zho
+  language: 中文
   identifier: https://archive.example.org/items/fuzhou-1878
-  rights: http://rightsstatements.org/vocab/NKC/1.0/
+  rights: http://creativecommons.org/publicdomain/mark/1.0/
 - id: fuzhou-1885
   datestamp: 2022-10-10T06:30:00Z
   名称:
@@ -61,9 +61,9 @@
   主题: [茶叶贸易, 福州]
   date: 1885
   type: Text
-  language: zho
+  language: 中文
   identifier: https://archive.example.org/items/fuzhou-1885
-  rights: http://rightsstatements.org/vocab/NKC/1.0/
+  rights: http://creativecommons.org/publicdomain/mark/1.0/
 - id: fuzhou-1899
   datestamp: 2025-01-29T00:00:00Z
   名称:
@@ -74,6 +74,6 @@
   主题: [茶叶贸易, 福州]
   date: 1899
   type: Text
-  language: zho
+  language: 中文
   identifier: https://archive.example.org/items/fuzhou-1899
-  rights: http://rightsstatements.org/vocab/NKC/1.0/
+  rights: http://creativecommons.org/publicdomain/mark/1.0/
