@@ -1,8 +1,10 @@
-"""Runs oai-static, and the shared conformance checker where there is one."""
+"""Runs oai-static, and the shared checkers where they are."""
 
 import json
 import os
+import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -37,6 +39,15 @@ def conform(url, *arguments):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def accepted(prefix, *where, shapes=10):
+    """How many records an aggregator would take, of those offered, and what it says of the rest."""
+    command = [sys.executable, SHARED / "tools/oai-accept", prefix, *where, f"--shapes={shapes}"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    found = re.search(r"(\d+)/(\d+) accepted", done.stdout)
+    assert found, done.stdout + done.stderr
+    return int(found[1]), int(found[2]), done.stdout
 
 
 def is_valid(path, schema):
