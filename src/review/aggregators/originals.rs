@@ -6,8 +6,11 @@ use crate::model::protocol::format::MODS;
 use crate::model::record::Record;
 use crate::pipeline::read::xml::parse;
 
-/// What DPLA's hubs look for in MODS: its name here, the element, and the attribute that marks it.
-const IN_MODS: [(&str, &str, Option<(&str, &str)>); 5] = [
+/// An attribute and its value.
+type Mark = Option<(&'static str, &'static str)>;
+
+/// What DPLA's hubs look for in MODS: its name here, the element, and its mark.
+const IN_MODS: [(&str, &str, Mark); 5] = [
     ("<title>", "title", None),
     ("<url access=\"object in context\">", "url", Some(("access", "object in context"))),
     (
@@ -21,7 +24,7 @@ const IN_MODS: [(&str, &str, Option<(&str, &str)>); 5] = [
 
 fn missing_from_mods(xml: &str) -> Vec<&'static str> {
     let document = parse(xml).ok();
-    let has = |name: &str, mark: Option<(&str, &str)>| {
+    let has = |name: &str, mark: Mark| {
         document.iter().flat_map(|document| document.descendants()).any(|element| {
             element.tag_name().name() == name
                 && mark.is_none_or(|(attribute, value)| element.attribute(attribute) == Some(value))
