@@ -126,7 +126,7 @@ def test_it_resumes(servers, old, token_expires):
         else None
     )
     assert old.fetch()["saved"] == len(NAMES) - 15
-    assert sum("ListRecords" in query for query in old.queries) == (6 if token_expires else 2)
+    assert sum("ListRecords" in query for query in old.queries) == (7 if token_expires else 2)
     old.assert_replaced(servers)
 
 

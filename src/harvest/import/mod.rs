@@ -1,8 +1,11 @@
 //! Harvests an existing repository into a source folder.
 
 mod lists;
+mod one_by_one;
 mod provider;
 mod record_folder;
+mod repair;
+mod sets;
 mod settings;
 mod state;
 
@@ -17,6 +20,7 @@ use lists::Import;
 use provider::Provider;
 use record_folder::RecordFolder;
 use state::{STATE, State};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub struct ImportOptions {
@@ -75,8 +79,9 @@ pub fn import(options: &ImportOptions, progress: &dyn Progress) -> Result<Import
     {
         state = State {
             provenance: state.provenance || options.provenance,
-            under: options.under.clone().or(state.under),
-            ..State::default()
+            under: options.under.clone().or(state.under.clone()),
+            formats: BTreeMap::new(),
+            ..state
         };
     }
     for format in &formats {

@@ -1,5 +1,6 @@
 //! The repository that is being imported, with its faults.
 
+use super::repair;
 use crate::harvest::answer::Answer;
 use crate::harvest::{Arguments, address, query};
 use crate::model::problem::{Place, Problem, Topic};
@@ -19,6 +20,8 @@ pub struct Provider {
 pub enum Ending {
     Complete,
     Loop,
+    /// The list broke off, for this reason.
+    Broken(String),
 }
 
 impl Provider {
@@ -50,7 +53,8 @@ impl Provider {
             .send_with_retries(&HttpRequest::get(&url))
             .map_err(|reason| self.failure(format!("{url} cannot be reached: {reason}")))?;
         let place = Place::file(&url);
-        let text = xml::decode(&reply.body, None).unwrap_or_else(|problem| {
+        let body = repair::response_in(&reply.body);
+        let text = repair::decode(body, reply.header("content-type")).unwrap_or_else(|problem| {
             let cause = format!("{}; each bad byte is saved as �", problem.cause);
             problems.push(
                 Problem::warning(
@@ -60,13 +64,14 @@ impl Provider {
                 )
                 .at(place.clone()),
             );
-            String::from_utf8_lossy(&reply.body)
+            String::from_utf8_lossy(body)
         });
         let text =
             xml::without_forbidden(&text, &mut |problem| problems.push(problem.in_file(&place)))
                 .into_owned();
         // Some providers send their OAI-PMH errors with a 4xx status, so the body decides.
-        Answer::parse(text).map_err(|reason| {
+        let answer = Answer::parse(text.clone()).or_else(|_| Answer::parse(repair::mended(&text)));
+        answer.map_err(|reason| {
             self.failure(format!(
                 "{url} gave HTTP {} and no OAI-PMH response ({reason})",
                 reply.status
@@ -74,19 +79,45 @@ impl Provider {
         })
     }
 
-    /// Follows a list from its first page, which `each` hears too. `each` says whether the page
-    /// held anything new.
-    pub fn follow(
+    /// The page for a token. Against the protocol, some providers want the prefix beside it.
+    pub fn resume(
         &self,
         verb: &str,
-        mut page: Answer,
+        token: &str,
+        prefix: Option<&str>,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Answer, Problem> {
+        let arguments = [
+            ("verb", verb),
+            ("resumptionToken", token),
+            ("metadataPrefix", prefix.unwrap_or_default()),
+        ];
+        let page = self.ask(&arguments[..2], problems)?;
+        if page.kind == verb || prefix.is_none() {
+            return Ok(page);
+        }
+        Ok(self.ask(&arguments, problems).ok().filter(|second| second.kind == verb).unwrap_or(page))
+    }
+
+    /// Follows a list from its first page, which `each` hears too. `each` says whether the page
+    /// held anything new. Only its failures are errors.
+    pub fn follow(
+        &self,
+        (verb, prefix): (&str, Option<&str>),
+        mut next: Result<Answer, Problem>,
         problems: &mut Vec<Problem>,
         mut each: impl FnMut(&Answer, &mut Vec<Problem>) -> Result<bool, Problem>,
     ) -> Result<Ending, Problem> {
         let (mut tokens, mut idle) = (HashSet::new(), 0);
         loop {
-            if page.kind != verb && !["noRecordsMatch", "noSetHierarchy"].contains(&&*page.error) {
-                return Err(self.failure(format!(
+            let page = match next {
+                Ok(page) => page,
+                Err(failure) => return Ok(Ending::Broken(failure.cause)),
+            };
+            let is_empty =
+                tokens.is_empty() && ["noRecordsMatch", "noSetHierarchy"].contains(&&*page.error);
+            if page.kind != verb && !is_empty {
+                return Ok(Ending::Broken(format!(
                     "{} answered {verb} with {} {}",
                     self.url, page.kind, page.error
                 )));
@@ -100,7 +131,7 @@ impl Provider {
             if (!tokens.insert(page.token.clone()) && idle > 0) || idle > IDLE_PAGES {
                 return Ok(Ending::Loop);
             }
-            page = self.ask(&[("verb", verb), ("resumptionToken", &page.token)], problems)?;
+            next = self.resume(verb, &page.token, prefix, problems);
         }
     }
 }

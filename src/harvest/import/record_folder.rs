@@ -7,12 +7,12 @@ use crate::model::site::paths;
 use crate::pipeline::formats::about::{PROVENANCE_NAMESPACE, provenance_xml};
 use crate::pipeline::ledger::imported;
 use crate::pipeline::ledger::imported::Imported;
-use crate::pipeline::read::xml::standalone;
+use crate::pipeline::read::xml::{parse, standalone};
 use crate::pipeline::read::{IMPORT_NOTES, SourceFile};
 use crate::pipeline::run::Scanner;
 use crate::pipeline::store::{Folder, Origin, Store};
 use crate::plumbing::xml::{DECLARATION, Element, Tree, WriteXml, written};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::io::Write;
 
@@ -25,8 +25,8 @@ pub struct RecordFolder<'a> {
     pub provenance: bool,
     /// The set under which all of the provider's sets are put.
     pub under: Option<&'a str>,
-    /// For each file, hashes of the record as it was fetched and of the file as it was saved.
-    pub known: HashMap<String, (u64, u64)>,
+    /// The note on each file.
+    pub known: HashMap<String, Imported>,
     pub saved: usize,
 }
 
@@ -45,7 +45,7 @@ fn file_name(identifier: &str, prefix: &str) -> String {
 }
 
 /// Git may change line ends, which is no edit.
-fn hash(bytes: &[u8]) -> u64 {
+pub fn hash(bytes: &[u8]) -> u64 {
     xxhash_rust::xxh3::xxh3_64(
         &bytes.iter().copied().filter(|&byte| byte != b'\r').collect::<Vec<_>>(),
     ) >> 11
@@ -60,18 +60,50 @@ pub fn response(request: &str, body: &str) -> String {
 }
 
 impl RecordFolder<'_> {
-    pub fn load(folder: &Folder) -> Result<HashMap<String, (u64, u64)>, Problem> {
+    pub fn load(folder: &Folder) -> Result<HashMap<String, Imported>, Problem> {
         let notes = folder.read(IMPORT_NOTES)?.unwrap_or_default();
-        let lines = imported::parse(&String::from_utf8_lossy(&notes));
+        let lines = imported::parse(&String::from_utf8_lossy(&notes)).into_iter();
         Ok(lines
-            .iter()
-            .map(|line| {
-                (
-                    file_name(line.identifier.as_str(), line.format.as_str()),
-                    (line.fetched, line.saved),
-                )
-            })
+            .map(|line| (file_name(line.identifier.as_str(), line.format.as_str()), line))
             .collect())
+    }
+
+    /// Of the records that have been saved in this format.
+    pub fn identifiers(&self, format: &Format) -> BTreeSet<String> {
+        let lines = self.known.values().filter(|line| line.format == format.prefix);
+        lines.map(|line| line.identifier.as_str().to_owned()).collect()
+    }
+
+    pub fn has(&self, identifier: &str, format: &Format) -> bool {
+        self.known.contains_key(&file_name(identifier, format.prefix.as_str()))
+    }
+
+    /// Whether it came as a live record, and its file is still there.
+    pub fn is_live(&self, identifier: &str, format: &Format) -> Result<bool, Problem> {
+        let path = file_name(identifier, format.prefix.as_str());
+        Ok(self.known.get(&path).is_some_and(|line| line.hash.is_some())
+            && self.folder.read(&path)?.is_some())
+    }
+
+    /// As if the provider had sent it. The sets stay, so that their harvesters hear of it.
+    pub fn save_deletion(
+        &mut self,
+        identifier: &str,
+        datestamp: &str,
+        format: &Format,
+        problems: &mut Vec<Problem>,
+    ) -> Result<(), Problem> {
+        let line = self.known.get(&file_name(identifier, format.prefix.as_str()));
+        let sets = line.iter().flat_map(|line| &line.sets).filter_map(|spec| match self.under {
+            Some(under) => spec.as_str().strip_prefix(under)?.strip_prefix(':'),
+            None => Some(spec.as_str()),
+        });
+        let text = written(|xml| {
+            xml.open("record").open_with("header", &[("status", "deleted")]);
+            xml.element("identifier", identifier).element("datestamp", datestamp);
+            sets.fold(xml, |xml, spec| xml.element("setSpec", spec)).close("header").close("record")
+        });
+        self.save(parse(&text)?.root_element(), format, problems)
     }
 
     pub fn nested(&self, spec: &str) -> String {
@@ -155,8 +187,8 @@ impl RecordFolder<'_> {
                 .as_bytes(),
         );
         match self.known.get(&path) {
-            Some(&(before, _)) if before == fetched => return Ok(()),
-            Some(&(_, saved))
+            Some(before) if before.fetched == fetched => return Ok(()),
+            Some(&Imported { saved, .. })
                 if self.folder.read(&path)?.is_none_or(|bytes| hash(&bytes) != saved) =>
             {
                 let cause = format!(
@@ -198,9 +230,10 @@ impl RecordFolder<'_> {
         };
         self.folder.put(&path, text.as_bytes())?;
         let line = Imported::new(read, fetched, hash(text.as_bytes()));
-        self.known.insert(path, (line.fetched, line.saved));
+        self.note(&line)?;
+        self.known.insert(path, line);
         self.saved += 1;
-        self.note(&line)
+        Ok(())
     }
 
     fn note(&self, line: &Imported) -> Result<(), Problem> {
