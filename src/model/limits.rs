@@ -14,6 +14,8 @@ pub const TEMPLATE_VALUES: usize = 10_000;
 
 /// For all the cells of a workbook, however large its file.
 pub const CELL_BYTES: usize = 1 << 30;
+/// Ten times what the format allows, since some systems write past that.
+pub const MARC_RECORD_BYTES: usize = 1 << 20;
 /// For one record.
 pub const SETS: usize = 256;
 /// Those that one XML file declares. The parser looks through all of them for each reference, so

@@ -145,6 +145,15 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The value of a key that is spelt just so.
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.fields().iter().find(|field| field.key == key).map(|field| &field.node)
+    }
+
+    pub fn text_at(&self, key: &str) -> Option<&str> {
+        self.get(key)?.text().filter(|text| !text.is_empty())
+    }
+
     pub fn is_list(&self) -> bool {
         matches!(self.value, Value::List(_))
     }

@@ -61,12 +61,13 @@ impl Initialised {
     }
 
     fn configuration(&mut self, source: &Path, answers: &Answers) -> Result<(), Problem> {
-        let files = if source.exists() {
+        let mut files = if source.exists() {
             Walk { root: source, exclude: &Patterns::default(), not_sources: &[] }
                 .files(&Place::file(""), &mut self.problems)
         } else {
             Vec::new()
         };
+        let exports = super::exports::take_exports(&mut files);
         let (groups, xml_files) = survey(&files, &mut self.problems);
         let (mut proposals, mut excluded) = (Vec::new(), Vec::new());
         for group in &groups {
@@ -132,6 +133,7 @@ impl Initialised {
             "needs_identifier": base_url.is_some_and(|url| !is_repository_identifier(url.host())),
             "emails": answers.admin_emails,
             "excluded": excluded,
+            "exports": exports,
             "sources": proposals,
         });
         self.create(
@@ -142,7 +144,11 @@ impl Initialised {
             FileType::of(file.name(), false)
                 .is_some_and(|kind| Tooling::of(file.name(), kind).is_none())
         };
-        if !files.iter().any(may_hold_records) && groups.is_empty() && xml_files == 0 {
+        if !files.iter().any(may_hold_records)
+            && groups.is_empty()
+            && exports.is_empty()
+            && xml_files == 0
+        {
             self.create(
                 source.join("example-record.yaml"),
                 include_str!("templates/example-record.yaml"),

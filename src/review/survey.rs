@@ -132,12 +132,13 @@ pub fn survey(files: &[SourceFile], problems: &mut Vec<Problem>) -> (Vec<FileGro
     let reading = Reading {
         layout: &unmapped.layout,
         declared_formats: &[],
+        is_named: false,
         look_up_sheets: &[],
         is_wanted: &|name| unmapped.uses(name),
     };
-    for (file, kind) in
-        files.iter().filter_map(|file| Some((file, FileType::of(file.name(), false)?)))
-    {
+    for (file, kind) in files.iter().filter_map(|file| {
+        Some((file, FileType::of(file.name(), FileType::export(file.name()).is_some())?))
+    }) {
         if let Some(tooling) = Tooling::of(file.name(), kind)
             && !read::load(file).is_ok_and(|input| tooling.holds_records(&input, kind, &reading))
         {

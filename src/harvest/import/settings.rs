@@ -125,6 +125,7 @@ pub fn undeclared(formats: &[Format], config: &Config, config_path: &Path) -> Ve
             known.prefix == format.prefix
                 && known.namespace == format.namespace
                 && is_passed_through(known)
+                && !crate::model::protocol::format::is_opt_in(known)
         })
     };
     let problem = |Format { prefix, namespace, schema }: &Format| {

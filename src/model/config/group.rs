@@ -7,6 +7,7 @@ use crate::model::node::{Node, Value, same_key};
 use crate::model::problem::{Problem, Topic, nearest, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::term::{ELEMENTS, Term, is_own_key, recognise, recognise_translated};
+use crate::plumbing::pattern::pattern;
 use encoding_rs::Encoding;
 
 /// Holds when the field is filled and, if values are listed, has one of them.
@@ -54,6 +55,36 @@ pub struct Layout {
     pub header_row: Option<usize>,
     /// The key under which a file keeps its list of records.
     pub records: Option<String>,
+    /// Prefixes that XML files use but do not declare, with their addresses.
+    pub namespaces: Vec<(String, String)>,
+}
+
+/// Which parts of a finding aid are items of their own.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Components {
+    #[default]
+    None,
+    Digitised,
+    All,
+}
+
+fn namespaces(section: &mut Section) -> Vec<(String, String)> {
+    let mut found = Vec::new();
+    for field in section.entries("namespaces") {
+        let is_prefix = pattern!(r"^[A-Za-z_][A-Za-z0-9_.-]*$").is_match(&field.key);
+        match super::section::uri(field.node.text().unwrap_or_default()) {
+            Ok(uri) if is_prefix => found.push((field.key.to_string(), uri)),
+            _ => {
+                let cause = format!("{} is not a prefix with an address", quoted(&field.key));
+                section.complain(
+                    "namespaces",
+                    cause,
+                    "Write it as in {dc: \"http://purl.org/dc/elements/1.1/\"}.",
+                );
+            }
+        }
+    }
+    found
 }
 
 #[derive(Default)]
@@ -81,6 +112,7 @@ pub struct Group {
     pub placeholders: Option<Vec<String>>,
     pub conventions: Conventions,
     pub repeated_ids: RepeatedIds,
+    pub components: Components,
     /// Gives the id of a child row's parent.
     pub parent: Vec<Rule>,
     /// The fields that `fields` names, and all that any setting names. Each row asks for these.
@@ -102,6 +134,7 @@ impl Layout {
             sheet: section.text("sheet"),
             header_row: section.number("header_row", 1),
             records: section.text("records"),
+            namespaces: namespaces(section),
         }
     }
 }
@@ -118,6 +151,17 @@ impl Group {
         let mut group = Self {
             conventions: Conventions::from_section(&mut section, inherited),
             repeated_ids: repeated_ids(&mut section),
+            components: section
+                .choice(
+                    "components",
+                    &[
+                        ("all", Components::All),
+                        ("digitised", Components::Digitised),
+                        ("digitized", Components::Digitised),
+                        ("none", Components::None),
+                    ],
+                )
+                .unwrap_or_default(),
             parent: section
                 .node("children")
                 .map(|node| one_rule(node, "`children`", "parent", section.problems))

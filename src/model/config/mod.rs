@@ -19,7 +19,7 @@ use crate::model::term::Term;
 pub use about::{About, Provenance};
 pub use base_url::BaseUrl;
 pub use conventions::Conventions;
-pub use group::{Condition, Group, Hidden, Layout, RepeatedIds, Sets};
+pub use group::{Components, Condition, Group, Hidden, Layout, RepeatedIds, Sets};
 pub use patterns::Patterns;
 pub use replacement::Replacement;
 pub use rule::{CellSide, FieldPath, LookUp, Piece, Rule};

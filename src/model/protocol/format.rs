@@ -75,6 +75,44 @@ pub static TEI: Format = format(
     "https://tei-c.org/release/xml/tei/custom/schema/xsd/tei_all.xsd",
 );
 
+pub static LIDO: Format = format(
+    "lido",
+    "http://www.lido-schema.org",
+    "http://www.lido-schema.org/schema/v1.1/lido-v1.1.xsd",
+);
+/// A prefix stands for one namespace, and each of DataCite's versions has its own.
+pub static DATACITE: [Format; 4] = [
+    format(
+        "datacite",
+        "http://datacite.org/schema/kernel-4",
+        "https://schema.datacite.org/meta/kernel-4/metadata.xsd",
+    ),
+    format(
+        "datacite3",
+        "http://datacite.org/schema/kernel-3",
+        "https://schema.datacite.org/meta/kernel-3/metadata.xsd",
+    ),
+    format(
+        "datacite22",
+        "http://datacite.org/schema/kernel-2.2",
+        "https://schema.datacite.org/meta/kernel-2.2/metadata.xsd",
+    ),
+    format(
+        "datacite21",
+        "http://datacite.org/schema/kernel-2.1",
+        "https://schema.datacite.org/meta/kernel-2.1/metadata.xsd",
+    ),
+];
+
+fn opt_in<'a>() -> impl Iterator<Item = &'a Format> {
+    DATACITE.iter().chain([&LIDO])
+}
+
+/// Built in, but only for files that `sources` names. A declared format of the same name is not.
+pub fn is_opt_in(format: &Format) -> bool {
+    opt_in().any(|known| std::ptr::eq(known, format))
+}
+
 /// An EDM record's root is RDF's.
 pub static EDM: Format = format(
     "edm",
@@ -113,5 +151,5 @@ impl Generated {
 pub fn known(declared: &[Format]) -> impl Iterator<Item = &Format> {
     let built_in = [&MODS, &MARC21, &METS, &EAD, &EAD3, &TEI, &OAI_DC, &OAI_QDC];
     let is_free = |format: &&Format| declared.iter().all(|own| own.prefix != format.prefix);
-    declared.iter().chain(built_in.into_iter().filter(is_free))
+    declared.iter().chain(built_in.into_iter().chain(opt_in()).filter(is_free))
 }

@@ -4,6 +4,7 @@ mod address;
 mod cells;
 mod children;
 mod clean;
+mod components;
 mod crosswalk;
 mod extract;
 mod filters;
@@ -28,7 +29,7 @@ use crate::model::node::{Field, same_key};
 use crate::model::problem::{Place, Problem, Topic, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::term::Term;
-use crate::pipeline::read::{FileType, Row, Sink};
+use crate::pipeline::read::{Export, FileType, Row, Sink};
 use extract::is_placeholder;
 use identity::Unnamed;
 pub use look_up::{LookUpTables, Table, TableReader};
@@ -81,6 +82,7 @@ impl Sink for Mapper<'_> {
         match self.admit(&mut row) {
             Ok(original) => {
                 let item = self.item(&mut row, original);
+                item.iter().for_each(|item| self.components(item, &row));
                 self.out.items.extend(item);
             }
             Err(Withheld) if row.original.is_none() => {
@@ -93,6 +95,14 @@ impl Sink for Mapper<'_> {
 
     fn problem(&mut self, problem: Problem) {
         self.problems.push(problem);
+    }
+
+    fn export(&mut self, export: Export) {
+        let noted = (export, self.scope.file.clone());
+        let is_read = self.scope.group_number.is_some() || export == Export::Components;
+        if !is_read && self.out.unread_exports.last() != Some(&noted) {
+            self.out.unread_exports.push(noted);
+        }
     }
 
     fn set_label(&mut self, spec: &str, label: SetLabel) {

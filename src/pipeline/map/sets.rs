@@ -30,6 +30,9 @@ impl Mapper<'_> {
                 specs.filter_map(|spec| self.named_set(spec.split(':'), row.line)).collect(),
             );
         }
+        if row.own_sets.is_some() {
+            return row.own_sets.clone();
+        }
         // `sets: []` says that the record is in none.
         let has_list =
             || row.fields.iter().any(|field| same_key(&field.key, "sets") && field.node.is_list());

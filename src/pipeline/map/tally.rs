@@ -10,7 +10,7 @@ use crate::model::node::same_key;
 use crate::model::problem::{Place, Problem, Topic, counted, nearest, quoted};
 use crate::model::protocol::{Identifier, SetSpec};
 use crate::model::term::{ELEMENTS, recognise_translated};
-use crate::pipeline::read::Row;
+use crate::pipeline::read::{Export, Row};
 use std::collections::{BTreeMap, BTreeSet};
 
 struct UnknownField {
@@ -26,6 +26,8 @@ pub struct Mapped {
     /// Names that the sources give to sets.
     pub set_labels: BTreeMap<SetSpec, SetLabel>,
     pub files_not_read: Vec<Place>,
+    /// Those that no entry of `sources` names.
+    pub unread_exports: Vec<(Export, Place)>,
     /// Rows that `skip_if` or `only_if` left out.
     pub filtered: usize,
     pub held_back: HeldBack,
@@ -37,6 +39,23 @@ pub struct Mapped {
 }
 
 impl Mapped {
+    pub fn exports_not_read(&self) -> Vec<Problem> {
+        let mut by_kind = BTreeMap::new();
+        for (export, place) in &self.unread_exports {
+            by_kind.entry(export).or_insert((place, 0)).1 += 1;
+        }
+        let note = |(export, (first, count)): (&Export, (&Place, usize))| {
+            let cause = format!("{} could be read as {}", counted(count, "file"), export.name());
+            let ending = first.file.rsplit('.').next().unwrap_or_default();
+            let fix = format!(
+                "To publish them as that, name them under `sources`, as in `- files: \
+                 \"*.{ending}\"`."
+            );
+            Problem::note(Topic::CouldBeRead, cause, fix).at(first.clone())
+        };
+        by_kind.into_iter().map(note).collect()
+    }
+
     pub(super) fn note_filled_fields(&mut self, scope: Scope, row: &Row) {
         let Some(number) = scope.group_number else { return };
         let filled = self.filled.entry(number).or_default();
@@ -68,6 +87,7 @@ impl Mapped {
         self.children.extend(later.children);
         self.problems.extend(later.problems);
         self.files_not_read.extend(later.files_not_read);
+        self.unread_exports.extend(later.unread_exports);
         self.filtered += later.filtered;
         self.held_back.append(later.held_back);
         self.held_names.extend(later.held_names);

@@ -1,6 +1,6 @@
 //! What YAML and JSON share: a document is one record, or a list of them.
 
-use super::{Reading, Row, Sink};
+use super::{Export, Reading, Row, Sink, iiif, omeka_s};
 use crate::model::node::{Field, Node, Value, same_key};
 use crate::model::problem::{Problem, Topic, quoted};
 
@@ -32,6 +32,19 @@ pub fn rows(documents: Vec<Node>, reading: &Reading, sink: &mut dyn Sink) -> Res
     }
     let alone = nodes.len() == 1;
     for node in nodes {
+        if omeka_s::is_resource(&node) {
+            sink.export(Export::OmekaS);
+            if reading.is_named {
+                omeka_s::read(node, alone, reading, sink);
+                continue;
+            }
+        } else if iiif::is_manifest(&node) {
+            sink.export(Export::Iiif);
+            if reading.is_named {
+                iiif::read(&node, alone, reading, sink);
+                continue;
+            }
+        }
         let fields = match node.value {
             Value::Map(fields) => fields,
             _ => Vec::new(),

@@ -12,6 +12,8 @@ pub enum FileType {
     Delimited,
     Workbook,
     Markdown,
+    BinaryMarc,
+    TextMarc,
 }
 
 /// What a file's name says of it, if projects and their tools use that name.
@@ -51,9 +53,21 @@ impl FileType {
             "csv" | "tsv" | "tab" => Self::Delimited,
             "txt" if chosen => Self::Delimited,
             "xlsx" | "xlsm" | "ods" => Self::Workbook,
+            "xls" if chosen => Self::Workbook,
+            "mrc" | "marc" if chosen => Self::BinaryMarc,
+            "mrk" | "mrk8" if chosen => Self::TextMarc,
             "md" | "markdown" => Self::Markdown,
             _ => return None,
         })
+    }
+
+    /// The export that a file's ending alone tells.
+    pub fn export(name: &str) -> Option<super::Export> {
+        match Self::of(name, true).filter(|_| Self::of(name, false).is_none())? {
+            Self::Workbook => Some(super::Export::Xls),
+            Self::BinaryMarc | Self::TextMarc => Some(super::Export::Marc),
+            _ => None,
+        }
     }
 
     pub fn is_table(self) -> bool {

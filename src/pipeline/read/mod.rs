@@ -4,10 +4,15 @@
 mod configuration;
 mod delimited;
 mod documents;
+mod export;
 mod file_type;
+mod iiif;
 mod json;
+mod labels;
 mod load;
+mod marc;
 mod markdown;
+mod omeka_s;
 mod quotes;
 mod row;
 mod table;
@@ -22,6 +27,7 @@ use crate::model::problem::Problem;
 use crate::model::protocol::Format;
 pub use configuration::load_configuration;
 use encoding_rs::UTF_8;
+pub use export::Export;
 pub use file_type::{FileType, Tooling};
 pub use load::{Input, load};
 pub use row::{Harvested, Original, Row, Sink, Visibility};
@@ -31,6 +37,8 @@ pub use walk::{IMPORT_NOTES, SourceFile, Walk};
 pub struct Reading<'a> {
     pub layout: &'a Layout,
     pub declared_formats: &'a [Format],
+    /// An entry of `sources` names the file, so it may be read as an [`Export`].
+    pub is_named: bool,
     /// Whether anything would use a field of this name. That tells a table's header from a title.
     pub is_wanted: &'a dyn Fn(&str) -> bool,
     /// Sheets of this file that hold a look-up's table, and no records.
@@ -50,6 +58,8 @@ pub fn read(
         FileType::Markdown => markdown::read(&decoded()?, reading, sink),
         FileType::Delimited => delimited::read(&decoded()?, reading, sink),
         FileType::Workbook => workbook::read(&input.bytes, input.name, reading, sink),
+        FileType::BinaryMarc => marc::read_binary(&input.bytes, reading, sink),
+        FileType::TextMarc => marc::read_text(&input.bytes, reading, sink),
         FileType::Xml => xml::read(input, reading, sink),
     }
 }

@@ -3,7 +3,7 @@
 use crate::model::config::SetLabel;
 use crate::model::node::Field;
 use crate::model::problem::Problem;
-use crate::model::protocol::{Format, Header, MetadataPrefix};
+use crate::model::protocol::{Format, Header, MetadataPrefix, SetSpec};
 use crate::model::record::Payload;
 use crate::plumbing::xml::Element;
 
@@ -16,6 +16,8 @@ pub struct Row<'a> {
     pub alone: bool,
     /// The id that the format itself carries: a MARC 001, a handle, an `rdf:about`.
     pub own_id: Option<String>,
+    /// The sets that the export itself puts the record in.
+    pub own_sets: Option<Vec<SetSpec>>,
     pub harvested: Option<Harvested>,
     pub original: Option<Original<'a>>,
     /// In a table, the names of all columns, also of those that are blank in this row.
@@ -50,6 +52,9 @@ pub struct Harvested {
 pub trait Sink {
     fn row(&mut self, row: Row);
     fn problem(&mut self, problem: Problem);
+    /// The file is such an export, whether or not it is read as one.
+    fn export(&mut self, _export: super::Export) {}
+
     /// From a saved ListSets response.
     fn set_label(&mut self, _spec: &str, _label: SetLabel) {}
 }

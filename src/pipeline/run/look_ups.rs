@@ -59,6 +59,7 @@ fn read_table(
     };
     let is_wanted = |name: &str| same_key(name, &look_up.key) || same_key(name, &look_up.value);
     let reading = Reading {
+        is_named: false,
         layout: &layout,
         declared_formats: &[],
         is_wanted: &is_wanted,

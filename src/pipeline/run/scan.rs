@@ -3,7 +3,7 @@
 use crate::model::config::{Config, Group, SetLabel};
 use crate::model::held_back::HeldBack;
 use crate::model::item::Item;
-use crate::model::problem::{Place, Problem, Topic, quoted};
+use crate::model::problem::{Place, Problem, Topic, counted, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::record::Record;
 use crate::pipeline::formats::Formatted;
@@ -61,6 +61,8 @@ impl<'a> Scanner<'a> {
         let group_number =
             config.sources.iter().position(|group| group.files.matches(&file.place.file));
         let Some(file_type) = FileType::of(file.name(), group_number.is_some()) else {
+            into.unread_exports
+                .extend(FileType::export(file.name()).map(|export| (export, file.place.clone())));
             return into.files_not_read.push(file.place.clone());
         };
         let group = group_number.map_or(&self.default_group, |number| &config.sources[number]);
@@ -75,6 +77,7 @@ impl<'a> Scanner<'a> {
         let reading = Reading {
             layout: &group.layout,
             declared_formats: &config.formats,
+            is_named: group_number.is_some(),
             is_wanted: &|name| group.uses(name),
             look_up_sheets: &look_ups
                 .iter()
@@ -141,7 +144,8 @@ impl<'a> Scanner<'a> {
     ) -> Scan {
         let mut mapped = self.map_all(files, progress);
         map::complete(&mut mapped, self.config, keep_items);
-        let mut problems = std::mem::take(&mut mapped.problems);
+        let mut problems = once_a_prefix(std::mem::take(&mut mapped.problems));
+        problems.extend(mapped.exports_not_read());
         problems.extend(mapped.unpublished_fields());
         problems.extend(self.unused_settings(&mapped, files, config_file));
         let Formatted { records, items, originals, problems: more, held_back, .. } =
@@ -202,4 +206,17 @@ impl<'a> Scanner<'a> {
         }
         problems
     }
+}
+
+/// An export that lacks a declaration lacks it in every file.
+fn once_a_prefix(mut problems: Vec<Problem>) -> Vec<Problem> {
+    let mut by_cause = BTreeMap::new();
+    for problem in problems.extract_if(.., |problem| problem.kind == Topic::UndeclaredPrefix) {
+        by_cause.entry(problem.cause.clone()).or_insert((problem, 0)).1 += 1;
+    }
+    problems.extend(by_cause.into_values().map(|(mut first, files)| {
+        first.cause += &format!(" ({})", counted(files, "file"));
+        first
+    }));
+    problems
 }

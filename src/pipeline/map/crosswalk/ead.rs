@@ -72,7 +72,7 @@ fn access_points(list: Element, out: &mut Derived) {
     }
 }
 
-fn describe(unit: Element, out: &mut Derived) {
+pub fn describe(unit: Element, out: &mut Derived) {
     out.copy(
         unit,
         &[

@@ -1,8 +1,11 @@
 //! Dublin Core derived from richer formats. The result is a row like any other, so a mapping can
 //! add to it.
 
+mod component;
+mod datacite;
 mod ead;
 mod isbd;
+mod lido;
 mod marc;
 mod mets;
 mod mods;
@@ -11,11 +14,13 @@ mod tei;
 mod text;
 
 use crate::model::node::{Field, Node, Value};
+use crate::model::protocol::Format;
 use crate::model::protocol::format::{DCTERMS_NAMESPACE, EAD, EAD3, MARC21, METS, MODS, TEI};
 use crate::model::term::{ELEMENTS, RECORD_ID, recognise};
 use crate::model::values::{is_link, web_address};
 use crate::pipeline::read::Row;
 use crate::plumbing::xml::{Element, Tree};
+pub use component::{component_fields, is_component, links_of};
 pub use mets::main_sections;
 use text::{tidy, words};
 
@@ -26,9 +31,16 @@ struct Derived {
 }
 
 /// Gives the row its Dublin Core fields, and the id that the record gives itself.
-pub fn derive(root: Element, namespace: &str, row: &mut Row) {
+pub fn derive(root: Element, format: &Format, row: &mut Row) {
     let mut derived = Derived { fields: Vec::new(), id: None, line: row.line };
-    derived.read(root, namespace);
+    match format {
+        // A format that the user declared keeps the Dublin Core that it had.
+        _ if !crate::model::protocol::format::is_opt_in(format) => {
+            derived.read(root, &format.namespace)
+        }
+        _ if root.name() == "lido" => lido::read(root, &mut derived),
+        _ => datacite::read(root, &mut derived),
+    }
     row.fields = derived.fields;
     row.fields.extend(derived.id.clone().map(|id| Field::text(RECORD_ID, id, row.line)));
     row.own_id = derived.id;

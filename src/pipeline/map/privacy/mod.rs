@@ -45,14 +45,14 @@ impl Mapper<'_> {
         };
         let payload = standalone_without(root, Some(format), &omissions);
         if omissions.is_empty() {
-            crosswalk::derive(root, &format.namespace, row);
+            crosswalk::derive(root, format, row);
         } else {
             // The crosswalk reads the copy, and so cannot come upon what was cut.
             let public = parse(&payload.xml).map_err(|problem| {
                 self.problems.push(problem.on_line(row.line));
                 Withheld
             })?;
-            crosswalk::derive(public.root_element(), &format.namespace, row);
+            crosswalk::derive(public.root_element(), format, row);
         }
         // A record that is a whole file is named by its path; one in a collection, by itself.
         if root.parent_element().is_none() {

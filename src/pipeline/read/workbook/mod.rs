@@ -1,14 +1,16 @@
-//! xlsx and ods, read as they are shown. A row's number in its sheet stands for the line.
+//! xlsx, xls and ods, read as they are shown. A row's number in its sheet stands for the line.
 //!
 //! The files are parsed here, since the usual crates give a cell's stored value alone: not its
 //! format, its link, or whether it is hidden.
 
+mod biff;
 mod dates;
 mod formula;
 mod number_format;
 mod ods;
 mod package;
 mod sheet;
+mod xls;
 mod xlsx;
 
 use super::table::{HEADER_SEARCH, Shape};
@@ -49,15 +51,13 @@ pub fn read(
     reading: &Reading,
     sink: &mut dyn Sink,
 ) -> Result<(), Problem> {
-    let mut package = Package::open(bytes)?;
     let chosen = reading.layout.sheet.as_deref();
     let is_wanted =
         |name: &str, is_hidden: bool| chosen.map_or(!is_hidden, |chosen| same_key(chosen, name));
-    let is_ods = name.to_ascii_lowercase().ends_with(".ods");
-    let mut sheets = if is_ods {
-        ods::sheets(&mut package, &is_wanted)
-    } else {
-        xlsx::sheets(&mut package, &is_wanted)
+    let mut sheets = match name.to_ascii_lowercase().rsplit('.').next() {
+        Some("ods") => ods::sheets(&mut Package::open(bytes)?, &is_wanted),
+        Some("xls") => xls::sheets(bytes, &is_wanted),
+        _ => xlsx::sheets(&mut Package::open(bytes)?, &is_wanted),
     }?;
 
     sheets.retain(|sheet| {

@@ -7,7 +7,8 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 pub struct Package<'a> {
-    archive: ZipArchive<Cursor<&'a [u8]>>,
+    /// None for an xls file, which is no zip.
+    archive: Option<ZipArchive<Cursor<&'a [u8]>>>,
     /// Counted as they are read, because the sizes that an archive declares may be false.
     unpacked: u64,
     /// Bytes that the cells take so far. A shared text or a repeated cell counts each time.
@@ -17,21 +18,26 @@ pub struct Package<'a> {
 impl<'a> Package<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, Fault> {
         let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| error.to_string())?;
-        Ok(Self { archive, unpacked: 0, spent: 0 })
+        Ok(Self { archive: Some(archive), unpacked: 0, spent: 0 })
+    }
+
+    pub fn unpacked(bytes: &[u8]) -> Self {
+        Self { archive: None, unpacked: bytes.len() as u64, spent: 0 }
     }
 
     /// Empty if there is no such part. Programs differ in the letter case of the names.
     pub fn optional(&mut self, name: &str) -> Result<String, Fault> {
-        let exact = self.archive.index_for_name(name);
+        let Some(archive) = &mut self.archive else { return Ok(String::new()) };
+        let exact = archive.index_for_name(name);
         let loose = || {
-            (0..self.archive.len()).find(|&at| {
-                self.archive
+            (0..archive.len()).find(|&at| {
+                archive
                     .name_for_index(at)
                     .is_some_and(|found| found.is_ok_and(|found| found.eq_ignore_ascii_case(name)))
             })
         };
         let Some(position) = exact.or_else(loose) else { return Ok(String::new()) };
-        let part = self.archive.by_index(position).map_err(|error: ZipError| error.to_string())?;
+        let part = archive.by_index(position).map_err(|error: ZipError| error.to_string())?;
         let left = limits::FILE_BYTES - self.unpacked;
         let mut text = String::new();
         if part.size() > left

@@ -3,26 +3,30 @@
 mod dspace;
 mod dublin_core;
 pub mod marks;
+mod omeka;
 mod parse;
 mod passthrough;
 pub mod response;
 
 use super::text::Lines;
-use super::{Input, Original, Reading, Row, Sink};
+use super::{Export, Input, Original, Reading, Row, Sink};
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::{Format, NAMESPACE, format};
 use crate::plumbing::xml::{Element, Tree};
 pub use dspace::FILE_NAME as DSPACE_FILE;
+use parse::with_namespaces;
 pub use parse::{decode, forbidden_character, parse, without_forbidden};
 pub use passthrough::{Omissions, standalone, standalone_without};
 
 /// Documents that may carry Dublin Core about themselves, but are no catalogue records.
 const OTHER_DOCUMENTS: [&str; 6] = ["rss", "feed", "html", "svg", "urlset", "schema"];
 const COLLECTIONS: [&str; 3] = ["modsCollection", "collection", "teiCorpus"];
+const LIDO_COLLECTION: &str = "lidoWrap";
 
 pub struct Context<'c> {
     input: &'c Input<'c>,
     declared_formats: &'c [Format],
+    is_named: bool,
     lines: Lines,
     /// The metadataPrefix that a saved response was asked for.
     requested: Option<&'c str>,
@@ -39,6 +43,7 @@ impl Context<'_> {
         let by_root = || match element.name() {
             "ead" => Some(&*format::EAD.namespace),
             "mods" => Some(&*format::MODS.namespace),
+            "lido" if self.is_named => Some(&*format::LIDO.namespace),
             "record" if !element.select("leader|controlfield|datafield").is_empty() => {
                 Some(&*format::MARC21.namespace)
             }
@@ -53,11 +58,12 @@ impl Context<'_> {
         let format = matching().find(|format| Some(format.prefix.as_str()) == self.requested);
         format
             .or_else(|| matching().find(|_| namespace != format::OAI_DC.namespace))
-            .filter(|format| !rewritten(format))
+            .filter(|format| !rewritten(format) && (self.is_named || !format::is_opt_in(format)))
     }
 
     fn find_records<'a>(&self, element: Element<'a>, found: &mut Vec<Element<'a>>) {
         let is_record = match self.format_of(element) {
+            Some(format) if format::is_opt_in(format) => element.name() != LIDO_COLLECTION,
             Some(_) => !COLLECTIONS.contains(&element.name()) && element.name() != "teiHeader",
             None => {
                 response::is_record(element)
@@ -86,15 +92,23 @@ impl Context<'_> {
 pub fn read(input: &Input, reading: &Reading, sink: &mut dyn Sink) -> Result<(), Problem> {
     let text = decode(&input.bytes, reading.layout.encoding)?;
     let text = without_forbidden(&text, &mut |problem| sink.problem(problem));
+    let text = with_namespaces(&text, &reading.layout.namespaces);
     let document = parse(&text)?;
     let root = document.root_element();
     let requested = root.child("request").and_then(|request| request.attribute("metadataPrefix"));
     let context = Context {
         input,
         declared_formats: reading.declared_formats,
+        is_named: reading.is_named,
         lines: Lines::new(&text),
         requested,
     };
+    let export = export_in(root, &context);
+    export.into_iter().for_each(|export| sink.export(export));
+    if export == Some(Export::OmekaXml) && reading.is_named {
+        omeka::read(root, &context, sink);
+        return Ok(());
+    }
 
     let mut found = Vec::new();
     if !OTHER_DOCUMENTS.contains(&root.name()) {
@@ -121,6 +135,32 @@ pub fn read(input: &Input, reading: &Reading, sink: &mut dyn Sink) -> Result<(),
         }
     }
     Ok(())
+}
+
+fn export_in(root: Element, context: &Context) -> Option<Export> {
+    if omeka::is_export(root) {
+        return Some(Export::OmekaXml);
+    }
+    if root.name() == "ead" {
+        let is_in_component =
+            |link: &Element| link.ancestors().any(|holder| holder.name() == "dsc");
+        let mut links = root.descendants().filter(|node| matches!(node.name(), "dao" | "daogrp"));
+        return links.any(|link| is_in_component(&link)).then_some(Export::Components);
+    }
+    // Wrappers are shallow, and most files are none of these.
+    root.descendants().filter(|node| node.is_element()).take(60).find_map(|element| {
+        let namespace = element.tag_name().namespace();
+        let is_declared =
+            context.declared_formats.iter().any(|own| Some(&*own.namespace) == namespace);
+        match element.name() {
+            _ if is_declared => None,
+            "lido" | LIDO_COLLECTION => Some(Export::Lido),
+            "resource" if format::DATACITE.iter().any(|one| Some(&*one.namespace) == namespace) => {
+                Some(Export::DataCite)
+            }
+            _ => None,
+        }
+    })
 }
 
 fn no_records(root: Element, context: &Context) -> Problem {

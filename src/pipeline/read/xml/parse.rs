@@ -82,6 +82,34 @@ pub fn without_forbidden<'a>(text: &'a str, warn: &mut dyn FnMut(Problem)) -> Co
     })
 }
 
+/// Declares on the root the prefixes of `namespaces` that it does not declare itself.
+pub fn with_namespaces<'a>(text: &'a str, namespaces: &[(String, String)]) -> Cow<'a, str> {
+    let mut reader = quick_xml::Reader::from_str(text);
+    while !namespaces.is_empty() {
+        let start = reader.buffer_position() as usize;
+        match reader.read_event() {
+            Ok(Event::Start(root) | Event::Empty(root)) => {
+                let tag = &text[start..reader.buffer_position() as usize];
+                let (before, after) = text.split_at(start + 1 + root.name().as_ref().len());
+                let missing = namespaces
+                    .iter()
+                    .filter(|(prefix, _)| !tag.contains(&format!("xmlns:{prefix}=")));
+                let declare = |(prefix, uri): &(String, String)| {
+                    format!(
+                        " xmlns:{prefix}=\"{}\"",
+                        html_escape::encode_double_quoted_attribute(uri)
+                    )
+                };
+                return format!("{before}{}{after}", missing.map(declare).collect::<String>())
+                    .into();
+            }
+            Ok(Event::Eof) | Err(_) => break,
+            Ok(_) => {}
+        }
+    }
+    text.into()
+}
+
 /// The tree builder recurses, and compares each attribute with all the others, so a reader that
 /// does neither measures first.
 fn check_shape(text: &str) -> Result<(), Problem> {
@@ -180,8 +208,13 @@ fn explained(error: &Error, text: &str) -> Problem {
         Error::UnknownEntityReference(..) => {
             "Write the character itself. Entities from outside the file are never loaded."
         }
-        Error::UnknownNamespace(..) => {
-            "Declare the prefix on the root, as in xmlns:dc=\"http://purl.org/dc/elements/1.1/\"."
+        Error::UnknownNamespace(prefix, at) => {
+            let cause = format!("the prefix {} is never declared", quoted(prefix));
+            let fix = format!(
+                "Under `sources`, give these files its address, as in `namespaces: {{{prefix}: \
+                 \"https://example.org/ns\"}}`."
+            );
+            return Problem::error(Topic::UndeclaredPrefix, cause, fix).on_line(at.row as usize);
         }
         _ => WELL_FORMED,
     };

@@ -74,6 +74,12 @@ pub fn row<'a>(record: Element<'a>, context: &'a Context, sink: &mut dyn Sink) -
             .on_line(line),
         );
     }
+    // Some providers leave the header's identifier empty, and DataCite has its DOI.
+    if identifier.is_empty()
+        && row.original.is_some_and(|original| format::is_opt_in(original.format))
+    {
+        return Some(row);
+    }
     let harvested = Harvested {
         header,
         deleted_in: deleted.then(|| format_of_deletion(record, context)),

@@ -1,0 +1,93 @@
+//! A component of a finding aid: its own description, and what the levels above say of it.
+
+use super::ead::describe;
+use super::{Derived, attribute, joined, words};
+use crate::model::node::Field;
+use crate::model::values::{is_link, media_type_of};
+use crate::plumbing::pattern::pattern;
+use crate::plumbing::xml::{Element, Tree};
+
+/// What holds for a whole also holds for its parts, unless they say otherwise.
+const INHERITED: [&str; 4] = ["rights", "publisher", "creator", "language"];
+
+pub fn is_component(element: Element) -> bool {
+    element.name().starts_with('c') && pattern!(r"^c(?:0[1-9]|1[0-2])?$").is_match(element.name())
+}
+
+/// Its digital objects' addresses, each with whether it is a thumbnail.
+pub fn links_of(component: Element) -> Vec<(String, bool)> {
+    let holders = ["dao|daogrp|daoset", "did/dao|daogrp|daoset"]
+        .into_iter()
+        .flat_map(|path| component.select(path));
+    let link = |one: Element| {
+        let role =
+            ["role", "linkrole", "label", "localtype"].map(|name| attribute(one, name)).concat();
+        (attribute(one, "href").trim().to_owned(), role.to_lowercase().contains("thumb"))
+    };
+    holders
+        .flat_map(|holder| holder.descendants())
+        .map(link)
+        .filter(|(address, _)| is_link(address))
+        .collect()
+}
+
+fn title(unit: Element) -> String {
+    joined(unit.select("did/unittitle").into_iter().take(1).map(words), "")
+}
+
+pub fn component_fields(component: Element, line: usize) -> Vec<Field<'static>> {
+    let described = |unit| {
+        let mut out = Derived { fields: Vec::new(), id: None, line };
+        describe(unit, &mut out);
+        out
+    };
+    let mut out = described(component);
+    let above: Vec<_> = component
+        .ancestors()
+        .skip(1)
+        .filter(|one| is_component(*one) || one.name() == "archdesc")
+        .collect();
+    for level in above.iter().map(|&level| described(level)) {
+        let lacking: Vec<_> = INHERITED.into_iter().filter(|key| !out.has(key)).collect();
+        out.fields.extend(level.fields.into_iter().filter(|field| lacking.contains(&&*field.key)));
+    }
+    let ead = component.ancestors().find(|one| one.name() == "ead").unwrap_or(component);
+    if !out.has("publisher") {
+        out.copy(ead, &[("publisher", "eadheader|control/filedesc/publicationstmt/publisher")]);
+    }
+    let institution = out
+        .fields
+        .iter()
+        .find(|field| field.key == "publisher")
+        .and_then(|field| field.node.text());
+    out.add("edm:dataProvider", institution.unwrap_or_default().to_owned());
+    // A folder is often called only by its dates.
+    if !out.has("title") {
+        let dates = component.select("did/unitdate").into_iter().map(words);
+        let series = above.iter().map(|&level| title(level)).find(|title| !title.is_empty());
+        out.add("title", joined(series.into_iter().chain(dates), ", "));
+    }
+    out.add("dcterms:isPartOf", joined(above.iter().rev().map(|&level| title(level)), " > "));
+
+    let links = links_of(component);
+    out.fields.retain(|field| links.iter().all(|(address, _)| field.node.text() != Some(address)));
+    for (address, is_thumbnail) in links {
+        let key = match media_type_of(&address) {
+            _ if is_thumbnail => "edm:preview",
+            Some(_) if !out.has("edm:isShownBy") => "edm:isShownBy",
+            None if !out.has("edm:isShownAt") => "edm:isShownAt",
+            _ => "edm:hasView",
+        };
+        out.add(key, address);
+    }
+    // Dublin Core has no place for a file, so it stands for the page that is missing.
+    if let Some(file) = out
+        .fields
+        .iter()
+        .find(|field| field.key == "edm:isShownBy")
+        .filter(|_| !out.has("edm:isShownAt"))
+    {
+        out.add("identifier", file.node.text().unwrap_or_default().to_owned());
+    }
+    out.fields
+}

@@ -1,0 +1,91 @@
+//! The entries of `sources` that exports need, since they are read only where one names them.
+
+use crate::model::config::Group;
+use crate::model::problem::Problem;
+use crate::pipeline::read;
+use crate::pipeline::read::{Export, FileType, Reading, Row, Sink, SourceFile};
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+#[derive(Serialize)]
+pub struct ExportEntry {
+    files: Vec<String>,
+    kind: &'static str,
+    id: Option<&'static str>,
+    components: bool,
+    /// Several files hold a record of one id.
+    repeats: bool,
+}
+
+#[derive(Default)]
+struct Sighting {
+    export: Option<Export>,
+    ids: Vec<String>,
+}
+
+impl Sink for Sighting {
+    fn row(&mut self, row: Row) {
+        self.ids.extend(row.own_id);
+    }
+
+    fn problem(&mut self, _: Problem) {}
+
+    fn export(&mut self, export: Export) {
+        self.export = Some(export);
+    }
+}
+
+fn sight(file: &SourceFile) -> Sighting {
+    let mut found = Sighting { export: FileType::export(file.name()), ids: Vec::new() };
+    let group = Group::default();
+    let reading = Reading {
+        layout: &group.layout,
+        declared_formats: &[],
+        is_named: true,
+        is_wanted: &|_| false,
+        look_up_sheets: &[],
+    };
+    let kind = FileType::of(file.name(), true)
+        .filter(|kind| !kind.is_table() && *kind != FileType::Markdown);
+    // What is wrong with a file is for `check` to say.
+    if let (Some(kind), Some(Ok(input))) = (kind, kind.map(|_| read::load(file))) {
+        let _ = read::read(&input, kind, &reading, &mut found);
+    }
+    found
+}
+
+fn ending(file: &SourceFile) -> &str {
+    file.name().rsplit('.').next().unwrap_or_default()
+}
+
+/// Takes the exports out of `files`. A workbook stays, since its columns need a mapping.
+pub fn take_exports(files: &mut Vec<SourceFile>) -> Vec<ExportEntry> {
+    let mut by_kind = BTreeMap::<_, (Vec<SourceFile>, Vec<String>)>::new();
+    for file in std::mem::take(files) {
+        match sight(&file) {
+            Sighting { export: Some(export), ids } if export != Export::Xls => {
+                let (known_files, known_ids) = by_kind.entry(export).or_default();
+                known_files.push(file);
+                known_ids.extend(ids);
+            }
+            _ => files.push(file),
+        }
+    }
+    let entry = |(&export, (own, ids)): (&Export, &(Vec<SourceFile>, Vec<String>))| {
+        let others =
+            by_kind.iter().filter(|(kind, _)| **kind != export).flat_map(|(_, (theirs, _))| theirs);
+        let shared: HashSet<_> = others.chain(files.iter()).map(ending).collect();
+        let pattern = |file: &SourceFile| match ending(file) {
+            ending if !shared.contains(ending) => format!("*.{ending}"),
+            _ => format!("./{}", globset::escape(&file.place.file)),
+        };
+        ExportEntry {
+            files: own.iter().map(pattern).collect::<BTreeSet<_>>().into_iter().collect(),
+            kind: export.name(),
+            id: (export == Export::OmekaS).then_some("o:id"),
+            components: export == Export::Components,
+            repeats: ids.iter().collect::<HashSet<_>>().len() < ids.len(),
+        }
+    };
+    by_kind.iter().map(entry).collect()
+}
