@@ -2,7 +2,7 @@
 
 use crate::records::harvested;
 use crate::support::*;
-use crate::{formats, saved_files};
+use crate::{exports, formats, saved_files};
 
 const SPLINTERS: [&str; 24] = [
     "\"",
@@ -33,6 +33,11 @@ const SPLINTERS: [&str; 24] = [
 
 fn mutated(rng: &mut fastrand::Rng, original: &[u8]) -> Vec<u8> {
     let mut bytes = original.to_vec();
+    // An xls file whose length changes is refused before its records are read.
+    if original.starts_with(b"\xd0\xcf") {
+        (0..20).for_each(|_| bytes[rng.usize(..original.len())] = rng.u8(..));
+        return bytes;
+    }
     for _ in 0..rng.usize(1..4) {
         let start = rng.usize(..=bytes.len());
         let range = start..(start + rng.usize(..12)).min(bytes.len());
@@ -68,15 +73,27 @@ fn no_file_makes_a_reader_panic_or_a_response_ill_formed() {
         ("xml", &formats::MARC.replace(">m", ">IDm")),
         ("xml", formats::EAD),
         ("xml", formats::TEI),
+        ("named.xml", formats::EAD),
+        ("named.xml", exports::OMEKA_XML),
+        ("named.xml", exports::LIDO),
+        ("named.xml", exports::DATACITE),
+        ("named.json", exports::OMEKA_S),
+        ("named.json", exports::IIIF_2),
+        ("named.mrk", exports::MRK),
     ];
     let mut samples: Vec<(_, Vec<u8>)> =
         written.iter().map(|(ending, text)| (*ending, text.as_bytes().into())).collect();
     samples.extend([("xlsx", saved_files::xlsx()), ("ods", saved_files::ods())]);
+    samples.extend([
+        ("named.mrc", exports::binary_marc("1", b"\xe2e\x1bb2\x1bs")),
+        ("named.xls", exports::XLS.into()),
+    ]);
     for round in 0..std::env::var("FUZZ_ROUNDS").map_or(3, |rounds| rounds.parse().unwrap()) {
         let mut rng = fastrand::Rng::with_seed(round);
         let archive = Archive::new(
             "qualified_dc: true\nsources: [{files: '*.md', html: true, fields: {description: \
-             body, creator: '{a.b} {title}'}}]",
+             body, creator: '{a.b} {title}'}}, {files: '*.named.*', components: all, \
+             repeated_ids: first}]",
             &[],
         );
         for (number, (ending, original)) in samples.iter().cycle().take(600).enumerate() {

@@ -5,6 +5,7 @@ mod commands;
 mod crashes;
 mod crosswalks;
 mod deploys;
+mod exports;
 mod formats;
 mod fuzz;
 mod generated;
