@@ -108,6 +108,17 @@ fn lido_and_datacite_are_passed_through() {
 }
 
 #[test]
+fn a_collection_that_is_read_record_by_record_keeps_its_lines() {
+    let second = "<lido><lidoRecID>2</lidoRecID></lido></lidoWrap>";
+    let archive =
+        named("a.xml", format!("\n{}", LIDO.replace("</lidoWrap>", &format!("\n{second}"))), "");
+    let line = LIDO.lines().count() + 2;
+    assert_says(&archive.run("check"), &["2 records", &format!("a.xml:{line}: no description")]);
+    archive.write("a.xml", archive.read("a.xml").replace(">2<", ">&nbsp;<"));
+    assert_says(&archive.fails("check"), &[&format!("a.xml:{line}: this is not well-formed")]);
+}
+
+#[test]
 fn a_declared_format_of_the_same_prefix_is_served_as_before() {
     let declared =
         "formats: {lido: {namespace: 'http://www.lido-schema.org', schema: 'http://x.org/s'}}";

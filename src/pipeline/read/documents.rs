@@ -31,27 +31,39 @@ pub fn rows(documents: Vec<Node>, reading: &Reading, sink: &mut dyn Sink) -> Res
         }
     }
     let alone = nodes.len() == 1;
-    for node in nodes {
-        if omeka_s::is_resource(&node) {
-            sink.export(Export::OmekaS);
-            if reading.is_named {
-                omeka_s::read(node, alone, reading, sink);
-                continue;
-            }
-        } else if iiif::is_manifest(&node) {
-            sink.export(Export::Iiif);
-            if reading.is_named {
-                iiif::read(&node, alone, reading, sink);
-                continue;
-            }
-        }
-        let fields = match node.value {
-            Value::Map(fields) => fields,
-            _ => Vec::new(),
-        };
-        sink.row(Row { line: node.line, fields, alone, ..Row::default() });
+    nodes.into_iter().for_each(|node| row(node, alone, reading, sink));
+    Ok(())
+}
+
+/// A list goes item by item, since an API's dump is many times its size as a tree.
+pub fn json_rows(text: &str, reading: &Reading, sink: &mut dyn Sink) -> Result<(), Problem> {
+    let is_plain = reading.is_named && reading.layout.records.is_none();
+    let Some(items) = is_plain.then(|| super::json::list_items(text)).flatten() else {
+        return rows(super::json::documents(text)?, reading, sink);
+    };
+    for node in items {
+        Some(node?)
+            .filter(|node| !node.is_blank())
+            .into_iter()
+            .for_each(|node| row(node, false, reading, sink));
     }
     Ok(())
+}
+
+fn row(node: Node, alone: bool, reading: &Reading, sink: &mut dyn Sink) {
+    let export = match () {
+        _ if omeka_s::is_resource(&node) => Some(Export::OmekaS),
+        _ => iiif::is_manifest(&node).then_some(Export::Iiif),
+    };
+    export.into_iter().for_each(|export| sink.export(export));
+    match (export.filter(|_| reading.is_named), node) {
+        (Some(Export::OmekaS), node) => omeka_s::read(node, alone, reading, sink),
+        (Some(_), node) => iiif::read(&node, alone, reading, sink),
+        (None, Node { line, value: Value::Map(fields) }) => {
+            sink.row(Row { line, fields, alone, ..Row::default() })
+        }
+        (None, Node { line, .. }) => sink.row(Row { line, alone, ..Row::default() }),
+    }
 }
 
 /// Refuses a key that stands twice in one mapping, since one of its values would be lost.

@@ -31,6 +31,18 @@ pub fn documents(text: &str) -> Result<Vec<Node<'_>>, Problem> {
     checked.map(document).collect()
 }
 
+/// The items of a file that is one list of several objects, each parsed only when it is asked for.
+pub fn list_items(text: &str) -> Option<impl Iterator<Item = Result<Node<'_>, Problem>>> {
+    let items: Vec<&RawValue> = serde_json::from_str(text).ok()?;
+    let is_filled = |item: &&&RawValue| item.get().starts_with('{') && item.get().contains(':');
+    items.iter().filter(is_filled).nth(1)?;
+    let mut walker = Walker { text, at: 0, lines: Lines::new(text) };
+    Some(items.into_iter().map(move |raw| {
+        walker.at = raw.get().as_ptr().addr() - text.as_ptr().addr();
+        walker.node(1)
+    }))
+}
+
 /// Goes once through JSON that is known to be well-formed.
 struct Walker<'a> {
     text: &'a str,

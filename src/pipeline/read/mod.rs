@@ -54,7 +54,7 @@ pub fn read(
     let decoded = || text::decode(&input.bytes, reading.layout.encoding.unwrap_or(UTF_8));
     match file_type {
         FileType::Yaml => documents::rows(yaml::documents(&decoded()?, 0)?, reading, sink),
-        FileType::Json => documents::rows(json::documents(&decoded()?)?, reading, sink),
+        FileType::Json => documents::json_rows(&decoded()?, reading, sink),
         FileType::Markdown => markdown::read(&decoded()?, reading, sink),
         FileType::Delimited => delimited::read(&decoded()?, reading, sink),
         FileType::Workbook => workbook::read(&input.bytes, input.name, reading, sink),

@@ -1,5 +1,6 @@
 //! XML sources: finds the records in a file, whatever it wraps them in.
 
+mod collection;
 mod dspace;
 mod dublin_core;
 pub mod marks;
@@ -13,6 +14,7 @@ use super::{Export, Input, Original, Reading, Row, Sink};
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::{Format, NAMESPACE, format};
 use crate::plumbing::xml::{Element, Tree};
+use collection::Collection;
 pub use dspace::FILE_NAME as DSPACE_FILE;
 use parse::with_namespaces;
 pub use parse::{decode, forbidden_character, parse, without_forbidden};
@@ -28,13 +30,15 @@ pub struct Context<'c> {
     declared_formats: &'c [Format],
     is_named: bool,
     lines: Lines,
+    /// For a record that was cut out of a collection: how many lines before it were left out.
+    cut_lines: Option<usize>,
     /// The metadataPrefix that a saved response was asked for.
     requested: Option<&'c str>,
 }
 
 impl Context<'_> {
     fn line(&self, element: Element) -> usize {
-        self.lines.at(element.range().start)
+        self.lines.at(element.range().start) + self.cut_lines.unwrap_or(0)
     }
 
     /// The format to pass an element through in. Dublin Core is not one: it is written afresh.
@@ -93,21 +97,45 @@ pub fn read(input: &Input, reading: &Reading, sink: &mut dyn Sink) -> Result<(),
     let text = decode(&input.bytes, reading.layout.encoding)?;
     let text = without_forbidden(&text, &mut |problem| sink.problem(problem));
     let text = with_namespaces(&text, &reading.layout.namespaces);
-    let document = parse(&text)?;
+    let is_whole = !reading.is_named
+        || reading.declared_formats.iter().any(|own| {
+            own.namespace == format::LIDO.namespace || own.prefix == format::LIDO.prefix
+        });
+    let Some(collection) = (!is_whole).then(|| Collection::of(&text)).flatten() else {
+        read_tree(&parse(&text)?, None, input, reading, sink);
+        return Ok(());
+    };
+    let (lines, kept_lines) = (Lines::new(&text), Lines::new(collection.start_tag).at(usize::MAX));
+    for record in &collection.records {
+        let (part, cut_lines) = (collection.around(record), lines.at(record.start) - kept_lines);
+        // The whole file tells the line of a fault.
+        let tree = parse(&part).map_err(|problem| parse(&text).err().unwrap_or(problem))?;
+        read_tree(&tree, Some(cut_lines), input, reading, sink);
+    }
+    Ok(())
+}
+
+fn read_tree(
+    document: &roxmltree::Document,
+    cut_lines: Option<usize>,
+    input: &Input,
+    reading: &Reading,
+    sink: &mut dyn Sink,
+) {
     let root = document.root_element();
     let requested = root.child("request").and_then(|request| request.attribute("metadataPrefix"));
     let context = Context {
         input,
         declared_formats: reading.declared_formats,
         is_named: reading.is_named,
-        lines: Lines::new(&text),
+        lines: Lines::new(document.input_text()),
+        cut_lines,
         requested,
     };
     let export = export_in(root, &context);
     export.into_iter().for_each(|export| sink.export(export));
     if export == Some(Export::OmekaXml) && reading.is_named {
-        omeka::read(root, &context, sink);
-        return Ok(());
+        return omeka::read(root, &context, sink);
     }
 
     let mut found = Vec::new();
@@ -120,7 +148,7 @@ pub fn read(input: &Input, reading: &Reading, sink: &mut dyn Sink) -> Result<(),
     }
     sets.into_iter().for_each(|(spec, label)| sink.set_label(&spec, label));
     let descriptions = dublin_core::join_descriptions(found);
-    let alone = descriptions.len() == 1;
+    let alone = descriptions.len() == 1 && cut_lines.is_none();
     for parts in descriptions {
         let row = match parts[0] {
             element if response::is_record(element) => response::row(element, &context, sink),
@@ -134,7 +162,6 @@ pub fn read(input: &Input, reading: &Reading, sink: &mut dyn Sink) -> Result<(),
             sink.row(Row { alone, ..row });
         }
     }
-    Ok(())
 }
 
 fn export_in(root: Element, context: &Context) -> Option<Export> {

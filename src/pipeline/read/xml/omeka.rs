@@ -121,7 +121,7 @@ pub fn read(root: Element, context: &Context, sink: &mut dyn Sink) {
             line,
             fields,
             own_sets,
-            alone: items.len() == 1,
+            alone: items.len() == 1 && context.cut_lines.is_none(),
             own_id: Some(id.into()),
             ..Row::default()
         });
