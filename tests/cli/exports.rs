@@ -150,6 +150,10 @@ fn marc_as_text_honours_private_fields() {
     let archive = named("a.mrk", MRK, "");
     assert_eq!(archive.described(), ["a: title=Łódź for $5|type=Text"]);
     assert_eq!(archive.published("secret"), None);
+    for saved in [MRK.replace('\n', ""), MRK.replace("=LDR ", "=LDR\u{a0}")] {
+        assert_eq!(named("a.mrk", saved, "").described(), archive.described());
+    }
+    assert_says(&named("a.mrk", format!("=001  x\n{MRK}"), "").run("check"), &["it has no leader"]);
 }
 
 #[test]

@@ -5,9 +5,14 @@ use super::{Record, SUBFIELD};
 use crate::model::problem::quoted;
 use crate::plumbing::pattern::pattern;
 
-/// Where each record begins.
+/// Where each record begins. Text before the first leader counts as one, and so is reported.
 pub fn starts(text: &str) -> Vec<usize> {
-    pattern!(r"(?m)^=(?:LDR|000) ").find_iter(text).map(|leader| leader.start()).collect()
+    let mut starts: Vec<_> =
+        pattern!(r"(?mR)^=(?:LDR|000)\s").find_iter(text).map(|leader| leader.start()).collect();
+    if !text[..starts.first().copied().unwrap_or(text.len())].trim().is_empty() {
+        starts.insert(0, 0);
+    }
+    starts
 }
 
 fn named(name: &str) -> Option<char> {
@@ -47,8 +52,10 @@ fn content(typed: &str, is_control: bool) -> Result<String, String> {
 
 pub fn record(text: &str) -> Result<Record, String> {
     let mut typed: Vec<(&str, String)> = Vec::new();
-    for line in text.lines().filter(|line| !line.trim_matches([' ', '\u{1a}']).is_empty()) {
-        match (pattern!(r"^=([0-9A-Za-z]{3})(?:  (.*))?$").captures(line), typed.last_mut()) {
+    for line in
+        text.split(['\r', '\n']).filter(|line| !line.trim_matches([' ', '\u{1a}']).is_empty())
+    {
+        match (pattern!(r"^=([0-9A-Za-z]{3})(?:\s\s(.*))?$").captures(line), typed.last_mut()) {
             (Some(field), _) => {
                 typed.push((&line[1..4], field.get(2).map_or("", |rest| rest.as_str()).into()))
             }
@@ -57,8 +64,12 @@ pub fn record(text: &str) -> Result<Record, String> {
             (None, _) => return Err(format!("the line {} is no field", quoted(line))),
         }
     }
+    if typed.iter().filter(|(tag, _)| *tag == "001").count() > 1 {
+        return Err("it has two 001 fields, as if a leader were missing".into());
+    }
     let mut fields = typed.into_iter();
-    let leader = fields.next().map(|(_, leader)| leader).unwrap_or_default();
+    let (_, leader) =
+        fields.next().filter(|(tag, _)| ["LDR", "000"].contains(tag)).ok_or("it has no leader")?;
     let field = |(tag, typed): (&str, String)| {
         Ok((tag.to_owned(), content(&typed, tag.starts_with("00"))?))
     };
