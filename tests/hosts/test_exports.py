@@ -84,7 +84,7 @@ def served_subfields(site, identifier):
 
 # Where yaz-marcdump and the product differ, and why.
 LIGATURE = "Unicode has two spellings of a ligature's tie: its halves here, and one mark in yaz"
-ENCODED_TWICE = "encoded twice, with wrong lengths: yaz reads it as MARC-8, and the build warns"
+ENCODED_TWICE = "encoded twice, with wrong lengths: yaz follows those, and the build warns"
 EXPLAINED = {
     "880_table_of_contents": LIGATURE,
     "uoft_4351105_1626": LIGATURE,

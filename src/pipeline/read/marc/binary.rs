@@ -18,11 +18,13 @@ pub fn records(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
         .filter(move |bytes| !is_padding(bytes))
 }
 
-/// MARC-8 that was opened as Latin-1 and saved as UTF-8 still states its old length.
+/// A record that was opened as Latin-1 and saved as UTF-8 still states its old length.
 pub fn may_be_encoded_twice(bytes: &[u8]) -> bool {
     str::from_utf8(bytes).is_ok_and(|text| {
         let stated = text.get(..5).and_then(|digits| digits.parse().ok());
-        !text.is_ascii() && bytes.get(9) != Some(&b'a') && stated == Some(text.chars().count() + 1)
+        // Some programs count characters in sound UTF-8 too.
+        let is_suspect = bytes.get(9) != Some(&b'a') || text.contains(['Ã', 'Â']);
+        !text.is_ascii() && is_suspect && stated == Some(text.chars().count() + 1)
     })
 }
 

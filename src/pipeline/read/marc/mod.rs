@@ -104,8 +104,8 @@ pub fn read_binary(bytes: &[u8], reading: &Reading, sink: &mut dyn Sink) -> Resu
     let alone = binary::records(bytes).nth(1).is_none();
     for (position, bytes) in binary::records(bytes).enumerate() {
         if reading.layout.encoding.is_none() && binary::may_be_encoded_twice(bytes) {
-            let cause = "the record says MARC-8 but is UTF-8, and its length is from before that \
-                         change, so its accents may be garbled";
+            let cause = "the record's length suggests that it was encoded twice, so its accents \
+                         may be garbled";
             let fix =
                 "Read its accented words. If they are wrong, export it again from the catalogue.";
             sink.problem(Problem::warning(Topic::Encoding, cause, fix).on_line(position + 1));
