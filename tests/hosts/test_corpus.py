@@ -61,6 +61,12 @@ def in_json_lines(folder):
     ]
 
 
+def marc_dates(folder):
+    """Where 260 has no digits, the crosswalk takes the year from 008."""
+    typed = in_xml(".//{*}datafield[@tag='260']/{*}subfield[@code='c']")(folder)
+    return [text for text in typed if re.search(r"\d", text)]
+
+
 @dataclass
 class Collection:
     # Reads values of one element from the sources, with other parsers than the product's.
@@ -139,9 +145,7 @@ COLLECTIONS = {
     ),
     "f-brage": Collection(in_xml("dcvalue[@element='title']")),
     "g-ead-ddb-de": Collection(in_xml("{*}eadheader/{*}filedesc/{*}titlestmt/{*}titleproper")),
-    "g-marc-dnb-de": Collection(
-        in_xml(".//{*}datafield[@tag='260']/{*}subfield[@code='c']"), element="date"
-    ),
+    "g-marc-dnb-de": Collection(marc_dates, element="date"),
     "g-mets-sbb-de": Collection(
         in_xml("{*}dmdSec[1]//{*}mods/{*}identifier[@type='purl']"), element="identifier"
     ),
