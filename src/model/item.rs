@@ -38,8 +38,8 @@ pub struct Statement {
     pub term: Term,
     pub text: Box<str>,
     pub lang: Option<Box<str>>,
-    /// Where it stands in the item's file.
-    pub line: usize,
+    /// Where it stands in the item's file. All statements are in memory at once, so this is small.
+    pub line: u32,
     /// The configuration asks for it to be served in its normal form.
     pub normalise: bool,
     /// Few statements have any, so they lie apart.
@@ -115,6 +115,7 @@ impl Naming {
 
 impl Statement {
     pub fn new(term: Term, text: &str, line: usize) -> Self {
+        let line = line.try_into().unwrap_or(0);
         Self { term, text: text.into(), lang: None, line, normalise: false, details: None }
     }
 

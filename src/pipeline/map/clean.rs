@@ -78,7 +78,7 @@ pub fn clean(value: Found, treatment: Treatment, problems: &mut Vec<Problem>) ->
         term,
         text: text.into(),
         lang,
-        line,
+        line: line.try_into().unwrap_or(0),
         normalise,
         details,
     })

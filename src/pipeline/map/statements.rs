@@ -63,7 +63,10 @@ pub fn of(row: &Row, scope: Scope, problems: &mut Vec<Problem>) -> Vec<Statement
                 .extend(values.into_iter().filter_map(|value| clean(value, treatment, problems)));
         }
     }
-    statements
+    // These are kept until all files are read. Shrinking in place would free nothing.
+    let mut exact = Vec::with_capacity(statements.len());
+    exact.append(&mut statements);
+    exact
 }
 
 fn recognised(

@@ -84,7 +84,7 @@ fn normalise(
         doubted.extend(
             doubt
                 .filter(|doubt| statement.normalise || *doubt == Doubt::DayOrMonth)
-                .map(|doubt| (doubt, statement.text.clone(), statement.line)),
+                .map(|doubt| (doubt, statement.text.clone(), statement.line as usize)),
         );
         if interpret {
             interpreted.extend(normal.iter().cloned());
@@ -161,7 +161,7 @@ fn add_dcmi_types(statements: &mut Vec<Statement>, applies: fn(&Statement) -> bo
     let added: Vec<_> = missing
         .map(|(one, kind)| Statement {
             normalise: one.normalise,
-            ..Statement::new(Term::named("type"), kind.dcmi, one.line)
+            ..Statement::new(Term::named("type"), kind.dcmi, one.line as usize)
         })
         .collect();
     statements.splice(last + 1..last + 1, added);
