@@ -150,6 +150,10 @@ impl<'a> Node<'a> {
         self.fields().iter().find(|field| field.key == key).map(|field| &field.node)
     }
 
+    pub fn items_at(&self, key: &str) -> &[Self] {
+        self.get(key).map_or(&[], Self::items)
+    }
+
     pub fn text_at(&self, key: &str) -> Option<&str> {
         self.get(key)?.text().filter(|text| !text.is_empty())
     }

@@ -239,3 +239,21 @@ fn exports_are_only_mentioned_until_init_names_them() {
     archive.run("init --base-url https://x.org/oai");
     assert_eq!(archive.json("check")["records"], 5 + 39);
 }
+
+#[test]
+fn a_title_that_omeka_marks_private_in_any_spelling_is_not_copied() {
+    for no in ["false", "0", "\"no\"", "\"\""] {
+        let title = format!(
+            r#""o:title": "Secret", "x:name": [{{"@value": "Secret", "is_public": {no}}}]"#
+        );
+        let named = title.replace("x:name", "dcterms:title");
+        let dump = format!(
+            r#"[{{"@type": "o:ItemSet", "o:id": 1, {named}}},
+                {{"@type": "o:Item", "o:id": 2, "o:item_set": [{{"o:id": 1}}], {title},
+                  "dcterms:date": [{{"@value": "1900"}}]}}]"#
+        );
+        let archive = Archive::new("sources: [{files: a.json}]", &[("a.json", &dump)]);
+        assert_eq!(archive.described(), ["2: date=1900"]);
+        assert_eq!(archive.published("Secret"), None, "{no}");
+    }
+}

@@ -20,10 +20,6 @@ pub fn is_manifest(node: &Node) -> bool {
         && kind(node).is_some_and(|kind| TYPES.contains(&kind))
 }
 
-fn each<'n, 'a>(node: &'n Node<'a>, key: &str) -> &'n [Node<'a>] {
-    node.get(key).map_or(&[], Node::items)
-}
-
 /// Each text with its language: from version 3's map of languages, or version 2's values.
 fn texts<'n>(node: &'n Node, key: &str) -> Vec<(&'n str, Option<&'n str>)> {
     let of_one = |one: &'n Node| match one.tagged_text() {
@@ -37,7 +33,7 @@ fn texts<'n>(node: &'n Node, key: &str) -> Vec<(&'n str, Option<&'n str>)> {
             })
             .collect(),
     };
-    each(node, key).iter().flat_map(of_one).collect()
+    node.items_at(key).iter().flat_map(of_one).collect()
 }
 
 fn address<'n>(node: &'n Node) -> Option<&'n str> {
@@ -47,7 +43,7 @@ fn address<'n>(node: &'n Node) -> Option<&'n str> {
 /// The image on the first canvas.
 fn picture<'n>(manifest: &'n Node) -> Option<&'n str> {
     let follow =
-        |path: &[&str]| path.iter().try_fold(manifest, |node, key| each(node, key).first());
+        |path: &[&str]| path.iter().try_fold(manifest, |node, key| node.items_at(key).first());
     address(follow(&["items", "items", "items", "body"]).or(follow(&[
         "sequences",
         "canvases",
@@ -58,7 +54,8 @@ fn picture<'n>(manifest: &'n Node) -> Option<&'n str> {
 
 pub fn read(manifest: &Node, alone: bool, reading: &Reading, sink: &mut dyn Sink) {
     let is_mapped = reading.is_wanted;
-    let first = |keys: &[&str]| keys.iter().find_map(|key| address(each(manifest, key).first()?));
+    let first =
+        |keys: &[&str]| keys.iter().find_map(|key| address(manifest.items_at(key).first()?));
     let own = address(manifest);
     let mut values: Vec<(String, &str, Option<&str>)> = Vec::new();
     for (name, key) in
@@ -67,7 +64,7 @@ pub fn read(manifest: &Node, alone: bool, reading: &Reading, sink: &mut dyn Sink
         values
             .extend(texts(manifest, key).into_iter().map(|(text, lang)| (name.into(), text, lang)));
     }
-    for entry in each(manifest, "metadata") {
+    for entry in manifest.items_at("metadata") {
         let labels = texts(entry, "label");
         let Some((label, _)) =
             labels.iter().find(|(label, _)| term_for(label).is_some()).or(labels.first())
@@ -84,7 +81,8 @@ pub fn read(manifest: &Node, alone: bool, reading: &Reading, sink: &mut dyn Sink
             texts(entry, "value").into_iter().map(|(text, lang)| (name.clone(), text, lang)),
         );
     }
-    let statement = each(manifest, "requiredStatement").iter().flat_map(|one| texts(one, "value"));
+    let statement =
+        manifest.items_at("requiredStatement").iter().flat_map(|one| texts(one, "value"));
     values.extend(
         statement
             .chain(texts(manifest, "attribution"))
@@ -93,7 +91,7 @@ pub fn read(manifest: &Node, alone: bool, reading: &Reading, sink: &mut dyn Sink
     let has_date = values
         .iter()
         .any(|(name, ..)| recognise(name).is_some_and(|key| key.term.element() == Some("date")));
-    let provider = each(manifest, "provider").iter().flat_map(|one| texts(one, "label")).next();
+    let provider = manifest.items_at("provider").iter().flat_map(|one| texts(one, "label")).next();
     let single = [
         (
             "date",

@@ -14,6 +14,12 @@ pub fn is_resource(node: &Node) -> bool {
     ["o:Item", "o:ItemSet", "o:Media"].iter().any(|name| has_type(node, name))
 }
 
+/// Titles are copied here before the privacy step runs, so any mark but a plain yes prevents that.
+fn may_be_private(node: &Node) -> bool {
+    let is_mark = |field: &&Field| field.key.trim().to_lowercase().ends_with("public");
+    node.fields().iter().filter(is_mark).any(|mark| mark.node.text() != Some("true"))
+}
+
 fn set_spec(set: &Node) -> Option<String> {
     Some(format!("item-set-{}", set.text_at("o:id")?.parse::<u64>().ok()?))
 }
@@ -35,13 +41,11 @@ fn spell_out(value: &mut Node) {
 
 pub fn read(resource: Node, alone: bool, reading: &Reading, sink: &mut dyn Sink) {
     let line = resource.line;
-    let is_public =
-        |node: &Node| node.get("o:is_public").is_none_or(|flag| flag.text() == Some("true"));
+
     if !has_type(&resource, "o:Item") {
         let name = resource.text_at("o:title").map(str::to_owned);
-        let titles = resource.get("dcterms:title").map_or(&[][..], Node::items);
-        let may_show = is_public(&resource)
-            && titles.iter().all(|title| title.text_at("is_public") != Some("false"));
+        let may_show = !may_be_private(&resource)
+            && !resource.items_at("dcterms:title").iter().any(may_be_private);
         if let Some(spec) =
             set_spec(&resource).filter(|_| may_show && has_type(&resource, "o:ItemSet"))
         {
@@ -66,18 +70,16 @@ pub fn read(resource: Node, alone: bool, reading: &Reading, sink: &mut dyn Sink)
             .map(|address| Field::text("edm:isShownAt", address.to_owned(), line)),
     );
     added.retain(|field| resource.get(&field.key).is_none());
-    let sets = resource.get("o:item_set").map_or(&[][..], Node::items);
+    let sets = resource.items_at("o:item_set");
     let own_sets = Some(sets.iter().filter_map(|set| SetSpec::parse(&set_spec(set)?)).collect());
-    let is_marked = !is_public(&resource);
+    let is_marked = may_be_private(&resource);
     // A file of one item keeps the id that its path gives it.
     let own_id = resource.text_at("o:id").filter(|_| !alone).map(str::to_owned);
 
     let Value::Map(mut fields) = resource.value else { return };
     // The privacy step takes `o:title` out if it repeats a private value, but would not know a
     // copy.
-    if fields.iter().any(|field| {
-        field.node.items().iter().any(|value| value.text_at("is_public") == Some("false"))
-    }) {
+    if fields.iter().any(|field| field.node.items().iter().any(may_be_private)) {
         added.retain(|field| field.key != "title");
     }
     let is_machinery = |key: &str| {
