@@ -2,6 +2,7 @@
 
 pub mod html;
 pub mod http;
+pub mod http_server;
 pub mod markup;
 pub mod pattern;
 pub mod progress;

@@ -30,7 +30,8 @@ fn a_killed_build_leaves_whole_files_and_loses_no_history() {
             .into_iter()
             .filter(|(path, _)| path.components().count() > 1)
         {
-            assert!(bytes.ends_with(b" -->"), "{path:?} is half written");
+            let is_json = || serde_json::from_slice::<serde_json::Value>(&bytes).is_ok();
+            assert!(bytes.ends_with(b" -->") || is_json(), "{path:?} is half written");
         }
         if round % 4 == 3 {
             archive.run("build");

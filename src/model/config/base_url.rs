@@ -1,3 +1,4 @@
+use crate::model::site::paths;
 use percent_encoding::percent_decode_str;
 use std::fmt;
 use url::Url;
@@ -58,6 +59,11 @@ impl BaseUrl {
     /// Percent-encoded, without a closing slash: empty for an endpoint at `/`.
     pub fn path(&self) -> &str {
         &self.path
+    }
+
+    /// The address of the page for people.
+    pub fn page(&self) -> String {
+        [self.text.trim_end_matches('/'), paths::PAGE].join("/")
     }
 
     pub fn decoded_path(&self) -> String {

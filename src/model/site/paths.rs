@@ -22,6 +22,9 @@ pub const PLAIN_MAP: &str = "hosts/plain-map.json";
 /// The folder that the rules read from.
 pub const DATA: &str = "oai-data";
 
+/// The one folder in it whose files hosts serve as they lie.
+pub const CATALOGUE_FOLDER: &str = "oai-data/page/";
+
 /// What a file is to those that point to it, which decides when a deploy puts it in place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
@@ -70,6 +73,10 @@ file_kinds! {
     NGINX_ENTRY: Other, "nginx-entry.xml";
     APACHE_ENTRY: Other, "apache-entry.xml";
     REQUEST: Other, "request.xml";
+    // These three are the page's catalogue.
+    CATALOGUE: LookUp, "page/catalogue.json";
+    CARDS: Item, "page/cards-{block}.json";
+    WORDS: Item, "page/words-{shard}.json";
     // These three are for `--plain`.
     WINDOW: LookUp, "windows/{list}/{kind}-{after}-{before}.xml";
     TAIL: Page, "tails/{token}.xml";
@@ -219,6 +226,11 @@ pub fn is_given_by_builds(path: &str) -> bool {
         Regex::new(&format!("^{DATA}/(?:{})$", kinds.join("|"))).expect("the pattern is valid")
     });
     NAMES.is_match(path)
+}
+
+/// Whether hosts serve the file as it lies.
+pub fn is_public(path: &str) -> bool {
+    PUBLIC.contains(&path) || (path.starts_with(CATALOGUE_FOLDER) && is_legal(path))
 }
 
 pub fn is_data(path: &str) -> bool {

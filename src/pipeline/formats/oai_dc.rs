@@ -7,6 +7,7 @@ use crate::model::protocol::format::{DC_NAMESPACE, OAI_DC};
 use crate::model::record::Payload;
 use crate::model::term::Term;
 use crate::plumbing::xml::{WriteXml, written};
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 const ROOT: &str = "oai_dc:dc";
@@ -22,6 +23,28 @@ pub fn element_name(term: Term) -> Option<ElementName> {
 
 pub fn write(item: &Item) -> Payload {
     flat::write(item, &START_TAG, ROOT, element_name)
+}
+
+/// One element of a record.
+pub struct Value<'a> {
+    pub element: &'a str,
+    /// Empty if there is none.
+    pub lang: &'a str,
+    pub text: Cow<'a, str>,
+}
+
+/// Reads back what [`write`] wrote. It needs no parser, since each `<` there begins a tag.
+pub fn values(xml: &str) -> impl Iterator<Item = Value<'_>> {
+    let mut rest = xml.get(START_TAG.len()..).unwrap_or_default();
+    std::iter::from_fn(move || {
+        let (tag, after) = rest.strip_prefix("<dc:")?.split_once('>')?;
+        let (text, after) = after.split_at(memchr::memchr(b'<', after.as_bytes())?);
+        let (element, attribute) = tag.split_once(' ').unwrap_or((tag, ""));
+        rest = after.get("</dc:>".len() + element.len()..)?;
+        let text =
+            if text.contains('&') { html_escape::decode_html_entities(text) } else { text.into() };
+        Some(Value { element, lang: attribute.split('"').nth(1).unwrap_or_default(), text })
+    })
 }
 
 /// A record of one element, as descriptions and rights use it.

@@ -22,7 +22,11 @@ pub struct Entry<'a> {
     pub key: Key,
 }
 
-impl Entry<'_> {
+impl<'a> Entry<'a> {
+    /// None for a deleted record.
+    pub fn metadata(&self) -> Option<&'a str> {
+        Some(&self.record?.metadata.as_ref()?.xml)
+    }
     /// At least what the record adds to a page.
     pub fn size(&self) -> usize {
         let content = self

@@ -4,7 +4,7 @@ pub mod directives;
 pub mod hosts;
 mod items;
 mod lookup;
-mod page_for_people;
+pub mod page;
 mod pages;
 pub mod plain;
 mod static_repository;
@@ -16,7 +16,6 @@ use crate::model::site::{Output, paths};
 use crate::pipeline::index::{Index, List};
 use crate::plumbing::progress::Progress;
 use directives::{Choice, answer, include, name_is};
-pub use page_for_people::page_for_people;
 pub use static_repository::static_repository;
 
 /// Writes the fragments from which a host with includes, or an edge function, makes its answers.

@@ -218,8 +218,9 @@ fn write_site(
             || hosts::with_directives(index.config, out),
         );
     }
-    render::page_for_people(index, out);
-    if options.static_repository || index.config.static_repository {
+    let has_static_repository = options.static_repository || index.config.static_repository;
+    render::page::write(index, has_static_repository, out);
+    if has_static_repository {
         render::static_repository(index, out, problems);
     }
 }

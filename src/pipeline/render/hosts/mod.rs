@@ -27,6 +27,10 @@ const ECHOED: [(&str, &str); 7] = [
     ("resumptionToken", "token"),
 ];
 
+/// A request with no arguments that accepts this is led to the page for people. Every browser names
+/// it, whereas `text/html` is also sent by Java's HTTP client.
+pub const BROWSER_TYPE: &str = "application/xhtml";
+
 /// What every template may use. Nothing here depends on records, sets or formats.
 fn context(config: &Config) -> Value {
     let base_url = &config.base_url;
@@ -65,6 +69,9 @@ fn context(config: &Config) -> Value {
         "site": paths::digest(base_url.path(), 8),
         "data": paths::DATA,
         "public": public,
+        "page_address": base_url.page(),
+        "catalogue": paths::CATALOGUE_FOLDER,
+        "browser_type": BROWSER_TYPE,
         "id_start": id_start.as_ref().map_or("", Identifier::as_str),
         "plain_id": paths::PLAIN_ID,
         "files": files,

@@ -4,7 +4,7 @@
 
 import { Buffer } from "node:buffer";
 import { gzipSync } from "node:zlib";
-import { failure, isEndpoint, readFrom, respond } from "./oai-edge.mjs";
+import { failure, forBrowser, isEndpoint, readFrom, respond } from "./oai-edge.mjs";
 import site from "./settings.mjs";
 
 const LARGEST_BODY = 1_040_000;
@@ -42,6 +42,9 @@ function toEdgeResponse({ status, headers, body }, gzip) {
 export async function handler(event) {
   const { request } = event.Records[0].cf;
   if (!isEndpoint(request.uri)) return request;
+  const accept = request.headers.accept?.[0].value ?? "";
+  const redirect = forBrowser(request.method, request.querystring, accept);
+  if (redirect) return toEdgeResponse(redirect, false);
   const {
     domainName,
     path,

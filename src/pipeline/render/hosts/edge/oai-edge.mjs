@@ -35,6 +35,15 @@ export function failure(status, message, headers = {}) {
   };
 }
 
+/**
+ * Leads a browser that asks nothing to the page for people.
+ * @param {string} method @param {string} query @param {string} accept @returns {Reply | null}
+ */
+export function forBrowser(method, query, accept) {
+  if (method !== "GET" || query || !accept.includes(site.browserType)) return null;
+  return failure(302, `The records are at ${site.pageAddress}`, { location: site.pageAddress });
+}
+
 /** @param {unknown} cause */
 export function unavailable(cause) {
   return failure(503, `The files of this OAI-PMH endpoint cannot be read. ${cause}`, {

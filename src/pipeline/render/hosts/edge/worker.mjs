@@ -1,7 +1,7 @@
 // The entry point for Cloudflare Workers, written by oai-static.
 // The site lies in the R2 binding BUCKET under PREFIX, or at the address ORIGIN.
 
-import { failure, isEndpoint, readFrom, respond, unavailable } from "./oai-edge.mjs";
+import { failure, forBrowser, isEndpoint, readFrom, respond, unavailable } from "./oai-edge.mjs";
 import site from "./settings.mjs";
 
 /**
@@ -26,6 +26,17 @@ async function open(env, key, address) {
   return response.ok ? response.body : null;
 }
 
+/**
+ * The name and type of a file that is served as it lies; nothing for any other.
+ * @param {string} pathname
+ */
+function publicFile(pathname) {
+  const name = pathname.startsWith(`${site.path}/`) ? pathname.slice(site.path.length + 1) : "";
+  const inCatalogue = name.startsWith(site.catalogue) && name.slice(site.catalogue.length);
+  if (inCatalogue && /^[a-z0-9-]+\.json$/.test(inCatalogue)) return [name, "application/json"];
+  return Object.entries(site.publicFiles).find(([known]) => known === name) ?? [];
+}
+
 export default {
   /** @param {Request} request @param {Bindings} env */
   async fetch(request, env) {
@@ -38,11 +49,11 @@ export default {
       const fromBucket = async (path) => (await env.BUCKET?.get(key(path)))?.text() ?? null;
       const query = request.method === "POST" ? await request.text() : search.slice(1);
       return toResponse(
-        await respond(request.method, query, origin ? readFrom(origin) : fromBucket),
+        forBrowser(request.method, query, request.headers.get("accept") ?? "") ??
+          (await respond(request.method, query, origin ? readFrom(origin) : fromBucket)),
       );
     }
-    const [file, type] =
-      Object.entries(site.publicFiles).find(([name]) => pathname === `${site.path}/${name}`) ?? [];
+    const [file, type] = publicFile(pathname);
     try {
       const body = file && (await open(env, key(file), `${origin}/${file}`));
       if (!body || !type) return toResponse(failure(404, "Not found."));

@@ -1,16 +1,65 @@
-//! `index.html`. The counts are in the page; records are fetched from the endpoint as they are
-//! read.
+//! The page for people: `index.html`, and the catalogue that it lists and searches from.
+
+mod blocks;
+mod catalogue;
+mod words;
 
 use super::verbs::set_name;
 use crate::model::protocol::format::OAI_DC;
-use crate::model::protocol::{Format, Granularity};
+use crate::model::protocol::{Format, Granularity, Identifier};
 use crate::model::site::{Output, SitePath, paths};
 use crate::pipeline::index::{Index, List};
+use crate::plumbing::pattern::pattern;
 use crate::plumbing::template::fill;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, HashMap};
 
 const MOST_BARS: u64 = 24;
+
+/// In the order in which they run.
+const MODULES: [&str; 10] = [
+    include_str!("script/dom.js"),
+    include_str!("script/site.js"),
+    include_str!("script/words.js"),
+    include_str!("script/catalogue.js"),
+    include_str!("script/endpoint.js"),
+    include_str!("script/harvested-list.js"),
+    include_str!("script/list.js"),
+    include_str!("script/record.js"),
+    include_str!("script/home.js"),
+    include_str!("script/main.js"),
+];
+
+/// Installed rules serve no other file beside the page, so its modules stand in it as one.
+fn joined(modules: &[&str]) -> String {
+    pattern!(r"(?m)^import [^;]*;\r?\n").replace_all(&modules.join("\n"), "").into_owned()
+}
+
+/// The page with more modules, which can use those of its own, and more style.
+pub fn extended(page: &str, modules: &[&str], style: &str) -> String {
+    let (before, after) = page.rsplit_once("</script>").unwrap_or((page, ""));
+    format!("{before}\n{}</script>\n<style>\n{style}</style>{after}", joined(modules))
+}
+
+pub fn write(index: &Index, has_static_repository: bool, out: &dyn Output) {
+    catalogue::write(index, out);
+    out.put(SitePath::outside(paths::PAGE), &html(index, has_static_repository));
+}
+
+fn for_script(index: &Index, has_static_repository: bool) -> Value {
+    let file = |kind: paths::FileKind| [paths::DATA, kind.pattern].join("/");
+    json!({
+        "name": index.config.name,
+        "baseUrl": index.config.base_url.as_str(),
+        "identifierStart": Identifier::local(&index.config.repository_identifier, "").ok(),
+        "staticRepository": has_static_repository.then_some(paths::STATIC_REPOSITORY),
+        "files": {
+            "catalogue": file(paths::CATALOGUE),
+            "cards": file(paths::CARDS),
+            "words": file(paths::WORDS),
+        },
+    })
+}
 
 /// Records by the month of their datestamp, or by as many years as keep the chart small.
 fn chart(index: &Index) -> Vec<Value> {
@@ -49,7 +98,7 @@ fn chart(index: &Index) -> Vec<Value> {
     bars.map(bar).collect()
 }
 
-pub fn page_for_people(index: &Index, out: &dyn Output) {
+fn html(index: &Index, has_static_repository: bool) -> String {
     let config = index.config;
     let live =
         |list: &List| index.members(&list.members).filter(|entry| entry.record.is_some()).count();
@@ -91,11 +140,9 @@ pub fn page_for_people(index: &Index, out: &dyn Output) {
         "formats": index.formats.iter().map(format).collect::<Vec<_>>(),
         "bars": chart(index),
         "sample": sample.map(in_query),
-        "style": include_str!("page/style.css"),
-        "script": include_str!("page/browse.js"),
+        "style": include_str!("style.css"),
+        "script": joined(&MODULES),
+        "for_script": for_script(index, has_static_repository),
     });
-    out.put(
-        SitePath::outside(paths::PAGE),
-        &fill(paths::PAGE, include_str!("page/index.html"), &context),
-    );
+    fill(paths::PAGE, include_str!("index.html"), &context)
 }

@@ -1,0 +1,174 @@
+//! The files from which the page lists and searches records. They are made from the oai_dc that is
+//! served, and so hold nothing else. `docs/page.md` describes them.
+
+use super::blocks::{Block, Tag, blocks};
+use super::words;
+use crate::model::protocol::format::OAI_DC;
+use crate::model::protocol::{Identifier, SetSpec};
+use crate::model::site::{Output, SitePath, paths};
+use crate::model::values::is_link;
+use crate::pipeline::formats::oai_dc;
+use crate::pipeline::index::{Entry, Index};
+use rayon::prelude::*;
+use serde::Serialize;
+use serde_json::json;
+use std::borrow::Cow;
+
+const RECORDS_A_SHARD: usize = 256;
+const LONGEST_LABEL: usize = 300;
+
+/// What a list shows of a record: its tag, identifier, title, the title's language, and a byline.
+type Card<'a> = (String, &'a str, Cow<'a, str>, &'a str, String);
+
+/// The records that hold one word, as `block:tagtag block`. A block alone means all of it.
+#[derive(Default)]
+struct Holders {
+    text: String,
+    /// The last that was added, by its block's position and its own, each counted from 1.
+    last: (usize, usize),
+    in_block: usize,
+}
+
+/// The index of some neighbouring blocks.
+#[derive(Default)]
+struct Indexer {
+    holders: Vec<Holders>,
+    positions: foldhash::HashMap<String, usize>,
+    /// The words in each stretch of text that has been met. Most stretches recur.
+    known: foldhash::HashMap<Box<str>, Vec<usize>>,
+}
+
+/// The record that is being indexed.
+#[derive(Clone, Copy)]
+struct Member<'a> {
+    block: &'a str,
+    block_length: usize,
+    position: (usize, usize),
+    tag: Tag,
+}
+
+impl Holders {
+    fn add(&mut self, member: Member) {
+        if self.last == member.position {
+            return;
+        }
+        if self.last.0 != member.position.0 {
+            self.text.extend([" ", member.block, ":"]);
+            self.in_block = 0;
+        }
+        self.text.extend(member.tag);
+        (self.last, self.in_block) = (member.position, self.in_block + 1);
+        if self.in_block == member.block_length {
+            self.text.truncate(self.text.len() - 2 * self.in_block - 1);
+        }
+    }
+}
+
+impl Indexer {
+    fn position(&mut self, word: String) -> usize {
+        *self.positions.entry(word).or_insert_with(|| {
+            self.holders.push(Holders::default());
+            self.holders.len() - 1
+        })
+    }
+
+    fn add_text(&mut self, text: &str, member: Member) {
+        let mut start = 0;
+        for end in memchr::memchr3_iter(b' ', b'/', b'\n', text.as_bytes()).chain([text.len()]) {
+            let stretch = &text[start..end];
+            start = end + 1;
+            if let Some(positions) = self.known.get(stretch) {
+                positions.iter().for_each(|&position| self.holders[position].add(member));
+                continue;
+            }
+            let positions: Vec<_> =
+                words::words(stretch).into_iter().map(|word| self.position(word)).collect();
+            positions.iter().for_each(|&position| self.holders[position].add(member));
+            self.known.insert(stretch.into(), positions);
+        }
+    }
+
+    fn add_record<'a>(&mut self, entry: &Entry<'a>, member: Member, repository: &str) -> Card<'a> {
+        let identifier = entry.version.identifier.as_str();
+        let local = Identifier::local_part(identifier, repository).unwrap_or(identifier);
+        let typed = percent_encoding::percent_decode_str(local).decode_utf8_lossy();
+        self.add_text(&typed, member);
+        for set in entry.version.sets.iter().flat_map(SetSpec::lineage) {
+            let position = self.position(words::for_set(set));
+            self.holders[position].add(member);
+        }
+        let (mut title, mut byline) = (None, [None, None]);
+        for value in oai_dc::values(entry.metadata().unwrap_or_default()) {
+            // Nobody searches for the words in a licence's address.
+            if value.element != "rights" || !is_link(&value.text) {
+                self.add_text(&value.text, member);
+            }
+            match value.element {
+                "title" => drop(title.get_or_insert((value.text, value.lang))),
+                "creator" => drop(byline[0].get_or_insert(value.text)),
+                "date" => drop(byline[1].get_or_insert(value.text)),
+                _ => {}
+            }
+        }
+        let (title, lang) = title.unwrap_or((typed, ""));
+        let byline: Vec<_> = byline.into_iter().flatten().map(shortened).collect();
+        (member.tag.iter().collect(), identifier, shortened(title), lang, byline.join(" · "))
+    }
+}
+
+fn shortened(text: Cow<str>) -> Cow<str> {
+    match text.get(LONGEST_LABEL..).and(text.char_indices().nth(LONGEST_LABEL)) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text,
+    }
+}
+
+/// With `<` escaped, no server can take a title for a directive, nor a browser for HTML.
+fn put_json(out: &dyn Output, path: SitePath, value: &impl Serialize) {
+    let text = serde_json::to_string(value).expect("the keys are strings");
+    out.put(path, &text.replace('<', r"\u003c"));
+}
+
+/// Writes the blocks' cards, and gives each of their words with its holders.
+fn index_blocks(
+    blocks: &[Block<&Entry>],
+    repository: &str,
+    out: &dyn Output,
+) -> Vec<(String, String)> {
+    let mut indexer = Indexer::default();
+    for (block, block_number) in blocks.iter().zip(1..) {
+        let card = |(&(tag, entry), number)| {
+            let (block_length, position) = (block.members.len(), (block_number, number));
+            let member = Member { block: &block.name, block_length, position, tag };
+            indexer.add_record(entry, member, repository)
+        };
+        let cards: Vec<_> = block.members.iter().zip(1..).map(card).collect();
+        put_json(out, paths::CARDS.path(&[&block.name]), &cards);
+    }
+    let Indexer { mut holders, positions, .. } = indexer;
+    positions.into_iter().map(|(word, at)| (word, std::mem::take(&mut holders[at].text))).collect()
+}
+
+pub fn write(index: &Index, out: &dyn Output) {
+    let is_listed =
+        |entry: &&Entry| entry.record.is_some() && entry.version.prefix == OAI_DC.prefix;
+    let listed: Vec<_> = index.entries.iter().filter(is_listed).collect();
+    let shards = listed.len().div_ceil(RECORDS_A_SHARD).next_power_of_two();
+    let blocks = blocks(listed, |entry| entry.version.identifier.as_str());
+
+    let repository = &index.config.repository_identifier;
+    let runs = blocks.par_chunks(blocks.len().div_ceil(16).max(1));
+    let mut by_shard = vec![Vec::new(); shards];
+    for run in runs.map(|run| index_blocks(run, repository, out)).collect::<Vec<_>>() {
+        run.into_iter().for_each(|found| by_shard[words::shard(&found.0, shards)].push(found));
+    }
+    by_shard.into_par_iter().enumerate().for_each(|(shard, found)| {
+        let mut joined = std::collections::BTreeMap::<_, String>::new();
+        for (word, holders) in found {
+            joined.entry(word).or_default().push_str(&holders);
+        }
+        put_json(out, paths::WORDS.path(&[&shard.to_string()]), &joined);
+    });
+    let lengths: Vec<_> = blocks.iter().map(|block| (&block.name, block.members.len())).collect();
+    put_json(out, paths::CATALOGUE.path(&[]), &json!({ "shards": shards, "blocks": lengths }));
+}

@@ -1,0 +1,115 @@
+// Gets records as a harvester would, or from the static repository where there is no endpoint.
+
+import { Absent, load, site } from "./site.js";
+
+const OAI = "http://www.openarchives.org/OAI/2.0/";
+// A preview runs at another address than the base URL, so the endpoint is found from this page's.
+const pageFolder = location.pathname.replace(/\/[^/]*$/, "");
+export const endpoint = site.baseUrl.endsWith("/") ? `${pageFolder}/` : pageFolder || "/";
+
+/** @param {Element | Document} parent @param {string} name */
+export function allIn(parent, name) {
+  return [...parent.getElementsByTagNameNS(OAI, name)];
+}
+
+/** @param {Element | Document} parent @param {string} name */
+export function textIn(parent, name) {
+  return allIn(parent, name)[0]?.textContent ?? "";
+}
+
+/** @param {string} text */
+function parseXml(text) {
+  if (text && !text.startsWith("<?xml")) throw new Absent("The endpoint does not answer here.");
+  const xml = new DOMParser().parseFromString(text, "text/xml");
+  // Chrome keeps what it could read of a document that is cut short.
+  if (xml.querySelector("parsererror")) throw new SyntaxError();
+  return xml;
+}
+
+/** @param {Record<string, string>} request */
+export function requestAddress(request) {
+  return `${endpoint}?${new URLSearchParams(request)}`;
+}
+
+/** @param {Record<string, string>} request */
+async function ask(request) {
+  const xml = await load(requestAddress(request), parseXml);
+  const error = allIn(xml, "error")[0];
+  if (["siteIncomplete", "badResumptionToken"].includes(error?.getAttribute("code") ?? "")) {
+    throw new Error(error.textContent ?? "");
+  }
+  return xml;
+}
+
+/**
+ * @template T
+ * @param {() => Promise<T>} fromEndpoint
+ * @param {(records: { prefix: string, record: Element }[]) => T} fromFile
+ */
+async function eitherWay(fromEndpoint, fromFile) {
+  try {
+    return await fromEndpoint();
+  } catch (error) {
+    if (!(error instanceof Absent && site.staticRepository)) throw error;
+    const records = allIn(await load(site.staticRepository, parseXml), "record");
+    const prefixOf = (/** @type {Element} */ record) =>
+      record.parentElement?.getAttribute("metadataPrefix") ?? "";
+    return fromFile(records.map((record) => ({ prefix: prefixOf(record), record })));
+  }
+}
+
+/** @param {string} identifier */
+export function formatsOf(identifier) {
+  return eitherWay(
+    async () => {
+      const xml = await ask({ verb: "ListMetadataFormats", identifier });
+      return allIn(xml, "metadataPrefix").map((prefix) => prefix.textContent ?? "");
+    },
+    (all) =>
+      all
+        .filter(({ record }) => textIn(record, "identifier") === identifier)
+        .map(({ prefix }) => prefix),
+  );
+}
+
+/**
+ * @param {string} identifier
+ * @param {string} metadataPrefix @returns {Promise<Element | undefined>}
+ */
+export function recordIn(identifier, metadataPrefix) {
+  return eitherWay(
+    async () => allIn(await ask({ verb: "GetRecord", metadataPrefix, identifier }), "record")[0],
+    (all) =>
+      all.find(
+        ({ prefix, record }) =>
+          prefix === metadataPrefix && textIn(record, "identifier") === identifier,
+      )?.record,
+  );
+}
+
+/** The elements of a record in Dublin Core; none if it is deleted. @param {Element} record */
+export function valuesIn(record) {
+  return [...(allIn(record, "metadata")[0]?.firstElementChild?.children ?? [])];
+}
+
+/**
+ * A set's live records from its first, until there are enough.
+ * @param {string} set @param {number} enough
+ */
+export function harvest(set, enough) {
+  const fromEndpoint = async () => {
+    const records = [];
+    /** @type {Record<string, string>} */
+    let request = { metadataPrefix: "oai_dc", ...(set && { set }) };
+    do {
+      const xml = await ask({ verb: "ListRecords", ...request });
+      records.push(...allIn(xml, "record").filter((record) => valuesIn(record).length));
+      request = { resumptionToken: textIn(xml, "resumptionToken") };
+    } while (request.resumptionToken && records.length < enough);
+    return records;
+  };
+  return eitherWay(fromEndpoint, (all) => {
+    if (set) throw new Absent("The sets are not on this server. Choose all records.");
+    return all.filter(({ prefix }) => prefix === "oai_dc").map(({ record }) => record);
+  });
+}

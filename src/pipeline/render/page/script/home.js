@@ -1,0 +1,47 @@
+// Brings the front page to life. Without a script it is whole, and its links lead to XML.
+
+import { byId, counted, direction } from "./dom.js";
+import { endpoint } from "./endpoint.js";
+import { setLinks, site } from "./site.js";
+
+const SETS_AT_FIRST = 20;
+
+/** @param {boolean} showsAll */
+function filterSets(showsAll) {
+  const wanted = /** @type {HTMLInputElement} */ (byId("set-filter")).value.trim().toLowerCase();
+  const rows = setLinks()
+    .slice(1)
+    .map((link) => /** @type {HTMLElement} */ (link.closest("tr")));
+  const matching = rows.filter((row) =>
+    row.firstElementChild?.textContent?.toLowerCase().includes(wanted),
+  );
+  const shown = new Set(showsAll ? matching : matching.slice(0, SETS_AT_FIRST));
+  for (const row of rows) row.hidden = !shown.has(row);
+  byId("set-count").textContent = `${shown.size} of ${counted(rows.length, "set")}`;
+  byId("all-sets").hidden = shown.size === matching.length;
+}
+
+export function prepareHome() {
+  for (const link of document.querySelectorAll("a")) {
+    if (link.href.startsWith(`${site.baseUrl}?`)) link.href = endpoint + link.search;
+  }
+  for (const link of setLinks())
+    link.href = `?${new URLSearchParams({ set: link.dataset.set ?? "" })}`;
+  for (const text of document.querySelectorAll("[dir=auto]:not(input)")) {
+    text.setAttribute("dir", direction(text.textContent ?? ""));
+  }
+  if (setLinks().length > SETS_AT_FIRST + 1) {
+    byId("set-controls").hidden = false;
+    filterSets(false);
+    byId("set-filter").addEventListener("input", () => filterSets(false));
+    byId("all-sets").addEventListener("click", () => {
+      filterSets(true);
+      byId("set-filter").focus();
+    });
+  }
+  byId("copy").hidden = !navigator.clipboard;
+  byId("copy").addEventListener("click", async () => {
+    await navigator.clipboard.writeText(site.baseUrl);
+    byId("copy").textContent = "Copied";
+  });
+}

@@ -1,0 +1,138 @@
+//! An HTTP server for a function from requests to responses. A stalled client holds up no other.
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use http_body_util::{BodyExt, Full};
+use hyper::body::Bytes;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use std::io;
+use std::io::Write;
+use std::net::{SocketAddr, TcpListener};
+use std::sync::Arc;
+use std::time::Duration;
+
+pub const TEXT: &str = "text/plain; charset=utf-8";
+/// A longer body is cut here.
+const LONGEST_BODY: usize = 16 << 10;
+
+pub struct Incoming {
+    pub method: String,
+    /// Decoded.
+    pub path: String,
+    pub query: String,
+    pub body: Vec<u8>,
+    headers: hyper::HeaderMap,
+}
+
+impl Incoming {
+    /// Empty if the header is absent.
+    pub fn header(&self, name: &str) -> &str {
+        self.headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
+    }
+
+    fn accepts_gzip(&self) -> bool {
+        self.header("accept-encoding").split(',').any(|coding| {
+            let (name, quality) = coding.split_once(';').unwrap_or((coding, "q=1"));
+            name.trim() == "gzip" && quality.contains(|c| matches!(c, '1'..='9'))
+        })
+    }
+}
+
+pub struct Outgoing {
+    status: u16,
+    headers: Vec<(&'static str, String)>,
+    body: Vec<u8>,
+}
+
+impl Outgoing {
+    pub fn new(status: u16, content_type: &str, body: impl Into<Vec<u8>>) -> Self {
+        Self { status, headers: Vec::new(), body: body.into() }
+            .with("Content-Type", content_type)
+            .with("Cache-Control", "no-cache")
+            .with("Vary", "Accept-Encoding")
+    }
+
+    pub fn with(mut self, name: &'static str, value: &str) -> Self {
+        self.headers.push((name, value.to_owned()));
+        self
+    }
+
+    fn gzipped(self) -> Self {
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+        match encoder.write_all(&self.body).and_then(|()| encoder.finish()) {
+            Ok(body) => Self { body, ..self }.with("Content-Encoding", "gzip"),
+            Err(_) => self,
+        }
+    }
+}
+
+type Handler = Arc<dyn Fn(&Incoming) -> Outgoing + Send + Sync>;
+type AnyError = Box<dyn std::error::Error + Send + Sync>;
+
+async fn answer(
+    request: hyper::Request<hyper::body::Incoming>,
+    handler: Handler,
+) -> Result<hyper::Response<Full<Bytes>>, AnyError> {
+    let (head, mut arriving) = request.into_parts();
+    let mut body = Vec::new();
+    while body.len() < LONGEST_BODY
+        && let Some(frame) = arriving.frame().await
+    {
+        body.extend(frame?.into_data().unwrap_or_default());
+    }
+    let request = Incoming {
+        method: head.method.to_string(),
+        path: percent_encoding::percent_decode_str(head.uri.path()).decode_utf8_lossy().into(),
+        query: head.uri.query().unwrap_or_default().to_owned(),
+        body,
+        headers: head.headers,
+    };
+    let work = move || {
+        let reply = handler(&request);
+        if request.accepts_gzip() { reply.gzipped() } else { reply }
+    };
+    let Outgoing { status, headers, body } = tokio::task::spawn_blocking(work).await?;
+    let start = hyper::Response::builder().status(status);
+    let head = headers.into_iter().fold(start, |head, (name, value)| head.header(name, value));
+    Ok(head.body(body.into())?)
+}
+
+pub struct Listener {
+    socket: TcpListener,
+    pub address: SocketAddr,
+}
+
+impl Listener {
+    pub fn bind(address: SocketAddr) -> io::Result<Self> {
+        let socket = TcpListener::bind(address)?;
+        socket.set_nonblocking(true)?;
+        Ok(Self { address: socket.local_addr()?, socket })
+    }
+
+    /// Returns only if it cannot start.
+    pub fn serve(
+        self,
+        handler: impl Fn(&Incoming) -> Outgoing + Send + Sync + 'static,
+    ) -> io::Result<()> {
+        let handler: Handler = Arc::new(handler);
+        let mut runtime = tokio::runtime::Builder::new_current_thread();
+        runtime.max_blocking_threads(8).enable_all().build()?.block_on(async {
+            let socket = tokio::net::TcpListener::from_std(self.socket)?;
+            loop {
+                // Running out of file handles passes when other clients leave.
+                let Ok((stream, _)) = socket.accept().await else {
+                    tokio::time::sleep(Duration::from_millis(50)).await;
+                    continue;
+                };
+                let _ = stream.set_nodelay(true);
+                let handler = handler.clone();
+                let service = service_fn(move |request| answer(request, handler.clone()));
+                let mut connection = http1::Builder::new();
+                connection.timer(TokioTimer::new()).title_case_headers(true).half_close(true);
+                tokio::spawn(connection.serve_connection(TokioIo::new(stream), service));
+            }
+        })
+    }
+}
