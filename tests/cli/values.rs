@@ -147,3 +147,16 @@ fn german_and_french_columns_are_recognised() {
         assert_eq!(archive.described(), ["1: title=T|creator=C|subject=S|date=1900|rights=R"]);
     }
 }
+
+#[test]
+fn record_page_is_the_address_of_the_record_as_it_is_finally_named() {
+    let mapping = "sources: [{files: a.csv, repeated_ids: {tell_apart_by: title}, fields: \
+                   {edm:isShownAt: '{record_page}'}}]";
+    let archive = Archive::new(mapping, &[("a.csv", "id,title\na/ü&,A\nb,B\nb,C")]);
+    let links =
+        || archive.records().iter().map(|record| record.values[1].clone()).collect::<Vec<_>>();
+    let page = "identifier=https://x.org/oai/index.html?record=oai:x.org:";
+    assert_eq!(links(), ["a%2F%25C3%25BC%26", "b-B", "b-C"].map(|id| format!("{page}{id}")));
+    archive.configure(&format!("{mapping}\npage_url: https://y.org/list.html"));
+    assert_eq!(links()[1], "identifier=https://y.org/list.html?record=oai:x.org:b-B");
+}

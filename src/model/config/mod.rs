@@ -13,7 +13,7 @@ use crate::model::node::Node;
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::format::Generated;
 use crate::model::protocol::{
-    DeletedRecords, Format, Granularity, MetadataPrefix, SetSpec, format,
+    DeletedRecords, Format, Granularity, Identifier, MetadataPrefix, SetSpec, format,
 };
 use crate::model::term::Term;
 pub use about::{About, Provenance};
@@ -21,6 +21,7 @@ pub use base_url::BaseUrl;
 pub use conventions::Conventions;
 pub use group::{Components, Condition, Group, Hidden, Layout, RepeatedIds, Sets};
 pub use patterns::Patterns;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 pub use replacement::Replacement;
 pub use rule::{CellSide, FieldPath, LookUp, Piece, Rule};
 use section::Section;
@@ -38,6 +39,8 @@ pub struct SetLabel {
 pub struct Config {
     pub name: String,
     pub base_url: BaseUrl,
+    /// Where the page for people is, if not beside the endpoint.
+    pub page_url: Option<BaseUrl>,
     pub admin_emails: Vec<String>,
     pub repository_identifier: String,
     pub description: Option<String>,
@@ -87,6 +90,7 @@ impl Config {
             admin_emails: top.each("admin_email", email),
             repository_identifier: repository_identifier(&mut top, base_url.as_ref()),
             base_url: base_url.unwrap_or_default(),
+            page_url: top.parsed("page_url", BaseUrl::parse),
             description: top.text("description"),
             granularity: top
                 .choice("granularity", &Granularity::NAMED)
@@ -127,6 +131,14 @@ impl Config {
     /// Whether some format has a place for the term. oai_dc has only the 15 elements.
     pub fn serves(&self, term: Term) -> bool {
         term.element().is_some() || self.qualified_dc || !self.generate.is_empty()
+    }
+
+    /// The record's permanent address on the page for people.
+    pub fn record_page(&self, identifier: &Identifier) -> String {
+        const RESERVED: &AsciiSet =
+            &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b':');
+        let page = self.page_url.as_ref().map_or_else(|| self.base_url.page(), BaseUrl::to_string);
+        format!("{page}?record={}", utf8_percent_encode(identifier.as_str(), RESERVED))
     }
 
     pub fn conventions_of(&self, group: Option<usize>) -> &Conventions {

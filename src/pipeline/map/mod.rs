@@ -37,6 +37,9 @@ use privacy::Withheld;
 use std::collections::HashSet;
 pub use tally::Mapped;
 
+/// The field by which a mapping names the record's address on the page for people.
+const RECORD_PAGE: &str = "record_page";
+
 /// The file whose rows are mapped, and the settings that apply to it.
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {
@@ -185,15 +188,22 @@ impl<'m> Mapper<'m> {
         Some(item)
     }
 
-    /// While the mapping runs, a row without an `id` of its own is lent the one that it will get.
+    /// While the mapping runs, a row is lent the `id` and the `record_page` that it will get.
     fn statements(&mut self, row: &mut Row) -> Vec<Statement> {
-        let lacks_id = self.scope.group.mapped_fields().any(|field| same_key(&field.name, "id"))
-            && found::filled(row, "id").is_empty();
-        let lent = lacks_id.then(|| self.local_id(row)).flatten();
+        let Scope { group, config, .. } = self.scope;
+        let [lacks_id, lacks_page] = ["id", RECORD_PAGE].map(|name| {
+            group.mapped_fields().any(|field| same_key(&field.name, name))
+                && found::filled(row, name).is_empty()
+        });
+        let id = lacks_id.then(|| self.local_id(row)).flatten();
+        let named = lacks_page.then(|| self.identify_quietly(row)).flatten();
+        let page = named.map(|(identifier, _)| config.record_page(&identifier));
         let own_fields = row.fields.len();
-        if let Some(id) = lent {
-            row.fields.push(Field::text("id", id, row.line));
-            self.out.note_filled_fields(self.scope, row);
+        for (name, value) in [("id", id), (RECORD_PAGE, page)] {
+            if let Some(value) = value {
+                row.fields.push(Field::text(name, value, row.line));
+                self.out.note_filled_fields(self.scope, row);
+            }
         }
         let statements = statements::of(row, self.scope, &mut self.problems);
         row.fields.truncate(own_fields);

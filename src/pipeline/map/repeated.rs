@@ -23,7 +23,7 @@ pub fn settle(mapped: &mut Mapped, config: &Config) {
     if config.sources.iter().all(|group| matches!(group.repeated_ids, RepeatedIds::Error)) {
         return;
     }
-    tell_apart(mapped);
+    tell_apart(mapped, config);
     let problems = &mut mapped.problems;
     mapped.items.dedup_by(|later, first| {
         let Some(number) = later.group.filter(|_| are_rivals(first, later)) else { return false };
@@ -95,7 +95,7 @@ fn tidy_merged(item: &mut Item) {
 }
 
 /// Every one of the rows gets its distinction, so that no id depends on their order.
-fn tell_apart(mapped: &mut Mapped) {
+fn tell_apart(mapped: &mut Mapped, config: &Config) {
     let mut has_renamed = false;
     for namesakes in mapped.items.chunk_by_mut(|a, b| a.identifier == b.identifier) {
         let mut distinctions = namesakes.iter().filter_map(|item| item.distinction.as_ref());
@@ -108,7 +108,13 @@ fn tell_apart(mapped: &mut Mapped) {
                 .distinction
                 .as_ref()
                 .and_then(|end| Identifier::parse(&format!("{}-{end}", item.identifier)).ok());
-            item.identifier = longer.unwrap_or(item.identifier.clone());
+            let Some(longer) = longer else { continue };
+            let (old_page, new_page) =
+                (config.record_page(&item.identifier), config.record_page(&longer));
+            for link in item.statements.iter_mut().filter(|one| one.text.contains(&old_page)) {
+                link.text = link.text.replace(&old_page, &new_page).into();
+            }
+            item.identifier = longer;
         }
         has_renamed = true;
     }
