@@ -5,7 +5,8 @@ use crate::model::config::section::date;
 use crate::model::problem::{Result, counted};
 use crate::model::protocol::Datestamp;
 use crate::pipeline::ledger::ChangeKind;
-use crate::pipeline::run::{Options, Sources, Summary};
+use crate::pipeline::map::Keep;
+use crate::pipeline::run::{Build, Options, Summary, USUAL_OUTPUT};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -16,7 +17,7 @@ pub struct Inputs {
     #[arg(default_value = ".")]
     source: PathBuf,
     /// The folder for the site
-    #[arg(long, value_name = "DIR", default_value = "public")]
+    #[arg(long, value_name = "DIR", default_value = USUAL_OUTPUT)]
     out: PathBuf,
     /// The configuration [default: SOURCE/oai-static.yaml]
     #[arg(long, value_name = "FILE")]
@@ -80,7 +81,7 @@ impl Inputs {
             dry_run,
             plain,
             static_repository,
-            keep_items: false,
+            keep: Keep::Records,
         }
     }
 }
@@ -128,9 +129,9 @@ fn history(summary: &Summary) -> String {
 pub fn run(arguments: Arguments, style: Style) -> Result<Report> {
     let (started, progress) = (Instant::now(), ProgressBar::new());
     let options = arguments.inputs.options(arguments.dry_run);
-    let mut sources = Sources::read(&options, &progress)?;
-    let mut summary = sources.build(&options, Datestamp::now(), &progress)?;
-    sources.release();
+    let mut build = Build::prepare(&options, &progress)?;
+    let mut summary = build.run(&options, Datestamp::now(), &progress)?;
+    build.release();
     let (out, seconds) = (options.out.display(), started.elapsed().as_secs_f64());
 
     let mut lines = Vec::new();

@@ -3,8 +3,11 @@ use super::progress_bar::ProgressBar;
 use super::report::{Report, Style};
 use crate::model::problem::{Failure, Problem, Result, Severity, Topic, counted};
 use crate::model::protocol::Datestamp;
-use crate::pipeline::run::{Options, Sources};
+use crate::pipeline::map::Keep;
+use crate::pipeline::run::{Build, Options};
 use crate::review::aggregators::{Aggregator, Verdict, common_faults, judge};
+use crate::review::{Review, problem_sheet};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,14 +22,21 @@ pub struct Arguments {
     /// For people, for scripts, or as GitHub annotations
     #[arg(long, default_value = "text")]
     pub format: Style,
+    /// Also write a spreadsheet with a row for each problem and record
+    #[arg(long, value_name = "FILE.csv")]
+    report: Option<PathBuf>,
 }
 
 pub fn run(arguments: Arguments) -> Result<Report> {
-    let keep_items = !arguments.aggregators.is_empty();
-    let options = Options { keep_items, ..arguments.inputs.options(true) };
+    let keep = match (&arguments.report, &arguments.aggregators[..]) {
+        (Some(_), _) => Keep::Traces,
+        (None, [_, ..]) => Keep::Items,
+        (None, []) => Keep::Records,
+    };
+    let options = Options { keep, ..arguments.inputs.options(true) };
     let progress = ProgressBar::new();
-    let mut sources = Sources::read(&options, &progress)?;
-    let mut report = match sources.build(&options, Datestamp::now(), &progress) {
+    let mut build = Build::prepare(&options, &progress)?;
+    let mut report = match build.run(&options, Datestamp::now(), &progress) {
         Ok(summary) => Report {
             lines: contents(&summary),
             data: serde_json::json!(summary),
@@ -35,6 +45,7 @@ pub fn run(arguments: Arguments) -> Result<Report> {
         },
         Err(Failure(problems)) => Report { problems, ..Report::default() },
     };
+    let sources = build.sources;
     let (config, items) = (&sources.config, &sources.scan.items);
     let verdicts: Vec<_> = arguments
         .aggregators
@@ -49,8 +60,15 @@ pub fn run(arguments: Arguments) -> Result<Report> {
     let count =
         |severity| report.problems.iter().filter(|problem| problem.severity == severity).count();
     let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
+    let written = match &arguments.report {
+        Some(path) => {
+            let rows = problem_sheet::write(path, &report.problems, &Review::new(sources))?;
+            format!("Wrote {} to {}.", counted(rows, "row"), path.display())
+        }
+        None => "Nothing was written.".into(),
+    };
     report.lines.push(format!(
-        "{}, {}. Nothing was written.",
+        "{}, {}. {written}",
         counted(errors, "error"),
         counted(warnings, "warning")
     ));

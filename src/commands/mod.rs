@@ -6,9 +6,11 @@ mod check;
 mod deploy;
 mod import;
 mod init;
+mod preview;
 mod progress_bar;
 mod report;
 mod serve;
+mod show;
 mod verify;
 
 use crate::model::problem::Failure;
@@ -39,11 +41,15 @@ struct Arguments {
 enum Command {
     /// Look at the files in a folder and write a configuration for them
     Init(init::Arguments),
+    /// See every record in a browser before it is public, and follow your edits
+    Preview(preview::Arguments),
+    /// Print one item's source, and what is published of it
+    Show(show::Arguments),
     /// Run all of the build's checks, and write nothing
     Check(check::Arguments),
     /// Build the endpoint's files
     Build(build::Arguments),
-    /// Preview a built site
+    /// Serve a built site on this machine
     Serve(serve::Arguments),
     /// Publish a built site to a folder or a bucket, or check that it may be copied
     Deploy(deploy::Arguments),
@@ -78,6 +84,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     };
     let outcome = match command {
         Command::Init(arguments) => init::run(arguments),
+        Command::Preview(arguments) => preview::run(arguments),
+        Command::Show(arguments) => show::run(arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Build(arguments) => build::run(arguments, style),
         Command::Serve(arguments) => serve::run(arguments),

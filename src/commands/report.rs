@@ -35,14 +35,6 @@ pub fn say(text: &str) {
     let _ = writeln!(io::stdout(), "{text}");
 }
 
-fn label(severity: Severity) -> &'static str {
-    match severity {
-        Severity::Note => "note",
-        Severity::Warning => "warning",
-        Severity::Error => "error",
-    }
-}
-
 fn located(problem: &Problem) -> String {
     let text = problem
         .place
@@ -63,7 +55,7 @@ fn by_fix<'a>(problems: &[&'a Problem]) -> Vec<Vec<&'a Problem>> {
 }
 
 /// Warnings by kind, then every error, so that what stopped the command stands last.
-fn for_people(problems: &[Problem], verbose: bool) -> String {
+pub fn for_people(problems: &[Problem], verbose: bool) -> String {
     let mut text = String::new();
     let (errors, mut others): (Vec<_>, Vec<_>) =
         problems.iter().partition(|problem| problem.is_error());
@@ -72,7 +64,7 @@ fn for_people(problems: &[Problem], verbose: bool) -> String {
         let _ = writeln!(
             text,
             "{}: {} ({})",
-            label(kind[0].severity),
+            kind[0].severity.name(),
             kind[0].kind.heading(),
             kind.len()
         );
@@ -118,7 +110,7 @@ impl Report {
             )
         });
         let command =
-            if problem.severity == Severity::Note { "notice" } else { label(problem.severity) };
+            if problem.severity == Severity::Note { "notice" } else { problem.severity.name() };
         format!(
             "::{command} {}title={}::{}",
             place.unwrap_or_default(),

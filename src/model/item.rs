@@ -14,6 +14,8 @@ pub struct Item {
     pub identifier: Identifier,
     pub naming: Naming,
     pub place: Place,
+    /// Its row's position in that file, counted from 1. Several rows may stand on one line.
+    pub row: u32,
     pub source: Source,
     pub sets: Vec<SetSpec>,
     pub sets_from: SetsFrom,
@@ -56,6 +58,21 @@ pub struct Details {
     pub date: Option<(Date, String)>,
     /// For a date such as 3/4/1900: its field, whose other values may show which is the month.
     pub column: Option<String>,
+    /// Noted only for a review.
+    pub origin: Option<Arc<Origin>>,
+}
+
+/// A row, by its file and its position there.
+pub type RowName = (Arc<str>, u32);
+
+/// What a statement was made from.
+#[derive(Debug, PartialEq)]
+pub struct Origin {
+    pub row: RowName,
+    /// None for a fixed text.
+    pub fields: Vec<String>,
+    /// Before it was cleaned and normalised.
+    pub text: String,
 }
 
 #[derive(Clone)]
@@ -129,6 +146,10 @@ impl Statement {
 
     pub fn role(&self) -> Option<&str> {
         self.details.as_ref()?.role.as_deref()
+    }
+
+    pub fn origin(&self) -> Option<&Origin> {
+        self.details.as_ref()?.origin.as_deref()
     }
 
     pub fn date(&self) -> Option<&Date> {

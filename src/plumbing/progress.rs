@@ -5,10 +5,7 @@ pub trait Progress: Sync {
     fn advance(&self, steps: usize);
 }
 
-#[cfg(test)]
 pub struct Silent;
-
-#[cfg(test)]
 impl Progress for Silent {
     fn start(&self, _stage: &'static str, _steps: usize) {}
     fn advance(&self, _steps: usize) {}

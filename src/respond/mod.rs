@@ -5,7 +5,7 @@ mod plain;
 mod routes;
 pub mod server;
 
-use crate::model::config::BaseUrl;
+use crate::model::config::{BaseUrl, Config};
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::{Datestamp, Granularity, Request};
 use crate::model::site::{Settings, paths};
@@ -47,6 +47,16 @@ pub fn files_in(site: &Path) -> impl Fn(&str) -> Option<String> {
 }
 
 impl Endpoint {
+    /// For a site that is not `--plain`.
+    pub fn new(config: &Config) -> Self {
+        Self {
+            base_url: config.base_url.clone(),
+            repository_identifier: config.repository_identifier.clone(),
+            granularity: config.granularity,
+            plain: None,
+        }
+    }
+
     pub fn open(site: &Path) -> Result<Self, Problem> {
         let settings: Settings = read_json(site, paths::SETTINGS)?;
         Ok(Self {

@@ -1,7 +1,12 @@
-//! Help for the archivist: a first configuration, and what aggregators ask of records.
+//! Help for the archivist: a first configuration, what became of each row, and what aggregators ask
+//! of records.
 
+pub mod account;
 pub mod aggregators;
-mod exports;
+pub mod coverage;
 pub mod init;
-mod proposal;
-mod survey;
+pub mod preview;
+pub mod problem_sheet;
+mod rows;
+
+pub use rows::Review;

@@ -6,7 +6,7 @@ mod host;
 
 use crate::model::protocol::{Datestamp, Granularity};
 use crate::model::site::paths;
-use crate::pipeline::run::{Options, Sources};
+use crate::pipeline::run::{Build, Options};
 use crate::pipeline::store::Folder;
 use crate::pipeline::store::deploy::Built;
 use crate::plumbing::progress::Silent;
@@ -85,7 +85,7 @@ impl World {
             plain: state.plain,
             ..Options::default()
         };
-        Sources::read(&options, &Silent).unwrap().build(&options, state.now, &Silent).unwrap();
+        Build::prepare(&options, &Silent).unwrap().run(&options, state.now, &Silent).unwrap();
         out
     }
 

@@ -196,20 +196,31 @@ impl Group {
         group
     }
 
-    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+    /// Those whose values stand in a record's header.
+    pub fn header_rules(&self) -> impl Iterator<Item = &Rule> {
         let for_sets = match &self.sets {
             Sets::Own => &[][..],
             Sets::Chosen { rules, .. } => rules,
         };
-        let for_header = [
-            &self.id[..],
-            &self.oai_identifier,
-            &self.datestamp,
-            for_sets,
-            &self.parent,
-            self.distinction(),
+        [&self.id[..], &self.oai_identifier, &self.datestamp, for_sets, self.distinction()]
+            .into_iter()
+            .flatten()
+    }
+
+    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+        let for_fields = self.fields.iter().flat_map(|(_, rules)| rules);
+        self.header_rules().chain(&self.parent).chain(for_fields)
+    }
+
+    /// Whether a setting takes the place of a record's own `id`, `sets` or the like.
+    pub fn overrides(&self, own_key: &str) -> bool {
+        let stated = [
+            ("id", &self.id),
+            ("oai_identifier", &self.oai_identifier),
+            ("datestamp", &self.datestamp),
         ];
-        for_header.into_iter().flatten().chain(self.fields.iter().flat_map(|(_, rules)| rules))
+        (same_key(own_key, "sets") && !matches!(self.sets, Sets::Own))
+            || stated.iter().any(|(key, rules)| same_key(own_key, key) && !rules.is_empty())
     }
 
     /// What tells rows with one id apart.

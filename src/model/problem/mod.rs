@@ -45,17 +45,47 @@ pub enum Severity {
 #[derive(Clone, Debug, Serialize)]
 pub struct Problem {
     pub severity: Severity,
-
     pub kind: Topic,
     #[serde(flatten)]
     pub place: Option<Place>,
     pub cause: String,
     pub fix: String,
+    /// For one that is reported once for many records: where the others are, if a review asks.
+    #[serde(skip)]
+    pub also_at: Box<[Place]>,
+}
+
+/// The columns of `check --report`. By these a build knows such a file for no source.
+pub const REPORT_COLUMNS: [&str; 8] =
+    ["Severity", "Problem", "File", "Line", "Record", "Record's title", "Cause", "Fix"];
+
+/// Whatever separator a spreadsheet program has saved it with.
+pub fn begins_as_report(bytes: &[u8]) -> bool {
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(100)]);
+    let words = start.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());
+    words.take(5).eq(REPORT_COLUMNS[..5].iter().copied())
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
 }
 
 impl Problem {
     pub fn error(kind: Topic, cause: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, kind, place: None, cause: cause.into(), fix: fix.into() }
+        Self {
+            severity: Severity::Error,
+            kind,
+            place: None,
+            cause: cause.into(),
+            fix: fix.into(),
+            also_at: Box::default(),
+        }
     }
 
     pub fn warning(kind: Topic, cause: impl Into<String>, fix: impl Into<String>) -> Self {
@@ -79,6 +109,10 @@ impl Problem {
 
     pub fn at(self, place: Place) -> Self {
         Self { place: Some(place), ..self }
+    }
+
+    pub fn also_at(self, places: Vec<Place>) -> Self {
+        Self { also_at: places.into(), ..self }
     }
 
     /// For readers, which know the line but leave the file's name to their caller.
@@ -105,6 +139,13 @@ impl Problem {
 pub struct Failure(pub Vec<Problem>);
 
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
+
+impl Failure {
+    /// With what was found before it.
+    pub fn after(self, earlier: &[Problem]) -> Self {
+        Self([earlier, &self.0].concat())
+    }
+}
 
 impl From<Problem> for Failure {
     fn from(problem: Problem) -> Self {

@@ -18,34 +18,38 @@ pub fn write(format: Generated, description: Description) -> Result<Payload, Vec
     }
 }
 
-/// For each format and lack, how many items, and the first of them.
+/// For each format and lack, the first item and the places of all.
 #[derive(Default)]
-pub struct LeftOut(BTreeMap<(Generated, Lack), (usize, Identifier, Place)>);
+pub struct LeftOut(BTreeMap<(Generated, Lack), (Identifier, Vec<Place>)>);
 
 impl LeftOut {
     pub fn add(&mut self, format: Generated, lacks: Vec<Lack>, item: &Item) {
         for lack in lacks {
             self.0
                 .entry((format, lack))
-                .or_insert_with(|| (0, item.identifier.clone(), item.place.clone()))
-                .0 += 1;
+                .or_insert_with(|| (item.identifier.clone(), Vec::new()))
+                .1
+                .push(item.place.clone());
         }
     }
 
     pub fn append(&mut self, later: Self) {
-        for (key, found) in later.0 {
-            self.0.entry(key).and_modify(|known| known.0 += found.0).or_insert(found);
+        for (key, (first, places)) in later.0 {
+            self.0.entry(key).or_insert((first, Vec::new())).1.extend(places);
         }
     }
 
     pub fn problems(self) -> impl Iterator<Item = Problem> {
-        self.0.into_iter().map(|((format, lack), (count, first, place))| {
+        self.0.into_iter().map(|((format, lack), (first, mut places))| {
+            let count = places.len();
             let who = match count {
                 1 => format!("{first} is"),
                 _ => format!("{first} and {} more are", count - 1),
             };
             let cause = format!("{who} left out of {}: no {}", format.format().prefix, lack.what);
-            Problem::warning(Topic::FormatLeftOut, cause, lack.fix).at(place)
+            Problem::warning(Topic::FormatLeftOut, cause, lack.fix)
+                .at(places.remove(0))
+                .also_at(places)
         })
     }
 }

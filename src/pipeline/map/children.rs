@@ -10,6 +10,7 @@ use crate::model::term::Term;
 use crate::pipeline::read::Row;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+#[derive(Clone)]
 pub struct Child {
     /// None if the row has no id, which a child does not need.
     own: Option<Identifier>,

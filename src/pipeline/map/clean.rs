@@ -71,7 +71,7 @@ pub fn clean(value: Found, treatment: Treatment, problems: &mut Vec<Problem>) ->
         role: role.map(|role| role.replace(|c| !is_xml_char(c), "")),
         authority: authority.and_then(|uri| checked_authority(&uri, name).map_err(&mut warn).ok()),
         column: may_be_either_way.then(|| column.to_owned()),
-        date: None,
+        ..Details::default()
     });
     let details = details.map(Box::new);
     (!text.is_empty()).then(|| Statement {

@@ -20,6 +20,7 @@ mod rules;
 mod sets;
 mod statements;
 mod tally;
+mod trace;
 mod truth;
 mod unknown;
 
@@ -36,6 +37,18 @@ pub use look_up::{LookUpTables, Table, TableReader};
 use privacy::Withheld;
 use std::collections::HashSet;
 pub use tally::Mapped;
+pub use trace::{Decides, RowTrace, TypedValue, typed_values};
+
+/// How much is kept of the way from rows to records.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Keep {
+    #[default]
+    Records,
+    /// For the aggregators' checks.
+    Items,
+    /// Also each row as it was typed, private values included.
+    Traces,
+}
 
 /// The field by which a mapping names the record's address on the page for people.
 const RECORD_PAGE: &str = "record_page";
@@ -52,16 +65,20 @@ pub struct Scope<'a> {
     pub tables: &'a LookUpTables,
     /// German and French names of fields count for the present row.
     pub translates: bool,
+    /// The present row's position in the file, counted from 1.
+    pub row: u32,
+    pub keep: Keep,
 }
 
 /// The steps that need all files' items at once. It leaves them ordered by identifier.
-pub fn complete(mapped: &mut Mapped, config: &Config, for_review: bool) {
+pub fn complete(mapped: &mut Mapped, config: &Config, keep: Keep) {
     join::hold_companions(mapped);
     join::join(&mut mapped.items);
     children::give_to_parents(mapped);
     children::refuse_empty_parents(mapped, config);
     repeated::settle(mapped, config);
-    normalise::run(mapped, config, for_review || !config.generate.is_empty());
+    normalise::run(mapped, config, keep);
+    trace::follow_renamed(mapped);
 }
 
 /// Maps the rows of one file.
@@ -82,7 +99,13 @@ impl Sink for Mapper<'_> {
     fn row(&mut self, mut row: Row) {
         self.rows += 1;
         self.scope.translates = self.scope.should_translate(&row);
-        match self.admit(&mut row) {
+        self.scope.row += 1;
+        let typed = (self.scope.keep == Keep::Traces).then(|| typed_values(&row.fields));
+        let admitted = self.admit(&mut row);
+        if let Some(typed) = typed {
+            self.trace(&row, typed, admitted.is_ok());
+        }
+        match admitted {
             Ok(original) => {
                 let item = self.item(&mut row, original);
                 item.iter().for_each(|item| self.components(item, &row));
@@ -174,6 +197,7 @@ impl<'m> Mapper<'m> {
             identifier,
             naming,
             place: self.scope.file.at(row.line),
+            row: self.scope.row,
             source: if row.harvested.is_some() { Source::Harvested } else { Source::Local },
             sets,
             sets_from,

@@ -187,6 +187,8 @@ mod tests {
             group_number: None,
             tables: &tables,
             translates: false,
+            row: 0,
+            keep: Default::default(),
         };
         let found =
             apply(&rule, &row, Extraction::new(Some(Term::IDENTIFIER), scope), &mut problems);

@@ -3,8 +3,8 @@
 use super::clean::{Treatment, clean};
 use super::extract::Extraction;
 use super::found::Found;
-use super::{Scope, rules};
-use crate::model::item::Statement;
+use super::{Keep, Scope, rules};
+use crate::model::item::{Origin, Statement};
 use crate::model::node::{Field, Node, Value, same_key};
 use crate::model::problem::Problem;
 use crate::model::term::{Recognised, recognise, recognise_translated};
@@ -17,6 +17,24 @@ impl Scope<'_> {
         let is_unknown = |field: &Field| recognise(&field.key).is_none();
         self.group.conventions.normalise
             || (is_meant && self.group.fields.is_empty() && row.fields.iter().all(is_unknown))
+    }
+
+    /// Cleans the value, and for a review notes which fields it came from.
+    fn statement(
+        self,
+        value: Found,
+        treatment: Treatment,
+        fields: impl Fn() -> Vec<String>,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Statement> {
+        if self.keep != Keep::Traces {
+            return clean(value, treatment, problems);
+        }
+        let row = (self.file.file.clone(), self.row);
+        let origin = Origin { row, fields: fields(), text: value.text.to_string() };
+        let mut statement = clean(value, treatment, problems)?;
+        statement.details_mut().origin = Some(origin.into());
+        Some(statement)
     }
 
     /// What a field's name means, if some format has a place for that.
@@ -59,8 +77,12 @@ pub fn of(row: &Row, scope: Scope, problems: &mut Vec<Problem>) -> Vec<Statement
                 normalise: rule.normalise.unwrap_or(scope.group.conventions.normalise),
             };
             let values = rules::apply(rule, row, Extraction::new(Some(*term), scope), problems);
-            statements
-                .extend(values.into_iter().filter_map(|value| clean(value, treatment, problems)));
+            let fields = || rule.fields().map(|field| field.name.clone()).collect();
+            statements.extend(
+                values
+                    .into_iter()
+                    .filter_map(|value| scope.statement(value, treatment, fields, problems)),
+            );
         }
     }
     // These are kept until all files are read. Shrinking in place would free nothing.
@@ -87,7 +109,12 @@ fn recognised(
     each_value(&field.node, &mut |node| {
         how.each(&field.key, node, problems, |part| {
             let found = Found::in_node(node, part.text, part.lang.or(lang));
-            statements.extend(clean(found, treatment, &mut warnings));
+            statements.extend(scope.statement(
+                found,
+                treatment,
+                || vec![field.key.trim().to_owned()],
+                &mut warnings,
+            ));
         });
     });
     problems.append(&mut warnings);

@@ -2,7 +2,7 @@
 
 use super::children::Child;
 use super::unknown::Unpublished;
-use super::{Scope, found, unknown};
+use super::{Keep, RowTrace, Scope, found, unknown};
 use crate::model::config::SetLabel;
 use crate::model::held_back::HeldBack;
 use crate::model::item::{Item, Naming};
@@ -13,14 +13,18 @@ use crate::model::term::{ELEMENTS, recognise_translated};
 use crate::pipeline::read::{Export, Row};
 use std::collections::{BTreeMap, BTreeSet};
 
+#[derive(Clone)]
 struct UnknownField {
     records: usize,
     first: Place,
+    /// Noted only for a review.
+    others: Vec<Place>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Mapped {
     pub items: Vec<Item>,
+    pub traces: Vec<RowTrace>,
     pub(super) children: Vec<Child>,
     pub problems: Vec<Problem>,
     /// Names that the sources give to sets.
@@ -76,14 +80,21 @@ impl Mapped {
 
     pub(super) fn note_unknown_fields(&mut self, scope: Scope, row: &Row) {
         for (why, name, line) in unknown::fields(row, scope) {
-            let first = || UnknownField { records: 0, first: scope.file.at(line) };
-            self.unknown.entry((why, name)).or_insert_with(first).records += 1;
+            let first =
+                || UnknownField { records: 0, first: scope.file.at(line), others: Vec::new() };
+            let field = self.unknown.entry((why, name)).or_insert_with(first);
+            field.records += 1;
+            if scope.keep == Keep::Traces && field.records > 1 {
+                field.others.push(scope.file.at(line));
+            }
         }
     }
 
     /// Adds what later files came to.
     pub fn append(&mut self, later: Self) {
+        let is_traced = !later.traces.is_empty();
         self.items.extend(later.items);
+        self.traces.extend(later.traces);
         self.children.extend(later.children);
         self.problems.extend(later.problems);
         self.files_not_read.extend(later.files_not_read);
@@ -95,10 +106,12 @@ impl Mapped {
             self.set_labels.entry(spec).or_insert(label);
         }
         for (name, field) in later.unknown {
-            self.unknown
-                .entry(name)
-                .and_modify(|known| known.records += field.records)
-                .or_insert(field);
+            let Some(known) = self.unknown.get_mut(&name) else {
+                self.unknown.insert(name, field);
+                continue;
+            };
+            known.records += field.records;
+            known.others.extend(is_traced.then_some(field.first).into_iter().chain(field.others));
         }
         for (number, names) in later.filled {
             self.filled.entry(number).or_default().extend(names);
@@ -130,7 +143,7 @@ impl Mapped {
                     Problem::warning(Topic::ValuesReplaced, cause, fix)
                 }
             };
-            problem.at(field.first.clone())
+            problem.at(field.first.clone()).also_at(field.others.clone())
         })
     }
 

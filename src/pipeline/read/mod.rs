@@ -31,7 +31,7 @@ pub use export::Export;
 pub use file_type::{FileType, Tooling};
 pub use load::{Input, load};
 pub use row::{Harvested, Original, Row, Sink, Visibility};
-pub use walk::{IMPORT_NOTES, SourceFile, Walk};
+pub use walk::{IMPORT_NOTES, SourceFile, Walk, is_report};
 
 /// What a reader is told beside the bytes.
 pub struct Reading<'a> {

@@ -2,13 +2,14 @@
 
 use super::FileType;
 use crate::model::config::Patterns;
-use crate::model::problem::{Place, Problem, Topic, nearest, quoted};
+use crate::model::problem::{Place, Problem, Topic, begins_as_report, nearest, quoted};
 use crate::model::protocol::ErrorCode;
 use crate::model::site::paths;
 use crate::model::{config, limits, site};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 use walkdir::{DirEntry, WalkDir};
@@ -98,6 +99,13 @@ fn is_passed_over(entry: &DirEntry) -> bool {
         || name == own.as_bytes()
 }
 
+/// What `check --report` wrote may quote private values.
+pub fn is_report(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = fs::File::open(path).and_then(|file| file.take(100).read_to_end(&mut start));
+    read.is_ok() && begins_as_report(&start)
+}
+
 /// A folder named like the data folder is not enough: anybody may choose that name.
 fn is_built_site(folder: &Path) -> bool {
     let holds_ours =
@@ -150,7 +158,7 @@ impl Walker<'_> {
             self.note_records_in_site(path, name);
             return false;
         }
-        !is_output
+        !(is_output || (entry.file_type().is_file() && name.ends_with(".csv") && is_report(path)))
     }
 
     /// A link is no way round `exclude`, and no way to make a walk endless.

@@ -1,4 +1,4 @@
-//! The first three stages: reads and maps every file in parallel, and writes the records.
+//! The first three stages: reads and maps files, and writes the records.
 
 use crate::model::config::{Config, Group, SetLabel};
 use crate::model::held_back::HeldBack;
@@ -7,11 +7,9 @@ use crate::model::problem::{Place, Problem, Topic, counted, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::record::Record;
 use crate::pipeline::formats::Formatted;
-use crate::pipeline::map::{LookUpTables, Mapped, Mapper, Scope};
+use crate::pipeline::map::{Keep, LookUpTables, Mapped, Mapper, RowTrace, Scope};
 use crate::pipeline::read::{FileType, Input, Reading, SourceFile, Tooling};
 use crate::pipeline::{formats, map, read};
-use crate::plumbing::progress::Progress;
-use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 pub struct Scan {
@@ -21,6 +19,8 @@ pub struct Scan {
     pub items: Vec<Item>,
     /// With them, the originals that stand in for generated records.
     pub originals: Vec<Record>,
+    /// Every row, if that was asked for. Ordered by file, then position.
+    pub traces: Vec<RowTrace>,
     /// Names that the sources give to sets.
     pub set_labels: BTreeMap<SetSpec, SetLabel>,
     pub files_read: usize,
@@ -36,6 +36,7 @@ pub struct Scanner<'a> {
     /// For the files that no entry of `sources` names.
     default_group: Group,
     tables: LookUpTables,
+    keep: Keep,
 }
 
 impl<'a> Scanner<'a> {
@@ -44,11 +45,16 @@ impl<'a> Scanner<'a> {
             config,
             default_group: Group::unnamed(&config.conventions),
             tables: LookUpTables::default(),
+            keep: Keep::Records,
         }
     }
 
-    pub fn with_tables(self, tables: LookUpTables) -> Self {
-        Self { tables, ..self }
+    pub fn with(self, tables: LookUpTables, keep: Keep) -> Self {
+        Self { tables, keep, ..self }
+    }
+
+    pub fn map(&self, file: &SourceFile, into: &mut Mapped) {
+        self.map_file(file, || read::load(file), into);
     }
 
     fn map_file<'f>(
@@ -100,6 +106,8 @@ impl<'a> Scanner<'a> {
                 group_number,
                 tables: &self.tables,
                 translates: false,
+                row: 0,
+                keep: self.keep,
             },
             into,
         );
@@ -115,47 +123,29 @@ impl<'a> Scanner<'a> {
             || Ok(Input { name: file.name(), bytes: bytes.into(), handle: None }),
             &mut mapped,
         );
-        map::complete(&mut mapped, self.config, false);
+        map::complete(&mut mapped, self.config, Keep::Records);
         (formats::write_all(mapped.items, self.config, false).records, mapped.problems)
     }
 
-    fn map_all(&self, files: &[SourceFile], progress: &dyn Progress) -> Mapped {
-        progress.start("Reading", files.len());
-        let map_batch = |batch: &[SourceFile]| {
-            let mut mapped = Mapped::default();
-            batch.iter().for_each(|file| self.map_file(file, || read::load(file), &mut mapped));
-            progress.advance(batch.len());
-            mapped
-        };
-        let batches: Vec<_> =
-            files.par_chunks(files.len().div_ceil(256).max(1)).map(map_batch).collect();
-        let mut all = Mapped::default();
-        all.items.reserve(batches.iter().map(|batch| batch.items.len()).sum());
-        batches.into_iter().for_each(|batch| all.append(batch));
-        all
-    }
-
-    pub fn scan(
-        &self,
-        files: &[SourceFile],
-        config_file: &Place,
-        keep_items: bool,
-        progress: &dyn Progress,
-    ) -> Scan {
-        let mut mapped = self.map_all(files, progress);
-        map::complete(&mut mapped, self.config, keep_items);
+    /// The steps that need all files at once. `batches` is what they came to, in their order.
+    pub fn finish(&self, batches: Vec<Mapped>, files: &[SourceFile], config_file: &Place) -> Scan {
+        let mut mapped = Mapped::default();
+        mapped.items.reserve(batches.iter().map(|batch| batch.items.len()).sum());
+        batches.into_iter().for_each(|batch| mapped.append(batch));
+        map::complete(&mut mapped, self.config, self.keep);
         let mut problems = once_a_prefix(std::mem::take(&mut mapped.problems));
         problems.extend(mapped.exports_not_read());
         problems.extend(mapped.unpublished_fields());
         problems.extend(self.unused_settings(&mapped, files, config_file));
         let Formatted { records, items, originals, problems: more, held_back, .. } =
-            formats::write_all(mapped.items, self.config, keep_items);
+            formats::write_all(mapped.items, self.config, self.keep >= Keep::Items);
         problems.extend(more);
         mapped.held_back.append(held_back);
         Scan {
             records,
             items,
             originals,
+            traces: mapped.traces,
             set_labels: mapped.set_labels,
             files_read: files.len() - mapped.files_not_read.len(),
             files_not_read: mapped.files_not_read,

@@ -3,7 +3,7 @@
 
 mod value;
 
-use super::Mapped;
+use super::{Keep, Mapped};
 use crate::model::config::{Config, Conventions, Group};
 use crate::model::item::{Item, Naming, Statement};
 use crate::model::problem::{Place, Problem, Topic, counted, quoted};
@@ -18,8 +18,8 @@ use value::Doubt;
 /// A field of one table, or of all the one-record files under one entry of `sources`.
 type Column = (Option<Arc<str>>, Option<usize>, String);
 
-/// How often each value was not understood, and where first.
-type Doubts = BTreeMap<(Doubt, Box<str>), (usize, Place)>;
+/// Where each value was not understood.
+type Doubts = BTreeMap<(Doubt, Box<str>), Vec<Place>>;
 
 fn column(item: &Item, statement: &Statement) -> Option<Column> {
     let name = statement.details.as_ref()?.column.clone()?;
@@ -42,8 +42,9 @@ fn proven_orders(items: &[Item]) -> HashMap<Column, DayOrder> {
     seen.into_iter().filter_map(only).collect()
 }
 
-/// With `interpret`, each item also gets all of its statements in normal form.
-pub fn run(mapped: &mut Mapped, config: &Config, interpret: bool) {
+/// For generated formats and checks, each item also gets all of its statements in normal form.
+pub fn run(mapped: &mut Mapped, config: &Config, keep: Keep) {
+    let interpret = keep >= Keep::Items || !config.generate.is_empty();
     let asks = |group: &Group| {
         group.conventions.normalise || group.rules().any(|rule| rule.normalise == Some(true))
     };
@@ -60,7 +61,7 @@ pub fn run(mapped: &mut Mapped, config: &Config, interpret: bool) {
     };
     let mut doubts = Doubts::new();
     for (doubt, text, place) in mapped.items.par_iter_mut().flat_map_iter(one).collect::<Vec<_>>() {
-        doubts.entry((doubt, text)).or_insert((0, place)).0 += 1;
+        doubts.entry((doubt, text)).or_default().push(place);
     }
     mapped.problems.extend(report(doubts));
 }
@@ -170,8 +171,9 @@ fn add_dcmi_types(statements: &mut Vec<Statement>, applies: fn(&Statement) -> bo
 /// The commonest values come first.
 fn report(doubts: Doubts) -> impl Iterator<Item = Problem> {
     let mut doubts: Vec<_> = doubts.into_iter().collect();
-    doubts.sort_by_key(|(_, (count, _))| Reverse(*count));
-    doubts.into_iter().map(|((doubt, text), (count, place))| {
+    doubts.sort_by_key(|(_, places)| Reverse(places.len()));
+    doubts.into_iter().map(|((doubt, text), mut places)| {
+        let count = places.len();
         let value = format!("{} ({})", quoted(&text), counted(count, "time"));
         let (topic, cause, fix) = match doubt {
             Doubt::DayOrMonth => (
@@ -204,6 +206,6 @@ fn report(doubts: Doubts) -> impl Iterator<Item = Problem> {
                  its version: \"CC BY 4.0\".",
             ),
         };
-        Problem::warning(topic, cause, fix).at(place)
+        Problem::warning(topic, cause, fix).at(places.remove(0)).also_at(places)
     })
 }

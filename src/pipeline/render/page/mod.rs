@@ -35,10 +35,15 @@ fn joined(modules: &[&str]) -> String {
     pattern!(r"(?m)^import [^;]*;\r?\n").replace_all(&modules.join("\n"), "").into_owned()
 }
 
-/// The page with more modules, which can use those of its own, and more style.
-pub fn extended(page: &str, modules: &[&str], style: &str) -> String {
+/// The page with more modules, which can use those of its own, and more style. They can read `note`
+/// from the element of that id.
+pub fn extended(page: &str, modules: &[&str], style: &str, note: &str) -> String {
     let (before, after) = page.rsplit_once("</script>").unwrap_or((page, ""));
-    format!("{before}\n{}</script>\n<style>\n{style}</style>{after}", joined(modules))
+    let (script, note) = (joined(modules), html_escape::encode_text(note));
+    format!(
+        "{before}\n{script}</script>\n<style>\n{style}</style><p id=\"note\" \
+         hidden>{note}</p>{after}"
+    )
 }
 
 pub fn write(index: &Index, has_static_repository: bool, out: &dyn Output) {

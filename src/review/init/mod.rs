@@ -1,17 +1,21 @@
 //! Writes a first configuration, and the files that go with it. It overwrites nothing.
 
-use super::proposal::propose;
-use super::survey::survey;
+mod exports;
+mod proposal;
+mod survey;
+
 use crate::model::config;
 use crate::model::config::{BaseUrl, Patterns};
 use crate::model::problem::{Place, Problem, Topic, counted, quoted};
 use crate::model::protocol::is_repository_identifier;
 use crate::pipeline::read::{FileType, SourceFile, Tooling, Walk, load_configuration};
 use crate::plumbing::template::fill;
+use proposal::propose;
 use serde_json::json;
 use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use survey::survey;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Host {
@@ -67,7 +71,7 @@ impl Initialised {
         } else {
             Vec::new()
         };
-        let exports = super::exports::take_exports(&mut files);
+        let exports = exports::take_exports(&mut files);
         let (groups, xml_files) = survey(&files, &mut self.problems);
         let (mut proposals, mut excluded) = (Vec::new(), Vec::new());
         for group in &groups {

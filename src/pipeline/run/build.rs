@@ -1,0 +1,137 @@
+//! A build into an output folder.
+
+use super::{Options, Setup, Sources, Summary};
+use crate::model::problem::{Failure, Problem, Result, Topic};
+use crate::model::protocol::Datestamp;
+use crate::model::site::paths;
+use crate::pipeline::ledger::History;
+use crate::pipeline::store::{Folder, Origin, Staging, location};
+use crate::plumbing::progress::Progress;
+use std::path::Path;
+
+pub struct Build {
+    pub sources: Sources,
+    histories: Result<Histories, Problem>,
+    /// Locked from before the sources are read, if it exists by then.
+    out: Folder,
+}
+
+struct Histories {
+    /// What `--previous` names, if it is given.
+    named: Option<History>,
+    /// The output folder's.
+    own: History,
+}
+
+impl Histories {
+    fn read(previous: Option<&str>, first_build: bool, out: &Folder) -> Result<Self, Problem> {
+        let mut histories = match previous {
+            // The folder's own ledger then only says which files to remove, so its loss can be
+            // borne.
+            Some(address) => Self {
+                named: Some(location::previous(address, first_build)?),
+                own: out.history().unwrap_or_default(),
+            },
+            None => Self { named: None, own: out.history()? },
+        };
+        histories.named.as_mut().unwrap_or(&mut histories.own).drop_superseded_pending();
+        Ok(histories)
+    }
+}
+
+impl Build {
+    pub fn prepare(options: &Options, progress: &dyn Progress) -> Result<Self> {
+        let setup = Setup::load(options)?;
+        let previous = setup.previous(options);
+        let mut out = Folder::new(&options.out);
+        if let Ok(site) = options.out.canonicalize() {
+            keep_apart(&options.source, &site)?;
+            if !options.dry_run {
+                out.lock()?;
+            }
+        }
+        let (sources, histories) = rayon::join(
+            || setup.read_sources(options, progress),
+            || Histories::read(previous.as_deref(), options.first_build, &out),
+        );
+        Ok(Self { sources, histories, out })
+    }
+
+    /// Unlocks the output folder at once, and frees the records without making the caller wait.
+    pub fn release(self) {
+        let bulk = (self.sources.scan, self.histories);
+        rayon::spawn(move || drop(bulk));
+    }
+
+    pub fn run(
+        &mut self,
+        options: &Options,
+        now: Datestamp,
+        progress: &dyn Progress,
+    ) -> Result<Summary> {
+        let mut problems = std::mem::take(&mut self.sources.scan.problems);
+        let summary = self
+            .write(options, now, progress, &mut problems)
+            .map_err(|failure| failure.after(&problems))?;
+        Ok(Summary { problems, ..summary })
+    }
+
+    fn write(
+        &mut self,
+        options: &Options,
+        now: Datestamp,
+        progress: &dyn Progress,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Summary> {
+        let Self { sources, out, histories } = self;
+        let Histories { named, own } = histories.as_ref().map_err(Problem::clone)?;
+        let stamped = sources.stamp(options, named.as_ref().unwrap_or(own), now, problems);
+        let stamped = stamped.map_err(|failure| {
+            if named.is_some() { failure } else { with_advice_for_trials(failure, out) }
+        })?;
+        if !options.dry_run && !out.is_locked() {
+            out.lock()?;
+            if out.history()?.base().is_some() {
+                return Err(out.busy().into());
+            }
+        }
+        let staging = Staging::new(out, own, options.dry_run);
+        let (mut ledger, mut summary) = stamped.render(&staging, progress, problems);
+        let written = staging.finish(&mut ledger, problems)?;
+        (summary.files, summary.files_written, summary.files_removed) =
+            (ledger.files.len() + 1, written.written, written.removed);
+        rayon::spawn(move || drop(ledger));
+        Ok(summary)
+    }
+}
+
+/// The output folder's own history may be no more than somebody's trials.
+fn with_advice_for_trials(Failure(mut problems): Failure, out: &Folder) -> Failure {
+    let refusals = [Topic::RepositoryIdentifier, Topic::MassDeletion];
+    for problem in problems.iter_mut().filter(|problem| refusals.contains(&problem.kind)) {
+        problem.fix = format!(
+            "If nothing was ever deployed, delete the folder {} and build again: trial builds \
+             need not count. Otherwise: {}",
+            out.address(),
+            problem.fix
+        );
+    }
+    Failure(problems)
+}
+
+/// Sources among a site's files would be published with them.
+pub(super) fn keep_apart(source: &Path, site: &Path) -> Result<(), Problem> {
+    let Ok(source) = source.canonicalize() else { return Ok(()) };
+    let cause = match [paths::DATA, paths::HOSTS]
+        .into_iter()
+        .find(|own| source.starts_with(site.join(own)))
+    {
+        Some(own) => format!(
+            "the source folder lies in {own}/ of the output folder, where the site keeps its own \
+             files"
+        ),
+        None if source == site => "the output folder is the source folder".into(),
+        None => return Ok(()),
+    };
+    Err(Problem::error(Topic::OutputFolder, cause, "Name a folder of its own with --out."))
+}

@@ -1,0 +1,82 @@
+//! Reads the sources again and again, and parses only the files that have changed.
+
+use super::{Options, Scanner, Setup, Sources, look_ups};
+use crate::model::problem::Problem;
+use crate::pipeline::map::Mapped;
+use crate::pipeline::read::SourceFile;
+use crate::pipeline::read::xml::DSPACE_FILE;
+use rayon::prelude::*;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+/// A file's size and time; none if it cannot be read.
+type State = Option<(u64, SystemTime)>;
+
+fn state(path: &Path) -> State {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
+
+#[derive(Default)]
+pub struct Rereader {
+    /// Of the configuration and the look-ups' tables, on which every file's items depend.
+    settings: Vec<State>,
+    /// What the walk had to say.
+    remarks: Vec<String>,
+    /// Ordered by name.
+    files: Vec<(Arc<str>, State)>,
+    mapped: foldhash::HashMap<Arc<str>, (State, Mapped)>,
+}
+
+impl Rereader {
+    /// None if nothing has changed since the last call.
+    pub fn read(&mut self, options: &Options) -> Result<Option<Sources>, Problem> {
+        // States are taken before contents are read, so that an edit between the two is not missed.
+        let configuration = state(&Setup::path(options));
+        let mut setup = Setup::load(options).inspect_err(|_| self.settings.clear())?;
+        let tables =
+            look_ups::all(&setup.config).map(|(_, table)| state(&options.source.join(&table.file)));
+        let settings: Vec<_> = [configuration].into_iter().chain(tables).collect();
+        let found = setup.files(options);
+        let remarks: Vec<_> = setup.problems.iter().map(|problem| format!("{problem:?}")).collect();
+        let files: Vec<_> =
+            found.par_iter().map(|file| (file.place.file.clone(), state(&file.path))).collect();
+        if (&settings, &remarks, &files) == (&self.settings, &self.remarks, &self.files) {
+            return Ok(None);
+        }
+        if settings != self.settings {
+            self.mapped.clear();
+        }
+        (self.settings, self.remarks, self.files) = (settings, remarks, files);
+        Ok(Some(setup.scan(options, found, |scanner, files| self.map(scanner, files))))
+    }
+
+    fn state_of(&self, name: &str) -> State {
+        self.files[self.files.binary_search_by(|(known, _)| (**known).cmp(name)).ok()?].1
+    }
+
+    fn map(&mut self, scanner: &Scanner, files: &[SourceFile]) -> Vec<Mapped> {
+        let map_anew = |file: &SourceFile| {
+            let now = self.state_of(&file.place.file);
+            // A DSpace item also depends on a file beside it.
+            let is_known = now.is_some()
+                && file.name() != DSPACE_FILE
+                && self.mapped.get(&file.place.file).is_some_and(|(then, _)| *then == now);
+            (!is_known).then(|| {
+                let mut mapped = Mapped::default();
+                scanner.map(file, &mut mapped);
+                mapped.items.shrink_to_fit();
+                (file.place.file.clone(), (now, mapped))
+            })
+        };
+        let new: Vec<_> = files.par_iter().filter_map(map_anew).collect();
+        self.mapped.extend(new);
+        let copy = |batch: &[SourceFile]| {
+            let mut copy = Mapped::default();
+            batch.iter().for_each(|file| copy.append(self.mapped[&file.place.file].1.clone()));
+            copy
+        };
+        files.par_chunks(256).map(copy).collect()
+    }
+}

@@ -1,0 +1,85 @@
+//! From records and their history to the files of a site, wherever those then go.
+
+use super::{Options, Sources, Summary, cautions};
+use crate::model::problem::{Problem, Result, stop_on_error};
+use crate::model::protocol::Datestamp;
+use crate::model::site::Output;
+use crate::pipeline::index::Index;
+use crate::pipeline::ledger::{Change, History, Ledger, Stamping, imported};
+use crate::pipeline::render::hosts;
+use crate::pipeline::{ledger, render};
+use crate::plumbing::progress::Progress;
+use std::fs;
+
+/// Records with their datestamps, ready to be rendered.
+pub struct Stamped<'a> {
+    sources: &'a Sources,
+    options: &'a Options,
+    history: &'a History,
+    ledger: Ledger,
+    changes: Vec<Change>,
+}
+
+impl Sources {
+    /// Fails if `problems` holds an error. `now` is the only clock that a build reads.
+    pub fn stamp<'a>(
+        &'a mut self,
+        options: &'a Options,
+        history: &'a History,
+        now: Datestamp,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Stamped<'a>> {
+        let Self { config, scan, imports } = self;
+        let time = ledger::publication_time(
+            options.published_at,
+            now.plus(config.deploy_window),
+            history,
+        )?;
+        problems.extend(ledger::future_datestamps(&scan.records, time));
+        if history.base().is_none() {
+            for file in imports.iter() {
+                let notes = fs::read_to_string(&file.path)
+                    .map_err(|error| Problem::io("read", &file.path, &error))?;
+                imported::mark_changes(imported::parse(&notes), &file.place, &mut scan.records);
+            }
+        }
+        stop_on_error(problems)?;
+        let stamping =
+            Stamping { config, history, time, allow_mass_deletion: options.allow_mass_deletion };
+        let (ledger, changes) = stamping.run(&scan.records, problems);
+        stop_on_error(problems)?;
+        Ok(Stamped { sources: self, options, history, ledger, changes })
+    }
+}
+
+impl Stamped<'_> {
+    /// The ledger that it gives still lacks the list of files.
+    pub fn render(
+        self,
+        out: &dyn Output,
+        progress: &dyn Progress,
+        problems: &mut Vec<Problem>,
+    ) -> (Ledger, Summary) {
+        let Self { sources: Sources { config, scan, .. }, options, history, mut ledger, changes } =
+            self;
+        let index = Index::new(config, &ledger, &scan.records, &scan.set_labels, history);
+        problems.extend(cautions::about(&index));
+        if options.plain {
+            let map = render::plain::write(&index, out, progress, problems);
+            hosts::plain(config, &map, out, problems);
+        } else {
+            rayon::join(
+                || render::fragments(&index, out, progress),
+                || hosts::with_directives(config, out),
+            );
+        }
+        let has_static_repository = options.static_repository || config.static_repository;
+        render::page::write(&index, has_static_repository, out);
+        if has_static_repository {
+            render::static_repository(&index, out, problems);
+        }
+        let summary = Summary::new(&index, scan, &ledger, history, changes);
+        (ledger.formats, ledger.set_names, ledger.lists) = index.memory();
+        (ledger, summary)
+    }
+}

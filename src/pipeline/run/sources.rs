@@ -1,0 +1,103 @@
+//! From a folder to its records: the configuration, the walk and the scan.
+
+use super::{Options, Scan, Scanner, look_ups};
+use crate::model::config;
+use crate::model::config::Config;
+use crate::model::problem::{Place, Problem};
+use crate::pipeline::map::Mapped;
+use crate::pipeline::read::{IMPORT_NOTES, SourceFile, Walk, load_configuration};
+use crate::pipeline::store::location;
+use crate::plumbing::progress::Progress;
+use rayon::prelude::*;
+use std::path::{Path, PathBuf};
+
+/// The configuration, before any source is read.
+pub struct Setup {
+    pub config: Config,
+    path: PathBuf,
+    pub problems: Vec<Problem>,
+}
+
+/// The sources as they were read, mistakes and all.
+pub struct Sources {
+    pub config: Config,
+    pub scan: Scan,
+    pub(super) imports: Vec<SourceFile>,
+}
+
+impl Setup {
+    pub(super) fn path(options: &Options) -> PathBuf {
+        let path = options.config.clone().unwrap_or(options.source.join(config::FILE_NAME));
+        path.strip_prefix(".").unwrap_or(&path).to_owned()
+    }
+
+    pub fn load(options: &Options) -> Result<Self, Problem> {
+        let (path, mut problems) = (Self::path(options), Vec::new());
+        let mut config = load_configuration(&path, &mut problems)?;
+        config.base_url = options.base_url.clone().unwrap_or(config.base_url);
+        Ok(Self { config, path, problems })
+    }
+
+    /// What the command line says, or else the configuration, whose paths are relative to itself.
+    pub(super) fn address(&self, given: Option<&str>, configured: Option<&str>) -> Option<String> {
+        let beside = |address: &str| match location::is_remote(address) {
+            true => address.to_owned(),
+            false => self.path.with_file_name(address).display().to_string(),
+        };
+        given.map(str::to_owned).or(configured.map(beside))
+    }
+
+    pub(super) fn previous(&self, options: &Options) -> Option<String> {
+        self.address(options.previous.as_deref(), self.config.previous.as_deref())
+    }
+
+    fn place(&self) -> Place {
+        Place::file(&self.path.display().to_string())
+    }
+
+    pub(super) fn files(&mut self, options: &Options) -> Vec<SourceFile> {
+        let previous = self.previous(options);
+        let not_sources: Vec<_> = [&*self.path, &options.out]
+            .into_iter()
+            .chain(previous.as_ref().map(Path::new))
+            .collect();
+        let walk = Walk {
+            root: &options.source,
+            exclude: &self.config.exclude,
+            not_sources: &not_sources,
+        };
+        walk.files(&self.place(), &mut self.problems)
+    }
+
+    /// `map` gives what the files come to, in batches.
+    pub(super) fn scan(
+        self,
+        options: &Options,
+        mut files: Vec<SourceFile>,
+        map: impl FnOnce(&Scanner, &[SourceFile]) -> Vec<Mapped>,
+    ) -> Sources {
+        let place = self.place();
+        let Self { config, mut problems, .. } = self;
+        let imports = files.extract_if(.., |file| file.name() == IMPORT_NOTES).collect();
+        let tables = look_ups::read_tables(&config, &options.source, &place, &mut problems);
+        let scanner = Scanner::new(&config).with(tables, options.keep);
+        let mut scan = scanner.finish(map(&scanner, &files), &files, &place);
+        scan.problems.splice(..0, problems);
+        rayon::spawn(move || drop(files));
+        Sources { config, scan, imports }
+    }
+
+    pub fn read_sources(mut self, options: &Options, progress: &dyn Progress) -> Sources {
+        let files = self.files(options);
+        self.scan(options, files, |scanner, files| {
+            progress.start("Reading", files.len());
+            let map_batch = |batch: &[SourceFile]| {
+                let mut mapped = Mapped::default();
+                batch.iter().for_each(|file| scanner.map(file, &mut mapped));
+                progress.advance(batch.len());
+                mapped
+            };
+            files.par_chunks(files.len().div_ceil(256).max(1)).map(map_batch).collect()
+        })
+    }
+}

@@ -1,0 +1,176 @@
+//! One item beside its source: which field became what, what was cleaned, and what stays private.
+
+use super::Review;
+use crate::model::item::{Item, Statement};
+use crate::model::node::same_key;
+use crate::model::problem::Problem;
+use crate::model::protocol::{Identifier, MetadataPrefix, SetSpec};
+use crate::pipeline::map::{Decides, RowTrace, TypedValue};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// `show --json` prints it, so its fields are an interface.
+#[derive(Serialize)]
+pub struct Account<'a> {
+    pub identifier: Option<&'a Identifier>,
+    pub published: bool,
+    pub sets: &'a [SetSpec],
+    pub rows: Vec<RowAccount<'a>>,
+    /// What comes from no field: fixed texts, and what normalising adds.
+    pub added: Vec<Published<'a>>,
+    /// The XML in each format.
+    pub records: BTreeMap<&'a MetadataPrefix, &'a str>,
+    #[serde(rename = "problems")]
+    pub remarks: Vec<&'a Problem>,
+}
+
+#[derive(Serialize)]
+pub struct RowAccount<'a> {
+    pub place: String,
+    /// The format in which its XML is served whole. Its fields are then derived from that.
+    pub served_as: Option<&'a MetadataPrefix>,
+    pub fields: Vec<FieldAccount<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct FieldAccount<'a> {
+    pub name: &'a str,
+    pub values: Vec<&'a str>,
+    pub held_back: Vec<&'a str>,
+    pub became: Vec<Published<'a>>,
+    pub public: bool,
+    /// What else there is to say of it.
+    pub remark: &'static str,
+}
+
+#[derive(Serialize)]
+pub struct Published<'a> {
+    pub term: &'static str,
+    pub text: &'a str,
+    pub lang: Option<&'a str>,
+    pub cleaned_from: Option<&'a str>,
+}
+
+impl<'a> Published<'a> {
+    fn new(statement: &'a Statement) -> Self {
+        Self {
+            term: statement.term.name(),
+            text: &statement.text,
+            lang: statement.lang.as_deref(),
+            cleaned_from: statement
+                .origin()
+                .map(|origin| &*origin.text)
+                .filter(|typed| **typed != *statement.text),
+        }
+    }
+}
+
+impl Review {
+    /// The item's statements that some format has a place for.
+    pub fn served<'a>(&'a self, item: Option<&'a Item>) -> impl Iterator<Item = &'a Statement> {
+        let statements = item.into_iter().flat_map(|item| &item.statements);
+        statements.filter(|one| self.sources.config.serves(one.term))
+    }
+
+    fn served_original<'a>(&self, row: &'a RowTrace) -> Option<&'a MetadataPrefix> {
+        let (prefix, item) = (row.original.as_ref()?, self.item_of(row)?);
+        let is_served = self
+            .records_of(&item.identifier)
+            .iter()
+            .any(|one| one.prefix == *prefix && one.place == row.place);
+        is_served.then_some(prefix)
+    }
+
+    fn field_account<'a>(
+        &'a self,
+        row: &'a RowTrace,
+        values: &[&'a TypedValue],
+    ) -> FieldAccount<'a> {
+        let (item, TypedValue { field, decides, .. }) = (self.item_of(row), values[0]);
+        let comes_from_field = |statement: &&Statement| {
+            statement.origin().is_some_and(|origin| {
+                origin.row.1 == row.number
+                    && origin.row.0 == row.place.file
+                    && origin.fields.iter().any(|name| same_key(name, field))
+            })
+        };
+        let became: Vec<_> =
+            self.served(item).filter(comes_from_field).map(Published::new).collect();
+        let texts = |is_held: bool| {
+            values
+                .iter()
+                .filter(|one| one.is_held == is_held)
+                .map(|one| &*one.text)
+                .collect::<Vec<_>>()
+        };
+        let (values, held_back) = (texts(false), texts(true));
+        let (public, remark) = match decides {
+            _ if item.is_none() => (false, "not published"),
+            _ if values.is_empty() => (false, ""),
+            Some(Decides::Header) => (true, "in the header"),
+            _ if !became.is_empty() => (true, ""),
+            _ if self.served_original(row).is_some() => (true, "only in the original"),
+            Some(Decides::Selection) => (false, "selects the row; not published"),
+            None => (false, "not published"),
+        };
+        FieldAccount { name: field, values, held_back, became, public, remark }
+    }
+
+    pub fn row_account<'a>(&'a self, row: &'a RowTrace) -> RowAccount<'a> {
+        let (mut fields, mut positions) = (Vec::<Vec<_>>::new(), std::collections::HashMap::new());
+        for value in &row.values {
+            let position = *positions.entry(&value.field).or_insert_with(|| {
+                fields.push(Vec::new());
+                fields.len() - 1
+            });
+            fields[position].push(value);
+        }
+        RowAccount {
+            place: row.place.to_string(),
+            served_as: self.served_original(row),
+            fields: fields.iter().map(|values| self.field_account(row, values)).collect(),
+        }
+    }
+
+    /// Of the item that the row describes, with all of its rows. `problems` are searched for
+    /// theirs.
+    pub fn account<'a>(
+        &'a self,
+        row: &'a RowTrace,
+        problems: impl Iterator<Item = &'a Problem>,
+    ) -> Account<'a> {
+        let item = self.item_of(row);
+        let rows: Vec<_> = item.map_or(vec![row], |item| self.rows_of(&item.identifier).collect());
+        let has_source = |statement: &Statement| {
+            statement.origin().is_some_and(|origin| {
+                let typed = self.row(&origin.row).map_or(&[][..], |row| &row.values);
+                origin.fields.iter().any(|name| typed.iter().any(|one| same_key(name, &one.field)))
+            })
+        };
+        let records = item.map_or(&[][..], |item| self.records_of(&item.identifier));
+        let concerns_them = |problem: &&Problem| {
+            let is_near = problem
+                .place
+                .iter()
+                .chain(&problem.also_at)
+                .any(|place| rows.iter().any(|row| row.place.file == place.file));
+            is_near
+                && self
+                    .occurrences(problem)
+                    .filter_map(|(_, found)| found)
+                    .any(|found| rows.iter().any(|row| std::ptr::eq(*row, found)))
+        };
+        Account {
+            identifier: row.identifier.as_ref(),
+            published: item.is_some(),
+            sets: item.map_or(&[], |item| &item.sets),
+            added: self.served(item).filter(|one| !has_source(one)).map(Published::new).collect(),
+            records: records
+                .iter()
+                .filter_map(|one| Some((&one.prefix, &*one.metadata.as_ref()?.xml)))
+                .collect(),
+            remarks: problems.filter(concerns_them).collect(),
+            rows: rows.iter().map(|row| self.row_account(row)).collect(),
+        }
+    }
+}

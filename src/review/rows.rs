@@ -1,0 +1,103 @@
+//! The sources' rows beside their items and records, and the ways from one to another.
+
+use crate::model::item::{Item, RowName};
+use crate::model::problem::{Place, Problem};
+use crate::model::protocol::Identifier;
+use crate::model::record::Record;
+use crate::pipeline::map::{Keep, RowTrace};
+use crate::pipeline::run::{Options, Setup, Sources};
+use crate::plumbing::progress::Progress;
+use std::collections::HashMap;
+use std::ops::Range;
+
+/// It holds private values, so nothing that it gives may reach a site.
+pub struct Review {
+    pub sources: Sources,
+    /// Positions among the traces.
+    by_identifier: HashMap<Identifier, Vec<usize>>,
+}
+
+/// Of an ordered list, those for which `key` gives `wanted`.
+fn run_of<T, K: Ord + ?Sized>(all: &[T], wanted: &K, key: impl Fn(&T) -> &K) -> Range<usize> {
+    all.partition_point(|one| key(one) < wanted)..all.partition_point(|one| key(one) <= wanted)
+}
+
+impl Review {
+    pub fn read(options: &Options, progress: &dyn Progress) -> Result<Self, Problem> {
+        let options = Options { keep: Keep::Traces, ..options.clone() };
+        Ok(Self::new(Setup::load(&options)?.read_sources(&options, progress)))
+    }
+
+    pub fn new(sources: Sources) -> Self {
+        let mut by_identifier = HashMap::<_, Vec<_>>::new();
+        for (position, trace) in sources.scan.traces.iter().enumerate() {
+            if let Some(identifier) = &trace.identifier {
+                by_identifier.entry(identifier.clone()).or_default().push(position);
+            }
+        }
+        Self { sources, by_identifier }
+    }
+
+    pub fn rows(&self) -> &[RowTrace] {
+        &self.sources.scan.traces
+    }
+
+    pub fn rows_in(&self, file: &str) -> &[RowTrace] {
+        &self.rows()[run_of(self.rows(), file, |row| &*row.place.file)]
+    }
+
+    pub fn row(&self, (file, number): &RowName) -> Option<&RowTrace> {
+        self.rows_in(file).get((*number as usize).checked_sub(1)?)
+    }
+
+    pub fn rows_of(&self, identifier: &Identifier) -> impl Iterator<Item = &RowTrace> {
+        self.by_identifier
+            .get(identifier)
+            .into_iter()
+            .flatten()
+            .map(|&position| &self.rows()[position])
+    }
+
+    /// None where several rows stand on the line, since a wrong one would mislead.
+    pub fn row_at(&self, place: &Place) -> Option<&RowTrace> {
+        match self.rows_in(&place.file) {
+            [only] => Some(only),
+            rows => match &rows[..rows.partition_point(|row| row.place.line <= place.line)] {
+                [.., before, last] if before.place.line == last.place.line => None,
+                begun => begun.last(),
+            },
+        }
+    }
+
+    /// The live item that a row contributes to.
+    pub fn item_of(&self, row: &RowTrace) -> Option<&Item> {
+        let (items, identifier) = (&self.sources.scan.items, row.identifier.as_ref()?);
+        items[run_of(items, identifier, |item| &item.identifier)]
+            .first()
+            .filter(|_| row.is_admitted)
+    }
+
+    pub fn records_of(&self, identifier: &Identifier) -> &[Record] {
+        let records = &self.sources.scan.records;
+        &records[run_of(records, identifier, |record| &record.identifier)]
+    }
+
+    pub fn title_of(&self, row: &RowTrace) -> Option<&str> {
+        Some(&self.item_of(row)?.statements.iter().find(|one| one.is("title"))?.text)
+    }
+
+    /// Each place that the problem stands for, with the row there. One with no place comes once.
+    pub fn occurrences<'a>(
+        &'a self,
+        problem: &'a Problem,
+    ) -> impl Iterator<Item = (Option<&'a Place>, Option<&'a RowTrace>)> {
+        let places = [problem.place.as_ref()].into_iter().chain(problem.also_at.iter().map(Some));
+        places.map(|place| {
+            // An aggregator's check begins with its record's identifier.
+            let named = || {
+                self.rows_of(&Identifier::parse(problem.cause.split_once(" has ")?.0).ok()?).next()
+            };
+            (place, place.and_then(|place| self.row_at(place)).or_else(named))
+        })
+    }
+}
