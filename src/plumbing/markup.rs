@@ -58,7 +58,12 @@ pub fn to_text(text: &str) -> Cow<'_, str> {
     if has_markdown(text) {
         from_html(&markdown_as_html(text)).into()
     } else if has_html(text) {
-        from_html(&if text.contains("</p>") { text.into() } else { text.replace('\n', "<br>") })
+        // Some servers escape their HTML twice. A lone tag may well be what the text is about.
+        let is_escaped = !text.contains('<')
+            && text.trim_start().starts_with("&lt;p&gt;")
+            && text.contains("&lt;/p&gt;");
+        let html = if is_escaped { html_escape::decode_html_entities(text) } else { text.into() };
+        from_html(&if html.contains("</p>") { html } else { html.replace('\n', "<br>").into() })
             .into()
     } else {
         text.into()
@@ -153,5 +158,10 @@ mod tests {
             assert_eq!(sole_link(text), Some(("Doe, J.".into(), "https://x.org/1".into())));
         }
         assert_eq!(sole_link("[A](https://x.org/1) and [B](https://x.org/2)"), None);
+    }
+
+    #[test]
+    fn paragraphs_that_were_escaped_twice_lose_their_tags() {
+        assert_eq!(to_text("&lt;p&gt;A &amp;amp; B&lt;/p&gt;"), "A & B");
     }
 }
