@@ -87,15 +87,17 @@ impl Review {
         values: &[&'a TypedValue],
     ) -> FieldAccount<'a> {
         let (item, TypedValue { field, decides, .. }) = (self.item_of(row), values[0]);
-        let comes_from_field = |statement: &&Statement| {
-            statement.origin().is_some_and(|origin| {
-                origin.row.1 == row.number
-                    && origin.row.0 == row.place.file
-                    && origin.fields.iter().any(|name| same_key(name, field))
-            })
+        let of_field = |statement: &&Statement| {
+            statement
+                .origin()
+                .is_some_and(|origin| origin.fields.iter().any(|name| same_key(name, field)))
         };
-        let became: Vec<_> =
-            self.served(item).filter(comes_from_field).map(Published::new).collect();
+        let of_row = |statement: &&Statement| {
+            statement.origin().is_some_and(|origin| origin.row == row.name())
+        };
+        let (own, of_other_rows): (Vec<_>, Vec<_>) =
+            self.served(item).filter(of_field).partition(of_row);
+        let became: Vec<_> = own.into_iter().map(Published::new).collect();
         let texts = |is_held: bool| {
             values
                 .iter()
@@ -104,12 +106,16 @@ impl Review {
                 .collect::<Vec<_>>()
         };
         let (values, held_back) = (texts(false), texts(true));
+        let stands_here = |one: &&Statement| {
+            one.origin().is_some_and(|origin| values.iter().any(|text| text.contains(&origin.text)))
+        };
         let (public, remark) = match decides {
             _ if item.is_none() => (false, "not published"),
             _ if values.is_empty() => (false, ""),
             Some(Decides::Header) => (true, "in the header"),
             _ if !became.is_empty() => (true, ""),
             _ if self.served_original(row).is_some() => (true, "only in the original"),
+            _ if of_other_rows.iter().any(stands_here) => (true, "as in another row"),
             Some(Decides::Selection) => (false, "selects the row; not published"),
             None => (false, "not published"),
         };

@@ -1,51 +1,206 @@
 """The page for people, in headless Chromium."""
 
-import json
-import shutil
-import subprocess
+import base64
 
 import pytest
-from archives import configure, write
-from hosting import publish
-from servers import NODE
+from archives import AWKWARD, configure, local, write
+from harvester import send
+from hosting import HOSTS, publish
+from servers import free_port
+from test_installed_rules import released_rules
+from tool import run
 
-MARKUP = '<img src=x onerror="throw 1"><b>bold</b></script>'
+MARKUP = '<img src=x onerror="throw 1"><b>bold</b></script><!--#echo var="oai_name" -->'
+ARABIC = "UNESCO تقرير عن المخطوطات العربية"
+BROWSER = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
+JAVA = {"Accept": "text/html, image/gif, image/jpeg, *; q=.2, */*; q=.2"}
+DOT = base64.b64decode("R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7")
+LETTERS = [f"Letter {number}" for number in range(1, 61)]
 
 
-@pytest.mark.parametrize("host", ["nginx", "caddy"])
-def test_a_reader_pages_through_a_set_and_sees_markup_only_as_text(servers, tmp_path, host):
-    records = [
+def archive(folder, picture="javascript:throw(1)", **settings):
+    letters = [{"id": f"l-{title[7:]}", "title": title, "sets": ["letters"]} for title in LETTERS]
+    others = [
+        {"id": "gone", "deleted": True, "sets": ["letters"]},
         {
-            "id": number,
-            "title": f"{number} {MARKUP}",
-            "identifier": "x" * 200,
+            "id": "markup",
+            "title": MARKUP,
+            "identifier": ["javascript:throw(1)", "x" * 200],
             "sets": ["s"],
-            "datestamp": f"202{number}-01-01",
-        }
-        for number in range(3)
+        },
+        {"id": "ar", "title": ARABIC},
+        {"id": "zh", "title": "茶叶贸易账簿", "description": "Bücher über Tee"},
+        {
+            "id": "MS 1/2+3",
+            "title": "Harbour",
+            "rights": "http://rightsstatements.org/vocab/NKC/1.0/",
+            "description": "See https://example.org/a_b.",
+            "edm:preview": picture,
+            "edm:isShownAt": "https://example.org/harbour",
+            "date": "1900",
+            "about": {"rights": "https://example.org/terms"},
+        },
     ]
-    write(
-        configure(
-            tmp_path, name=MARKUP, description=MARKUP, page_size=2, sets={"s": {"name": MARKUP}}
-        ),
-        [*records, {"id": "other", "title": "t"}],
+    sets = {"s": {"name": MARKUP}, "letters": "Letters"}
+    configure(folder, description=MARKUP, page_size=7, generate=["mods"], sets=sets, **settings)
+    write(folder, letters + others)
+    return folder
+
+
+def assert_a_reader_finds_the_way(browser, page, formats=("mods", "oai_dc")):
+    browser.open(page)
+    assert "64 records" in browser.text()
+    browser.click("All records")
+    assert browser.texts(".count") == ["64 records, page 1 of 3"]
+    for words, found in {
+        "BUCHER tee": ["茶叶贸易账簿"],
+        "贸易": ["茶叶贸易账簿"],
+        "簿": ["茶叶贸易账簿"],
+        "易贸": [],
+        "harb": ["Harbour"],
+        "letter 17": ["Letter 17"],
+        local("MS 1/2+3"): ["Harbour"],
+        "المخطوطات": [ARABIC],
+        "gone": [],
+        "?": [],
+    }.items():
+        assert browser.search(words) == found, words
+    browser.search("MS 1/2+3")
+    browser.click("Harbour")
+    browser.do("await page.reload()")
+    browser.settle()
+    assert browser.do("return page.title()") == "Harbour – Images & Documents"
+    assert sorted(browser.texts(".tabs a")) == ["Description", *formats]
+    assert browser.attributes("dd a[href^=http]", "href") == [
+        "https://example.org/a_b",
+        "https://example.org/harbour",
+        "http://rightsstatements.org/vocab/NKC/1.0/",
+        "https://example.org/terms",
+    ]
+    browser.click("mods")
+    assert "<title>Harbour</title>" in browser.texts("pre")[0].replace("mods:", "")
+    browser.do("await page.goBack(); await page.goBack()")
+    browser.wait_for("1 record")
+    assert browser.cards() == ["Harbour"]
+    assert all(url.startswith(page.rpartition("/")[0]) for url in browser.requests())
+
+
+@pytest.mark.parametrize("host", ["nginx", "apache", "worker-r2", "lambda", "caddy", "cloudfront"])
+def test_on_each_host(servers, browser, tmp_path, host):
+    site = publish(servers, host, archive(tmp_path))
+    assert_a_reader_finds_the_way(browser, f"{site.url}/index.html")
+    browser.open(site.url)
+    browser.click("Letters")
+    browser.click("Last")
+    assert (browser.texts(".count"), browser.cards()) == (["60 records, page 3 of 3"], LETTERS[50:])
+    assert not [url for url in browser.requests() if "verb=" in url]
+
+
+@pytest.mark.parametrize("host", ["nginx", "apache", "worker-r2"])
+def test_under_the_rules_of_the_first_release(servers, browser, tmp_path, host):
+    site = publish(servers, host, archive(tmp_path), installed=released_rules("test.example.org"))
+    assert_a_reader_finds_the_way(browser, f"{site.url}/index.html")
+    browser.open(f"{site.url}/index.html?set=letters&page=3")
+    assert (browser.texts(".count"), len(browser.cards())) == (["60 records, page 3 of 3"], 10)
+
+
+@pytest.mark.parametrize("has_catalogue", [True, False])
+def test_beside_a_static_repository(servers, browser, tmp_path, has_catalogue):
+    root, port = servers.folder(), free_port()
+    run("build", archive(tmp_path, static_repository=True), "--out", root / "any")
+    servers.nginx(port, root, "" if has_catalogue else "location /any/oai-data { return 404; }")
+    assert_a_reader_finds_the_way(browser, f"http://127.0.0.1:{port}/any/index.html")
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_only_a_browser_that_asks_nothing_is_led_to_the_page(servers, tmp_path, host):
+    url = publish(servers, host, archive(tmp_path), path="/a%20b/oai").url
+    led = send(url, headers=BROWSER)
+    assert led.status == 302 and f"{url}/index.html".endswith(led.getheader("Location"))
+    for asked, headers in [(url, {}), (url, JAVA), (f"{url}?verb=x", BROWSER)]:
+        assert b'code="badVerb"' in send(asked, headers=headers).body
+
+
+def test_text_stays_text_and_every_view_is_usable(servers, browser, tmp_path):
+    picture = servers.mock(lambda *_: (200, {"Content-Type": "image/gif"}, DOT)) + "/thumb"
+    site = publish(servers, "nginx", archive(tmp_path, picture, name=MARKUP))
+    page = f"{site.url}/index.html"
+    for query in [
+        "",
+        "set=s",
+        "q=bold",
+        f"record={local('markup')}",
+        f"record={local('markup')}&format=mods",
+    ]:
+        browser.open(f"{page}?{query}")
+        assert MARKUP in browser.texts("main")[0]
+        assert browser.texts("img, b, [href^=javascript]") == []
+        browser.assert_usable()
+    browser.open(f"{page}?set=&page=2")
+    browser.assert_usable()
+    browser.search("UNESCO")
+    assert browser.attributes(".cards li", "dir") == ["rtl"]
+    for name, said in [("gone", "was deleted on"), ("never", "No record here")]:
+        browser.open(f"{page}?record={local(name)}")
+        assert said in browser.text()
+    browser.search("harbour")
+    assert all(url.startswith(site.url) for url in browser.requests())
+    browser.click("Harbour")
+    browser.do("await page.waitForFunction(() => document.querySelector('img').naturalWidth)")
+    assert [url for url in browser.requests() if not url.startswith(site.url)] == [picture]
+    browser.open(page)
+    browser.click("Copy", "button")
+    assert browser.do("return page.evaluate(() => navigator.clipboard.readText())") == site.url
+
+
+def test_record_page_leads_to_the_record(servers, browser, tmp_path):
+    sources = [{"files": "*.jsonl", "fields": {"identifier": "{record_page}"}}]
+    write(configure(tmp_path, sources=sources), [{"id": name, "title": name} for name in AWKWARD])
+    for record in publish(servers, "nginx", tmp_path).harvester.records():
+        browser.open(dict(record.values)["identifier"])
+        assert browser.texts("#view h2") == [dict(record.values)["title"]]
+
+
+def test_a_slow_cut_or_lost_answer_leaves_nothing_false_on_show(servers, browser, tmp_path):
+    page = publish(servers, "nginx", archive(tmp_path)).url + "/index.html"
+    browser.open(page)
+    browser.do("await page.route('**/words-*', (route) => (seen.held = route))")
+    browser.click("Letters", settles=False)
+    browser.click("All records")
+    browser.do(
+        "await seen.held.continue(); await (await seen.held.request().response()).finished()"
     )
-    site = publish(servers, host, tmp_path)
-    seen = json.loads(
-        subprocess.check_output(
-            ["node", NODE / "page.mjs", shutil.which("chromium"), f"{site.url}/index.html", MARKUP]
-        )
+    browser.do("delete seen.held; await page.unrouteAll(); await page.evaluate('0')")
+    assert browser.texts("#view h2, .count") == ["All records", "64 records, page 1 of 3"]
+
+    cut = (
+        "async (route) => route.fulfill({body: (await (await route.fetch()).text()).slice(0, 700)})"
     )
-    first = [f"0 {MARKUP}", f"1 {MARKUP}"]
-    assert seen["pages"] == [first, [f"2 {MARKUP}"], first]
-    assert (seen["copied"], seen["errors"], seen["injected"], seen["widthOnPhone"]) == (
-        site.url,
-        [],
-        0,
-        360,
-    )
-    assert all(url.startswith(site.url) for url in seen["requests"])
-    assert all(
-        part in seen["text"]
-        for part in ["4 records", "2021", "oai_dc", "ListIdentifiers", "x" * 200]
-    )
+    for spoil, said in [("(route) => route.abort()", "could not be reached"), (cut, "cut short")]:
+        browser.open(f"{page}?set=letters")
+        browser.do(f"await page.route(/verb=/, {spoil})")
+        browser.click("Letter 2")
+        assert said in browser.texts("#failure")[0] and browser.cards() == LETTERS[:25]
+        browser.do("await page.unrouteAll()")
+        browser.click("Try again", "button")
+        assert browser.texts("#view h2, #failure p") == ["Letter 2"]
+
+
+def test_a_large_archive_loads_little_and_its_controls_are_near(servers, browser, tmp_path):
+    records = [
+        {"id": n, "title": f"common word{n % 7} unique{n}x", "sets": [f"s{n % 600}"]}
+        for n in range(3000)
+    ]
+    write(configure(tmp_path), records)
+    browser.open(publish(servers, "nginx", tmp_path).url + "/index.html")
+    assert browser.do("return page.evaluate('document.body.scrollHeight')") < 2000
+    browser.do("await page.getByLabel('Filter the sets').fill('s599')")
+    assert browser.texts("tr:visible [data-set]") == ["All records", "s599"]
+    browser.requests()
+    assert browser.search("unique2345x common") == ["common word0 unique2345x"]
+    assert len(browser.requests()) <= 4
+    assert browser.search("word3") == [record["title"] for record in records[3::7][:25]]
+    browser.do("await page.keyboard.press('Tab'); await page.keyboard.press('Enter')")
+    browser.wait_for("429 records, page 2 of 18")
+    browser.do("await page.keyboard.press('Enter')")
+    browser.wait_for("page 3 of 18")

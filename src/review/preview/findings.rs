@@ -1,7 +1,7 @@
 //! What the preview's page asks about the sources, as JSON.
 
 use super::site::Site;
-use crate::model::problem::{Place, Problem};
+use crate::model::problem::{Place, Problem, Severity};
 use crate::model::protocol::Identifier;
 use crate::pipeline::map::RowTrace;
 use crate::pipeline::run::Options;
@@ -9,6 +9,7 @@ use crate::plumbing::progress::Silent;
 use crate::review::Review;
 use crate::review::aggregators::{Aggregator, common_faults, judge};
 use clap::ValueEnum;
+use serde::Serialize;
 use serde_json::{Value, json};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
@@ -19,6 +20,13 @@ struct Section {
     title: &'static str,
     verdict: Vec<String>,
     problems: Vec<Problem>,
+}
+
+#[derive(Serialize)]
+struct Group {
+    severity: Severity,
+    kind: &'static str,
+    count: usize,
 }
 
 pub struct Findings {
@@ -71,8 +79,9 @@ impl Findings {
                 *groups.entry((Reverse(problem.severity), problem.kind.heading())).or_default() +=
                     1 + problem.also_at.len();
             }
-            let group = |((Reverse(severity), kind), count)| json!({ "severity": severity, "kind": kind, "count": count });
-            json!({ "title": title, "verdict": verdict, "groups": groups.into_iter().map(group).collect::<Vec<_>>() })
+            let group = |((Reverse(severity), kind), count)| Group { severity, kind, count };
+            let groups: Vec<_> = groups.into_iter().map(group).collect();
+            json!({ "title": title, "verdict": verdict, "groups": groups })
         };
         self.sections().map(section).collect()
     }
@@ -84,11 +93,12 @@ impl Findings {
         place: Option<&Place>,
         row: Option<&RowTrace>,
     ) -> Value {
+        let identifier = row.and_then(|row| row.identifier.as_ref()).map(Identifier::as_str);
         json!({
             "cause": problem.map(|problem| &problem.cause),
             "fix": problem.map(|problem| &problem.fix),
             "place": place.map(Place::to_string),
-            "title": row.and_then(|row| self.review.title_of(row).or(row.identifier.as_ref().map(Identifier::as_str))),
+            "title": row.and_then(|row| self.review.title_of(row)).or(identifier),
             "record": row.and_then(|row| self.review.item_of(row)).map(|item| &item.identifier),
             "row": row.map(RowTrace::name),
         })

@@ -31,10 +31,14 @@ fn as_json(value: &Value) -> Outgoing {
 }
 
 fn status(state: &State) -> Value {
-    let error = |Problem { place, cause, fix, .. }: &Problem| json!({ "place": place.as_ref().map(ToString::to_string), "cause": cause, "fix": fix });
+    let error = |Problem { place, cause, fix, .. }: &Problem| {
+        let place = place.as_ref().map(ToString::to_string);
+        json!({ "place": place, "cause": cause, "fix": fix })
+    };
+    let base_path = state.site.as_ref().map(|site| site.endpoint.base_url.path());
     json!({
         "version": state.version,
-        "page": state.site.as_ref().map(|site| format!("{}/{}", site.endpoint.base_url.path(), paths::PAGE)),
+        "page": base_path.map(|path| format!("{path}/{}", paths::PAGE)),
         "count": state.errors.len(),
         "errors": state.errors.iter().take(MOST_ERRORS).map(error).collect::<Vec<_>>(),
     })

@@ -23,12 +23,16 @@ listen(({ method, uri, query, headers }) => {
   const result = handler({
     version: "1.0",
     context: { eventType: "viewer-request" },
-    request: { method, uri, querystring },
+    request: { method, uri, querystring, headers: { accept: { value: headers.accept ?? "" } } },
   });
-  if (result.statusCode) return { status: result.statusCode };
+  if (result.statusCode) {
+    const given = Object.entries(result.headers).map(([name, { value }]) => [name, value]);
+    return { status: result.statusCode, headers: Object.fromEntries(given) };
+  }
   const file = root + decodeURIComponent(result.uri);
   if (!existsSync(file)) return { status: 404 };
-  const sent = { "content-type": "text/xml; charset=utf-8", "cache-control": "no-cache" };
+  const type = file.endsWith(".html") ? "text/html" : "text/xml";
+  const sent = { "content-type": `${type}; charset=utf-8`, "cache-control": "no-cache" };
   if (!headers["accept-encoding"]?.includes("gzip"))
     return { status: 200, headers: sent, body: readFileSync(file) };
   return {

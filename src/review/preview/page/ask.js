@@ -32,7 +32,8 @@ export function badge(text, kind) {
 
 /**
  * On a phone each row becomes a block, in which the cells carry their columns' names.
- * @param {string[]} columns @param {import("../../../pipeline/render/page/script/dom.js").Child[][][]} rows
+ * @param {string[]} columns
+ * @param {import("../../../pipeline/render/page/script/dom.js").Child[][][]} rows
  */
 export function table(columns, rows) {
   const head = make("tr", {}, ...columns.map((name) => make("th", { scope: "col" }, name)));

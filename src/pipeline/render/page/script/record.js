@@ -40,11 +40,12 @@ function pictureView(address, title) {
   return picture;
 }
 
-/** @param {Element[]} values */
+/** @param {(Element | Attr)[]} values */
 function valuesView(values) {
   const rows = values.flatMap((value, at) => {
     const [name, text] = [value.localName, value.textContent ?? ""];
-    const attributes = { dir: direction(text), lang: value.getAttribute("xml:lang") ?? false };
+    const lang = value instanceof Element && value.getAttribute("xml:lang");
+    const attributes = { dir: direction(text), lang: lang || false };
     return [
       values[at - 1]?.localName !== name && make("dt", {}, name),
       make("dd", attributes, ...linked(text)),
@@ -73,9 +74,10 @@ function headerView(record) {
 
 /** @param {Element} about */
 function aboutView(about) {
-  const leaves = [...about.querySelectorAll("*")].filter(
-    (one) => !one.children.length && one.textContent?.trim(),
-  );
+  const leaves = [...about.querySelectorAll("*")].flatMap((one) => [
+    ...[...one.attributes].filter((attribute) => !attribute.namespaceURI),
+    ...(!one.children.length && one.textContent?.trim() ? [one] : []),
+  ]);
   return make(
     "section",
     {},

@@ -1,0 +1,82 @@
+"""Headless Chromium, used as a reader would."""
+
+import json
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+from servers import NODE
+
+WIDTHS = {"desktop": 1100, "phone": 360}
+
+
+class Browser:
+    def __init__(self, process):
+        self.process = process
+
+    def do(self, code, *values):
+        """Runs Playwright code, in which each %s stands for one of the values."""
+        code %= tuple(map(json.dumps, values))
+        print(json.dumps(code), file=self.process.stdin, flush=True)
+        reply = json.loads(self.process.stdout.readline())
+        assert "error" not in reply, reply["error"]
+        return reply["result"]
+
+    def settle(self):
+        self.do("await page.locator('#status:empty').waitFor({state: 'attached'})")
+
+    def open(self, url):
+        self.do("await page.goto(%s)", url)
+        self.settle()
+
+    def click(self, name, role="link", settles=True):
+        self.do("await page.getByRole(%s, {name: %s, exact: true}).first().click()", role, name)
+        if settles:
+            self.settle()
+
+    def search(self, words):
+        box = "page.locator('#search-words')"
+        self.do(f"await {box}.fill(%s); await {box}.press('Enter')", words)
+        self.settle()
+        return self.cards()
+
+    def texts(self, selector):
+        return self.do("return page.locator(%s).allInnerTexts()", selector)
+
+    def attributes(self, selector, name):
+        each = "(all, name) => all.map((one) => one.getAttribute(name))"
+        return self.do(f"return page.locator(%s).evaluateAll({each}, %s)", selector, name)
+
+    def cards(self):
+        return self.texts(".cards a")
+
+    def text(self):
+        return self.texts("body")[0]
+
+    def wait_for(self, text):
+        self.do("await page.getByText(%s).filter({visible: true}).first().waitFor()", text)
+
+    def requests(self):
+        """Those since the last call."""
+        return self.do("return seen.requests.splice(0)")
+
+    def assert_usable(self):
+        """At each width: no fault that axe can find, and no scrolling sideways."""
+        for width in reversed(WIDTHS.values()):
+            self.do("await page.setViewportSize({width: %s, height: 820})", width)
+            faults = self.do(
+                "await page.evaluate(axe); const found = await page.evaluate('axe.run()');"
+                "return found.violations.map((one) => [one.id, one.nodes[0].html])"
+            )
+            assert faults == []
+            assert self.do("return page.evaluate('document.documentElement.scrollWidth')") <= width
+
+
+@contextmanager
+def chromium():
+    command = ["node", NODE / "browser.mjs", shutil.which("chromium")]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, text=True, **pipes) as process:
+        browser = Browser(process)
+        yield browser
+        assert browser.do("return seen.errors") == []
