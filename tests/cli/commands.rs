@@ -24,7 +24,7 @@ fn init_proposes_a_mapping_that_builds() {
             "title=Mill",
             "subject=x",
             "subject=y",
-            "rights=https://rightsstatements.org/page/InC/1.0/"
+            "rights=http://rightsstatements.org/vocab/InC/1.0/"
         ]
     );
     assert_eq!(texts(&archive.serve("public").get("verb=Identify"), "repositoryName"), ["A:\"B\""]);

@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import shutil
 import xml.etree.ElementTree as ET
 from dataclasses import dataclass, field
 
@@ -12,7 +13,7 @@ from archives import configure
 from harvester import send
 from hosting import publish
 from servers import free_port
-from tool import BINARY, SHARED, conform, is_valid, needs_shared, run
+from tool import BINARY, SHARED, conform, is_valid, needs_shared, report, run
 
 pytestmark = needs_shared
 
@@ -252,3 +253,11 @@ def test_a_collectionbuilder_sheet_is_verified_in_four_commands(servers, tmp_pat
     assert "is ready for harvesters" in run(
         "verify", f"http://127.0.0.1:{port}/oai", "--site", "public", cwd=tmp_path
     )
+
+
+@pytest.mark.parametrize("name", COLLECTIONS)
+def test_a_bare_init_gives_a_configuration_that_builds(tmp_path, name):
+    folder = shutil.copytree(SHARED / "corpus" / name, tmp_path / name)
+    folder.chmod(0o755)
+    promised = re.search(r"(\d+) records? would become public", run("init", cwd=folder))
+    assert report("build", cwd=folder)["records"] == int(promised[1]) > 0

@@ -1,8 +1,9 @@
 //! Whether a build may follow what a target has published.
 
 use super::{History, Ledger, Publication};
-use crate::model::problem::{Problem, Topic};
+use crate::model::problem::{Problem, Topic, counted};
 use crate::model::protocol::Datestamp;
+use crate::model::protocol::format::OAI_DC;
 
 fn refusal(cause: String, target: &str) -> Problem {
     Problem::error(
@@ -77,4 +78,19 @@ pub fn check_deadline(
     let mut problem = refusal(cause, target);
     problem.fix += " If deploying takes this long, raise `deploy_window`.";
     Err(problem)
+}
+
+/// For a first deploy: a word on the deletions that earlier builds have left in it.
+pub fn trial_deletions(build: &Ledger) -> Option<Problem> {
+    let second = build.publications.get(1)?.time;
+    let deleted = build
+        .versions
+        .iter()
+        .filter(|one| one.is_deleted() && one.datestamp >= second && one.prefix == OAI_DC.prefix);
+    let count = Some(deleted.count()).filter(|&count| count > 0)?;
+    let cause =
+        format!("this first deploy holds {} from earlier builds", counted(count, "deleted record"));
+    let fix = "If those builds were only trials, empty the output folder and the target, and \
+               build and deploy again. If they were live elsewhere, all is well.";
+    Some(Problem::warning(Topic::TrialBuilds, cause, fix))
 }

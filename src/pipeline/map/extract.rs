@@ -8,7 +8,7 @@ use crate::model::term::Term;
 
 /// What exports write where there is no value.
 #[rustfmt::skip]
-const USUAL_PLACEHOLDERS: [&str; 15] = [
+pub const USUAL_PLACEHOLDERS: [&str; 15] = [
     "NULL", "null", r"\N", "N/A", "n/a", "NaN", "undefined", "#N/A", "#NV", "#REF!", "#VALUE!",
     "#NAME?", "#DIV/0!", "#NUM!", "#NULL!",
 ];

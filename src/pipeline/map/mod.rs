@@ -31,6 +31,7 @@ use crate::model::problem::{Place, Problem, Topic, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::term::Term;
 use crate::pipeline::read::{Export, FileType, Row, Sink};
+pub use extract::USUAL_PLACEHOLDERS;
 use extract::is_placeholder;
 use identity::Unnamed;
 pub use look_up::{LookUpTables, Table, TableReader};

@@ -72,6 +72,13 @@ impl<'a> Built<'a> {
             target: target.address(),
             first_deploy: live.base().is_none(),
             deadline,
+            problems: live
+                .base()
+                .is_none()
+                .then(|| timeline::trial_deletions(&self.ledger))
+                .flatten()
+                .into_iter()
+                .collect(),
             ..Deployed::default()
         })
     }
@@ -98,7 +105,7 @@ impl<'a> Built<'a> {
         let foreign = ownership::foreign(store, &live, touched.collect(), |path| store.has(path))?;
         changed.retain(|file| !foreign.contains(&file.path.as_str()));
         removed.retain(|path| !foreign.contains(path));
-        deployed.problems = foreign.iter().map(|path| ownership::kept(store, path)).collect();
+        deployed.problems.extend(foreign.iter().map(|path| ownership::kept(store, path)));
         if changed.is_empty()
             && live.pending.is_none()
             && live.ledger.as_ref() == Some(&self.ledger)

@@ -1,21 +1,25 @@
 //! Writes a first configuration, and the files that go with it. It overwrites nothing.
 
+mod draft;
 mod exports;
+mod ids;
+mod meaning;
 mod proposal;
 mod survey;
 
 use crate::model::config;
-use crate::model::config::{BaseUrl, Patterns};
-use crate::model::problem::{Place, Problem, Topic, counted, quoted};
-use crate::model::protocol::is_repository_identifier;
-use crate::pipeline::read::{FileType, SourceFile, Tooling, Walk, load_configuration};
+use crate::model::config::BaseUrl;
+use crate::model::problem::{Problem, Topic};
+use crate::pipeline::read::load_configuration;
+use crate::pipeline::run::{Options, USUAL_OUTPUT};
+use crate::plumbing::progress::Silent;
 use crate::plumbing::template::fill;
-use proposal::propose;
+use crate::review::Review;
+use draft::{SetAside, draft, to_set_aside, what_becomes_public};
 use serde_json::json;
 use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use survey::survey;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Host {
@@ -41,7 +45,19 @@ pub struct Answers {
 #[derive(Default)]
 pub struct Initialised {
     pub written: Vec<PathBuf>,
+    /// What the new configuration makes public, in words.
+    pub public: Vec<String>,
     pub problems: Vec<Problem>,
+}
+
+/// Setting one file aside can bring up another's errors.
+const MOST_TRIALS: usize = 3;
+/// More errors than these are for `check` to list.
+const MOST_ERRORS: usize = 10;
+
+pub fn folder_name(source: &Path) -> String {
+    let name = |path: PathBuf| Some(path.file_name()?.to_string_lossy().into_owned());
+    std::path::absolute(source).ok().and_then(name).unwrap_or("Archive".into())
 }
 
 impl Initialised {
@@ -65,59 +81,30 @@ impl Initialised {
     }
 
     fn configuration(&mut self, source: &Path, answers: &Answers) -> Result<(), Problem> {
-        let mut files = if source.exists() {
-            Walk { root: source, exclude: &Patterns::default(), not_sources: &[] }
-                .files(&Place::file(""), &mut self.problems)
-        } else {
-            Vec::new()
-        };
-        let exports = exports::take_exports(&mut files);
-        let (groups, xml_files) = survey(&files, &mut self.problems);
-        let (mut proposals, mut excluded) = (Vec::new(), Vec::new());
-        for group in &groups {
-            let place = Place::file(&group.files[0]);
-            let Some(proposal) = propose(group) else {
-                let names: Vec<_> =
-                    group.fields.iter().take(12).map(|field| quoted(&field.name)).collect();
-                let cause = format!(
-                    "no field looks like Dublin Core in {}: {}",
-                    counted(group.files.len(), "file"),
-                    names.join(", ")
-                );
-                self.problems.push(
-                    Problem::warning(
-                        Topic::FilesNotPlaced,
-                        cause,
-                        "If they hold records, take them out of `exclude` and map them under \
-                         `sources`.",
-                    )
-                    .at(place),
-                );
-                excluded
-                    .extend(group.files.iter().map(|file| format!("./{}", globset::escape(file))));
-                continue;
-            };
-            if proposal.lacks_id {
-                let fix = "Add a column with a value of its own in each row, and name it as `id`.";
-                self.problems.push(
-                    Problem::warning(Topic::MissingId, "no field can serve as the id", fix)
-                        .at(place.clone()),
-                );
+        let (path, options) = (source.join(config::FILE_NAME), Options::new(source.into(), None));
+        let mut set_aside = SetAside::new();
+        let mut drafted = draft(source, answers, &set_aside);
+        self.create(path.clone(), &drafted.text)?;
+        let mut trial = Review::read(&options, &Silent)?;
+        for _ in 1..MOST_TRIALS {
+            let more = to_set_aside(&trial, source);
+            if more.is_empty() {
+                break;
             }
-            if !proposal.unplaced.is_empty() {
-                let names: Vec<_> =
-                    proposal.unplaced.iter().map(|(name, _)| quoted(name)).collect();
-                self.problems.push(
-                    Problem::note(
-                        Topic::FieldsNotPlaced,
-                        names.join(", "),
-                        "They stay unpublished until you map them under `fields`.",
-                    )
-                    .at(place),
-                );
-            }
-            proposals.push(proposal);
+            set_aside.extend(more);
+            drafted = draft(source, answers, &set_aside);
+            fs::write(&path, &drafted.text).map_err(|error| Problem::io("write", &path, &error))?;
+            trial = Review::read(&options, &Silent)?;
         }
+        let errors = trial.sources.scan.problems.iter().filter(|problem| problem.is_error());
+        drafted.problems.extend(errors.take(MOST_ERRORS).cloned().map(Problem::into_warning));
+        if trial.rows().is_empty() && drafted.problems.is_empty() {
+            let example = include_str!("templates/example-record.yaml");
+            self.create(source.join("example-record.yaml"), example)?;
+        } else {
+            self.public = what_becomes_public(&trial);
+        }
+        self.problems.extend(drafted.problems);
         if answers.base_url.is_none() || answers.admin_emails.is_empty() {
             let fix = "Set them before you publish: the base URL's host becomes part of every \
                        identifier, for good.";
@@ -127,36 +114,21 @@ impl Initialised {
                 fix,
             ));
         }
-        let folder = std::path::absolute(source)
-            .ok()
-            .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
-        let base_url = answers.base_url.as_ref();
-        let context = json!({
-            "name": answers.name.clone().or(folder).unwrap_or("Archive".into()),
-            "base_url": base_url.map_or("https://archive.example.org/oai", BaseUrl::as_str),
-            "needs_identifier": base_url.is_some_and(|url| !is_repository_identifier(url.host())),
-            "emails": answers.admin_emails,
-            "excluded": excluded,
-            "exports": exports,
-            "sources": proposals,
-        });
-        self.create(
-            source.join(config::FILE_NAME),
-            &fill("", include_str!("templates/oai-static.yaml.jinja"), &context),
-        )?;
-        let may_hold_records = |file: &SourceFile| {
-            FileType::of(file.name(), false)
-                .is_some_and(|kind| Tooling::of(file.name(), kind).is_none())
-        };
-        if !files.iter().any(may_hold_records)
-            && groups.is_empty()
-            && exports.is_empty()
-            && xml_files == 0
-        {
-            self.create(
-                source.join("example-record.yaml"),
-                include_str!("templates/example-record.yaml"),
-            )?;
+        self.ignore_output(source)
+    }
+
+    fn ignore_output(&mut self, source: &Path) -> Result<(), Problem> {
+        let path = source.join(".gitignore");
+        match fs::read_to_string(&path) {
+            Ok(text) if text.lines().any(|line| line.trim().trim_matches('/') == USUAL_OUTPUT) => {}
+            Ok(_) => {
+                let cause = format!("{} is there already, and is left as it is", path.display());
+                let fix = format!(
+                    "Add the line /{USUAL_OUTPUT}/ to it, so that trial builds are not committed."
+                );
+                self.problems.push(Problem::note(Topic::FileKept, cause, fix));
+            }
+            Err(_) => self.create(path, include_str!("templates/gitignore"))?,
         }
         Ok(())
     }

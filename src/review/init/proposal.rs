@@ -1,78 +1,89 @@
 //! Guesses an entry of `sources` for a group of files. The guesses are written down for a person
 //! to read.
 
-use super::survey::{FieldSurvey, FileGroup, SEPARATORS};
-use crate::model::term::{ELEMENTS, is_internal, is_own_key, recognise};
+use super::ids::{Naming, Overlap, overlaps};
+use super::meaning::{Meaning, meaning};
+use super::survey::{FieldSurvey, FileGroup};
+use crate::model::problem::{Place, Problem, Topic, counted, quoted};
+use crate::model::protocol::SetSpec;
+use crate::model::term::{Term, is_internal, is_own_key};
+use crate::pipeline::map::USUAL_PLACEHOLDERS;
+use crate::pipeline::read::FileType;
 use serde::Serialize;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-const IDS: [&str; 12] = [
-    "objectid",
-    "pid",
-    "o:id",
-    "legacyid",
-    "uuid",
-    "identifier",
-    "dc.identifier",
-    "dcterms:identifier",
-    "handle",
-    "rowid",
-    "shelfmark",
-    "filename",
-];
+const SAMPLES: usize = 3;
+const LONGEST_SAMPLE: usize = 40;
 
-/// Names that usually mean an element, but not surely enough to be published without being mapped.
-const LIKELY: [(&str, &[&str]); 11] = [
-    ("title", &["label", "titel", "titre", "headline"]),
-    (
-        "creator",
-        &[
-            "author",
-            "authors",
-            "artist",
-            "photographer",
-            "autor",
-            "verfasser",
-            "maker",
-            "author.name",
-            "authors.name",
-        ],
-    ),
-    ("subject", &["keywords", "keyword", "tags", "topics", "schlagworte", "subjectaccesspoints"]),
-    ("description", &["abstract", "summary", "beschreibung", "scopeandcontent"]),
-    ("date", &["_date", "year", "datum", "jahr", "eventdates"]),
-    ("type", &["genre", "object_type"]),
-    ("format", &["medium", "extent", "dimensions", "extentandmedium"]),
-    ("identifier", &["url", "link", "doi", "isbn", "shelfmark", "signatur"]),
-    ("language", &["sprache"]),
-    ("coverage", &["location", "place", "ort", "placeaccesspoints"]),
-    ("rights", &["rightsstatement", "license", "licence", "license.url", "lizenz"]),
-];
-
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Proposal {
-    pub files: String,
-    pub rows: usize,
+    files: String,
+    rows: usize,
     records: Option<String>,
     id: Option<String>,
-    pub lacks_id: bool,
-    separator: Option<&'static str>,
-    skip_if: Option<String>,
+    lacks_id: bool,
+    /// Why some ids stand twice.
+    repeats: Option<String>,
     only_if: Option<String>,
-    html: bool,
+    parent: Option<String>,
+    /// The rows are levels of description, each a record in its own right.
+    has_levels: bool,
+    separator: Option<String>,
+    placeholders: Vec<&'static str>,
     recognised: Vec<String>,
-    fields: Vec<(&'static str, Vec<String>)>,
-    /// Each with the number of records that fill it.
-    pub unplaced: Vec<(String, usize)>,
+    terms: Vec<TermProposal>,
+    has_publisher: bool,
+    unplaced: Vec<Candidate>,
+}
+
+#[derive(Default, Serialize)]
+struct TermProposal {
+    name: &'static str,
+    /// Some field gives it by its name, which a mapping must not replace.
+    adds: bool,
+    likely: Vec<Candidate>,
+    doubtful: Vec<Candidate>,
+}
+
+#[derive(Serialize)]
+struct Candidate {
+    /// A field's name, or a template.
+    source: String,
+    filled: usize,
+    samples: Vec<String>,
+}
+
+impl Candidate {
+    fn new(field: &FieldSurvey, group: &FileGroup) -> Self {
+        let mut samples = Vec::new();
+        for text in field.texts() {
+            let mut short: String = text.chars().take(LONGEST_SAMPLE).collect();
+            short.extend((short.len() < text.len()).then_some('…'));
+            if samples.len() < SAMPLES && !samples.contains(&short) {
+                samples.push(short);
+            }
+        }
+        let source = surname_for(field, group).map_or(field.name.clone(), |surname| {
+            format!("{{{}}}, {{{}}}", surname.name, field.name)
+        });
+        Self { source, filled: field.values.len(), samples }
+    }
+}
+
+/// If the field holds only first names.
+fn surname_for<'g>(field: &FieldSurvey, group: &'g FileGroup) -> Option<&'g FieldSurvey> {
+    group.field(&format!("{}.surname", field.name.strip_suffix(".name")?))
+}
+
+pub fn exactly(file: &str) -> String {
+    format!("./{}", globset::escape(file))
 }
 
 fn pattern(group: &FileGroup) -> String {
     let first = &group.files[0];
     if group.files.len() == 1 {
-        return format!(
-            "{}{}",
-            if first.contains('/') { "" } else { "./" },
-            globset::escape(first)
-        );
+        return exactly(first);
     }
     let folder = first
         .match_indices('/')
@@ -85,112 +96,206 @@ fn pattern(group: &FileGroup) -> String {
     )
 }
 
-fn element_of(field: &FieldSurvey) -> Option<&'static str> {
-    recognise(&field.name)?.term.element()
+fn published<'g>(
+    meanings: &[(&'g FieldSurvey, Meaning)],
+) -> impl Iterator<Item = (&'g FieldSurvey, Term)> {
+    meanings.iter().filter_map(|&(field, meaning)| match meaning {
+        Meaning::Recognised(term) | Meaning::Likely(term) => Some((field, Term::named(term))),
+        _ => None,
+    })
 }
 
-fn likely_element(field: &FieldSurvey, group: &FileGroup) -> Option<&'static str> {
-    let by_name = |name: &str| {
-        LIKELY
-            .iter()
-            .find(|(_, names)| names.iter().any(|known| known.eq_ignore_ascii_case(name)))
-            .map(|&(element, _)| element)
-    };
-    // As in `ground_truth.title`, `o:title` or `English Title`, where nothing else gives that
-    // element.
-    let by_ending = || {
-        let (_, ending) = field.name.rsplit_once(['.', ':', ' '])?;
-        let element = recognise(ending)
-            .and_then(|key| key.term.element())
-            .or(by_name(ending).filter(|_| !field.name.contains(' ')))?;
-        group.fields.iter().all(|other| element_of(other) != Some(element)).then_some(element)
-    };
-    by_name(&field.name).or_else(by_ending).filter(|_| recognise(&field.name).is_none())
+fn placeholders(meanings: &[(&FieldSurvey, Meaning)]) -> Vec<&'static str> {
+    let is_used =
+        |text: &&str| published(meanings).any(|(field, _)| field.texts().any(|one| one == *text));
+    USUAL_PLACEHOLDERS.into_iter().filter(is_used).collect()
 }
 
-/// The field's name, or a template where it is only a first name.
-fn source_of(field: &FieldSurvey, group: &FileGroup) -> String {
-    let surname = field
-        .name
-        .strip_suffix(".name")
-        .and_then(|person| group.field(&format!("{person}.surname")));
-    surname
-        .map_or(field.name.clone(), |surname| format!("{{{}}}, {{{}}}", surname.name, field.name))
+/// The commonest in the published columns that hold lists, not prose.
+fn separator(meanings: &[(&FieldSurvey, Meaning)]) -> Option<String> {
+    let mut uses = BTreeMap::<_, usize>::new();
+    for (field, _) in published(meanings).filter(|(_, term)| !term.is_prose()) {
+        field.separators.iter().for_each(|(marks, count)| *uses.entry(marks).or_default() += count);
+    }
+    uses.into_iter().min_by_key(|&(_, count)| Reverse(count)).map(|(marks, _)| marks.clone())
 }
 
-/// None for files in which nothing looks like a record.
-pub fn propose(group: &FileGroup) -> Option<Proposal> {
-    let name_of = |name| group.field(name).map(|field| field.name.clone());
-    let skip_if = name_of("objectid").and(name_of("parentid"));
-    let children =
-        skip_if.as_ref().and_then(|name| group.field(name)).map_or(0, |field| field.filled);
-    let is_unique = |field: &&FieldSurvey| {
-        field.filled + children >= group.rows
-            && field.distinct.len() == field.filled
-            && field.longest <= 200
-    };
-    let needs_id = group.needs_id
-        && group.field("id").filter(is_unique).is_none()
-        && group.field("oai_identifier").is_none();
-    let ends_in_id = |field: &&FieldSurvey| field.name.to_lowercase().ends_with("id");
-    let id = IDS
-        .iter()
-        .filter_map(|name| group.field(name))
-        .chain(group.fields.iter().filter(ends_in_id))
-        .find(is_unique)
-        .filter(|_| needs_id);
-    let id = id.map(|field| field.name.clone());
-    let only_if = name_of("o:is_public");
+impl Proposal {
+    fn name_records(
+        &mut self,
+        group: &FileGroup,
+        naming: &Naming,
+        overlap: Overlap,
+        warn: &mut impl FnMut(Topic, String, &str),
+    ) {
+        let stem = group.files[0].rsplit_once('.').map_or("", |(stem, _)| stem);
+        let prefix = SetSpec::from_names([stem.replace('/', "-").as_str()].into_iter(), |_, _| ())
+            .filter(|_| overlap == Overlap::OtherThings);
+        let rule = |field: &FieldSurvey| {
+            prefix.as_ref().map_or(field.name.clone(), |prefix| {
+                format!("{}-{{{}}}", prefix.as_str(), field.name)
+            })
+        };
+        (self.id, self.parent) = (Some(rule(naming.id)), naming.parent.map(rule));
+        self.has_levels =
+            group.fields.iter().any(|field| field.name.to_lowercase().contains("level"));
+        let id = quoted(&naming.id.name);
+        if !naming.repeated.is_empty() {
+            let names: Vec<_> = naming.repeated.iter().take(10).map(|text| quoted(text)).collect();
+            let cause = format!(
+                "{id} repeats {}: {}",
+                counted(naming.repeated.len(), "value"),
+                names.join(", ")
+            );
+            let fix = "Only the first row of each is published. If they are different things, \
+                       give each an id of its own.";
+            self.repeats = Some(cause.clone());
+            warn(Topic::RepeatedId, cause, fix);
+        } else if overlap == Overlap::SameThings {
+            self.repeats = Some("other files describe the same things".into());
+        }
+        if naming.unnamed > 0 {
+            self.only_if = Some(naming.id.name.clone());
+            warn(
+                Topic::MissingId,
+                format!(
+                    "{id} is empty in {}, which will be left out",
+                    counted(naming.unnamed, "row")
+                ),
+                "Fill it in.",
+            );
+        }
+        if naming.is_title {
+            let cause = format!(
+                "only {id} can serve as the id, so a corrected title will make a new record"
+            );
+            warn(
+                Topic::UnstableId,
+                cause,
+                "Before you publish, add a column of numbers that never change, and name it as \
+                 `id`.",
+            );
+        }
+    }
 
-    let meaning = |field: &FieldSurvey| element_of(field).or(likely_element(field, group));
-    let mapped = |&element: &&'static str| {
-        let fields: Vec<_> =
-            group.fields.iter().filter(|field| meaning(field) == Some(element)).collect();
-        fields
-            .iter()
-            .any(|field| element_of(field).is_none())
-            .then(|| (element, fields.iter().map(|field| source_of(field, group)).collect()))
+    fn place_fields(
+        &mut self,
+        group: &FileGroup,
+        meanings: &[(&FieldSurvey, Meaning)],
+        naming: Option<&Naming>,
+    ) {
+        let is_used = |field: &FieldSurvey| {
+            let names = naming.iter().flat_map(|naming| [Some(naming.id), naming.parent]).flatten();
+            let surnames = meanings
+                .iter()
+                .filter(|(_, one)| matches!(one, Meaning::Likely(_)))
+                .filter_map(|(other, _)| surname_for(other, group));
+            is_own_key(&field.name)
+                || is_internal(&field.name)
+                || names.chain(surnames).any(|used| used.name == field.name)
+        };
+        let mut terms = BTreeMap::new();
+        for &(field, meaning) in meanings {
+            let (Meaning::Recognised(name) | Meaning::Likely(name) | Meaning::Doubtful(name)) =
+                meaning
+            else {
+                self.unplaced.extend((!is_used(field)).then(|| Candidate::new(field, group)));
+                continue;
+            };
+            let term = terms
+                .entry(Term::named(name))
+                .or_insert(TermProposal { name, ..TermProposal::default() });
+            match meaning {
+                Meaning::Recognised(_) => {
+                    term.adds = true;
+                    self.recognised.push(field.name.clone());
+                }
+                Meaning::Likely(_) => term.likely.push(Candidate::new(field, group)),
+                _ => term.doubtful.extend((!is_used(field)).then(|| Candidate::new(field, group))),
+            }
+        }
+        self.has_publisher = terms.contains_key(&Term::named("publisher"));
+        self.terms = terms
+            .into_values()
+            .filter(|term| term.likely.len() + term.doubtful.len() > 0)
+            .collect();
+    }
+
+    /// The fields that are left for a person to decide on.
+    fn undecided(&self) -> Vec<String> {
+        let doubtful = self.terms.iter().flat_map(|term| &term.doubtful);
+        doubtful.chain(&self.unplaced).map(|one| quoted(&one.source)).collect()
+    }
+}
+
+fn propose(
+    group: &FileGroup,
+    naming: Option<&Naming>,
+    overlap: Overlap,
+    problems: &mut Vec<Problem>,
+) -> Proposal {
+    let place = Place::file(&group.files[0]);
+    let mut warn = |topic, cause, fix: &str| {
+        problems.push(Problem::warning(topic, cause, fix).at(place.clone()))
     };
-    let lists = || {
-        group.fields.iter().filter(|field| {
-            group.is_table
-                && meaning(field)
-                    .is_some_and(|element| !["title", "description", "rights"].contains(&element))
-        })
-    };
-    let uses = |position: usize| lists().map(|field| field.separated[position]).sum::<usize>();
-    let is_placed = |field: &FieldSurvey| {
-        meaning(field).is_some()
-            || is_own_key(&field.name)
-            || is_internal(&field.name)
-            || [&id, &skip_if, &only_if].contains(&&Some(field.name.clone()))
-    };
-    group.fields.iter().any(|field| meaning(field).is_some()).then(|| Proposal {
+    let meanings: Vec<_> =
+        group.fields.iter().map(|field| (field, meaning(field, group))).collect();
+    let mut proposal = Proposal {
         files: pattern(group),
         rows: group.rows,
         records: group.records.clone(),
-        lacks_id: needs_id && id.is_none(),
-        separator: (0..SEPARATORS.len())
-            .rev()
-            .max_by_key(|&position| uses(position))
-            .filter(|&position| uses(position) > 0)
-            .map(|position| SEPARATORS[position]),
-        html: group.fields.iter().any(|field| field.has_html && meaning(field).is_some()),
-        recognised: group
-            .fields
-            .iter()
-            .filter(|field| element_of(field).is_some())
-            .map(|field| field.name.clone())
-            .collect(),
-        fields: ELEMENTS.iter().filter_map(mapped).collect(),
-        unplaced: group
-            .fields
-            .iter()
-            .filter(|field| !is_placed(field))
-            .map(|field| (field.name.clone(), field.filled))
-            .collect(),
-        id: id.clone(),
-        skip_if: skip_if.clone(),
-        only_if: only_if.clone(),
-    })
+        separator: separator(&meanings).filter(|_| group.file_type.is_some_and(FileType::is_table)),
+        placeholders: placeholders(&meanings),
+        lacks_id: needs_id(group) && naming.is_none(),
+        ..Proposal::default()
+    };
+    if let Some(naming) = naming {
+        proposal.name_records(group, naming, overlap, &mut warn);
+    } else if proposal.lacks_id {
+        warn(
+            Topic::MissingId,
+            "no field can serve as the id".into(),
+            "Add a column with a value of its own in each row, and name it as `id`.",
+        );
+    }
+    proposal.place_fields(group, &meanings, naming);
+    if let names @ [_, ..] = &proposal.undecided()[..] {
+        let more = if names.len() > 12 {
+            format!(" and {} more", names.len() - 12)
+        } else {
+            String::new()
+        };
+        let fix =
+            "They stay private. The configuration lists them with samples, for you to decide.";
+        problems.push(
+            Problem::note(
+                Topic::FieldsNotPlaced,
+                names[..names.len().min(12)].join(", ") + &more,
+                fix,
+            )
+            .at(place),
+        );
+    }
+    proposal
+}
+
+fn needs_id(group: &FileGroup) -> bool {
+    group.needs_id && group.field("oai_identifier").is_none()
+}
+
+pub fn holds_records(group: &FileGroup) -> bool {
+    group
+        .fields
+        .iter()
+        .any(|field| matches!(meaning(field, group), Meaning::Recognised(_) | Meaning::Likely(_)))
+}
+
+pub fn proposals(groups: &[FileGroup], problems: &mut Vec<Problem>) -> Vec<Proposal> {
+    let named: Vec<_> = groups
+        .iter()
+        .map(|group| (group, needs_id(group).then(|| Naming::find(group)).flatten()))
+        .collect();
+    let each = named.iter().zip(overlaps(&named));
+    each.map(|((group, naming), overlap)| propose(group, naming.as_ref(), overlap, problems))
+        .collect()
 }

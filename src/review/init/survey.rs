@@ -1,39 +1,56 @@
 //! Looks at the files in a folder, and notes which fields each group of them has.
 
-use crate::model::config::Group;
+use crate::model::config::{Conventions, Group};
 use crate::model::node::Field;
 use crate::model::problem::Problem;
 use crate::model::term::recognise;
+use crate::pipeline::map::typed_values;
 use crate::pipeline::read;
 use crate::pipeline::read::{FileType, Reading, Row, Sink, SourceFile, Tooling};
-use crate::plumbing::html::looks_like_html;
-use std::collections::{BTreeMap, HashSet};
+use crate::plumbing::pattern::pattern;
+use std::collections::{BTreeMap, HashMap};
 
-pub const SEPARATORS: [&str; 3] = ["||", "|", ";"];
+/// A longer value is kept only by its beginning, and can be no id.
+pub const LONGEST_ID: usize = 200;
 
 #[derive(Default)]
 pub struct FieldSurvey {
     pub name: String,
-    /// In how many rows it is filled.
-    pub filled: usize,
-    pub distinct: HashSet<u64>,
-    pub longest: usize,
-    /// How many values hold each of [`SEPARATORS`].
-    pub separated: [usize; 3],
-    pub has_html: bool,
+    /// The first value in each row that fills it, with the row's position.
+    pub values: Vec<(usize, Box<str>)>,
+    /// In how many rows it has several.
+    pub lists: usize,
+    /// How often each run of marks stands between two values.
+    pub separators: HashMap<String, usize>,
+}
+
+impl FieldSurvey {
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.values.iter().map(|(_, text)| &**text)
+    }
+
+    pub fn in_row(&self, row: usize) -> Option<&str> {
+        Some(&self.values[self.values.binary_search_by_key(&row, |(at, _)| *at).ok()?].1)
+    }
+
+    /// Whether this holds for nine values in ten.
+    pub fn mostly(&self, holds: impl Fn(&str) -> bool) -> bool {
+        10 * self.texts().filter(|text| holds(text)).count() >= 9 * self.values.len()
+    }
 }
 
 /// Files that one entry of `sources` can serve.
 #[derive(Default)]
 pub struct FileGroup {
     pub files: Vec<String>,
-    pub is_table: bool,
+    pub file_type: Option<FileType>,
     pub rows: usize,
     /// Some file holds several records, so that its path cannot name them.
     pub needs_id: bool,
     /// The key that holds the list of records.
     pub records: Option<String>,
     pub fields: Vec<FieldSurvey>,
+    positions: HashMap<String, usize>,
 }
 
 impl FileGroup {
@@ -41,60 +58,49 @@ impl FileGroup {
         self.fields.iter().find(|field| field.name.eq_ignore_ascii_case(name))
     }
 
-    fn entry(&mut self, name: &str) -> &mut FieldSurvey {
-        let position =
-            self.fields.iter().position(|field| field.name == name).unwrap_or(self.fields.len());
-        if position == self.fields.len() {
-            self.fields.push(FieldSurvey { name: name.to_owned(), ..FieldSurvey::default() });
-        }
+    fn entry(&mut self, name: String) -> &mut FieldSurvey {
+        let position = *self.positions.entry(name).or_insert_with_key(|name| {
+            self.fields.push(FieldSurvey { name: name.clone(), ..FieldSurvey::default() });
+            self.fields.len() - 1
+        });
         &mut self.fields[position]
     }
 
-    fn note(&mut self, prefix: &str, entries: &[Field], seen: &mut HashSet<String>) {
-        for entry in entries {
-            let name = format!("{prefix}{}", entry.key.trim());
-            for item in entry.node.items().iter().filter(|item| !item.is_blank()) {
-                let Some((text, _)) = item.tagged_text() else {
-                    self.note(&format!("{name}."), item.fields(), seen);
-                    continue;
-                };
-                let field = self.entry(&name);
-                if seen.insert(name.clone()) {
-                    field.filled += 1;
-                    field.distinct.insert(xxhash_rust::xxh3::xxh3_64(text.as_bytes()));
-                }
-                field.longest = field.longest.max(text.len());
-                field.has_html |= looks_like_html(text);
-                SEPARATORS
-                    .iter()
-                    .zip(&mut field.separated)
-                    .for_each(|(separator, count)| *count += usize::from(text.contains(separator)));
+    fn note(&mut self, fields: &[Field]) {
+        let row = self.rows;
+        self.rows += 1;
+        for (name, text) in typed_values(fields) {
+            let field = self.entry(name);
+            match field.values.last() {
+                Some((last, _)) if *last == row => field.lists += 1,
+                _ => field
+                    .values
+                    .push((row, text.chars().take(LONGEST_ID + 1).collect::<String>().into())),
+            }
+            for marks in pattern!(r"[|~^;]*\|[|~^;]*|[;~^]{2,}|[;；]").find_iter(&text) {
+                *field.separators.entry(marks.as_str().into()).or_default() += 1;
             }
         }
     }
 
     fn absorb(&mut self, other: Self) {
+        let earlier_rows = self.rows;
         self.files.extend(other.files);
         (self.rows, self.needs_id) = (self.rows + other.rows, self.needs_id || other.needs_id);
-        (self.is_table, self.records) = (other.is_table, other.records);
+        (self.file_type, self.records) = (other.file_type, other.records);
         for theirs in other.fields {
-            let ours = self.entry(&theirs.name);
-            (ours.filled, ours.longest, ours.has_html) = (
-                ours.filled + theirs.filled,
-                ours.longest.max(theirs.longest),
-                ours.has_html || theirs.has_html,
-            );
-            ours.distinct.extend(theirs.distinct);
-            ours.separated
-                .iter_mut()
-                .zip(theirs.separated)
-                .for_each(|(count, more)| *count += more);
+            let ours = self.entry(theirs.name);
+            ours.values
+                .extend(theirs.values.into_iter().map(|(row, text)| (earlier_rows + row, text)));
+            ours.lists += theirs.lists;
+            for (marks, count) in theirs.separators {
+                *ours.separators.entry(marks).or_default() += count;
+            }
         }
     }
-}
 
-impl Sink for FileGroup {
-    fn row(&mut self, row: Row) {
+    /// The list of records, if the row is only a wrapper around that.
+    fn wrapped<'r>(&self, row: &'r Row) -> Option<&'r Field<'r>> {
         let is_list = |entry: &&Field| {
             let items = entry.node.items();
             entry.node.is_list()
@@ -104,31 +110,37 @@ impl Sink for FileGroup {
         let is_wrapper = row.alone
             && self.records.is_none()
             && row.fields.iter().all(|entry| recognise(&entry.key).is_none());
-        if let Some(list) = row
-            .fields
+        row.fields
             .iter()
+            .filter(|_| is_wrapper)
             .filter(is_list)
             .max_by_key(|entry| entry.node.items().len())
-            .filter(|_| is_wrapper)
-        {
-            self.records = Some(list.key.to_string());
-            return list.node.items().iter().for_each(|item| {
-                self.row(Row { fields: item.fields().to_vec(), ..Row::default() })
-            });
+    }
+}
+
+impl Sink for FileGroup {
+    fn row(&mut self, row: Row) {
+        // XML needs no mapping, unless nothing names its records.
+        let is_named =
+            row.alone || row.own_id.is_some() || row.harvested.is_some() || row.original.is_some();
+        if self.file_type == Some(FileType::Xml) && is_named {
+            return;
         }
-        self.rows += 1;
+        if let Some(list) = self.wrapped(&row) {
+            (self.records, self.needs_id) = (Some(list.key.to_string()), true);
+            return list.node.items().iter().for_each(|item| self.note(item.fields()));
+        }
         self.needs_id |= !row.alone;
-        self.note("", &row.fields, &mut HashSet::new());
+        self.note(&row.fields);
     }
 
     fn problem(&mut self, _: Problem) {}
 }
 
-/// XML needs no mapping, and is only counted.
-pub fn survey(files: &[SourceFile], problems: &mut Vec<Problem>) -> (Vec<FileGroup>, usize) {
+/// A file that cannot be read is left for the trial build to report.
+pub fn survey(files: &[SourceFile]) -> Vec<FileGroup> {
     let mut groups = BTreeMap::<_, FileGroup>::new();
-    let mut xml_files = 0;
-    let unmapped = Group::default();
+    let unmapped = Group::unnamed(&Conventions { normalise: true, ..Conventions::default() });
     let reading = Reading {
         layout: &unmapped.layout,
         declared_formats: &[],
@@ -136,37 +148,33 @@ pub fn survey(files: &[SourceFile], problems: &mut Vec<Problem>) -> (Vec<FileGro
         look_up_sheets: &[],
         is_wanted: &|name| unmapped.uses(name),
     };
-    for (file, kind) in files.iter().filter_map(|file| {
-        Some((file, FileType::of(file.name(), FileType::export(file.name()).is_some())?))
-    }) {
-        if let Some(tooling) = Tooling::of(file.name(), kind)
-            && !read::load(file).is_ok_and(|input| tooling.holds_records(&input, kind, &reading))
-        {
+    for file in files {
+        let Some(kind) = FileType::of(file.name(), FileType::export(file.name()).is_some()) else {
             continue;
-        }
-        if kind == FileType::Xml {
-            xml_files += 1;
+        };
+        let Ok(input) = read::load(file) else { continue };
+        if Tooling::of(file.name(), kind)
+            .is_some_and(|tooling| !tooling.holds_records(&input, kind, &reading))
+        {
             continue;
         }
         let mut found = FileGroup {
             files: vec![file.place.file.to_string()],
-            is_table: kind.is_table(),
+            file_type: Some(kind),
             ..FileGroup::default()
         };
-        let outcome =
-            read::load(file).and_then(|input| read::read(&input, kind, &reading, &mut found));
-        if let Err(problem) = outcome {
-            problems.push(problem.in_file(&file.place).into_warning());
-        } else if found.rows > 0 {
+        if read::read(&input, kind, &reading, &mut found).is_ok() && found.rows > 0 {
             // Each sheet has its own columns; other files of one kind tend to share their keys.
-            let alone =
-                (kind.is_table() || found.records.is_some()).then(|| file.place.file.clone());
+            let stands_alone = kind.is_table() || kind == FileType::Xml || found.records.is_some();
             let extension = file.name().rsplit('.').next().unwrap_or_default().to_owned();
-            groups.entry((alone, extension)).or_default().absorb(found);
+            groups
+                .entry((stands_alone.then(|| file.place.file.clone()), extension))
+                .or_default()
+                .absorb(found);
         }
     }
     let mut groups: Vec<_> = groups.into_values().collect();
     // A pattern must come after the single files that it would also match.
     groups.sort_by_key(|group| group.files.len() > 1);
-    (groups, xml_files)
+    groups
 }
