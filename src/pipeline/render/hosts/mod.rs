@@ -106,10 +106,7 @@ fn context(config: &Config) -> Value {
 }
 
 fn put_settings(config: &Config, plain: bool, out: &dyn Output) {
-    out.put(
-        SitePath::outside(paths::SETTINGS),
-        &format!("{:#}\n", json!(Settings::new(config, plain))),
-    );
+    out.put(SitePath::outside(paths::SETTINGS), &Settings::new(config, plain).text());
 }
 
 pub fn with_directives(config: &Config, out: &dyn Output) {

@@ -9,7 +9,10 @@ import site from "./settings.mjs";
 
 const LARGEST_BODY = 1_040_000;
 
-/** @typedef {{ domainName: string, path: string, protocol?: string, port?: number }} Origin */
+/**
+ * @typedef {{ domainName: string, path: string, protocol?: string, port?: number,
+ *   region?: string }} Origin
+ */
 /**
  * @typedef {object} EdgeRequest
  * @property {string} method
@@ -38,6 +41,19 @@ function toEdgeResponse({ status, headers, body }, gzip) {
   };
 }
 
+/**
+ * S3's certificate covers no bucket whose name has dots, so such a name goes into the path.
+ * @param {EdgeRequest["origin"]} origin
+ */
+export function originAddress({ s3, custom }) {
+  const { domainName, path, protocol = "https", port } = /** @type {Origin} */ (s3 ?? custom);
+  const [, bucket, region] =
+    /^(.+\..+)\.s3(?:[.-]([a-z0-9-]+))?\.amazonaws\.com$/.exec(domainName) ?? [];
+  if (s3 && bucket)
+    return `https://s3.${region ?? (s3.region || "us-east-1")}.amazonaws.com/${bucket}${path}`;
+  return `${protocol}://${domainName}${port ? `:${port}` : ""}${path}`;
+}
+
 /** @param {{ Records: { cf: { request: EdgeRequest } }[] }} event */
 export async function handler(event) {
   const { request } = event.Records[0].cf;
@@ -45,13 +61,7 @@ export async function handler(event) {
   const accept = request.headers.accept?.[0].value ?? "";
   const redirect = forBrowser(request.method, request.querystring, accept);
   if (redirect) return toEdgeResponse(redirect, false);
-  const {
-    domainName,
-    path,
-    protocol = "https",
-    port,
-  } = /** @type {Origin} */ (request.origin.s3 ?? request.origin.custom);
-  const read = readFrom(`${protocol}://${domainName}${port ? `:${port}` : ""}${path}${site.path}`);
+  const read = readFrom(originAddress(request.origin) + site.path);
   const posted = Buffer.from(
     request.body?.data ?? "",
     request.body?.encoding === "base64" ? "base64" : "utf8",

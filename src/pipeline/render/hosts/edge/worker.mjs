@@ -5,8 +5,9 @@ import { failure, forBrowser, isEndpoint, readFrom, respond, unavailable } from 
 import site from "./settings.mjs";
 
 /**
- * @typedef {{ get(key: string): Promise<{ body: ReadableStream, text(): Promise<string> } | null>
- * }} Bucket
+ * @typedef {{ body: ReadableStream, text(): Promise<string>,
+ *   httpMetadata?: { contentEncoding?: string } }} Stored
+ * @typedef {{ get(key: string): Promise<Stored | null> }} Bucket
  */
 /** @typedef {{ BUCKET?: Bucket, PREFIX?: string, ORIGIN?: string }} Bindings */
 
@@ -20,7 +21,12 @@ function toResponse({ status, headers, body }) {
  * @param {Bindings} env @param {string} key @param {string} address
  */
 async function open(env, key, address) {
-  if (env.BUCKET && !env.ORIGIN) return (await env.BUCKET.get(key))?.body;
+  if (env.BUCKET && !env.ORIGIN) {
+    const stored = await env.BUCKET.get(key);
+    // `publish` packs a large ledger.
+    const isPacked = stored?.httpMetadata?.contentEncoding === "gzip";
+    return isPacked ? stored.body.pipeThrough(new DecompressionStream("gzip")) : stored?.body;
+  }
   const response = await fetch(address, { cache: "no-store" });
   if (![200, 403, 404].includes(response.status)) throw new Error(`HTTP ${response.status}`);
   return response.ok ? response.body : null;
