@@ -4,46 +4,58 @@ use crate::model::config::BaseUrl;
 use crate::model::config::section::date;
 use crate::model::problem::{Result, counted};
 use crate::model::protocol::Datestamp;
-use crate::pipeline::ledger::ChangeKind;
-use crate::pipeline::map::Keep;
+use crate::pipeline::ledger::{ChangeKind, Restamp};
 use crate::pipeline::run::{Build, Options, Summary, USUAL_OUTPUT};
 use std::path::PathBuf;
 use std::time::Instant;
 
-/// What `build` and `check` share.
+/// What `build`, `check` and `publish` share.
 #[derive(clap::Args)]
-pub struct Inputs {
+pub struct Shared {
     /// The folder that holds the records
     #[arg(default_value = ".")]
     source: PathBuf,
-    /// The folder for the site
-    #[arg(long, value_name = "DIR", default_value = USUAL_OUTPUT)]
-    out: PathBuf,
     /// The configuration [default: SOURCE/oai-static.yaml]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Build for another address than the configured one; identifiers stay the same
     #[arg(long, value_name = "URL", value_parser = BaseUrl::parse)]
     base_url: Option<BaseUrl>,
-    /// The last published ledger, or the folder, base URL or s3:// address that holds it [default:
-    /// the output folder's own]
+    /// The last published ledger, or the folder, base URL, s3:// or sftp:// address that holds it
+    /// [default: the output folder's own; publish reads it only if the target has none]
     #[arg(long, value_name = "PATH|URL")]
     previous: Option<String>,
-    /// Accept that there is no ledger at --previous yet
+    /// Accept that nothing is published yet, so that there is no ledger
     #[arg(long)]
     first_build: bool,
-    /// The datestamp for this build's changes [default: now plus deploy_window]
-    #[arg(long, value_name = "TIME", value_parser = date)]
-    published_at: Option<Datestamp>,
     /// Allow deleting more than ten records and more than a fifth of the archive
     #[arg(long)]
     allow_mass_deletion: bool,
+    /// Stamp anew the records that a wrong clock has dated in the future
+    #[arg(long)]
+    restamp_future: bool,
+    /// Stamp every record anew, so that harvesters fetch all again
+    #[arg(long, conflicts_with = "restamp_future")]
+    restamp_all: bool,
     /// Write finished responses, for servers that can only map a request to a file
     #[arg(long)]
     plain: bool,
     /// Also write static-repository.xml
     #[arg(long)]
     static_repository: bool,
+}
+
+/// What `build` and `check` share.
+#[derive(clap::Args)]
+pub struct Inputs {
+    #[command(flatten)]
+    shared: Shared,
+    /// The folder for the site
+    #[arg(long, value_name = "DIR", default_value = USUAL_OUTPUT)]
+    out: PathBuf,
+    /// The datestamp for this build's changes [default: now plus deploy_window]
+    #[arg(long, value_name = "TIME", value_parser = date)]
+    published_at: Option<Datestamp>,
 }
 
 #[derive(clap::Args)]
@@ -55,34 +67,38 @@ pub struct Arguments {
     dry_run: bool,
 }
 
+impl Shared {
+    pub fn options(self, dry_run: bool) -> Options {
+        let restamp = match (self.restamp_all, self.restamp_future) {
+            (true, _) => Restamp::All,
+            (_, true) => Restamp::Future,
+            _ => Restamp::None,
+        };
+        Options {
+            base_url: self.base_url,
+            previous: self.previous,
+            first_build: self.first_build,
+            allow_mass_deletion: self.allow_mass_deletion,
+            restamp,
+            dry_run,
+            plain: self.plain,
+            static_repository: self.static_repository,
+            ..Options::new(self.source, self.config)
+        }
+    }
+}
+
 impl Inputs {
     pub fn options(self, dry_run: bool) -> Options {
-        let Self {
-            source,
-            out,
-            config,
-            base_url,
-            previous,
-            first_build,
-            published_at,
-            allow_mass_deletion,
-            plain,
-            static_repository,
-        } = self;
-        Options {
-            source,
-            out,
-            config,
-            base_url,
-            previous,
-            first_build,
-            published_at,
-            allow_mass_deletion,
-            dry_run,
-            plain,
-            static_repository,
-            keep: Keep::Records,
-        }
+        Options { out: self.out, published_at: self.published_at, ..self.shared.options(dry_run) }
+    }
+}
+
+pub fn verb(change: ChangeKind) -> &'static str {
+    match change {
+        ChangeKind::Added => "add",
+        ChangeKind::Changed => "change",
+        ChangeKind::Deleted => "delete",
     }
 }
 
@@ -111,20 +127,25 @@ pub fn contents(summary: &Summary) -> Vec<String> {
     [Some(read + "."), held_back, Some(served)].into_iter().flatten().collect()
 }
 
-fn history(summary: &Summary) -> String {
+pub fn changes(summary: &Summary) -> String {
+    let forgotten = match summary.forgotten {
+        0 => String::new(),
+        count => format!(" No longer served: {}.", counted(count, "deletion")),
+    };
     match summary {
-        Summary { first_build: true, .. } => format!(
-            "This is a first build: there is no ledger of an earlier one.\nIn CI, where the \
-             output folder is new each time, add `--previous {}` from now on, or datestamps start \
-             afresh and deletions are lost.",
-            summary.base_url
-        ),
-        Summary { added: 0, changed: 0, deleted: 0, .. } => "No record has changed.".into(),
+        Summary { added: 0, changed: 0, deleted: 0, forgotten: 0, .. } => {
+            "No record has changed.".into()
+        }
         Summary { added, changed, deleted, .. } => {
-            format!("{added} added, {changed} changed, {deleted} deleted.")
+            format!("{added} added, {changed} changed, {deleted} deleted.{forgotten}")
         }
     }
 }
+
+const FIRST_BUILD: &str = "This is a first build: there is no ledger of an earlier one.\nIn CI, \
+                           where the output folder is new each time, use `oai-static publish`, or \
+                           name the published site with --previous from now on. Otherwise \
+                           datestamps start afresh and deletions are lost.";
 
 pub fn run(arguments: Arguments, style: Style) -> Result<Report> {
     let (started, progress) = (Instant::now(), ProgressBar::new());
@@ -136,15 +157,11 @@ pub fn run(arguments: Arguments, style: Style) -> Result<Report> {
 
     let mut lines = Vec::new();
     for change in summary.changes.iter().filter(|_| options.dry_run) {
-        let word = match change.change {
-            ChangeKind::Added => "add",
-            ChangeKind::Changed => "change",
-            ChangeKind::Deleted => "delete",
-        };
+        let word = verb(change.change);
         lines.push(format!("{word:6} {} ({})", change.identifier, change.format));
     }
     lines.extend(contents(&summary));
-    lines.push(history(&summary));
+    lines.push(if summary.first_build { FIRST_BUILD.into() } else { changes(&summary) });
     if options.dry_run {
         lines.push(format!(
             "Dry run: nothing was written. A build would write {} and remove {}.",
@@ -162,7 +179,7 @@ pub fn run(arguments: Arguments, style: Style) -> Result<Report> {
             format!("Deploy by {time}: the changes carry that datestamp, and must be live by then.")
         }));
         lines.push(format!(
-            "Next: preview it with `oai-static serve {out}`, or publish it with `oai-static \
+            "Next: try it with `oai-static serve {out}`, or copy it to its host with `oai-static \
              deploy {out} TARGET`."
         ));
     }

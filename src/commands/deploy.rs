@@ -2,20 +2,20 @@ use super::progress_bar::ProgressBar;
 use super::report::Report;
 use crate::model::problem::{Problem, Result, Topic, counted};
 use crate::model::protocol::Datestamp;
-use crate::pipeline::store::deploy::Built;
-use crate::pipeline::store::{Folder, location};
+use crate::pipeline::store::location::Purpose;
+use crate::pipeline::store::{Built, Folder, location};
 use std::path::Path;
 
 #[derive(clap::Args)]
 #[command(
-    override_usage = "oai-static deploy [DIR] <FOLDER | s3://BUCKET/PREFIX> [--dry-run]\n       \
+    override_usage = "oai-static deploy [DIR] <FOLDER | s3://… | sftp://…> [--dry-run]\n       \
                       oai-static deploy [DIR] --check <URL>"
 )]
 pub struct Arguments {
     /// The built site [default: public]; or, if it stands alone, the target
     #[arg(value_name = "DIR", required_unless_present = "check")]
     first: Option<String>,
-    /// A folder, or s3://bucket/prefix with the usual AWS_* variables
+    /// A folder, s3://bucket/prefix with the usual AWS_* variables, or sftp://user@host/path
     #[arg(value_name = "TARGET", conflicts_with = "check")]
     second: Option<String>,
     /// Make a deploy's checks against the live endpoint, and copy nothing
@@ -46,10 +46,12 @@ pub fn run(Arguments { first, second, check, dry_run }: Arguments) -> Result<Rep
     }
     let built = Built::open(&folder)?;
     let mut deployed = match check {
-        Some(_) => built
-            .check(&*location::origin(location::site_and_ledger(&target).0)?, Datestamp::now())?,
+        Some(_) => built.check(&*location::origin(location::site_and_ledger(&target).0)?)?,
         None => built.deploy(
-            &*location::store(&target, !dry_run)?,
+            &*location::store(
+                &target,
+                if dry_run { Purpose::Reading } else { Purpose::Deploying },
+            )?,
             dry_run,
             &Datestamp::now,
             &ProgressBar::new(),

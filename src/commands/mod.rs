@@ -8,6 +8,7 @@ mod import;
 mod init;
 mod preview;
 mod progress_bar;
+mod publish;
 mod report;
 mod serve;
 mod show;
@@ -47,11 +48,13 @@ enum Command {
     Show(show::Arguments),
     /// Run all of the build's checks, and write nothing
     Check(check::Arguments),
+    /// Build against what a target has published, deploy there, and test the endpoint
+    Publish(publish::Arguments),
     /// Build the endpoint's files
     Build(build::Arguments),
     /// Serve a built site on this machine
     Serve(serve::Arguments),
-    /// Publish a built site to a folder or a bucket, or check that it may be copied
+    /// Copy a built site to a folder, a bucket or an SFTP server, or check that it may be copied
     Deploy(deploy::Arguments),
     /// Test a deployed endpoint as a harvester would
     Verify(verify::Arguments),
@@ -87,6 +90,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Preview(arguments) => preview::run(arguments),
         Command::Show(arguments) => show::run(arguments),
         Command::Check(arguments) => check::run(arguments),
+        Command::Publish(arguments) => publish::run(arguments, style, verbose),
         Command::Build(arguments) => build::run(arguments, style),
         Command::Serve(arguments) => serve::run(arguments),
         Command::Deploy(arguments) => deploy::run(arguments),

@@ -115,7 +115,8 @@ impl Report {
             "::{command} {}title={}::{}",
             place.unwrap_or_default(),
             property(problem.kind.heading()),
-            data(&format!("{}\n{}", problem.cause, problem.fix))
+            // The log shows only the message, so the place stands there too.
+            data(&format!("{}\n{}", located(problem), problem.fix))
         )
     }
 

@@ -1,5 +1,5 @@
 use super::report::Report;
-use crate::harvest::verify::verify;
+use crate::harvest::verify::{Expected, verify};
 use crate::model::problem::{Problem, Result, counted};
 use std::path::PathBuf;
 
@@ -14,7 +14,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { url, site }: Arguments) -> Result<Report> {
-    let verified = verify(&url, site.as_deref())?;
+    let verified = verify(&url, site.as_deref().map_or(Expected::Anything, Expected::Site))?;
     let mut lines: Vec<_> = verified.passed.iter().map(|check| format!("ok  {check}")).collect();
     let verdict = if verified.problems.iter().any(Problem::is_error) {
         "is not ready for harvesters"

@@ -1,10 +1,17 @@
 //! The HTTP client, with patience for servers that are busy.
 
+use super::locked;
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::{Duration, SystemTime};
-use ureq::{Agent, http};
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
+use ureq::{Agent, Proxy, http};
 
 const USER_AGENT: &str = concat!("oai-static/", env!("CARGO_PKG_VERSION"));
 const ATTEMPTS: u32 = 5;
+/// For a server that asks its clients to slow down: about a minute and a half in all.
+const ATTEMPTS_WHEN_THROTTLED: u32 = 10;
 const LONGEST_WAIT: Duration = Duration::from_secs(3600);
 const LARGEST_BODY: u64 = 2 << 30;
 
@@ -18,6 +25,13 @@ pub struct HttpRequest<'a> {
 impl<'a> HttpRequest<'a> {
     pub fn get(url: &str) -> Self {
         Self { method: "GET", url: url.to_owned(), headers: Vec::new(), body: &[] }
+    }
+
+    /// Many caches ignore a client's wish for a fresh copy, but none has seen this query before.
+    pub fn past_caches(url: &str) -> Self {
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+        let url = if url.contains('?') { url.into() } else { format!("{url}?fresh={now}") };
+        Self::get(&url).header("cache-control", "no-cache")
     }
 
     pub fn header(mut self, name: &'static str, value: &'a str) -> Self {
@@ -38,6 +52,11 @@ impl Reply {
         self.headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
     }
 
+    fn is_throttled(&self) -> bool {
+        self.status == 429
+            || (self.status == 503 && memchr::memmem::find(&self.body, b"SlowDown").is_some())
+    }
+
     fn retry_after(&self) -> Option<Duration> {
         let value = self.header("retry-after");
         let date = || {
@@ -51,39 +70,71 @@ impl Reply {
     }
 }
 
+/// The system's authorities, among which an institution keeps its own, and Mozilla's, since a small
+/// container has none.
+fn authorities() -> RootCerts {
+    let system = rustls_native_certs::load_native_certs().certs;
+    let all = system.iter().chain(webpki_root_certs::TLS_SERVER_ROOT_CERTS);
+    all.map(|der| Certificate::from_der(der).to_owned()).into()
+}
+
+/// As curl chooses it: by the address's scheme, and never for this machine itself.
+fn proxy_for(url: &str) -> Option<String> {
+    let uri: http::Uri = url.parse().ok()?;
+    let is_local = matches!(uri.host()?, "localhost" | "[::1]")
+        || uri.host()?.parse().is_ok_and(|ip: std::net::Ipv4Addr| ip.is_loopback());
+    if is_local || Proxy::try_from_env()?.is_no_proxy(&uri) {
+        return None;
+    }
+    let names = [format!("{}_proxy", uri.scheme_str()?), "all_proxy".into()];
+    let mut values =
+        names.iter().flat_map(|name| [name.clone(), name.to_uppercase()]).flat_map(std::env::var);
+    values.find(|value| !value.is_empty())
+}
+
 pub struct Client {
-    agent: Agent,
+    /// One for each proxy, or for none.
+    agents: Mutex<HashMap<Option<String>, Agent>>,
+    redirects: u32,
     /// Whether to wait as long as a server's Retry-After asks.
     patient: bool,
+    /// The most seconds by which a Date header was ahead of this machine's clock. A cache's lags.
+    ahead: AtomicI64,
 }
 
 impl Client {
     pub fn new() -> Self {
-        Self::with(5, false)
+        Self { agents: Mutex::default(), redirects: 5, patient: false, ahead: i64::MIN.into() }
     }
 
     pub fn patient() -> Self {
-        Self::with(5, true)
+        Self { patient: true, ..Self::new() }
     }
 
     pub fn without_redirects() -> Self {
-        Self::with(0, false)
+        Self { redirects: 0, ..Self::new() }
     }
 
-    fn with(redirects: u32, patient: bool) -> Self {
-        let silence = Some(Duration::from_secs(if patient { 300 } else { 60 }));
-        let config = Agent::config_builder()
-            .http_status_as_error(false)
-            .max_redirects(redirects)
-            .user_agent(USER_AGENT);
-        let config = config
-            .timeout_connect(Some(Duration::from_secs(20)))
-            .timeout_per_read(silence)
-            .timeout_per_write(silence);
-        Self {
-            agent: config.max_idle_connections(32).max_idle_connections_per_host(32).build().into(),
-            patient,
-        }
+    /// How far the server's clock is ahead, in seconds; 0 if it has not said.
+    pub fn clock_ahead(&self) -> i64 {
+        Some(self.ahead.load(Ordering::Relaxed)).filter(|&seconds| seconds != i64::MIN).unwrap_or(0)
+    }
+
+    fn agent(&self, url: &str) -> Agent {
+        let new = |proxy: &Option<String>| {
+            let silence = Some(Duration::from_secs(if self.patient { 300 } else { 60 }));
+            let config = Agent::config_builder()
+                .http_status_as_error(false)
+                .max_redirects(self.redirects)
+                .user_agent(USER_AGENT)
+                .proxy(proxy.as_ref().and_then(|address| Proxy::new(address).ok()))
+                .tls_config(TlsConfig::builder().root_certs(authorities()).build())
+                .timeout_connect(Some(Duration::from_secs(20)))
+                .timeout_per_read(silence)
+                .timeout_per_write(silence);
+            config.max_idle_connections(32).max_idle_connections_per_host(32).build().into()
+        };
+        locked(&self.agents).entry(proxy_for(url)).or_insert_with_key(new).clone()
     }
 
     /// One attempt. Fails with the reason.
@@ -94,15 +145,24 @@ impl Client {
         let run = || -> Result<Reply, ureq::Error> {
             let has_body = matches!(request.method, "POST" | "PUT");
             let (parts, body) = if has_body {
-                self.agent.run(head.body(request.body)?)
+                self.agent(&request.url).run(head.body(request.body)?)
             } else {
-                self.agent.run(head.body(())?)
+                self.agent(&request.url).run(head.body(())?)
             }?
             .into_parts();
+            let date = parts.headers.get("date").and_then(|value| value.to_str().ok());
+            if let Some(Ok(date)) = date.map(chrono::DateTime::parse_from_rfc2822) {
+                self.ahead.fetch_max(
+                    date.timestamp() - chrono::Utc::now().timestamp(),
+                    Ordering::Relaxed,
+                );
+            }
             // The limit is on what the body unpacks to.
+            // A 304 may name an encoding, but has no body.
+            let limit = if parts.status == 304 { 0 } else { LARGEST_BODY + 1 };
             let mut bytes = Vec::new();
             std::io::Read::read_to_end(
-                &mut std::io::Read::take(body.into_reader(), LARGEST_BODY + 1),
+                &mut std::io::Read::take(body.into_reader(), limit),
                 &mut bytes,
             )?;
             if bytes.len() as u64 > LARGEST_BODY {
@@ -129,7 +189,10 @@ impl Client {
             failures += u32::from(asked.is_none_or(|wait| wait.is_zero()));
             let wait = asked.unwrap_or(Duration::from_millis(100 << failures));
             waited = waited.saturating_add(wait);
-            if failures == ATTEMPTS || waited > LONGEST_WAIT {
+            let is_throttled = outcome.as_ref().is_ok_and(Reply::is_throttled);
+            if failures >= if is_throttled { ATTEMPTS_WHEN_THROTTLED } else { ATTEMPTS }
+                || waited > LONGEST_WAIT
+            {
                 return outcome;
             }
             std::thread::sleep(wait);

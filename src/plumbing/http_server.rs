@@ -1,14 +1,11 @@
 //! An HTTP server for a function from requests to responses. A stalled client holds up no other.
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use http_body_util::{BodyExt, Full};
 use hyper::body::Bytes;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use std::io;
-use std::io::Write;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
@@ -60,11 +57,7 @@ impl Outgoing {
     }
 
     fn gzipped(self) -> Self {
-        let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
-        match encoder.write_all(&self.body).and_then(|()| encoder.finish()) {
-            Ok(body) => Self { body, ..self }.with("Content-Encoding", "gzip"),
-            Err(_) => self,
-        }
+        Self { body: super::gzip::packed(&self.body), ..self }.with("Content-Encoding", "gzip")
     }
 }
 

@@ -1,10 +1,19 @@
 //! What any program needs. Nothing here knows of archives.
 
+pub mod gzip;
 pub mod html;
 pub mod http;
 pub mod http_server;
 pub mod markup;
 pub mod pattern;
 pub mod progress;
+pub mod sftp;
 pub mod template;
 pub mod xml;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Another thread's panic is reported where it happens, and need not spread.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -82,7 +82,9 @@ fn check_speaks_json_and_github_annotations() {
     );
     let annotations = archive.fails(&format!("{line} github"));
     assert!(
-        annotations.starts_with("::error file=in/a%2Cb.yaml,line=2,title=illegal set::\"50%25"),
+        annotations.starts_with(
+            "::error file=in/a%2Cb.yaml,line=2,title=illegal set::a,b.yaml:2: \"50%25"
+        ),
         "{annotations}"
     );
     assert_eq!(annotations.lines().filter(|line| line.starts_with("::")).count(), 1);

@@ -17,6 +17,7 @@ mod ownership;
 mod privacy;
 mod private_markers;
 mod protocol;
+mod publishing;
 mod rebuilds;
 mod records;
 mod review;

@@ -21,7 +21,10 @@ fn reformatting_reordering_and_a_fresh_checkout_write_nothing() {
             ("m.xml", mods),
         ],
     );
-    assert_says(&archive.run(&on(1)), &["This is a first build", "--previous https://x.org/oai"]);
+    assert_says(
+        &archive.run(&on(1)),
+        &["This is a first build", "name the published site with --previous"],
+    );
     let before = archive.times("public");
     archive.write(
         "all.yaml",

@@ -4,12 +4,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
+import pytest
 from harvester import Harvester
-from servers import APACHE_MODULES, TYPICAL, free_port
+from servers import APACHE_MODULES, CURRENT, TYPICAL, free_port
 from tool import BINARY, run
 
-EXACT = ["nginx", "serve", "apache", "apache-no-lua", "worker-s3", "worker-r2", "lambda"]
-PLAIN = ["caddy", "cloudfront", "serve-plain"]
+EXACT = [
+    "nginx",
+    "nginx-current",
+    "serve",
+    "apache",
+    "apache-no-lua",
+    "worker-s3",
+    "worker-r2",
+    "lambda",
+]
+PLAIN = ["caddy", "caddy-current", "cloudfront", "serve-plain"]
 HOSTS = EXACT + PLAIN
 
 
@@ -24,11 +34,16 @@ class Site:
     def __post_init__(self):
         self.harvester = Harvester(self.url)
         self.posts = self.host not in ["apache-no-lua", "cloudfront"]
-        self.echoes = self.host not in ["caddy", "cloudfront"]
+        self.echoes = self.host not in ["caddy", "caddy-current", "cloudfront"]
 
 
 def publish(servers, host, source, *options, path="/oai", installed=lambda url: {}):
     """`installed` gives the files that take the place of the build's own rules."""
+    program = host.partition("-")[0]
+    if host.endswith("-current"):
+        if not CURRENT.exists():
+            pytest.skip("left out: needs micromamba, to install conda-forge's servers")
+        program = next(CURRENT.glob(f"*bin/{program}"))
     port, root, built = free_port(), servers.folder(), servers.folder()
     url = f"http://127.0.0.1:{port}{path}"
     run(
@@ -47,14 +62,18 @@ def publish(servers, host, source, *options, path="/oai", installed=lambda url: 
         if name.suffix in [".mjs", ".toml"]:
             (built / name).write_text(text)
     start = {
-        "nginx": lambda: servers.nginx(port, root, f'include "{live}/hosts/nginx.conf"; {TYPICAL}'),
+        "nginx": lambda: servers.nginx(
+            port, root, f'include "{live}/hosts/nginx.conf"; {TYPICAL}', program
+        ),
         "serve": lambda: servers.start([BINARY, "serve", live, "--port", port], port),
         "apache": lambda: servers.apache(port, root, APACHE_MODULES + " lua"),
         "apache-no-lua": lambda: servers.apache(port, root),
         "worker-s3": lambda: servers.node("worker.mjs", port, built, origin + path),
         "worker-r2": lambda: servers.node("worker.mjs", port, built),
         "lambda": lambda: servers.node("lambda.mjs", port, built, origin),
-        "caddy": lambda: servers.caddy(port, root, live / "hosts/caddy.conf"),
+        "caddy": lambda: servers.caddy(port, root, live / "hosts/caddy.conf", program),
         "cloudfront": lambda: servers.node("cloudfront.mjs", port, built, root),
     }
-    return Site(host, url, built, live, start[host.removesuffix("-plain")]())
+    return Site(
+        host, url, built, live, start[host.removesuffix("-plain").removesuffix("-current")]()
+    )

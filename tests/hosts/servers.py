@@ -1,7 +1,9 @@
 """Starts the real servers on loopback, and ends them again."""
 
+import getpass
 import itertools
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -14,6 +16,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 NODE = Path(__file__).parent / "node"
+# conda-forge's servers, which are newer than Debian's.
+CURRENT = Path(__file__).resolve().parents[2] / "target/tools/current"
 APACHE_MODULES = "mpm_event authz_core dir mime rewrite include filter deflate headers expires"
 
 # What administrators really have in a server block, and the rules must hold against.
@@ -63,7 +67,7 @@ class Servers(ExitStack):
             time.sleep(0.05)
         raise TimeoutError(log.read_text())
 
-    def nginx(self, port, root, block):
+    def nginx(self, port, root, block, program="nginx", http=""):
         home = self.folder()
         paths = "".join(
             f"{kind}_temp_path {home}/{kind};"
@@ -72,9 +76,9 @@ class Servers(ExitStack):
         (home / "nginx.conf").write_text(f"""
             daemon off; pid {home}/pid; error_log stderr warn; pcre_jit on; events {{}}
             http {{ access_log off; keepalive_requests 1000000; include /etc/nginx/mime.types;
-                {paths}
+                {paths} {http}
                 server {{ listen 127.0.0.1:{port}; root {root}; {block} }} }}""")
-        return self.start(["nginx", "-e", "stderr", "-c", home / "nginx.conf"], port)
+        return self.start([program, "-e", "stderr", "-c", home / "nginx.conf"], port)
 
     def apache(self, port, root, modules=APACHE_MODULES):
         home = self.folder()
@@ -90,19 +94,41 @@ class Servers(ExitStack):
             Options FollowSymLinks\nRequire all granted\n</Directory>\n""")
         return self.start(["apache2", "-d", home, "-f", home / "httpd.conf", "-DFOREGROUND"], port)
 
-    def caddy(self, port, root, rules):
+    def caddy(self, port, root, rules, program="caddy"):
         home = self.folder()
         block = f'bind 127.0.0.1\nroot * {root}\nimport "{rules}"\nfile_server'
         (home / "Caddyfile").write_text(
             f"{{\nadmin off\nauto_https off\n}}\nhttp://127.0.0.1:{port} {{\n{block}\n}}\n"
         )
         environment = {**os.environ, "XDG_DATA_HOME": str(home), "XDG_CONFIG_HOME": str(home)}
-        return self.start(["caddy", "run", "--config", home / "Caddyfile"], port, env=environment)
+        return self.start([program, "run", "--config", home / "Caddyfile"], port, env=environment)
+
+    def sftp(self):
+        """OpenSSH with no shell. Gives the start of its addresses, and the environment in which
+        `ssh` has a key for it and knows it."""
+        home, port, user = self.folder(), free_port(), getpass.getuser()
+        for key in ["host", "user"]:
+            subprocess.run(["ssh-keygen", "-qt", "ed25519", "-N", "", "-f", home / key], check=True)
+        (home / "sshd.conf").write_text(f"""ListenAddress 127.0.0.1:{port}\nHostKey {home}/host
+            PidFile none\nAuthorizedKeysFile {home}/user.pub\nStrictModes no\nUsePAM no
+            PasswordAuthentication no\nSubsystem sftp internal-sftp
+            ForceCommand internal-sftp -d {home}\n""")
+        (home / "known_hosts").write_text(f"archive {(home / 'host.pub').read_text()}")
+        (home / "config").write_text(f"""HostName 127.0.0.1\nHostKeyAlias archive\nBatchMode yes
+            IdentityFile {home}/user\nIdentityAgent none
+            UserKnownHostsFile {home}/known_hosts\n""")
+        # ssh finds its configuration by the user's account, not by $HOME.
+        (home / "ssh").write_text(f'#!/bin/sh\nexec {shutil.which("ssh")} -F {home}/config "$@"')
+        (home / "ssh").chmod(0o755)
+        if os.geteuid() == 0:
+            Path("/run/sshd").mkdir(exist_ok=True)
+        self.start([shutil.which("sshd"), "-De", "-f", home / "sshd.conf"], port)
+        return f"sftp://{user}@127.0.0.1:{port}", {"PATH": f"{home}:{os.environ['PATH']}"}
 
     def node(self, script, port, *arguments):
         return self.start(["node", NODE / script, port, *arguments], port)
 
-    def s3(self, root, signed=True):
+    def s3(self, root, *more, signed=True):
         """An S3 server whose buckets are the folders in `root`; gives the environment that reaches
         it."""
         port = free_port()
@@ -120,6 +146,7 @@ class Servers(ExitStack):
                 os.devnull,
                 *keys,
                 *cache,
+                *more,
             ],
             port,
         )

@@ -39,7 +39,8 @@ class Bucket:
                 body,
                 dict(request.headers),
             )
-        return response.status, {}, response.body
+        mark = {name: value for name, value in response.getheaders() if name.lower() == "etag"}
+        return response.status, mark, response.body
 
     def build(self, titles, *options):
         write(self.source, [{"id": name, "title": title} for name, title in titles.items()])

@@ -135,7 +135,7 @@ def test_only_the_public_files_can_be_fetched(servers, host):
         assert send(f"{site.url}/{path}").status == 404
 
 
-def test_the_rsync_recipe_publishes_and_removes(servers, tmp_path):
+def test_the_rsync_recipe_of_the_first_release_publishes_and_removes(servers, tmp_path):
     write(configure(tmp_path, deleted_records="no"), [{"id": name, "title": "t"} for name in "ab"])
     site = publish(servers, "nginx", tmp_path)
     (site.live / "theirs.txt").write_text("not ours")
@@ -148,9 +148,7 @@ def test_the_rsync_recipe_publishes_and_removes(servers, tmp_path):
         ),
         [{"id": name, "title": "t"} for name in "ac"],
     )
-    run("init", tmp_path, "--host", "nginx")
-    workflow = (tmp_path / ".github/workflows/oai-static.yml").read_text()
-    script = workflow[workflow.rindex("run: |") + len("run: |") :]
+    script = (PROJECT / "tests/fixtures/recipe-7b976f2.txt").read_text()
     environment = {
         "PATH": f"{PROJECT}/target/debug:{os.environ['PATH']}",
         "BASE_URL": site.url,

@@ -15,7 +15,7 @@ def test_harvests_that_span_deploys_end_equal_to_the_source(servers, tmp_path):
     rng, source, day = (
         random.Random(1),
         {f"r{number}": "first" for number in range(30)},
-        date(2100, 1, 1),
+        date.today() + timedelta(days=1),
     )
     write(
         configure(tmp_path, page_size=3),

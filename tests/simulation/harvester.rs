@@ -102,6 +102,10 @@ impl Harvester {
             return;
         }
         let text = response.expect(&query);
+        // So it does if the granularity has changed since it chose its dates.
+        if site.unit == Granularity::Day && running.arguments.contains('Z') {
+            return;
+        }
         let document = parse(&text).unwrap();
         let answer = document.root_element().elements().last().unwrap();
         assert!(

@@ -22,9 +22,14 @@ pub struct State {
     pub harvesters: Vec<Harvester>,
     pub changes_until_death: usize,
     pub seconds_a_change: u64,
+    /// By how many seconds the clock of the machine that builds and deploys is slow.
+    pub runner_lag: u64,
 }
 
 impl State {
+    pub fn runner_clock(&self) -> Datestamp {
+        self.now.minus(Duration::from_secs(self.runner_lag))
+    }
     pub fn request_from(&mut self, harvester: usize) {
         let Some(endpoint) = &self.endpoint else { return };
         let read = |path: &str| {
@@ -76,6 +81,10 @@ impl Origin for Host {
 
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>, Problem> {
         Ok(self.state().files.get(path).cloned())
+    }
+
+    fn clock_ahead(&self) -> i64 {
+        self.state().runner_lag as i64
     }
 }
 

@@ -6,9 +6,8 @@ mod host;
 
 use crate::model::protocol::{Datestamp, Granularity};
 use crate::model::site::paths;
-use crate::pipeline::run::{Build, Options};
-use crate::pipeline::store::Folder;
-use crate::pipeline::store::deploy::Built;
+use crate::pipeline::run::{Build, Options, Publishing, Setup};
+use crate::pipeline::store::{Built, Folder, Origin};
 use crate::plumbing::progress::Silent;
 use crate::respond::Endpoint;
 use harvester::{Harvester, Resumes};
@@ -19,6 +18,7 @@ use std::path::Path;
 use tempfile::{TempDir, tempdir};
 
 const SETS: [&str; 3] = ["a", "a:b", "c"];
+const TIMELINES: usize = 14;
 const DAY: u64 = 86_400;
 const FOR_EVER: usize = usize::MAX;
 
@@ -53,17 +53,8 @@ impl World {
         }
     }
 
-    /// From a fresh checkout into a fresh folder, following `previous` or else the host.
-    fn build(&self, previous: Option<&Path>) -> TempDir {
-        let (source, fetched, out) = (tempdir().unwrap(), tempdir().unwrap(), tempdir().unwrap());
-        let state = self.host.state();
-        for name in [paths::LEDGER, paths::PENDING] {
-            state
-                .files
-                .get(name)
-                .into_iter()
-                .for_each(|bytes| fs::write(fetched.path().join(name), bytes).unwrap());
-        }
+    fn checkout(&self) -> (TempDir, Options) {
+        let (source, state) = (tempdir().unwrap(), self.host.state());
         let unit = Granularity::NAMED[state.unit as usize].0;
         let config = format!(
             "name: X\nbase_url: https://x.example.org/oai\nadmin_email: \
@@ -78,15 +69,75 @@ impl World {
         fs::write(source.path().join("records.yaml"), records.collect::<String>()).unwrap();
         let options = Options {
             source: source.path().into(),
-            out: out.path().into(),
-            previous: Some(previous.unwrap_or(fetched.path()).display().to_string()),
             first_build: state.files.is_empty(),
             allow_mass_deletion: true,
             plain: state.plain,
             ..Options::default()
         };
-        Build::prepare(&options, &Silent).unwrap().run(&options, state.now, &Silent).unwrap();
+        (source, options)
+    }
+
+    /// From a fresh checkout into a fresh folder, following `previous` or else the host.
+    fn build(&self, previous: Option<&Path>) -> TempDir {
+        self.build_with(previous, |_| ())
+    }
+
+    fn build_with(&self, previous: Option<&Path>, adjust: impl Fn(&mut Options)) -> TempDir {
+        let ((_source, mut options), fetched, out) =
+            (self.checkout(), tempdir().unwrap(), tempdir().unwrap());
+        let state = self.host.state();
+        for (name, bytes) in state.files.iter().filter(|(name, _)| paths::is_ledger(name)) {
+            fs::write(fetched.path().join(name), bytes).unwrap();
+        }
+        options.previous = Some(previous.unwrap_or(fetched.path()).display().to_string());
+        options.out = out.path().into();
+        adjust(&mut options);
+        Build::prepare(&options, &Silent)
+            .unwrap()
+            .run(&options, state.runner_clock(), &Silent)
+            .unwrap();
+        // A deploy takes the ledger's time for the build's.
+        let built = std::time::UNIX_EPOCH + state.now.since(std::time::UNIX_EPOCH.into());
+        let ledger = fs::File::options().write(true).open(out.path().join(paths::LEDGER));
+        ledger.unwrap().set_modified(built).unwrap();
         out
+    }
+
+    fn build_in(&self, unit: Granularity) -> TempDir {
+        let served = std::mem::replace(&mut self.host.state().unit, unit);
+        let site = self.build(None);
+        self.host.state().unit = served;
+        site
+    }
+
+    /// The command of that name. Gives how often it had to begin anew.
+    fn publish_directly(&self, changes_until_death: usize, seconds_a_change: u64) -> Option<usize> {
+        let (_source, options) = self.checkout();
+        self.host.state().changes_until_death = changes_until_death;
+        self.host.state().seconds_a_change = seconds_a_change;
+        let sources = Setup::load(&options).unwrap().read_sources(&options, &Silent);
+        let clock = &|| self.host.state().runner_clock();
+        let publishing = Publishing {
+            options: &options,
+            repair: false,
+            allow_new_base_url: false,
+            clock,
+            progress: &Silent,
+        };
+        let published =
+            publishing.to_store(sources, &self.host, self.host.history().unwrap(), None).ok()?;
+        self.load_rules();
+        Some(published.restarts)
+    }
+
+    /// A plain host's rules belong to one build, and are loaded once it is in place.
+    fn load_rules(&self) {
+        let (rules, mut state) = (tempdir().unwrap(), self.host.state());
+        fs::create_dir(rules.path().join(paths::HOSTS)).unwrap();
+        for (name, bytes) in state.files.iter().filter(|(name, _)| name.starts_with(paths::HOSTS)) {
+            fs::write(rules.path().join(name), bytes).unwrap();
+        }
+        state.endpoint = Some(Endpoint::open(rules.path()).unwrap());
     }
 
     /// Fails with the cause.
@@ -102,12 +153,11 @@ impl World {
         let deployed = Built::open(&folder).unwrap().deploy(
             &self.host,
             false,
-            &|| self.host.state().now,
+            &|| self.host.state().runner_clock(),
             &Silent,
         );
-        // A plain host's rules belong to one build, and are loaded once it is in place.
         if deployed.is_ok() {
-            self.host.state().endpoint = Some(Endpoint::open(site.path()).unwrap());
+            self.load_rules();
         }
         deployed
             .map(drop)
@@ -161,6 +211,51 @@ impl World {
                 refused(self.deploy(&self.build(None), FOR_EVER, DAY / 4), "deadline has passed");
                 assert!(self.host.state().files.contains_key(paths::PENDING));
             }
+            7 => drop(self.publish_directly(death, 1)),
+            8 => {
+                self.add_record();
+                assert!(self.publish_directly(FOR_EVER, 1200) > Some(0));
+                // Its changes are stamped far ahead, which the other timelines do not expect.
+                self.host.state().pass(30 * DAY, 6);
+            }
+            // The runner's clock is slow.
+            9 => {
+                self.host.state().pass(DAY, 1);
+                self.add_record();
+                self.host.state().runner_lag = 7200;
+                refused(self.deploy(&self.build(None), FOR_EVER, 1), "behind the target's");
+                self.publish_directly(FOR_EVER, 1).unwrap();
+                self.host.state().runner_lag = 0;
+            }
+            10 => {
+                self.add_record();
+                let far = self.build_with(None, |options| {
+                    options.published_at = Datestamp::parse("2062-01-01")
+                });
+                refused(self.deploy(&far, FOR_EVER, 1), "30 days ahead");
+            }
+            // The site moves to an empty host, too late.
+            11 => {
+                self.add_record();
+                let site = self.build(None);
+                self.host.state().pass(4 * DAY, 3);
+                let files = std::mem::take(&mut self.host.state().files);
+                refused(self.deploy(&site, FOR_EVER, 1), "deadline has passed");
+                self.host.state().files = files;
+            }
+            // Harvests that have begun go on under another granularity.
+            12 => {
+                let unit = self.host.state().unit;
+                if !self.host.state().plain {
+                    self.host.state().unit = Granularity::Day;
+                    self.publish();
+                    self.host.state().pass(30, 6);
+                    // Until the deploy has ended, the rules take only days.
+                    let site = self.build_in(unit);
+                    self.deploy(&site, FOR_EVER, 1).unwrap();
+                    self.host.state().unit = unit;
+                }
+            }
             _ => {
                 self.add_record();
                 let one = self.build(None);
@@ -191,6 +286,7 @@ fn simulate(seed: u64, unit: Granularity, plain: bool) {
         harvesters,
         changes_until_death: 0,
         seconds_a_change: 1,
+        runner_lag: 0,
     };
     let mut world =
         World { host: Host(state.into()), source: BTreeMap::new(), outside: BTreeSet::new() };
@@ -199,7 +295,8 @@ fn simulate(seed: u64, unit: Granularity, plain: bool) {
 
     for round in 0..40 {
         world.edit(6);
-        let timeline = if round < 8 { round } else { world.host.state().rng.usize(..8) };
+        let timeline =
+            if round < TIMELINES { round } else { world.host.state().rng.usize(..TIMELINES) };
         world.play(timeline);
         let pause = [30, 3_600, 20 * DAY][world.host.state().rng.usize(..3)];
         world.host.state().pass(pause, 10);

@@ -33,6 +33,12 @@ pub(super) fn live_envelope(identify: &Answer) -> Outcome {
 }
 
 pub(super) fn uncached(cache_control: &str) -> Outcome {
+    if cache_control.is_empty() {
+        let cause = "responses have no Cache-Control, so a cache on the way may keep them";
+        let fix = "A harvester could be shown an old page and miss a change. On Apache, load \
+                   mod_headers.";
+        return Err(Problem::warning(Topic::Cached, cause, fix));
+    }
     let keeps = |directive: &str| {
         directive.split_once("age=").is_some_and(|(_, seconds)| seconds.trim() != "0")
     };

@@ -3,9 +3,11 @@
 mod answers;
 mod lists;
 mod probe;
+mod rules;
 mod same_build;
 
 use crate::model::problem::{Problem, Topic};
+use crate::pipeline::ledger::Ledger;
 use crate::plumbing::http::Client;
 use crate::respond::Endpoint;
 use crate::respond::server::PREVIEW;
@@ -30,9 +32,21 @@ fn require(holds: bool, kind: Topic, cause: impl Into<String>, fix: &str) -> Out
     holds.then_some(()).ok_or_else(|| Problem::error(kind, cause, fix))
 }
 
-pub fn verify(url: &str, site: Option<&Path>) -> Outcome<Verified> {
-    let site =
-        site.map(|site| Endpoint::open(site).map(|endpoint| (site, endpoint))).transpose()?;
+/// What should be live.
+#[derive(Clone, Copy)]
+pub enum Expected<'a> {
+    Anything,
+    /// The build in this folder, to the letter.
+    Site(&'a Path),
+    /// Records as this ledger has them.
+    Ledger(&'a Ledger),
+}
+
+pub fn verify(url: &str, expected: Expected) -> Outcome<Verified> {
+    let site = match expected {
+        Expected::Site(site) => Some((site, Endpoint::open(site)?)),
+        _ => None,
+    };
     let probe = Probe { url, site, requests: 0.into(), client: Client::without_redirects() };
     let (identify, reply) = probe.ask("verb=Identify", Sending::Get)?;
     let mut verified = Verified::default();
@@ -61,8 +75,11 @@ pub fn verify(url: &str, site: Option<&Path>) -> Outcome<Verified> {
         }
         Err(problem) => note("tokens", Err(problem)),
     }
-    if let Some((site, _)) = &probe.site {
-        note("what is live is this build", probe.same_build(site));
+    note("the installed rules", probe.current_rules());
+    match expected {
+        Expected::Anything => {}
+        Expected::Site(site) => note("what is live is this build", probe.same_build(site)),
+        Expected::Ledger(ledger) => note("what is live is this build", probe.same_records(ledger)),
     }
     Ok(Verified { requests: probe.requests.get(), ..verified })
 }

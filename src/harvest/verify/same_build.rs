@@ -3,11 +3,10 @@
 use super::probe::{COPY, Probe, Sending};
 use super::{LIST, Outcome, require};
 use crate::model::problem::Topic;
-use crate::model::protocol::ErrorCode;
+use crate::model::protocol::{ErrorCode, Granularity};
 use crate::model::site::paths;
-use crate::pipeline::store::Folder;
-use crate::pipeline::store::deploy::Built;
-use crate::plumbing::http::HttpRequest;
+use crate::pipeline::ledger::Ledger;
+use crate::pipeline::store::{Built, Folder};
 use std::path::Path;
 
 /// This many of the newest records are fetched, and as many spread over the rest.
@@ -19,13 +18,7 @@ impl Probe<'_> {
     pub(super) fn same_build(&self, site: &Path) -> Outcome {
         let folder = Folder::new(site);
         let ledger = Built::open(&folder)?.ledger;
-        let fetch = |file| {
-            self.send(
-                &HttpRequest::get(&format!("{}/{file}", self.url.trim_end_matches('/')))
-                    .header("cache-control", "no-cache"),
-            )
-        };
-        let live = fetch(paths::LEDGER)?;
+        let live = self.file(paths::LEDGER)?;
         require(
             live.status == 200,
             Topic::NoLedger,
@@ -35,15 +28,19 @@ impl Probe<'_> {
             ),
             COPY,
         )?;
-        let same = crate::pipeline::ledger::Ledger::from_bytes(&live.body, self.url)? == ledger;
+        let same = Ledger::from_bytes(&live.body, self.url)? == ledger;
         require(
             same,
             Topic::AnotherBuild,
             format!("the live ledger is not that of {}", site.display()),
             "Deploy this build, and purge any cache in front of the server.",
         )?;
+        self.same_records(&ledger)
+    }
+
+    pub(super) fn same_records(&self, ledger: &Ledger) -> Outcome {
         require(
-            fetch(paths::PENDING)?.status != 200,
+            self.file(paths::PENDING)?.status != 200,
             Topic::UnfinishedDeploy,
             "a deploy is running, or did not finish",
             "Run the deploy again.",
@@ -54,7 +51,22 @@ impl Probe<'_> {
         let mut samples =
             newest.iter().chain(older.iter().step_by(older.len().div_ceil(SAMPLES).max(1)));
         samples.try_for_each(|version| {
-            self.record(version.identifier.as_str(), version.prefix.as_str()).map(drop)
+            let headers =
+                self.record(version.identifier.as_str(), version.prefix.as_str())?.headers;
+            let stamps =
+                Granularity::NAMED.map(|(_, granularity)| version.datestamp.text(granularity));
+            let cause = format!(
+                "{} is not served with its datestamp, {}",
+                version.identifier, version.datestamp
+            );
+            let fix = "Check that the base URL leads to where the site was put, and purge any \
+                       cache in front of the server.";
+            require(
+                headers.first().is_some_and(|header| stamps.contains(&header.datestamp)),
+                Topic::AnotherBuild,
+                cause,
+                fix,
+            )
         })?;
         let since = newest
             .first()

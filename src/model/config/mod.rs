@@ -52,6 +52,7 @@ pub struct Config {
     pub exclude: Patterns,
     pub sets: BTreeMap<SetSpec, SetLabel>,
     pub previous: Option<String>,
+    pub publish_to: Option<String>,
     pub deploy_window: Duration,
     pub trust_declared_datestamps: bool,
     pub sources: Vec<Group>,
@@ -103,6 +104,7 @@ impl Config {
             exclude: Patterns::from_section(&mut top, "exclude"),
             sets: sets(&mut top),
             previous: top.text("previous"),
+            publish_to: top.text("publish_to"),
             deploy_window: top.duration("deploy_window").unwrap_or(Duration::from_secs(600)),
             trust_declared_datestamps: top
                 .choice("datestamps", &[("published", false), ("declared", true)])

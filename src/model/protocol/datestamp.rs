@@ -69,6 +69,11 @@ impl Datestamp {
         Self(self.0.saturating_sub_unsigned(duration.as_secs()).max(*RANGE.start()))
     }
 
+    /// Nothing if `earlier` is later.
+    pub fn since(self, earlier: Self) -> Duration {
+        Duration::from_secs((self.0 - earlier.0).try_into().unwrap_or(0))
+    }
+
     pub fn truncated(self, granularity: Granularity) -> Self {
         match granularity {
             Granularity::Seconds => self,
@@ -97,6 +102,12 @@ impl Datestamp {
         let mut out = String::with_capacity(20);
         self.write(granularity, &mut out);
         out
+    }
+}
+
+impl From<std::time::SystemTime> for Datestamp {
+    fn from(time: std::time::SystemTime) -> Self {
+        Self(0).plus(time.duration_since(std::time::UNIX_EPOCH).unwrap_or_default())
     }
 }
 

@@ -74,6 +74,11 @@ impl SiteFile {
         self.size == bytes.len() as u64 && self.hash == Some(Self::hash_of(bytes))
     }
 
+    /// Whether both are known to hold the same bytes.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.hash.is_some() && (self.size, self.hash) == (other.size, other.hash)
+    }
+
     /// `files` is ordered by path.
     pub fn find<'a>(files: &'a [Self], path: &str) -> Option<&'a Self> {
         files
@@ -89,7 +94,7 @@ pub trait Output: Sync {
 }
 
 /// All that a host needs to know besides the files.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Settings {
     pub generator: String,
     pub base_url: String,
@@ -107,5 +112,11 @@ impl Settings {
             granularity: config.granularity.declaration().into(),
             plain,
         }
+    }
+
+    /// As [`paths::SETTINGS`] holds them. A ledger knows them only by this text's hash, so it may
+    /// not change.
+    pub fn text(&self) -> String {
+        format!("{:#}\n", serde_json::json!(self))
     }
 }

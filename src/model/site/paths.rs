@@ -233,6 +233,10 @@ pub fn is_public(path: &str) -> bool {
     PUBLIC.contains(&path) || (path.starts_with(CATALOGUE_FOLDER) && is_legal(path))
 }
 
+pub fn is_ledger(path: &str) -> bool {
+    [LEDGER, PENDING].contains(&path)
+}
+
 pub fn is_data(path: &str) -> bool {
     path.strip_prefix(DATA).is_some_and(|rest| rest.starts_with('/'))
 }

@@ -123,7 +123,9 @@ fn entries<'a>(
         let record = live.next_if(|record| record.key() == version.key());
         assert_eq!(record.is_none(), version.is_deleted(), "each live version has its record");
         let datestamp = version.datestamp.truncated(granularity);
-        Entry { version, record, datestamp, key: Key::new(datestamp, version.sequence) }
+        // The key keeps its seconds, so that a change of granularity moves no record past a token.
+        // Windows of whole days select the same either way.
+        Entry { version, record, datestamp, key: Key::new(version.datestamp, version.sequence) }
     };
     versions.iter().map(entry).collect()
 }

@@ -3,6 +3,7 @@
 use super::Ledger;
 use crate::model::problem::{Problem, Topic};
 use crate::model::site::{SiteFile, paths};
+use crate::plumbing::gzip;
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -92,6 +93,8 @@ impl Ledger {
 
     /// `origin` names the ledger in messages.
     pub fn from_bytes(bytes: &[u8], origin: &str) -> Result<Self, Problem> {
+        // Not every host says that a ledger in a bucket is packed.
+        let bytes = &*gzip::unpacked(bytes);
         let text = std::str::from_utf8(bytes)
             .map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed);
         // Git may give a ledger that is kept in a repository Windows line ends.

@@ -1,7 +1,7 @@
 //! Refusals and warnings about changes that are probably mistakes, or that harvesters cannot see.
 
-use super::History;
 use super::stamp::Stamping;
+use super::timeline::FURTHEST_AHEAD;
 use super::tracked::Tracked;
 use crate::model::config::Config;
 use crate::model::problem::{Problem, Topic, counted, quoted};
@@ -11,17 +11,13 @@ use crate::model::record::Record;
 use std::collections::HashMap;
 use std::time::Duration;
 
-/// The stamp for this build's changes. `automatic` is now plus the deploy window.
+/// The stamp for this build's changes. `automatic` is now plus the deploy window, and `last` the
+/// publication that it must follow.
 pub fn publication_time(
     chosen: Option<Datestamp>,
     automatic: Datestamp,
-    history: &History,
+    last: Option<Datestamp>,
 ) -> Result<Datestamp, Problem> {
-    let last = history
-        .both()
-        .filter_map(|ledger| ledger.publications.last())
-        .map(|publication| publication.time)
-        .max();
     match (chosen, last) {
         (Some(chosen), Some(last)) if chosen < last => {
             let cause = format!(
@@ -38,6 +34,33 @@ pub fn publication_time(
             Ok(last.map_or(automatic, |last| automatic.max(last.plus(Duration::from_secs(1)))))
         }
     }
+}
+
+pub fn far_future(time: Datestamp, now: Datestamp) -> Option<Problem> {
+    let cause =
+        format!("changes are stamped {time}, more than 30 days ahead, and no deploy accepts that");
+    let fix = "Check the clock and --published-at. If the ledger holds such a time, run the \
+               command once with --restamp-future.";
+    (time > now.plus(FURTHEST_AHEAD)).then(|| Problem::warning(Topic::PublicationTime, cause, fix))
+}
+
+/// `deleted_records: no` also drops the deletions that were served until now.
+fn dropped_deletions(all: &[Tracked]) -> Option<Problem> {
+    let is_dropped = |one: &&Tracked| {
+        one.hash.is_none()
+            && one.published.is_some_and(|old| old.is_deleted() && old.prefix == OAI_DC.prefix)
+    };
+    let count = Some(all.iter().filter(is_dropped).count()).filter(|&count| count > 0)?;
+    let cause = format!(
+        "`deleted_records: no` drops {} for good: a harvester that has not called since keeps \
+         those records",
+        counted(count, "deletion")
+    );
+    Some(Problem::warning(
+        Topic::DeletionNotServed,
+        cause,
+        "To keep them, set `deleted_records: persistent` before you deploy.",
+    ))
 }
 
 pub fn future_datestamps(records: &[Record], time: Datestamp) -> Vec<Problem> {
@@ -65,8 +88,9 @@ pub fn check(
     changed: &[Tracked],
     problems: &mut Vec<Problem>,
 ) {
-    let Stamping { config, history, time, allow_mass_deletion } = *stamping;
+    let Stamping { config, history, time, allow_mass_deletion, .. } = *stamping;
     if config.deleted_records == DeletedRecords::No {
+        problems.extend(dropped_deletions(all));
         let marked = all
             .iter()
             .filter_map(|tracked| tracked.record)

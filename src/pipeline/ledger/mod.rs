@@ -10,9 +10,10 @@ mod tracked;
 use crate::model::protocol::{Datestamp, Format, Identifier, Key, MetadataPrefix, SetSpec};
 use crate::model::record::ContentHash;
 use crate::model::site::SiteFile;
-pub use guards::{future_datestamps, publication_time};
+pub use guards::{far_future, future_datestamps, publication_time};
 use serde::{Deserialize, Serialize};
-pub use stamp::{Change, ChangeKind, Stamping};
+pub use stamp::{Change, ChangeKind, Restamp, Stamping};
+use std::time::Duration;
 
 /// A build that changed what harvesters see.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,9 +85,23 @@ pub struct History {
     pub ledger: Option<Ledger>,
     /// The ledger of a deploy that began and has not ended.
     pub pending: Option<Ledger>,
+    /// By how many seconds the site's own clock is ahead of this machine's. Harvesters go by that.
+    pub clock_ahead: i64,
 }
 
 impl History {
+    /// The later of the two clocks, when this machine's says `now`.
+    pub fn latest_clock(&self, now: Datestamp) -> Datestamp {
+        now.plus(Duration::from_secs(self.clock_ahead.try_into().unwrap_or(0)))
+    }
+
+    pub fn earliest_clock(&self, now: Datestamp) -> Datestamp {
+        now.minus(Duration::from_secs((-self.clock_ahead).try_into().unwrap_or(0)))
+    }
+
+    pub fn last_publication(&self) -> Option<Datestamp> {
+        self.both().filter_map(|ledger| ledger.publications.last()).map(|last| last.time).max()
+    }
     /// A first deploy that died left no ledger, so its pending one is all the past there is.
     pub fn base(&self) -> Option<&Ledger> {
         self.ledger.as_ref().or(self.pending.as_ref())
@@ -98,17 +113,17 @@ impl History {
     }
 
     /// A copy by other means can publish past a pending ledger and leave it lying there.
-    pub fn drop_superseded_pending(&mut self) {
-        let Some((_, earlier)) =
-            self.ledger.as_ref().and_then(|ledger| ledger.publications.split_last())
-        else {
-            return;
-        };
-        self.pending.take_if(|pending| {
-            earlier
-                .iter()
-                .any(|old| pending.publications.last().is_some_and(|last| last.id == old.id))
-        });
+    pub fn has_superseded_pending(&self) -> bool {
+        let earlier =
+            self.ledger.iter().flat_map(|ledger| ledger.publications.iter().rev().skip(1));
+        let last = self.pending.as_ref().and_then(|pending| pending.publications.last());
+        last.is_some_and(|last| earlier.into_iter().any(|old| old.id == last.id))
+    }
+
+    /// The deadline of a first deploy that died. Nothing shows that its changes went live in time.
+    pub fn unmet_deadline(&self) -> Option<Datestamp> {
+        let last = self.pending.as_ref().filter(|_| self.ledger.is_none())?.publications.last()?;
+        last.deadline.then_some(last.time)
     }
 
     pub fn both(&self) -> impl Iterator<Item = &Ledger> {

@@ -29,6 +29,19 @@ pub struct Stamping<'a> {
     pub history: &'a History,
     pub time: Datestamp,
     pub allow_mass_deletion: bool,
+    pub restamp: Restamp,
+    /// The records were imported from a server that harvesters may still be calling.
+    pub is_migration: bool,
+}
+
+/// Which records are stamped anew although they have not changed.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Restamp {
+    #[default]
+    None,
+    /// Those whose datestamp is after this build's.
+    Future,
+    All,
 }
 
 /// A version whose sequence number is still to be given.
@@ -121,7 +134,8 @@ impl Stamping<'_> {
     ) -> Vec<Publication> {
         let (base, latest) = (self.history.base(), self.history.latest());
         let mut publications = latest.map(|ledger| ledger.publications.clone()).unwrap_or_default();
-        if latest.is_some_and(|ledger| ledger.versions == comparison.versions) {
+        let leaves_future = self.history.last_publication() > Some(self.time);
+        if latest.is_some_and(|ledger| ledger.versions == comparison.versions) && !leaves_future {
             return publications;
         }
         // A pending publication's deadline lapses with it: its changes have been stamped again.
@@ -129,13 +143,23 @@ impl Stamping<'_> {
         for unfinished in publications.iter_mut().skip(finished) {
             unfinished.deadline = false;
         }
-        if base.is_none() || comparison.has_new_versions || !comparison.forgotten.is_empty() {
+        // In a migration, what was edited since the import must be live before its datestamp.
+        let is_awaited = || {
+            base.is_some()
+                || (self.is_migration
+                    && comparison.versions.iter().any(|one| one.datestamp == self.time))
+        };
+        if base.is_none()
+            || comparison.has_new_versions
+            || !comparison.forgotten.is_empty()
+            || leaves_future
+        {
             let follows = publications.last().map_or("", |last| &last.id);
             fingerprint.update(format!("{follows} {}", self.time).as_bytes());
             publications.push(Publication {
                 id: fingerprint.finalize().to_hex()[..16].into(),
                 time: self.time,
-                deadline: base.is_some() && comparison.has_new_versions,
+                deadline: comparison.has_new_versions && is_awaited(),
             });
         }
         publications
@@ -156,8 +180,17 @@ impl Stamping<'_> {
         };
         // A harvester may have seen either side of an unfinished deploy, so only agreement counts
         // as no change.
-        let unchanged =
-            tracked.published.filter(is_current).filter(|_| tracked.published == tracked.pending);
+        let may_stay = |old: &&Version| match self.restamp {
+            _ if Some(old.datestamp) == self.history.unmet_deadline() => old.datestamp == self.time,
+            Restamp::None => true,
+            Restamp::Future => old.datestamp <= self.time,
+            Restamp::All => false,
+        };
+        let unchanged = tracked
+            .published
+            .filter(is_current)
+            .filter(may_stay)
+            .filter(|_| tracked.published == tracked.pending);
         let repeated = tracked
             .pending
             .filter(is_current)
@@ -196,13 +229,19 @@ mod tests {
 
     fn stamp(settings: &str, history: &History, records: &[Record], time: u32) -> Ledger {
         let config = config(settings);
-        let stamping =
-            Stamping { config: &config, history, time: day(time), allow_mass_deletion: false };
+        let stamping = Stamping {
+            config: &config,
+            history,
+            time: day(time),
+            allow_mass_deletion: false,
+            restamp: Restamp::None,
+            is_migration: false,
+        };
         stamping.run(records, &mut Vec::new()).0
     }
 
     fn after(ledger: &Ledger) -> History {
-        History { ledger: Some(ledger.clone()), pending: None }
+        History { ledger: Some(ledger.clone()), ..History::default() }
     }
 
     /// Each version's day, sequence number and whether it is deleted.
@@ -229,7 +268,7 @@ mod tests {
     fn an_edit_that_is_undone_after_an_unfinished_deploy_is_stamped_again() {
         let first = stamp("", &History::default(), &[record("a", "1")], 1);
         let died = stamp("", &after(&first), &[record("a", "2")], 2);
-        let history = History { ledger: Some(first), pending: Some(died) };
+        let history = History { ledger: Some(first), pending: Some(died), clock_ahead: 0 };
         let third = stamp("", &history, &[record("a", "1")], 3);
         assert_eq!(stamps(&third), [(day(3), 3, false)]);
         let deadlines: Vec<_> = third.publications.iter().map(|one| one.deadline).collect();

@@ -2,15 +2,28 @@
 
 use super::{History, Ledger, Publication};
 use crate::model::problem::{Problem, Topic, counted};
-use crate::model::protocol::Datestamp;
 use crate::model::protocol::format::OAI_DC;
+use crate::model::protocol::{Datestamp, Granularity};
+use crate::model::site::{Settings, SiteFile, paths};
+use std::time::Duration;
 
-fn refusal(cause: String, target: &str) -> Problem {
-    Problem::error(
-        Topic::DeployRefused,
-        cause,
-        format!("Build again with `--previous {target}`, and deploy that."),
-    )
+/// No publication is planned further ahead. A later one is a slip or a wrong clock, and would
+/// stick, because no change can be stamped before the last.
+pub const FURTHEST_AHEAD: Duration = Duration::from_secs(30 * 86_400);
+
+/// A build that comes to a target.
+pub struct Arrival<'a> {
+    pub build: &'a Ledger,
+    /// When it was made.
+    pub built: Datestamp,
+    pub live: &'a History,
+    pub target: &'a str,
+    /// By this machine's clock.
+    pub now: Datestamp,
+}
+
+fn build_again(target: &str) -> String {
+    format!("Build again with `--previous {target}`, and deploy that.")
 }
 
 /// The build's publications that come after all of `ledger`'s, if it knows those.
@@ -20,49 +33,109 @@ fn since<'a>(build: &'a Ledger, ledger: &Ledger) -> Option<&'a [Publication]> {
     Some(&build.publications[position + 1..])
 }
 
-/// Accepts the build, with the time by which it must be live, or refuses it.
-pub fn accept(
-    build: &Ledger,
-    live: &History,
-    target: &str,
-    now: Datestamp,
-) -> Result<Option<Datestamp>, Problem> {
-    let Some(base) = live.base() else { return Ok(None) };
-    let Some(unpublished) = since(build, base) else {
-        let last = base.publications.last().map_or(now, |publication| publication.time);
-        if since(base, build).is_none() {
-            return Err(refusal(
-                format!("this build does not know of what {target} published at {last}"),
-                target,
-            ));
-        }
-        let cause = format!(
-            "this build is older than what {target} published at {last}, and harvesters would not \
-             see a rollback"
-        );
-        return Err(Problem::error(
-            Topic::DeployRefused,
-            cause,
-            format!("Revert the sources, build with `--previous {target}`, and deploy that."),
-        ));
-    };
-    if live.pending.as_ref().is_some_and(|pending| since(build, pending).is_none()) {
-        let cause = format!(
-            "another deploy to {target} is running, or died unfinished, and this build does not \
-             know of it"
-        );
-        let fix = format!(
-            "Wait until no other job is deploying. Then build again with `--previous {target}`, \
-             and deploy that."
-        );
-        return Err(Problem::error(Topic::DeployRefused, cause, fix));
+impl<'a> Arrival<'a> {
+    /// Accepts the build, with the time by which it must be live, or refuses it.
+    pub fn accept(&self, warnings: &mut Vec<Problem>) -> Result<Option<Datestamp>, Problem> {
+        let Some(base) = self.live.base() else { return self.accept_at_empty_target(warnings) };
+        let unpublished = self.unpublished(base)?;
+        self.refuse_far_future(unpublished)?;
+        let deadline = unpublished.iter().filter(|one| one.deadline).map(|one| one.time).min();
+        let deadline = deadline.or(self.live.unmet_deadline().filter(|&time| self.built <= time));
+        check_deadline(deadline, self.target, self.live.latest_clock(self.now))
+            .map(|()| deadline)
+            .map_err(|problem| self.blame_clock(problem))
     }
-    let deadline = unpublished
-        .iter()
-        .filter(|publication| publication.deadline)
-        .map(|publication| publication.time)
-        .min();
-    check_deadline(deadline, target, now).map(|()| deadline)
+
+    fn unpublished(&self, base: &Ledger) -> Result<&'a [Publication], Problem> {
+        let Self { build, target, .. } = *self;
+        let refusal =
+            |cause: String, fix: String| Err(Problem::error(Topic::DeployRefused, cause, fix));
+        let last = base.publications.last().map_or(self.now, |publication| publication.time);
+        match since(build, base) {
+            None if since(base, build).is_none() => refusal(
+                format!("this build does not know of what {target} published at {last}"),
+                build_again(target),
+            ),
+            None => refusal(
+                format!(
+                    "this build is older than what {target} published at {last}, and harvesters \
+                     would not see a rollback"
+                ),
+                format!("Revert the sources, build with `--previous {target}`, and deploy that."),
+            ),
+            Some(_)
+                if self
+                    .live
+                    .pending
+                    .as_ref()
+                    .is_some_and(|pending| since(build, pending).is_none()) =>
+            {
+                refusal(
+                    format!(
+                        "another deploy to {target} is running, or died unfinished, and this \
+                         build does not know of it"
+                    ),
+                    format!(
+                        "Wait until no other job is deploying. Then build again with `--previous \
+                         {target}`, and deploy that. If this job has copied files already, add \
+                         --restamp-all to that build."
+                    ),
+                )
+            }
+            Some(unpublished) => Ok(unpublished),
+        }
+    }
+
+    /// A new server or release folder has no ledger, though harvesters may know the endpoint.
+    fn accept_at_empty_target(
+        &self,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Option<Datestamp>, Problem> {
+        let publications = &self.build.publications;
+        self.refuse_far_future(publications)?;
+        warnings.extend(trial_deletions(self.build));
+        let deadline = publications.last().filter(|last| last.deadline).map(|last| last.time);
+        let Err(late) = check_deadline(deadline, self.target, self.live.latest_clock(self.now))
+        else {
+            return Ok(deadline);
+        };
+        // A build that was made after the deadline took that publication over from its history.
+        if Some(self.built) > deadline {
+            let cause = format!(
+                "{} has no ledger to show that the last changes went live in time",
+                self.target
+            );
+            let fix = "If they did, or if nobody has harvested yet, all is well. If not, build \
+                       again with --restamp-all.";
+            warnings.push(Problem::warning(Topic::ChangeMayBeMissed, cause, fix));
+            return Ok(None);
+        }
+        let fix = "Build again into a new folder, with --previous naming what is live, if \
+                   anything is, and deploy that.";
+        Err(self.blame_clock(Problem { fix: fix.into(), ..late }))
+    }
+
+    fn refuse_far_future(&self, unpublished: &[Publication]) -> Result<(), Problem> {
+        let limit = self.live.earliest_clock(self.now).plus(FURTHEST_AHEAD);
+        let Some(far) = unpublished.last().filter(|last| last.time > limit) else { return Ok(()) };
+        let cause = format!(
+            "this build's changes are stamped {}, more than 30 days ahead, and all later ones \
+             would be too",
+            far.time
+        );
+        let fix = "Check the clock and --published-at, and build again with --restamp-future.";
+        Err(Problem::error(Topic::PublicationTime, cause, fix))
+    }
+
+    fn blame_clock(&self, mut problem: Problem) -> Problem {
+        if self.live.clock_ahead > 60 {
+            problem.cause += &format!(
+                ". This machine's clock is {} s behind the target's",
+                self.live.clock_ahead
+            );
+        }
+        problem
+    }
 }
 
 pub fn check_deadline(
@@ -72,16 +145,22 @@ pub fn check_deadline(
 ) -> Result<(), Problem> {
     let Some(missed) = deadline.filter(|&deadline| deadline < now) else { return Ok(()) };
     let cause = format!(
-        "the build's deadline has passed: its changes are stamped {missed}, so a harvester that \
-         has called since would miss them"
+        "{LATE}: its changes are stamped {missed}, so a harvester that has called since would \
+         miss them"
     );
-    let mut problem = refusal(cause, target);
-    problem.fix += " If deploying takes this long, raise `deploy_window`.";
-    Err(problem)
+    let fix = build_again(target) + " If deploying takes this long, raise `deploy_window`.";
+    Err(Problem::error(Topic::DeployRefused, cause, fix))
+}
+
+const LATE: &str = "the build's deadline has passed";
+
+/// Whether [`check_deadline`] made this problem.
+pub fn is_lateness(problem: &Problem) -> bool {
+    problem.kind == Topic::DeployRefused && problem.cause.starts_with(LATE)
 }
 
 /// For a first deploy: a word on the deletions that earlier builds have left in it.
-pub fn trial_deletions(build: &Ledger) -> Option<Problem> {
+fn trial_deletions(build: &Ledger) -> Option<Problem> {
     let second = build.publications.get(1)?.time;
     let deleted = build
         .versions
@@ -93,4 +172,27 @@ pub fn trial_deletions(build: &Ledger) -> Option<Problem> {
     let fix = "If those builds were only trials, empty the output folder and the target, and \
                build and deploy again. If they were live elsewhere, all is well.";
     Some(Problem::warning(Topic::TrialBuilds, cause, fix))
+}
+
+/// A warning if the rules that serve what is published do not fit these settings. A ledger has only
+/// the hash of the old ones, so what changed is found by trying.
+pub fn changed_rules(settings: &Settings, history: &History) -> Option<Problem> {
+    let published = SiteFile::find(&history.base()?.files, paths::SETTINGS)
+        .filter(|file| file.hash.is_some())?;
+    let was = |granularity: &str| {
+        let with = |plain| Settings { granularity: granularity.into(), plain, ..settings.clone() };
+        [false, true].into_iter().any(|plain| published.is(with(plain).text().as_bytes()))
+    };
+    if was(&settings.granularity) {
+        return None;
+    }
+    Some(if Granularity::NAMED.iter().any(|(_, other)| was(other.declaration())) {
+        let fix = "Install the site's rules on the host again after this deploy.";
+        Problem::warning(Topic::OldRules, "the granularity differs from the published site's", fix)
+    } else {
+        let cause = format!("the base URL {} differs from the published site's", settings.base_url);
+        let fix = "If the endpoint is moving, install the new rules on the host and tell your \
+                   harvesters. If not, put the old base_url back.";
+        Problem::warning(Topic::BaseUrlDiffers, cause, fix)
+    })
 }

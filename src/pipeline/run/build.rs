@@ -34,7 +34,10 @@ impl Histories {
             },
             None => Self { named: None, own: out.history()? },
         };
-        histories.named.as_mut().unwrap_or(&mut histories.own).drop_superseded_pending();
+        let followed = histories.named.as_mut().unwrap_or(&mut histories.own);
+        if followed.has_superseded_pending() {
+            followed.pending = None;
+        }
         Ok(histories)
     }
 }
@@ -133,5 +136,5 @@ pub(super) fn keep_apart(source: &Path, site: &Path) -> Result<(), Problem> {
         None if source == site => "the output folder is the source folder".into(),
         None => return Ok(()),
     };
-    Err(Problem::error(Topic::OutputFolder, cause, "Name a folder of its own with --out."))
+    Err(Problem::error(Topic::OutputFolder, cause, "Give the site a folder of its own."))
 }

@@ -1,8 +1,9 @@
-//! Wires the stages together: from a source folder to a site, in a folder or in memory.
+//! Wires the stages together: from a source folder to a site in a folder, at a target or in memory.
 
 mod build;
 mod cautions;
 mod look_ups;
+mod publish;
 mod rereading;
 mod scan;
 mod site;
@@ -11,13 +12,15 @@ mod summary;
 
 use crate::model::config::BaseUrl;
 use crate::model::protocol::Datestamp;
+use crate::pipeline::ledger::Restamp;
 use crate::pipeline::map::Keep;
 pub use build::Build;
+pub use publish::{Published, Publishing};
 pub use rereading::Rereader;
 pub use scan::{Scan, Scanner};
 pub use sources::{Setup, Sources};
 use std::path::PathBuf;
-pub use summary::Summary;
+pub use summary::{Summary, by_item};
 
 /// Where a build goes unless it is told otherwise. No command takes that folder for sources.
 pub const USUAL_OUTPUT: &str = "public";
@@ -29,9 +32,12 @@ pub struct Options {
     pub config: Option<PathBuf>,
     pub base_url: Option<BaseUrl>,
     pub previous: Option<String>,
+    /// Where to publish, if not where the configuration says.
+    pub target: Option<String>,
     pub first_build: bool,
     pub published_at: Option<Datestamp>,
     pub allow_mass_deletion: bool,
+    pub restamp: Restamp,
     pub dry_run: bool,
     pub plain: bool,
     pub static_repository: bool,

@@ -3,9 +3,9 @@
 use super::{Options, Sources, Summary, cautions};
 use crate::model::problem::{Problem, Result, stop_on_error};
 use crate::model::protocol::Datestamp;
-use crate::model::site::Output;
+use crate::model::site::{Output, Settings};
 use crate::pipeline::index::Index;
-use crate::pipeline::ledger::{Change, History, Ledger, Stamping, imported};
+use crate::pipeline::ledger::{Change, History, Ledger, Restamp, Stamping, imported, timeline};
 use crate::pipeline::render::hosts;
 use crate::pipeline::{ledger, render};
 use crate::plumbing::progress::Progress;
@@ -30,11 +30,12 @@ impl Sources {
         problems: &mut Vec<Problem>,
     ) -> Result<Stamped<'a>> {
         let Self { config, scan, imports } = self;
-        let time = ledger::publication_time(
-            options.published_at,
-            now.plus(config.deploy_window),
-            history,
-        )?;
+        let automatic = history.latest_clock(now).plus(config.deploy_window);
+        let last = history
+            .last_publication()
+            .filter(|&last| options.restamp != Restamp::Future || last <= automatic);
+        let time = ledger::publication_time(options.published_at, automatic, last)?;
+        problems.extend(ledger::far_future(time, history.earliest_clock(now)));
         problems.extend(ledger::future_datestamps(&scan.records, time));
         if history.base().is_none() {
             for file in imports.iter() {
@@ -44,10 +45,17 @@ impl Sources {
             }
         }
         stop_on_error(problems)?;
-        let stamping =
-            Stamping { config, history, time, allow_mass_deletion: options.allow_mass_deletion };
+        let stamping = Stamping {
+            config,
+            history,
+            time,
+            allow_mass_deletion: options.allow_mass_deletion,
+            restamp: options.restamp,
+            is_migration: !imports.is_empty(),
+        };
         let (ledger, changes) = stamping.run(&scan.records, problems);
         stop_on_error(problems)?;
+        problems.extend(timeline::changed_rules(&Settings::new(config, options.plain), history));
         Ok(Stamped { sources: self, options, history, ledger, changes })
     }
 }

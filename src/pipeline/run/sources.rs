@@ -51,15 +51,20 @@ impl Setup {
         self.address(options.previous.as_deref(), self.config.previous.as_deref())
     }
 
+    /// Where to publish.
+    pub fn target(&self, given: Option<&str>) -> Option<String> {
+        self.address(given, self.config.publish_to.as_deref())
+    }
+
     fn place(&self) -> Place {
         Place::file(&self.path.display().to_string())
     }
 
     pub(super) fn files(&mut self, options: &Options) -> Vec<SourceFile> {
-        let previous = self.previous(options);
+        let sites = [self.previous(options), self.target(options.target.as_deref())];
         let not_sources: Vec<_> = [&*self.path, &options.out]
             .into_iter()
-            .chain(previous.as_ref().map(Path::new))
+            .chain(sites.iter().flatten().map(Path::new))
             .collect();
         let walk = Walk {
             root: &options.source,

@@ -1,7 +1,8 @@
 use super::Scan;
 use crate::model::held_back::HeldBack;
 use crate::model::problem::Problem;
-use crate::model::protocol::Datestamp;
+use crate::model::protocol::format::OAI_DC;
+use crate::model::protocol::{Datestamp, Identifier};
 use crate::pipeline::index::Index;
 use crate::pipeline::ledger::{Change, ChangeKind, History, Ledger};
 use serde::Serialize;
@@ -20,6 +21,8 @@ pub struct Summary {
     pub added: usize,
     pub changed: usize,
     pub deleted: usize,
+    /// Deletions that are no longer served.
+    pub forgotten: usize,
     pub published_at: Option<Datestamp>,
     pub deploy_by: Option<Datestamp>,
     pub files_read: usize,
@@ -34,6 +37,22 @@ pub struct Summary {
     pub problems: Vec<Problem>,
 }
 
+/// One change for each item, whatever its formats.
+pub fn by_item(changes: &[Change]) -> impl Iterator<Item = (ChangeKind, &Identifier)> {
+    changes.chunk_by(|a, b| a.identifier == b.identifier).map(|item| {
+        let is_alike = item.iter().all(|one| one.change == item[0].change);
+        (if is_alike { item[0].change } else { ChangeKind::Changed }, &item[0].identifier)
+    })
+}
+
+fn forgotten(old: &Ledger, new: &Ledger) -> usize {
+    let deletions =
+        old.versions.iter().filter(|one| one.is_deleted() && one.prefix == OAI_DC.prefix);
+    deletions
+        .filter(|gone| new.versions.binary_search_by(|one| one.key().cmp(&gone.key())).is_err())
+        .count()
+}
+
 impl Summary {
     pub fn new(
         index: &Index,
@@ -45,19 +64,7 @@ impl Summary {
         let items = index.items();
         let records =
             items.iter().filter(|item| item.iter().any(|entry| entry.record.is_some())).count();
-        let kind = |item: &[Change]| {
-            if item.iter().all(|one| one.change == item[0].change) {
-                item[0].change
-            } else {
-                ChangeKind::Changed
-            }
-        };
-        let count = |wanted| {
-            changes
-                .chunk_by(|a, b| a.identifier == b.identifier)
-                .filter(|item| kind(item) == wanted)
-                .count()
-        };
+        let count = |wanted| by_item(&changes).filter(|(kind, _)| *kind == wanted).count();
         let new = &ledger.publications[history
             .ledger
             .as_ref()
@@ -73,6 +80,7 @@ impl Summary {
             added: count(ChangeKind::Added),
             changed: count(ChangeKind::Changed),
             deleted: count(ChangeKind::Deleted),
+            forgotten: history.base().map_or(0, |old| forgotten(old, ledger)),
             published_at: Some(index.last_publication),
             deploy_by: new
                 .iter()

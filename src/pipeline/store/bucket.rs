@@ -1,17 +1,22 @@
 //! A site in an S3-compatible bucket, reached by the usual `AWS_*` variables.
 
-use super::{Origin, Store};
+use super::remote::{Connection, Fetched, Listing, Mark};
 use crate::model::problem::{Problem, Topic};
-use crate::model::site::{SiteFile, paths};
-use crate::pipeline::ledger::History;
+use crate::model::site::paths;
+use crate::plumbing::gzip;
 use crate::plumbing::http::{Client, HttpRequest, Reply};
-use rusty_s3::actions::ListObjectsV2;
+use crate::plumbing::xml::Tree;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rusty_s3::{Credentials, S3Action, UrlStyle};
-use std::collections::HashMap;
-use std::sync::OnceLock;
 use std::time::Duration;
 
 const SIGNATURE_LIFE: Duration = Duration::from_secs(3600);
+
+/// A smaller ledger is not worth packing, or copying within the bucket.
+const LARGE_LEDGER: usize = 1 << 20;
+/// Alibaba's, Huawei's and Tencent's stores refuse a bucket's name in the path.
+const VIRTUAL_HOSTS_ONLY: [&str; 3] = [".aliyuncs.com", ".myhuaweicloud.com", ".myqcloud.com"];
+const IN_KEYS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub struct Bucket {
     bucket: rusty_s3::Bucket,
@@ -19,17 +24,40 @@ pub struct Bucket {
     /// Empty, or with a closing slash.
     prefix: String,
     client: Client,
-    /// The size of each object, once they have been listed.
-    listing: OnceLock<HashMap<String, Option<u64>>>,
+    /// Large ledgers are stored with `Content-Encoding: gzip`.
+    packs_ledgers: bool,
 }
 
 fn variable(names: &[&str]) -> Option<String> {
     names.iter().find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()))
 }
 
+fn url_style(name: &str, endpoint: Option<&str>, chosen: Option<&str>) -> UrlStyle {
+    let is_virtual = match (chosen, endpoint) {
+        (Some(style @ ("virtual" | "path")), _) => style == "virtual",
+        (_, Some(endpoint)) => VIRTUAL_HOSTS_ONLY.iter().any(|host| endpoint.contains(host)),
+        // Amazon's certificate covers no name with dots.
+        (_, None) => !name.contains('.'),
+    };
+    if is_virtual { UrlStyle::VirtualHost } else { UrlStyle::Path }
+}
+
+/// The keys with their sizes, and the token for more. Google's listings are in a namespace of their
+/// own, so only local names count.
+fn parse_listing(text: &str) -> Result<(Listing, String), String> {
+    let document = roxmltree::Document::parse(text).map_err(|error| error.to_string())?;
+    let root = Some(document.root_element())
+        .filter(|root| root.name() == "ListBucketResult")
+        .ok_or("it is no listing")?;
+    let objects = root
+        .all("Contents")
+        .map(|object| (object.text_of("Key"), object.text_of("Size").parse().ok()));
+    Ok((objects.collect(), root.text_of("NextContinuationToken")))
+}
+
 impl Bucket {
     /// `address` is what follows `s3://`.
-    pub fn from_environment(address: &str) -> Result<Self, Problem> {
+    pub fn from_environment(address: &str, packs_ledgers: bool) -> Result<Self, Problem> {
         let refusal = |cause: String, fix: &str| Problem::error(Topic::Bucket, cause, fix);
         let (name, prefix) = address.split_once('/').unwrap_or((address, ""));
         let keys = variable(&["AWS_ACCESS_KEY_ID"]).zip(variable(&["AWS_SECRET_ACCESS_KEY"]));
@@ -45,11 +73,8 @@ impl Bucket {
         };
         let region = variable(&["AWS_REGION", "AWS_DEFAULT_REGION"]).unwrap_or("us-east-1".into());
         let custom = variable(&["AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"]);
-        let style = if custom.is_some() || name.contains('.') {
-            UrlStyle::Path
-        } else {
-            UrlStyle::VirtualHost
-        };
+        let style =
+            url_style(name, custom.as_deref(), variable(&["AWS_S3_ADDRESSING_STYLE"]).as_deref());
         let endpoint = custom.unwrap_or(format!("https://s3.{region}.amazonaws.com"));
         let is_name = !name.is_empty()
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
@@ -68,7 +93,7 @@ impl Bucket {
             .filter(|part| !part.is_empty())
             .map(|part| format!("{part}/"))
             .collect();
-        Ok(Self { bucket, credentials, prefix, client: Client::new(), listing: OnceLock::new() })
+        Ok(Self { bucket, credentials, prefix, client: Client::new(), packs_ledgers })
     }
 
     fn key(&self, path: &str) -> String {
@@ -108,79 +133,74 @@ impl Bucket {
         Err(failure(format!("HTTP {} {code}", reply.status), fix))
     }
 
-    fn upload(&self, path: &str, bytes: &[u8], only_if_new: bool) -> Result<Reply, Problem> {
+    /// `more` are further headers.
+    fn upload(
+        &self,
+        path: &str,
+        bytes: &[u8],
+        more: &[(&'static str, &str)],
+        expected: &[u16],
+    ) -> Result<Reply, Problem> {
         let key = self.key(path);
+        let packed = (self.packs_ledgers && paths::is_ledger(path) && bytes.len() > LARGE_LEDGER)
+            .then(|| gzip::packed(bytes));
         let mut headers =
             vec![("content-type", paths::content_type(path)), ("cache-control", "no-cache")];
-        headers.extend(only_if_new.then_some(("if-none-match", "*")));
+        headers.extend(packed.as_ref().map(|_| ("content-encoding", "gzip")));
+        headers.extend(more);
         let mut action = self.bucket.put_object(Some(&self.credentials), &key);
         headers.iter().for_each(|&(name, value)| action.headers_mut().insert(name, value));
-        let request = HttpRequest {
-            method: "PUT",
-            url: action.sign(SIGNATURE_LIFE).as_str().to_owned(),
-            headers,
-            body: bytes,
-        };
-        self.send(&request, path, if only_if_new { &[200, 409, 412, 501] } else { &[200] })
-    }
-
-    fn sizes(&self) -> Result<HashMap<String, Option<u64>>, Problem> {
-        let mut sizes = HashMap::new();
-        for start in
-            [self.key(&format!("{}/", paths::DATA)), self.key(&format!("{}/", paths::HOSTS))]
-        {
-            let mut action = self.bucket.list_objects_v2(Some(&self.credentials));
-            action.with_prefix(start);
-            loop {
-                let reply =
-                    self.send(&HttpRequest::get(action.sign(SIGNATURE_LIFE).as_str()), "", &[200])?;
-                let unreadable = |error| {
-                    Problem::error(
-                        Topic::Bucket,
-                        format!("the listing of {} cannot be read: {error}", self.address()),
-                        "Check AWS_ENDPOINT_URL.",
-                    )
-                };
-                let listing = ListObjectsV2::parse_response(&String::from_utf8_lossy(&reply.body))
-                    .map_err(unreadable)?;
-                sizes.extend(listing.contents.into_iter().map(|object| (object.key, object.size)));
-                let Some(token) = listing.next_continuation_token else { break };
-                action.with_continuation_token(token);
-            }
-        }
-        Ok(sizes)
-    }
-
-    fn overtaken(&self) -> Problem {
-        let fix = format!(
-            "Let one job deploy at a time. When the other has ended, build again with `--previous \
-             {}`, and deploy that.",
-            self.address()
-        );
-        Problem::error(
-            Topic::DeployRefused,
-            format!("another deploy to {} is running", self.address()),
-            fix,
+        let url = action.sign(SIGNATURE_LIFE).as_str().to_owned();
+        self.send(
+            &HttpRequest { method: "PUT", url, headers, body: packed.as_deref().unwrap_or(bytes) },
+            path,
+            expected,
         )
+    }
+
+    /// Says whether the store did it.
+    fn copy_pending(&self, mark: &Mark) -> bool {
+        let source = format!("/{}/{}", self.bucket.name(), self.key(paths::PENDING));
+        let source = utf8_percent_encode(&source, IN_KEYS).to_string();
+        let headers = [("x-amz-copy-source", &*source), ("x-amz-copy-source-if-match", mark)];
+        // S3 can report a failed copy with the status 200.
+        let is_done =
+            |reply: Reply| String::from_utf8_lossy(&reply.body).contains("CopyObjectResult");
+        self.upload(paths::LEDGER, b"", &headers, &[200]).is_ok_and(is_done)
     }
 }
 
-impl Origin for Bucket {
+impl Connection for Bucket {
     fn address(&self) -> String {
         format!("s3://{}/{}", self.bucket.name(), self.prefix).trim_end_matches('/').to_owned()
     }
 
-    fn read(&self, path: &str) -> Result<Option<Vec<u8>>, Problem> {
+    fn fetch(&self, path: &str, unless: Option<&Mark>) -> Result<Fetched, Problem> {
         let url =
             self.bucket.get_object(Some(&self.credentials), &self.key(path)).sign(SIGNATURE_LIFE);
-        let reply = self.send(&HttpRequest::get(url.as_str()), path, &[200, 404])?;
-        Ok((reply.status == 200).then_some(reply.body))
+        let mut request = HttpRequest::get(url.as_str());
+        request.headers.extend(unless.map(|mark| ("if-none-match", mark.as_str())));
+        let reply = self.send(&request, path, &[200, 304, 404])?;
+        Ok(match (reply.status, reply.header("etag").to_owned()) {
+            (200, mark) => Fetched::Found(reply.body, mark),
+            (304, _) => Fetched::Unchanged,
+            _ => Fetched::Absent,
+        })
     }
-}
 
-impl Store for Bucket {
-    fn put(&self, path: &str, bytes: &[u8]) -> Result<(), Problem> {
-        self.upload(path, bytes, false).map(drop)
+    fn put(&self, path: &str, bytes: &[u8]) -> Result<Mark, Problem> {
+        Ok(self.upload(path, bytes, &[], &[200])?.header("etag").into())
+    }
+
+    fn put_new(&self, path: &str, bytes: &[u8]) -> Result<Option<Mark>, Problem> {
+        let reply =
+            self.upload(path, bytes, &[("if-none-match", "*")], &[200, 400, 409, 412, 501])?;
+        match reply.status {
+            200 => Ok(Some(reply.header("etag").into())),
+            // The store does not know the condition.
+            400 | 501 => self.put(path, bytes).map(Some),
+            _ => Ok(None),
+        }
     }
 
     fn remove(&self, path: &str) -> Result<(), Problem> {
@@ -188,69 +208,59 @@ impl Store for Bucket {
             .bucket
             .delete_object(Some(&self.credentials), &self.key(path))
             .sign(SIGNATURE_LIFE);
-        self.send(
-            &HttpRequest { method: "DELETE", ..HttpRequest::get(url.as_str()) },
-            path,
-            &[200, 204, 404],
-        )
-        .map(drop)
+        let request = HttpRequest { method: "DELETE", ..HttpRequest::get(url.as_str()) };
+        self.send(&request, path, &[200, 204, 404]).map(drop)
     }
 
-    fn has(&self, path: &str) -> bool {
-        self.listing.get().is_some_and(|sizes| sizes.contains_key(&self.key(path)))
-    }
-
-    /// The ledgers say what each object holds, and the listing shows that it is still there.
-    fn lacking<'a>(
-        &self,
-        files: &'a [SiteFile],
-        live: &History,
-    ) -> Result<Vec<&'a SiteFile>, Problem> {
-        let listed = self.sizes()?;
-        let sizes = self.listing.get_or_init(|| listed);
-        let mut lacking = Vec::new();
-        for file in files {
-            let said: Vec<_> = live
-                .both()
-                .filter_map(|ledger| SiteFile::find(&ledger.files, &file.path))
-                .collect();
-            let is_there = match file.path.contains('/') {
-                true => {
-                    !said.is_empty()
-                        && said.iter().all(|old| *old == file)
-                        && sizes.get(&self.key(&file.path)) == Some(&Some(file.size))
-                }
-                false => self.read(&file.path)?.is_some_and(|bytes| file.is(&bytes)),
-            };
-            lacking.extend((!is_there).then_some(file));
+    fn list(&self, folder: &str) -> Result<Listing, Problem> {
+        let mut sizes = Listing::new();
+        let mut action = self.bucket.list_objects_v2(Some(&self.credentials));
+        action.with_prefix(self.key(&format!("{folder}/")));
+        // Stores differ in how they encode keys, and XML can carry all of a site's.
+        action.query_mut().remove("encoding-type");
+        loop {
+            let reply =
+                self.send(&HttpRequest::get(action.sign(SIGNATURE_LIFE).as_str()), "", &[200])?;
+            let (objects, token) =
+                parse_listing(&String::from_utf8_lossy(&reply.body)).map_err(|reason| {
+                    let cause =
+                        format!("the listing of {} cannot be read: {reason}", self.address());
+                    Problem::error(Topic::Bucket, cause, "Check AWS_ENDPOINT_URL.")
+                })?;
+            let inside =
+                |(key, size): (String, _)| Some((key.strip_prefix(&self.prefix)?.into(), size));
+            sizes.extend(objects.into_iter().filter_map(inside));
+            if token.is_empty() {
+                return Ok(sizes);
+            }
+            action.with_continuation_token(token);
         }
-        Ok(lacking)
     }
 
-    fn claim(&self, pending: &[u8], live: &History) -> Result<(), Problem> {
-        let unchanged = |path, known: &Option<_>| {
-            if self.ledger(path)? == *known { Ok(()) } else { Err(self.overtaken()) }
+    fn promote(&self, pending: &[u8], mark: &Mark) -> Result<(), Problem> {
+        if pending.len() <= LARGE_LEDGER || mark.is_empty() || !self.copy_pending(mark) {
+            self.put(paths::LEDGER, pending)?;
+        }
+        self.remove(paths::PENDING)
+    }
+
+    fn clock_ahead(&self) -> i64 {
+        self.client.clock_ahead()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_name_stands_in_the_host_where_the_store_wants_that() {
+        let is_virtual = |name, endpoint, chosen| {
+            matches!(url_style(name, endpoint, chosen), UrlStyle::VirtualHost)
         };
-        // Some stores ignore the condition below, so look first as well.
-        unchanged(paths::PENDING, &live.pending)?;
-        match self.upload(paths::PENDING, pending, live.pending.is_none())?.status {
-            200 => {}
-            501 => self.put(paths::PENDING, pending)?,
-            // A retry can meet its own first attempt.
-            _ => self.check_claim(pending)?,
-        }
-        unchanged(paths::LEDGER, &live.ledger).inspect_err(|_| drop(self.remove(paths::PENDING)))
-    }
-
-    fn check_claim(&self, pending: &[u8]) -> Result<(), Problem> {
-        if self.read(paths::PENDING)?.as_deref() == Some(pending) {
-            Ok(())
-        } else {
-            Err(self.overtaken())
-        }
-    }
-
-    fn parallelism(&self) -> usize {
-        16
+        assert!(is_virtual("a", None, None) && !is_virtual("a.b", None, None));
+        assert!(is_virtual("a", Some("https://oss-cn-beijing.aliyuncs.com"), None));
+        assert!(!is_virtual("a", Some("https://s3.example.org"), None));
+        assert!(is_virtual("a", Some("https://s3.example.org"), Some("virtual")));
     }
 }

@@ -51,8 +51,8 @@ impl Commit<'_> {
             || self.live.ledger.iter().any(|old| SiteFile::find(&old.files, path).is_some());
         match role {
             Role::Unchanging => Phase::NewNames,
-            Role::Page if !store.has(path) => Phase::NewNames,
-            Role::Page if !is_published() => Phase::UnfinishedPages,
+            Role::Page if !is_published() && store.has(path) => Phase::UnfinishedPages,
+            Role::Page if !is_published() => Phase::NewNames,
             Role::Page | Role::Item => Phase::Pages,
             Role::ListIndex => Phase::ListIndexes,
             Role::LookUp => Phase::LookUps,
@@ -60,16 +60,12 @@ impl Commit<'_> {
         }
     }
 
-    /// The pending ledger, if it must say more than the ledger: which files may hold anything, or
-    /// are to go.
+    /// After a deploy that died, the pending ledger must say more than the ledger: which files may
+    /// hold anything, or are still to go.
     fn pending(&self) -> Option<Vec<u8>> {
-        if self.removed.is_empty() && self.live.pending.is_none() {
-            return None;
-        }
-
-        let earlier = self.live.pending.as_ref().map_or(&[][..], |pending| &pending.files);
+        let earlier = &self.live.pending.as_ref()?.files;
         let vouched = |file: &SiteFile| match SiteFile::find(earlier, &file.path) {
-            Some(other) if other != file => SiteFile::unknown(&file.path),
+            Some(other) if !other.is_like(file) => SiteFile::unknown(&file.path),
             _ => file.clone(),
         };
         let mut files: Vec<_> = self
@@ -99,16 +95,24 @@ impl Commit<'_> {
             self.changed.iter().map(|&file| (self.phase(file, store), file)).collect();
         ordered.sort_by_key(|&(phase, _)| phase);
         for phase in ordered.chunk_by(|a, b| a.0 == b.0) {
+            // A job that was taken for dead must not go on writing over its successor's files.
+            if phase[0].0 > Phase::NewNames {
+                store.check_claim(pending)?;
+            }
             place(&phase.iter().map(|&(_, file)| file).collect::<Vec<_>>())?;
         }
         store.check_claim(pending)?;
         in_time()?;
 
+        // Nothing points to these any more. While they go, the old ledger still names them.
+        if !self.removed.is_empty() {
+            self.removed.par_iter().try_for_each(|path| store.remove(path))?;
+            store.check_claim(pending)?;
+        }
         if fuller.is_none() {
             return store.promote(pending);
         }
         store.put(paths::LEDGER, self.ledger_bytes)?;
-        self.removed.par_iter().try_for_each(|path| store.remove(path))?;
         store.remove(paths::PENDING)
     }
 }

@@ -1,7 +1,7 @@
-//! Publishes a finished build into a store, or checks that it could be.
+//! Puts a finished site into a store.
 
 use super::commit::{Commit, no_longer_needed};
-use super::{Folder, Origin, Store, ownership};
+use super::{Origin, Store, ownership};
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::Datestamp;
 use crate::model::site::{SiteFile, paths};
@@ -10,13 +10,31 @@ use crate::plumbing::progress::Progress;
 use rayon::prelude::*;
 use serde::Serialize;
 
-/// A build that ran to its end.
-pub struct Built<'a> {
-    folder: &'a Folder,
-    pub ledger: Ledger,
-    bytes: Vec<u8>,
+/// Where the bytes of a site's files are.
+pub trait Contents: Sync {
+    fn of(&self, file: &SiteFile) -> Result<Vec<u8>, Problem>;
+
+    /// Asked of each file before the first is sent.
+    fn check(&self, _file: &SiteFile) -> Result<(), Problem> {
+        Ok(())
+    }
 }
 
+/// This machine's.
+pub type Clock<'a> = &'a (dyn Fn() -> Datestamp + Sync);
+
+pub struct Deployment<'a> {
+    pub ledger: &'a Ledger,
+    pub contents: &'a dyn Contents,
+    /// When the site was built.
+    pub built: Datestamp,
+    /// What the target says of itself.
+    pub live: &'a History,
+    pub dry_run: bool,
+    pub clock: Clock<'a>,
+}
+
+/// `--json` prints it, so its fields are an interface.
 #[derive(Default, Serialize)]
 pub struct Deployed {
     pub target: String,
@@ -29,122 +47,82 @@ pub struct Deployed {
     pub problems: Vec<Problem>,
 }
 
-impl<'a> Built<'a> {
-    pub fn open(folder: &'a Folder) -> Result<Self, Problem> {
-        let refusal = |cause: &str| {
-            Problem::error(
-                Topic::NoBuild,
-                format!("{} {cause}", folder.address()),
-                "Run `oai-static build`, and name its output folder.",
-            )
+impl<'a> Deployment<'a> {
+    /// The checks that come before any copying.
+    pub fn accept(&self, target: &dyn Origin) -> Result<Deployed, Problem> {
+        let (target, mut problems) = (target.address(), Vec::new());
+        let arrival = timeline::Arrival {
+            build: self.ledger,
+            built: self.built,
+            live: self.live,
+            target: &target,
+            now: (self.clock)(),
         };
-        if folder.path(paths::PENDING).exists() {
-            return Err(refusal("holds a build that did not finish"));
-        }
-        let bytes = folder
-            .read(paths::LEDGER)?
-            .ok_or_else(|| refusal("holds no built site: there is no ledger.jsonl in it"))?;
-        Ok(Self { ledger: Ledger::from_bytes(&bytes, &folder.address())?, folder, bytes })
-    }
-
-    fn contents(&self, file: &SiteFile) -> Result<Vec<u8>, Problem> {
-        self.folder.read(&file.path)?.filter(|bytes| file.is(bytes)).ok_or_else(|| {
-            let cause = format!(
-                "{} is missing, or has changed since the build",
-                self.folder.path(&file.path).display()
-            );
-            Problem::error(
-                Topic::DamagedBuild,
-                cause,
-                "Build again. If the site travels as a CI artifact, include its hidden files.",
-            )
-        })
-    }
-
-    fn accept(
-        &self,
-        target: &dyn Origin,
-        live: &History,
-        now: Datestamp,
-    ) -> Result<Deployed, Problem> {
-        let deadline = timeline::accept(&self.ledger, live, &target.address(), now)?;
+        let deadline = arrival.accept(&mut problems)?;
         Ok(Deployed {
-            target: target.address(),
-            first_deploy: live.base().is_none(),
+            target,
+            first_deploy: self.live.base().is_none(),
             deadline,
-            problems: live
-                .base()
-                .is_none()
-                .then(|| timeline::trial_deletions(&self.ledger))
-                .flatten()
-                .into_iter()
-                .collect(),
+            problems,
             ..Deployed::default()
         })
     }
 
-    /// Every check of a deploy, for a site that something else will copy.
-    pub fn check(&self, target: &dyn Origin, now: Datestamp) -> Result<Deployed, Problem> {
-        self.ledger.files.par_iter().try_for_each(|file| self.contents(file).map(drop))?;
-        self.accept(target, &target.history()?, now)
-    }
-
-    pub fn deploy(
+    /// `lacking` gives the files that the store does not hold as it should.
+    pub fn run(
         &self,
         store: &dyn Store,
-        dry_run: bool,
-        clock: &(dyn Fn() -> Datestamp + Sync),
+        lacking: impl FnOnce(&'a [SiteFile]) -> Result<Vec<&'a SiteFile>, Problem>,
         progress: &dyn Progress,
     ) -> Result<Deployed, Problem> {
-        let live = store.history()?;
-        let mut deployed = self.accept(store, &live, clock())?;
-        let mut changed = store.lacking(&self.ledger.files, &live)?;
-        let mut removed = no_longer_needed(&self.ledger, &live);
+        let Self { ledger, live, contents, .. } = *self;
+        let mut deployed = self.accept(store)?;
+        let mut changed = lacking(&ledger.files)?;
+        let mut removed = no_longer_needed(ledger, live);
 
         let touched = changed.iter().map(|file| file.path.as_str()).chain(removed.iter().copied());
-        let foreign = ownership::foreign(store, &live, touched.collect(), |path| store.has(path))?;
+        let foreign = ownership::foreign(store, live, touched.collect(), |path| store.has(path))?;
         changed.retain(|file| !foreign.contains(&file.path.as_str()));
         removed.retain(|path| !foreign.contains(path));
         deployed.problems.extend(foreign.iter().map(|path| ownership::kept(store, path)));
-        if changed.is_empty()
-            && live.pending.is_none()
-            && live.ledger.as_ref() == Some(&self.ledger)
-        {
+        if changed.is_empty() && live.pending.is_none() && live.ledger.as_ref() == Some(ledger) {
             return Ok(deployed);
         }
-        changed.par_iter().try_for_each(|file| self.contents(file).map(drop))?;
+        changed.par_iter().try_for_each(|file| contents.check(file))?;
+        let ledger_bytes = &ledger.to_bytes();
         deployed.copied =
             changed.iter().map(|file| file.path.clone()).chain([paths::LEDGER.into()]).collect();
         deployed.bytes =
-            changed.iter().map(|file| file.size).sum::<u64>() + self.bytes.len() as u64;
+            changed.iter().map(|file| file.size).sum::<u64>() + ledger_bytes.len() as u64;
         deployed.removed = removed.iter().map(|path| path.to_string()).collect();
-        if dry_run {
+        if self.dry_run {
             return Ok(deployed);
         }
 
         progress.start("Copying", changed.len());
         let copy = |file: &&SiteFile| {
-            store.put(&file.path, &self.contents(file)?).map(|()| progress.advance(1))
+            store.put(&file.path, &contents.of(file)?).map(|()| progress.advance(1))
         };
-        let in_time = || timeline::check_deadline(deployed.deadline, &deployed.target, clock());
-        let commit = Commit {
-            ledger: &self.ledger,
-            ledger_bytes: &self.bytes,
-            live: &live,
-            changed,
-            removed,
+        let in_time = || {
+            timeline::check_deadline(
+                deployed.deadline,
+                &deployed.target,
+                live.latest_clock((self.clock)()),
+            )
         };
-        let run = || commit.run(store, |files| files.par_iter().try_for_each(copy), in_time);
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(store.parallelism()).build();
-        threads
+        let commit = Commit { ledger, ledger_bytes, live, changed, removed };
+        let threads = rayon::ThreadPoolBuilder::new()
+            .num_threads(store.parallelism())
+            .build()
             .map_err(|error| {
                 Problem::error(
                     Topic::Deploy,
                     format!("cannot start threads: {error}"),
                     "Run the command again.",
                 )
-            })?
-            .install(run)?;
+            })?;
+        threads
+            .install(|| commit.run(store, |files| files.par_iter().try_for_each(copy), in_time))?;
         Ok(deployed)
     }
 }

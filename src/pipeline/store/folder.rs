@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 /// Files are written here first, and take their place by renaming.
-const STAGING: &str = ".oai-static-staging";
+pub const STAGING: &str = ".oai-static-staging";
 
 pub struct Folder {
     root: PathBuf,
@@ -92,7 +92,7 @@ impl Folder {
     pub fn stage(&self, path: &str, bytes: &[u8]) -> Result<(), Problem> {
         let staged = self.staged(path);
         // Every other file can be made again, so only the ledger is worth waiting for the disk.
-        let is_history = [paths::LEDGER, paths::PENDING].contains(&path);
+        let is_history = paths::is_ledger(path);
         with_parent(&staged, || {
             let mut file = File::create(&staged)?;
             file.write_all(bytes).and_then(|()| if is_history { file.sync_data() } else { Ok(()) })

@@ -1,11 +1,14 @@
-//! What a folder, an `http(s)://` address or an `s3://` address stands for.
+//! What a folder, or an `http(s)://`, `s3://` or `sftp://` address stands for.
 
 use super::bucket::Bucket;
+use super::remote::Remote;
+use super::server::Server;
 use super::{Folder, Origin, Store};
 use crate::model::problem::{Problem, Topic};
 use crate::model::site::paths;
 use crate::pipeline::ledger::History;
 use crate::plumbing::http::{Client, HttpRequest};
+use crate::plumbing::pattern::pattern;
 use std::path::Path;
 
 /// A live endpoint, whose host serves the ledger beside it.
@@ -30,10 +33,8 @@ impl Origin for Website {
                 fix,
             )
         };
-        let reply = self
-            .client
-            .send_with_retries(&HttpRequest::get(&url).header("cache-control", "no-cache"))
-            .map_err(unreachable)?;
+        let reply =
+            self.client.send_with_retries(&HttpRequest::past_caches(&url)).map_err(unreachable)?;
         match reply.status {
             200 => Ok(Some(reply.body)),
             404 | 410 => Ok(None),
@@ -42,6 +43,10 @@ impl Origin for Website {
             403 if path == paths::PENDING => Ok(None),
             status => Err(unreachable(format!("HTTP {status}"))),
         }
+    }
+
+    fn clock_ahead(&self) -> i64 {
+        self.client.clock_ahead()
     }
 }
 
@@ -54,22 +59,34 @@ pub fn origin(address: &str) -> Result<Box<dyn Origin>, Problem> {
         Some(("http" | "https", _)) => {
             Ok(Box::new(Website { base: address.to_owned(), client: Client::new() }))
         }
-        _ => Ok(store(address, false)?),
+        _ => Ok(store(address, Purpose::Reading)?),
     }
 }
 
-pub fn store(address: &str, for_writing: bool) -> Result<Box<dyn Store>, Problem> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Reading,
+    /// Copies a built site as it is.
+    Deploying,
+    /// May keep the ledger in whatever form costs least.
+    Publishing,
+}
+
+pub fn store(address: &str, purpose: Purpose) -> Result<Box<dyn Store>, Problem> {
+    let refusal = || {
+        let fix = "Name a folder, s3://bucket/prefix or sftp://user@host/path.";
+        Problem::error(Topic::Address, format!("{address} is nowhere that a site can be put"), fix)
+    };
+    let for_writing = purpose != Purpose::Reading;
     match address.split_once("://") {
-        Some(("s3", rest)) => Ok(Box::new(Bucket::from_environment(rest)?)),
-        Some(_) => {
-            let fix = "Name a folder or s3://bucket/prefix. For a web server, run `deploy --check \
-                       URL` and copy with rsync.";
-            Err(Problem::error(
-                Topic::Address,
-                format!("{address} is neither a folder nor a bucket"),
-                fix,
-            ))
-        }
+        Some(("s3", rest)) => Ok(Box::new(Remote::new(Bucket::from_environment(
+            rest,
+            purpose == Purpose::Publishing,
+        )?))),
+        Some(("sftp", _)) => Ok(Box::new(Remote::new(Server::connect(address, for_writing)?))),
+        Some(_) => Err(refusal()),
+        // That is how rsync names a server, and would make a folder of that name here.
+        None if pattern!(r"^[\w.-]+@[\w.-]+:").is_match(address) => Err(refusal()),
         None => {
             let mut folder = Folder::new(Path::new(address));
             if for_writing {
@@ -99,16 +116,16 @@ pub fn previous(address: &str, first_build: bool) -> Result<History, Problem> {
     let history = if name == paths::LEDGER {
         site.history()?
     } else {
-        History { ledger: site.ledger(name)?, pending: None }
+        History { ledger: site.ledger(name)?, pending: None, clock_ahead: site.clock_ahead() }
     };
     if history.base().is_none() && !first_build {
-        let fix = "Check the address. If nothing has been published there yet, build once with \
-                   --first-build.";
-        return Err(Problem::error(
-            Topic::Ledger,
-            format!("the ledger is missing: there is none at {address}"),
-            fix,
-        ));
+        return Err(missing_ledger(address));
     }
     Ok(history)
+}
+
+pub fn missing_ledger(address: &str) -> Problem {
+    let fix = "Check the address. If nothing has been published there yet, run the command once \
+               with --first-build.";
+    Problem::error(Topic::Ledger, format!("the ledger is missing: there is none at {address}"), fix)
 }

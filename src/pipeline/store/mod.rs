@@ -1,17 +1,23 @@
 //! Puts a site's files in place, so that no request and no crash can cost a harvester a change.
 
 mod bucket;
+mod built;
 pub mod commit;
 pub mod deploy;
 mod folder;
 pub mod location;
+mod outbox;
 mod ownership;
+mod remote;
+mod server;
 mod staging;
 
 use crate::model::problem::Problem;
 use crate::model::site::{SiteFile, paths};
 use crate::pipeline::ledger::{History, Ledger};
+pub use built::Built;
 pub use folder::Folder;
+pub use outbox::Outbox;
 pub use staging::Staging;
 
 /// Somewhere that a site can be read from. Paths are relative to the top of the site.
@@ -31,7 +37,13 @@ pub trait Origin: Sync {
         // A deploy removes its pending ledger last, so in this order a deploy that ends meanwhile
         // is not missed.
         let pending = self.ledger(paths::PENDING)?;
-        Ok(History { pending, ledger: self.ledger(paths::LEDGER)? })
+        let ledger = self.ledger(paths::LEDGER)?;
+        Ok(History { pending, ledger, clock_ahead: self.clock_ahead() })
+    }
+
+    /// By how many seconds its clock is ahead of this machine's. It is asked after a read.
+    fn clock_ahead(&self) -> i64 {
+        0
     }
 }
 
@@ -42,7 +54,7 @@ pub trait Store: Origin {
 
     fn remove(&self, path: &str) -> Result<(), Problem>;
 
-    /// Whether there is a file of this name. It is asked only after [`Store::lacking`].
+    /// Whether there is a file of this name. A remote store knows only after [`Store::lacking`].
     fn has(&self, path: &str) -> bool;
 
     /// Those of `files` that are not here as they should be.

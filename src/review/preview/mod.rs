@@ -9,11 +9,12 @@ use crate::model::problem::{Failure, Problem};
 use crate::model::protocol::Datestamp;
 use crate::pipeline::run::{Options, Rereader, Setup, Summary};
 use crate::plumbing::http_server::Listener;
+use crate::plumbing::locked;
 use crate::respond::server::{cannot_listen, local_address};
 use findings::Findings;
 use site::Site;
 use std::net::Ipv4Addr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// Files are polled, because network drives and containers' mounts report no changes.
@@ -35,10 +36,6 @@ struct Preview {
     /// Made when a browser first asks, so that a large archive's edits show without waiting for
     /// it.
     findings: Mutex<Option<(String, Arc<Findings>)>>,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Hears of each build, and of each new set of errors.

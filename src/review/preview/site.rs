@@ -5,6 +5,7 @@ use crate::model::protocol::Datestamp;
 use crate::model::site::{Output, SitePath};
 use crate::pipeline::ledger::History;
 use crate::pipeline::run::{Options, Sources, Summary};
+use crate::plumbing::locked;
 use crate::plumbing::progress::Silent;
 use crate::respond::Endpoint;
 use std::sync::{Arc, Mutex};
@@ -28,7 +29,7 @@ impl Output for Collector<'_> {
         let same =
             self.last.and_then(|last| last.files.get(&path.text)).filter(|old| ***old == *text);
         let text = same.cloned().unwrap_or_else(|| text.into());
-        super::locked(&self.files).insert(path.text, text);
+        locked(&self.files).insert(path.text, text);
     }
 }
 
@@ -47,7 +48,7 @@ impl Site {
         let (ledger, summary) = stamped.render(&collector, &Silent, &mut problems);
         let endpoint = Endpoint::new(&sources.config);
         rayon::spawn(move || drop((sources, ledger)));
-        let files = std::mem::take(&mut *super::locked(&collector.files));
+        let files = std::mem::take(&mut *locked(&collector.files));
         Ok((Self { endpoint, problems: problems.clone(), files }, Summary { problems, ..summary }))
     }
 

@@ -1,0 +1,153 @@
+use super::build::{Shared, changes, contents, verb};
+use super::progress_bar::ProgressBar;
+use super::report::{Report, Style};
+use crate::harvest::verify::{Expected, verify};
+use crate::model::problem::{Problem, Result, Topic, counted};
+use crate::model::protocol::Datestamp;
+use crate::pipeline::run::{Options, Published, Publishing, by_item};
+use crate::plumbing::template::fill;
+use serde_json::json;
+
+/// A first publish adds every record, and names only so many unless it is asked for all.
+const NAMED_AT_FIRST: usize = 50;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    shared: Shared,
+    /// A folder, s3://bucket/prefix or sftp://user@host[:port]/path [default: publish_to]
+    #[arg(long, value_name = "TARGET")]
+    to: Option<String>,
+    /// List what would be added, changed and deleted, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Do not test the live endpoint afterwards
+    #[arg(long)]
+    no_verify: bool,
+    /// Look for files that the target has lost, instead of trusting its ledger
+    #[arg(long)]
+    repair: bool,
+    /// Allow a base URL that differs from the published site's
+    #[arg(long)]
+    allow_new_base_url: bool,
+}
+
+fn what_changed(Published { summary, .. }: &Published, names_all: bool) -> Vec<String> {
+    let most = if summary.first_build && !names_all { NAMED_AT_FIRST } else { usize::MAX };
+    let mut items = by_item(&summary.changes);
+    let mut lines: Vec<_> =
+        items.by_ref().take(most).map(|(kind, name)| format!("{:6} {name}", verb(kind))).collect();
+    let more = items.count();
+    lines.extend((more > 0).then(|| format!("… and {more} more (--verbose lists them)")));
+    lines.extend(contents(summary));
+    lines.push(changes(summary));
+    lines
+}
+
+fn what_was_sent(Published { deployed, restarts, .. }: &Published, dry_run: bool) -> String {
+    let (target, removed) = (&deployed.target, deployed.removed.len());
+    let files = counted(deployed.copied.len(), "file");
+    let late = if *restarts > 0 {
+        "The deadline passed on the way, so the changes were stamped again.\n"
+    } else {
+        ""
+    };
+    match dry_run {
+        _ if deployed.copied.is_empty() => format!("{target} is up to date."),
+        true => format!(
+            "Dry run: nothing was changed. A publish would copy {files} and remove {removed}."
+        ),
+        false => format!("{late}Copied {files} to {target}, and removed {removed}."),
+    }
+}
+
+/// What the host needs besides the files.
+fn installation(published: &Published, plain: bool) -> String {
+    let (target, base_url) = (&published.deployed.target, &published.summary.base_url);
+    let folder = match url::Url::parse(target) {
+        Ok(url) if url.scheme() == "sftp" => percent_encoding::percent_decode_str(url.path())
+            .decode_utf8_lossy()
+            .replace("/~/", "/home/USER/"),
+        _ => std::path::absolute(target).unwrap_or_default().display().to_string(),
+    };
+    let path = crate::model::config::BaseUrl::parse(base_url).unwrap_or_default().decoded_path();
+    let context = json!({
+        "bucket": target.starts_with("s3://"),
+        "target": target,
+        "folder": folder,
+        "root": folder.trim_end_matches('/').strip_suffix(&path),
+        "path": path,
+        "base_url": base_url,
+        "plain": plain,
+    });
+    fill("", include_str!("installation.txt.jinja"), &context).trim_end().into()
+}
+
+/// Says whether the endpoint is ready. Its lack of rules is no failure where they cannot be there
+/// yet.
+fn check_endpoint(published: &Published, awaits_rules: bool, report: &mut Report) -> bool {
+    let url = &published.summary.base_url;
+    let mut problems = verify(url, Expected::Ledger(&published.ledger))
+        .map_or_else(|problem| vec![problem], |verified| verified.problems);
+    let is_ready = !problems.iter().any(Problem::is_error);
+    for problem in problems
+        .iter_mut()
+        .filter(|one| [Topic::FilesMissing, Topic::MixedBuilds].contains(&one.kind))
+    {
+        problem.fix = "Publish with --repair, and check that the target is the folder that the \
+                       base URL's path names."
+            .into();
+    }
+    report
+        .lines
+        .push(format!("{url} is {}ready for harvesters.", if is_ready { "" } else { "not yet " }));
+    report.problems.extend(
+        problems
+            .into_iter()
+            .map(|problem| if awaits_rules { problem.into_warning() } else { problem }),
+    );
+    is_ready
+}
+
+pub fn run(arguments: Arguments, style: Style, verbose: bool) -> Result<Report> {
+    let Arguments { shared, to, dry_run, no_verify, repair, allow_new_base_url } = arguments;
+    let options =
+        Options { target: to.filter(|target| !target.is_empty()), ..shared.options(dry_run) };
+    let progress = ProgressBar::new();
+    let publishing = Publishing {
+        options: &options,
+        repair,
+        allow_new_base_url,
+        clock: &Datestamp::now,
+        progress: &progress,
+    };
+    let mut published = publishing.run()?;
+    drop(progress);
+
+    let mut report = Report {
+        problems: std::mem::take(&mut published.summary.problems),
+        lines: what_changed(&published, verbose || dry_run),
+        ..Report::default()
+    };
+    report.lines.push(what_was_sent(&published, dry_run));
+    let has_new_rules = report
+        .problems
+        .iter()
+        .any(|one| [Topic::BaseUrlDiffers, Topic::OldRules].contains(&one.kind));
+    // A plain site's rules belong to one build.
+    let awaits_rules = published.is_first
+        || has_new_rules
+        || (options.plain && !published.deployed.copied.is_empty());
+    let verified =
+        (!dry_run && !no_verify).then(|| check_endpoint(&published, awaits_rules, &mut report));
+    if !dry_run && (verified == Some(false) || (awaits_rules && verified.is_none())) {
+        report.lines.push(installation(&published, options.plain));
+    }
+    if style == Style::Json {
+        report.data = json!(published.summary);
+        (report.data["deploy"], report.data["verified"]) =
+            (json!(published.deployed), json!(verified));
+    }
+    rayon::spawn(move || drop(published));
+    Ok(report)
+}

@@ -1,0 +1,170 @@
+//! From sources to a target in one go. Only the target's history counts, and only what it lacks is
+//! kept and sent.
+
+use super::build::keep_apart;
+use super::{Options, Setup, Sources, Summary};
+use crate::model::problem::{Failure, Problem, Result, Topic};
+use crate::model::site::SiteFile;
+use crate::pipeline::ledger::{History, Ledger, timeline};
+use crate::pipeline::store::deploy::{Clock, Deployed, Deployment};
+use crate::pipeline::store::location::Purpose;
+use crate::pipeline::store::{Outbox, Store, location};
+use crate::plumbing::progress::Progress;
+use std::path::Path;
+
+/// How often a publish that runs past its deadline begins anew.
+const ATTEMPTS: usize = 4;
+
+pub struct Publishing<'a> {
+    pub options: &'a Options,
+    /// Look at the target's files, and do not take its ledger's word for them.
+    pub repair: bool,
+    pub allow_new_base_url: bool,
+    pub clock: Clock<'a>,
+    pub progress: &'a dyn Progress,
+}
+
+pub struct Published {
+    pub summary: Summary,
+    pub deployed: Deployed,
+    pub ledger: Ledger,
+    /// No deploy to the target had ever ended.
+    pub is_first: bool,
+    /// How often it was restamped because it ran late.
+    pub restarts: usize,
+}
+
+impl Publishing<'_> {
+    pub fn run(&self) -> Result<Published> {
+        let options = self.options;
+        let setup = Setup::load(options)?;
+        let target = setup.target(options.target.as_deref()).ok_or_else(|| {
+            let fix = "Give --to a folder, s3://bucket/prefix or sftp://user@host/path, or set \
+                       `publish_to` in the configuration.";
+            Problem::error(Topic::Address, "there is no target to publish to", fix)
+        })?;
+        let previous = setup.previous(options);
+        if let Ok(folder) = Path::new(&target).canonicalize() {
+            keep_apart(&options.source, &folder)?;
+        }
+        // Opening a folder for writing makes it, which a mistyped name must not.
+        let is_mistyped = !location::is_remote(&target)
+            && !Path::new(&target).exists()
+            && !options.first_build
+            && previous.is_none();
+        let store = location::store(
+            &target,
+            if options.dry_run || is_mistyped { Purpose::Reading } else { Purpose::Publishing },
+        )?;
+        let (sources, live) = std::thread::scope(|threads| {
+            let live = threads.spawn(|| store.history());
+            (
+                setup.read_sources(options, self.progress),
+                live.join().expect("reading a ledger does not panic"),
+            )
+        });
+        let live = live?;
+        // A site that moves to a new host brings its history along.
+        let elsewhere = previous
+            .filter(|_| live.base().is_none())
+            .map(|address| location::previous(&address, options.first_build))
+            .transpose()?;
+        if live.base().is_none() && elsewhere.is_none() && !options.first_build {
+            return Err(location::missing_ledger(&target).into());
+        }
+        self.to_store(sources, &*store, live, elsewhere)
+    }
+
+    pub fn to_store(
+        &self,
+        mut sources: Sources,
+        store: &dyn Store,
+        mut live: History,
+        mut elsewhere: Option<History>,
+    ) -> Result<Published> {
+        let found = std::mem::take(&mut sources.scan.problems);
+        let mut restarts = 0;
+        loop {
+            let (began, mut problems) = ((self.clock)(), found.clone());
+            match self.attempt(&mut sources, store, &live, elsewhere.take(), &mut problems) {
+                Err(Failure(errors))
+                    if errors.iter().any(timeline::is_lateness) && restarts + 1 < ATTEMPTS =>
+                {
+                    // All that changed is stamped and sent again, which takes about as long.
+                    sources.config.deploy_window += 2 * (self.clock)().since(began);
+                    (live, restarts) = (store.history()?, restarts + 1);
+                }
+                outcome => {
+                    rayon::spawn(move || drop((sources, live)));
+                    let published = outcome.map_err(|failure| failure.after(&problems))?;
+                    return Ok(Published {
+                        summary: Summary { problems, ..published.summary },
+                        restarts,
+                        ..published
+                    });
+                }
+            }
+        }
+    }
+
+    fn attempt(
+        &self,
+        sources: &mut Sources,
+        store: &dyn Store,
+        live: &History,
+        elsewhere: Option<History>,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Published> {
+        let Self { options, clock, progress, .. } = *self;
+        // After a deploy that died, the ledgers cannot say what the files hold.
+        let is_trusted = !self.repair && live.pending.is_none() && live.ledger.is_some();
+        let settled = live.has_superseded_pending().then(|| History {
+            ledger: live.ledger.clone(),
+            pending: None,
+            ..*live
+        });
+        let (followed, built) = (elsewhere.as_ref().or(settled.as_ref()).unwrap_or(live), clock());
+        let stamped = sources.stamp(options, followed, built, problems)?;
+        if !self.allow_new_base_url {
+            refuse_new_base_url(problems)?;
+        }
+        let known = live.ledger.as_ref().filter(|_| is_trusted).map_or(&[][..], |old| &old.files);
+        let mut outbox = Outbox::new(known)?;
+        let (mut ledger, mut summary) = stamped.render(&outbox, progress, problems);
+        ledger.files = outbox.take_files()?;
+
+        let deployment = Deployment {
+            ledger: &ledger,
+            contents: &outbox,
+            built,
+            live,
+            dry_run: options.dry_run,
+            clock,
+        };
+        let lacking = |files| match is_trusted {
+            true => Ok(<[SiteFile]>::iter(files).filter(|file| outbox.holds(file)).collect()),
+            false => store.lacking(files, live),
+        };
+        let mut deployed = deployment.run(store, lacking, progress)?;
+        problems.extend(
+            deployed
+                .problems
+                .drain(..)
+                .filter(|problem| elsewhere.is_none() || problem.kind == Topic::FileKept),
+        );
+        (summary.files, summary.files_written, summary.files_removed) =
+            (ledger.files.len() + 1, deployed.copied.len(), deployed.removed.len());
+        Ok(Published { summary, deployed, ledger, is_first: live.ledger.is_none(), restarts: 0 })
+    }
+}
+
+/// A build only warns of it. A publish would have deployed before anyone read the warning.
+fn refuse_new_base_url(problems: &mut Vec<Problem>) -> Result<(), Problem> {
+    let Some(warning) = problems.extract_if(.., |one| one.kind == Topic::BaseUrlDiffers).next()
+    else {
+        return Ok(());
+    };
+    let fix = "Put the old base_url back. If the endpoint is moving, publish with \
+               --allow-new-base-url, install the new rules, and tell your harvesters.";
+    Err(Problem::error(warning.kind, warning.cause, fix))
+}

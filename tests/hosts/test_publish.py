@@ -1,0 +1,233 @@
+"""`publish` to a folder, a real S3 server and real OpenSSH, harvested by Sickle."""
+
+import random
+import shutil
+import subprocess
+import time
+
+import pytest
+from archives import configure, write
+from harvester import OAI, Harvester
+from servers import free_port
+from sickle import Sickle
+from sickle.oaiexceptions import NoRecordsMatch
+from test_bucket import Bucket, files
+from tool import BINARY, report, run
+
+KINDS = ["folder", "s3", "sftp"]
+TITLES = {f"r{number}": "first" for number in range(40)}
+
+
+class Target:
+    """nginx serves the folder that lies behind each kind."""
+
+    def __init__(self, servers, kind, **settings):
+        self.servers, self.port, self.root = servers, free_port(), servers.folder()
+        self.url, self.environment = f"http://127.0.0.1:{self.port}/oai", {}
+        self.address = str(self.root / "oai")
+        if kind == "s3":
+            bucket = Bucket(servers, servers.folder())
+            self.root, self.environment = bucket.root / "bucket", bucket.environment
+            self.address, self.bucket = "s3://bucket/oai", bucket
+        elif kind == "sftp":
+            server, self.environment = servers.sftp()
+            self.address = server + self.address
+        self.settings = {
+            "base_url": self.url,
+            "repository_identifier": "x.org",
+            "page_size": 4,
+            "publish_to": self.address,
+            **settings,
+        }
+        self.live, self.mirror, self.since = self.root / "oai", {}, "2000-01-01T00:00:00Z"
+
+    def clone(self, titles):
+        folder = configure(self.servers.folder(), **self.settings)
+        write(folder, [{"id": name, "title": title} for name, title in titles.items()])
+        return folder
+
+    def publish(self, titles, *options, status=0):
+        return run("publish", *options, cwd=self.clone(titles), env=self.environment, status=status)
+
+    def start(self, titles, *options):
+        command = [BINARY, "publish", "--no-verify", *options]
+        return subprocess.Popen(command, cwd=self.clone(titles), env=self.environment)
+
+    def install_rules(self):
+        self.servers.nginx(self.port, self.root, f"include {self.live}/hosts/nginx.conf;")
+
+    def harvest(self):
+        began = Harvester(self.url).ask("Identify").findtext(OAI + "responseDate")
+        try:
+            for record in Sickle(self.url).ListRecords(
+                metadataPrefix="oai_dc", **{"from": self.since}
+            ):
+                self.mirror[record.header.identifier[10:]] = (
+                    not record.deleted and record.metadata["title"][0]
+                )
+        except NoRecordsMatch:
+            pass
+        self.since = began
+        return {name: title for name, title in self.mirror.items() if title}
+
+    def wait_for_pending(self, process):
+        while not (self.live / "ledger.pending.jsonl").exists() and process.poll() is None:
+            time.sleep(0.0005)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_first_publish_an_edit_and_a_deletion(servers, kind):
+    target = Target(servers, kind)
+    assert "--first-build" in target.publish(TITLES, status=1) and not target.live.exists()
+    said = target.publish(TITLES, "--first-build")
+    assert (
+        "wrangler deploy" if kind == "s3" else f'include "{target.live}/hosts/nginx.conf";'
+    ) in said
+    target.install_rules()
+    assert target.harvest() == TITLES
+
+    edited = {name: title for name, title in TITLES.items() if name != "r2"} | {"r1": "second"}
+    before, names = files(target.live), "change oai:x.org:r1\ndelete oai:x.org:r2\n"
+    assert names in target.publish(edited, "--dry-run") and files(target.live) == before
+    said = target.publish(edited)
+    assert names in said and "is ready for harvesters" in said and "warning" not in said
+    assert target.harvest() == edited
+    assert "is up to date" in target.publish(edited)
+
+    source = target.clone(edited)
+    run("build", "--previous", target.address, cwd=source, env=target.environment)
+    assert files(source / "public") == files(target.live)
+    assert not report("deploy", target.address, cwd=source, env=target.environment)["copied"]
+    assert sorted(path.name for path in target.live.glob(".*")) == [".htaccess"]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_killed_at_random_points_and_run_again(servers, kind):
+    target, rng, titles, killed = Target(servers, kind), random.Random(1), dict(TITLES), 0
+    for turn in range(7):
+        for name in rng.sample(sorted(TITLES), 8):
+            titles.pop(name, None) if rng.random() < 0.3 else titles.update({name: f"t{turn % 2}"})
+        # What the killed job publishes is sometimes taken back.
+        process = target.start(
+            titles | {f"extra{turn}": "oops"} if turn % 2 else titles, "--first-build"
+        )
+        target.wait_for_pending(process)
+        time.sleep(rng.random() * {"folder": 0.002, "s3": 0.2, "sftp": 0.03}[kind])
+        process.kill()
+        killed += process.wait() != 0
+        time.sleep(0.3)
+        if turn > 0:
+            target.harvest()
+        target.publish(titles, *["--first-build", "--no-verify"] * (turn == 0))
+        if turn == 0:
+            target.install_rules()
+        assert target.harvest() == titles
+    assert killed > 0
+    listed = (target.live / "ledger.jsonl").read_text().count('{"file":')
+    assert len(files(target.live)) == listed + 1
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_of_two_jobs_at_once_none_loses_a_change(servers, kind):
+    target = Target(servers, kind)
+    target.publish(TITLES, "--first-build", "--no-verify")
+    target.install_rules()
+    for turn in range(3):
+        jobs = [target.start(TITLES | {name: f"turn {turn}"}) for name in ["r1", "r2"]]
+        assert 0 in [job.wait() for job in jobs]
+        target.harvest()
+        target.publish(TITLES, "--no-verify")
+        assert target.harvest() == TITLES
+
+
+def test_sftp_refuses_a_second_deploy_and_an_unknown_host(servers):
+    target = Target(servers, "sftp")
+    target.publish(TITLES, "--first-build", "--no-verify")
+    ours, theirs = (target.clone(TITLES | {"r1": title}) for title in ["ours", "theirs"])
+    for source in [ours, theirs]:
+        run("build", "--previous", target.address, cwd=source, env=target.environment)
+    shutil.copy(theirs / "public/ledger.jsonl", target.live / "ledger.pending.jsonl")
+    assert "another deploy" in run(
+        "deploy", target.address, cwd=ours, env=target.environment, status=1
+    )
+    run("deploy", target.address, cwd=theirs, env=target.environment)
+    assert files(target.live) == files(theirs / "public")
+
+    home = target.environment["PATH"].partition(":")[0]
+    in_home = target.address.removesuffix(str(target.live)) + "/~/a%20b/oai"
+    target.publish(TITLES, "--to", in_home, "--first-build", "--no-verify")
+    assert "r1" in open(f"{home}/a b/oai/ledger.jsonl").read()
+    open(f"{home}/known_hosts", "w").close()
+    assert "Host key verification failed" in target.publish(TITLES, status=1)
+
+
+def test_past_its_deadline_it_restamps_and_finishes(servers):
+    target = Target(servers, "s3", deploy_window="1s")
+    target.publish(TITLES, "--first-build", "--no-verify")
+    target.install_rules()
+    time.sleep(1.5)
+    pauses = [3.5]
+
+    def stall_once(method, name):
+        if method == "PUT" and name.startswith("oai-data/lists") and pauses:
+            time.sleep(pauses.pop())
+            target.harvest()
+
+    target.bucket.interfere = stall_once
+    assert "stamped again" in target.publish(TITLES | {"r1": "late"})
+    assert target.harvest() == TITLES | {"r1": "late"}
+
+
+@pytest.mark.parametrize("kind", ["s3", "sftp"])
+def test_a_slow_clock_stamps_by_the_targets(servers, kind):
+    target = Target(servers, kind, deploy_window="1m")
+    slow = [
+        shutil.which("faketime"),
+        "--exclude-monotonic",
+        "-f",
+        "-12m",
+        BINARY,
+        "publish",
+        "--no-verify",
+    ]
+    options = {"env": target.environment, "check": True}
+    subprocess.run([*slow, "--first-build"], cwd=target.clone(TITLES), **options)
+    target.install_rules()
+    target.harvest()
+    subprocess.run(slow, cwd=target.clone(TITLES | {"r1": "new"}), **options)
+    assert target.harvest() == TITLES | {"r1": "new"}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_repair_finds_what_the_target_has_lost(servers, kind):
+    target = Target(servers, kind)
+    target.publish(TITLES, "--first-build", "--no-verify")
+    target.install_rules()
+    before = files(target.live)
+    next(target.live.glob("oai-data/lists/*/r-first.xml")).unlink()
+    if kind == "s3":
+        target.environment = servers.s3(target.root.parent)
+    assert "--repair" in target.publish(TITLES, status=1)
+    target.publish(TITLES, "--repair")
+    assert files(target.live) == before
+
+
+def test_a_large_ledger_goes_up_once_and_packed_and_nothing_is_listed(servers):
+    target, titles = (
+        Target(servers, "s3", page_size=100),
+        {f"{'long' * 100}{n}": "t" for n in range(1800)},
+    )
+    relayed, target.environment = target.environment, target.bucket.direct
+    target.publish(titles, "--first-build", "--no-verify")
+    target.environment = relayed
+    target.publish(titles | {"new": "t"}, "--no-verify")
+    requests = target.bucket.requests
+    assert not [name for _, name, _ in requests if name.startswith("/")]
+    sent = [
+        int(headers["content-length"])
+        for method, name, headers in requests
+        if method == "PUT" and "ledger" in name
+    ]
+    assert len(sent) == 2 and 0 < sent[0] < 400_000 and sent[1] == 0
+    target.install_rules()
+    assert report("check", "--previous", target.url, cwd=target.clone(titles))["deleted"] == 1
