@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 makes a release with a binary for each system.
+# A tag such as v0.1.0 runs the tests, and makes a release with a wheel and a binary for each system.
 name: Release
 on:
   push:
@@ -6,12 +6,16 @@ on:
 permissions:
   contents: read
 jobs:
+  test:
+    uses: ./.github/workflows/ci.yml
   build:
+    needs: test
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          # Linked statically, so one binary serves every Linux, and its wheel has both kinds of tag.
+          - { os: ubuntu-latest, target: x86_64-unknown-linux-musl }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: macos-latest, target: x86_64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc }
@@ -20,34 +24,43 @@ jobs:
       run:
         shell: bash
     env:
+      RUSTUP_TOOLCHAIN: "1.95"
       TARGET: ${{ matrix.target }}
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup update stable && rustup target add "$TARGET"
-      - run: cargo install --locked --path . --target "$TARGET" --root dist --no-track
-      - name: Build the sample, and pack the binary with its completions
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
+      - if: runner.os == 'Linux'
         run: |
+          sudo apt-get update && sudo apt-get install -y musl-tools
+          echo "TAGS=yes" >> "$GITHUB_ENV"
+      - name: Build the wheel
+        run: pipx run maturin==1.12.6 build --release --target "$TARGET" --out packed ${TAGS:+--compatibility manylinux2014 musllinux_1_2}
+      - name: Try the binary, and pack it with its completions
+        run: |
+          mkdir -p dist/bin
+          find "target/$TARGET/release" -maxdepth 1 \( -name oai-static -o -name oai-static.exe \) -exec cp {} dist/bin/ \;
+          test "v$(dist/bin/oai-static --version | cut -d ' ' -f 2)" = "$GITHUB_REF_NAME"
           dist/bin/oai-static build sample-data
           for shell in bash zsh fish powershell; do
             dist/bin/oai-static completions "$shell" > "dist/completions.$shell"
           done
           cp README.md LICENSE-* dist/
-          tar -czf "oai-static-$TARGET.tar.gz" -C dist .
-      - uses: actions/upload-artifact@v4
+          tar -czf "packed/oai-static-$TARGET.tar.gz" -C dist .
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
-          path: "*.tar.gz"
+          path: packed
   release:
     needs: build
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: |
-          sha256sum ./*.tar.gz > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes ./*.tar.gz SHA256SUMS
+          sha256sum -- *.tar.gz *.whl > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes -- *.tar.gz *.whl SHA256SUMS
         env:
           GH_TOKEN: ${{ github.token }}

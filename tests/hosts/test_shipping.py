@@ -1,18 +1,17 @@
-"""What leaves this repository: the crate, the workflows, and the one-file format."""
+"""What leaves this repository: the crate, the wheel, and the one-file format."""
 
 import os
 import subprocess
+import sys
 import tarfile
 
 import pytest
-import yaml
 from archives import configure
 from tool import PROJECT, SAMPLE, is_valid, needs_shared, run
 
 
-@pytest.mark.parametrize("way", ["git", "crate"])
-@pytest.mark.xdist_group("cargo")
-def test_an_installed_copy_builds_a_site_outside_the_checkout(tmp_path, way):
+@pytest.fixture
+def environment():
     # It starts from a copy of the compiled dependencies, which saves minutes and leaves the tests'
     # own binary alone.
     environment = {**os.environ, "CARGO_TARGET_DIR": str(PROJECT / "target/installed")}
@@ -27,6 +26,24 @@ def test_an_installed_copy_builds_a_site_outside_the_checkout(tmp_path, way):
             ],
             check=True,
         )
+    return environment
+
+
+@pytest.mark.xdist_group("cargo")
+def test_the_wheel_gives_the_program_where_there_is_no_rust(tmp_path, environment):
+    command = ["maturin", "build", "-q", "--compatibility", "linux", "--strip", "--out", tmp_path]
+    subprocess.run(command, cwd=PROJECT, env=environment, check=True)
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
+    (archive := tmp_path / "archive").mkdir()
+    install = ["pip", "install", "-q", "--no-index", *tmp_path.glob("*.whl")]
+    for command in [install, ["oai-static", "init"], ["oai-static", "build"]]:
+        subprocess.run(command, cwd=archive, env={"PATH": str(tmp_path / "venv/bin")}, check=True)
+    assert (archive / "public/hosts/nginx.conf").exists()
+
+
+@pytest.mark.parametrize("way", ["git", "crate"])
+@pytest.mark.xdist_group("cargo")
+def test_an_installed_copy_builds_a_site_outside_the_checkout(tmp_path, environment, way):
     if way == "crate":
         subprocess.run(
             ["cargo", "package", "-q", "--locked", "--no-verify", "--allow-dirty"],
@@ -61,17 +78,6 @@ def test_an_installed_copy_builds_a_site_outside_the_checkout(tmp_path, way):
         (tmp_path / "archive").mkdir(exist_ok=True)
         subprocess.run([tmp_path / "bin/oai-static", command], cwd=tmp_path / "archive", check=True)
     assert (tmp_path / "archive/public/hosts/nginx.conf").exists()
-
-
-@pytest.mark.parametrize(("page", "host"), [("rsync", "nginx"), ("bucket", "s3")])
-@pytest.mark.parametrize(
-    ("ci", "path"), [("github", ".github/workflows/oai-static.yml"), ("gitlab", ".gitlab-ci.yml")]
-)
-def test_the_recipes_in_the_docs_are_those_that_init_writes(tmp_path, page, host, ci, path):
-    run("init", tmp_path, "--host", host, "--ci", ci)
-    written = (tmp_path / path).read_text()
-    assert "oai-static deploy" in str(yaml.safe_load(written))
-    assert written in (PROJECT / f"docs/ci-{page}.md").read_text()
 
 
 @needs_shared

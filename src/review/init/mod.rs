@@ -143,13 +143,18 @@ pub fn init(source: &Path, answers: &Answers) -> Result<Initialised, Problem> {
         done.configuration(source, answers)?
     }
     if let Some((ci, host)) = answers.workflow {
-        let configured = load_configuration(&config_path, &mut Vec::new())
+        let path = load_configuration(&config_path, &mut Vec::new())
             .map(|config| config.base_url)
-            .unwrap_or_default();
-        let mut context = json!({
-            "base_url": configured.as_str(),
-            "path": configured.path(),
+            .unwrap_or_default()
+            .path()
+            .to_owned();
+        // Its first line is for the linter.
+        let install: Vec<_> = include_str!("templates/install.sh").lines().skip(1).collect();
+        let context = json!({
+            "path": path,
             "bucket": matches!(host, Host::S3 | Host::Cloudflare),
+            "version": concat!("v", env!("CARGO_PKG_VERSION")),
+            "install": install.join("\n"),
         });
         let (path, template) = match ci {
             Ci::Github => {
@@ -158,8 +163,6 @@ pub fn init(source: &Path, answers: &Answers) -> Result<Initialised, Problem> {
             Ci::Gitlab => (".gitlab-ci.yml", include_str!("templates/gitlab.yml.jinja")),
         };
 
-        context["script"] =
-            fill("", include_str!("templates/publish.sh.jinja"), &context).trim_end().into();
         done.create(source.join(path), &fill("", template, &context))?;
     }
     Ok(done)
