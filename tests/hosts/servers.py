@@ -18,7 +18,9 @@ from pathlib import Path
 NODE = Path(__file__).parent / "node"
 # conda-forge's servers, which are newer than Debian's.
 CURRENT = Path(__file__).resolve().parents[2] / "target/tools/current"
-APACHE_MODULES = "mpm_event authz_core dir mime rewrite include filter deflate headers expires"
+APACHE_MODULES = (
+    "mpm_event authz_core autoindex dir mime rewrite include filter deflate headers expires"
+)
 
 # What administrators really have in a server block, and the rules must hold against.
 TYPICAL = r"""

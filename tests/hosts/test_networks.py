@@ -1,6 +1,7 @@
 """What stands between the tool and a host: caches, proxies, certificates and other stores."""
 
 import select
+import shutil
 import socket
 import socketserver
 import subprocess
@@ -162,3 +163,35 @@ def test_lambda_reaches_a_bucket_with_dots_by_its_path(tmp_path):
         "https://s3.us-east-1.amazonaws.com/a.b/p",
         "https://ab.s3.eu-west-1.amazonaws.com/p",
     ]
+
+
+@pytest.mark.parametrize("host", ["nginx", "apache"])
+def test_two_rsync_jobs_notice_each_other_and_what_either_copied_is_restamped(
+    servers, tmp_path, host
+):
+    def build(out, **titles):
+        write(tmp_path, [{"id": name, "title": title} for name, title in titles.items()])
+        run("build", tmp_path, "--out", out, "--base-url", site.url, "--previous", site.url)
+        return out
+
+    write(configure(tmp_path), [{"id": name, "title": "old"} for name in "ab"])
+    site = publish(servers, host, tmp_path, "--published-at", "2025-01-01")
+    jobs = [
+        build(servers.folder(), a="new", b="old", c="new"),
+        build(servers.folder(), a="old", b="new"),
+    ]
+    for job in jobs:
+        shutil.copy(job / "ledger.jsonl", site.live / "ledger.pending.jsonl")
+        subprocess.run(["rsync", "-rc", "--exclude=/ledger*", f"{job}/", site.live], check=True)
+    assert "another deploy" in run("deploy", jobs[1], "--check", site.url, status=1)
+
+    following = build(servers.folder(), a="old", b="old")
+    run("deploy", following, "--check", site.url)
+    run("deploy", following, site.live)
+    changed = site.harvester.records(**{"from": "2025-06-01"})
+    assert [(one.identifier[-1], one.deleted) for one in changed] == [
+        ("a", False),
+        ("b", False),
+        ("c", True),
+    ]
+    assert report("check", tmp_path, "--previous", site.url)["changes"] == []

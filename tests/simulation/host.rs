@@ -83,6 +83,15 @@ impl Origin for Host {
         Ok(self.state().files.get(path).cloned())
     }
 
+    fn jobs(&self) -> Vec<String> {
+        let id = |path: &String| {
+            Some(path.strip_prefix(paths::JOBS_FOLDER)?.strip_suffix(".json")?.into())
+        };
+        let mut ids: Vec<_> = self.state().files.keys().filter_map(id).collect();
+        ids.sort();
+        ids
+    }
+
     fn clock_ahead(&self) -> i64 {
         self.state().runner_lag as i64
     }

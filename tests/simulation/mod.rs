@@ -5,7 +5,7 @@ mod harvester;
 mod host;
 
 use crate::model::protocol::{Datestamp, Granularity};
-use crate::model::site::paths;
+use crate::model::site::{SiteFile, paths};
 use crate::pipeline::run::{Build, Options, Publishing, Setup};
 use crate::pipeline::store::{Built, Folder, Origin};
 use crate::plumbing::progress::Silent;
@@ -18,7 +18,7 @@ use std::path::Path;
 use tempfile::{TempDir, tempdir};
 
 const SETS: [&str; 3] = ["a", "a:b", "c"];
-const TIMELINES: usize = 14;
+const TIMELINES: usize = 15;
 const DAY: u64 = 86_400;
 const FOR_EVER: usize = usize::MAX;
 
@@ -101,6 +101,17 @@ impl World {
         let ledger = fs::File::options().write(true).open(out.path().join(paths::LEDGER));
         ledger.unwrap().set_modified(built).unwrap();
         out
+    }
+
+    /// All but the ledger, which stays pending. Then harvesters call.
+    fn copy_all(&self, site: &TempDir) {
+        let mut state = self.host.state();
+        let read = |path: &str| fs::read(site.path().join(path)).unwrap();
+        state.files.insert(paths::PENDING.into(), read(paths::LEDGER));
+        for file in Built::open(&Folder::new(site.path())).unwrap().ledger.files {
+            state.files.insert(file.path.clone(), read(&file.path));
+        }
+        state.pass(300, 30);
     }
 
     fn build_in(&self, unit: Granularity) -> TempDir {
@@ -255,6 +266,24 @@ impl World {
                     self.deploy(&site, FOR_EVER, 1).unwrap();
                     self.host.state().unit = unit;
                 }
+            }
+            // Two jobs copy as rsync does, and the second writes over the first's pending ledger.
+            13 if !self.host.state().plain => {
+                self.publish();
+                let before = self.source.clone();
+                let jobs = [(); 2].map(|()| {
+                    self.source = before.clone();
+                    self.edit(4);
+                    self.add_record();
+                    self.build(None)
+                });
+                jobs.iter().for_each(|job| self.copy_all(job));
+                refused(self.deploy(&jobs[1], FOR_EVER, 1), "does not know of");
+                self.publish_directly(FOR_EVER, 1).unwrap();
+                let files = self.host.history().unwrap().ledger.unwrap().files;
+                let is_needed =
+                    |path: &str| path == paths::LEDGER || SiteFile::find(&files, path).is_some();
+                self.host.state().files.retain(|path, _| is_needed(path));
             }
             _ => {
                 self.add_record();

@@ -22,7 +22,9 @@ pub const PLAIN_MAP: &str = "hosts/plain-map.json";
 /// The folder that the rules read from.
 pub const DATA: &str = "oai-data";
 
-/// The one folder in it whose files hosts serve as they lie.
+/// Web servers list this folder, and serve its files as they lie.
+pub const JOBS_FOLDER: &str = "oai-data/jobs/";
+/// Every host serves this one's files as they lie.
 pub const CATALOGUE_FOLDER: &str = "oai-data/page/";
 
 /// What a file is to those that point to it, which decides when a deploy puts it in place.
@@ -73,6 +75,7 @@ file_kinds! {
     NGINX_ENTRY: Other, "nginx-entry.xml";
     APACHE_ENTRY: Other, "apache-entry.xml";
     REQUEST: Other, "request.xml";
+    JOB: Unchanging, "jobs/{publication}.json";
     // These three are the page's catalogue.
     CATALOGUE: LookUp, "page/catalogue.json";
     CARDS: Item, "page/cards-{block}.json";

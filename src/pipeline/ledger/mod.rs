@@ -3,6 +3,7 @@
 mod file;
 mod guards;
 pub mod imported;
+mod jobs;
 mod stamp;
 pub mod timeline;
 mod tracked;

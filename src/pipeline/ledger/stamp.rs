@@ -284,6 +284,30 @@ mod tests {
     }
 
     #[test]
+    fn what_was_edited_during_a_migration_has_a_deadline_and_is_stamped_again_if_that_is_missed() {
+        let (config, history) = (config(""), History::default());
+        let stamping = Stamping {
+            config: &config,
+            history: &history,
+            time: day(5),
+            allow_mass_deletion: false,
+            restamp: Restamp::None,
+            is_migration: true,
+        };
+        let records = [Record { declared: Some(day(1)), ..record("a", "1") }, record("b", "2")];
+        assert!(!stamping.run(&records[..1], &mut Vec::new()).0.publications[0].deadline);
+        let died = History {
+            pending: Some(stamping.run(&records, &mut Vec::new()).0),
+            ..History::default()
+        };
+        assert_eq!(died.unmet_deadline(), Some(day(5)));
+        assert_eq!(
+            stamps(&stamp("", &died, &records, 6)),
+            [(day(1), 1, false), (day(6), 3, false)]
+        );
+    }
+
+    #[test]
     fn a_transient_deletion_is_forgotten_without_a_deadline() {
         let settings = "deleted_records: transient\nkeep_deleted: 2d";
         let first = stamp(settings, &History::default(), &[record("a", "1")], 1);

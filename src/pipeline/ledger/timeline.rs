@@ -77,8 +77,7 @@ impl<'a> Arrival<'a> {
                     ),
                     format!(
                         "Wait until no other job is deploying. Then build again with `--previous \
-                         {target}`, and deploy that. If this job has copied files already, add \
-                         --restamp-all to that build."
+                         {target}`, and deploy that."
                     ),
                 )
             }

@@ -81,6 +81,7 @@ impl Stamped<'_> {
                 || hosts::with_directives(config, out),
             );
         }
+        ledger.job_file().into_iter().for_each(|(path, text)| out.put(path, &text));
         let has_static_repository = options.static_repository || config.static_repository;
         render::page::write(&index, has_static_repository, out);
         if has_static_repository {

@@ -45,6 +45,17 @@ impl Origin for Website {
         }
     }
 
+    /// Edge functions and older rules list nothing.
+    fn jobs(&self) -> Vec<String> {
+        let url = format!("{}/{}", self.base.trim_end_matches('/'), paths::JOBS_FOLDER);
+        let reply = self.client.send(&HttpRequest::past_caches(&url)).ok();
+        let listing =
+            reply.filter(|reply| reply.status == 200).map(|reply| reply.body).unwrap_or_default();
+        let listing = String::from_utf8_lossy(&listing);
+        let names = pattern!(r#"href="([0-9a-f]{16})\.json""#).captures_iter(&listing);
+        names.map(|found| found[1].to_owned()).collect()
+    }
+
     fn clock_ahead(&self) -> i64 {
         self.client.clock_ahead()
     }

@@ -38,7 +38,22 @@ pub trait Origin: Sync {
         // is not missed.
         let pending = self.ledger(paths::PENDING)?;
         let ledger = self.ledger(paths::LEDGER)?;
-        Ok(History { pending, ledger, clock_ahead: self.clock_ahead() })
+        let mut history = History { pending, ledger, clock_ahead: self.clock_ahead() };
+        for id in if history.ledger.is_some() { self.jobs() } else { Vec::new() } {
+            let file = (!history.knows(&id)).then(|| self.read(&paths::JOB.path(&[&id]).text));
+            if let Some(job) =
+                file.transpose()?.flatten().and_then(|bytes| serde_json::from_slice(&bytes).ok())
+            {
+                history.add_unfinished(job);
+            }
+        }
+        Ok(history)
+    }
+
+    /// The ids of the publications whose files have been copied here. Only a site that is copied by
+    /// other means needs to tell, since a store keeps a second job out.
+    fn jobs(&self) -> Vec<String> {
+        Vec::new()
     }
 
     /// By how many seconds its clock is ahead of this machine's. It is asked after a read.

@@ -71,6 +71,7 @@ fn context(config: &Config) -> Value {
         "public": public,
         "page_address": base_url.page(),
         "catalogue": paths::CATALOGUE_FOLDER,
+        "jobs": paths::JOBS_FOLDER,
         "browser_type": BROWSER_TYPE,
         "id_start": id_start.as_ref().map_or("", Identifier::as_str),
         "plain_id": paths::PLAIN_ID,
