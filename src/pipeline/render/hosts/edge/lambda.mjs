@@ -4,7 +4,7 @@
 
 import { Buffer } from "node:buffer";
 import { gzipSync } from "node:zlib";
-import { failure, forBrowser, isEndpoint, readFrom, respond } from "./oai-edge.mjs";
+import { failure, forBrowser, isEndpoint, readFrom, respondInBytes } from "./oai-edge.mjs";
 import site from "./settings.mjs";
 
 const LARGEST_BODY = 1_040_000;
@@ -25,7 +25,9 @@ const LARGEST_BODY = 1_040_000;
 
 /** @param {import("./oai-edge.mjs").Reply} reply @param {boolean} gzip @returns {object} */
 function toEdgeResponse({ status, headers, body }, gzip) {
-  const sent = gzip ? gzipSync(body, { level: 1 }).toString("base64") : body;
+  const sent = gzip
+    ? gzipSync(body, { level: 1 }).toString("base64")
+    : Buffer.from(body).toString();
   if (Buffer.byteLength(sent) > LARGEST_BODY)
     return toEdgeResponse(failure(500, "This answer is larger than Lambda@Edge can send."), false);
   const all = Object.entries({
@@ -66,7 +68,7 @@ export async function handler(event) {
     request.body?.data ?? "",
     request.body?.encoding === "base64" ? "base64" : "utf8",
   ).toString();
-  const reply = await respond(
+  const reply = await respondInBytes(
     request.method,
     request.method === "POST" ? posted : request.querystring,
     read,

@@ -5,14 +5,15 @@
 import site from "./settings.mjs";
 
 /**
- * @typedef {(path: string) => Promise<string | null>} Read Gives null for a missing file, and
+ * @typedef {(path: string) => Promise<Uint8Array | null>} Read Gives null for a missing file, and
  * throws if the origin fails.
  */
 /** @typedef {Record<string, string>} Texts */
-/** @typedef {{ status: number, headers: Texts, body: string }} Reply */
+/** @typedef {{ status: number, headers: Texts, body: Uint8Array<ArrayBuffer> }} Reply */
 
 const DIRECTIVE =
-  /<!--#(\w+) (?:encoding="none" )?(?:\w+="([^"]*)" )?(?:value=(["'])(.*?)\3 )?-->/g;
+  /^<!--#(\w+) (?:encoding="none" )?(?:\w+="([^"]*)" )?(?:value=(["'])(.*?)\3 )?-->/;
+const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 
 /**
  * Whether this is the endpoint's own path, with or without a closing slash.
@@ -31,7 +32,7 @@ export function failure(status, message, headers = {}) {
       "cache-control": "no-cache",
       ...headers,
     },
-    body: `${message}\n`,
+    body: encoder.encode(`${message}\n`),
   };
 }
 
@@ -58,26 +59,40 @@ export function unavailable(cause) {
 export function readFrom(origin) {
   return async (path) => {
     const response = await fetch(`${origin}/${path}`, { cache: "no-store" });
-    const text = await response.text();
+    const bytes = new Uint8Array(await response.arrayBuffer());
     if (response.status === 404 || response.status === 403) return null;
     if (response.status !== 200) throw new Error(`HTTP ${response.status} for ${path}`);
-    return text;
+    return bytes;
   };
 }
 
 /**
+ * As `respondInBytes`, for an entry point that reads and answers in text.
+ * @param {string} method @param {string} query
+ * @param {(path: string) => Promise<string | null>} read
+ */
+export async function respond(method, query, read) {
+  const reply = await respondInBytes(method, query, async (path) => {
+    const text = await read(path);
+    return text === null ? null : encoder.encode(text);
+  });
+  return { ...reply, body: decoder.decode(reply.body) };
+}
+
+/**
+ * Records pass through as bytes: decoding and encoding them would cost most of the time.
  * @param {string} method
  * @param {string} query The query string, or the body of a POST.
  * @param {Read} read
  * @returns {Promise<Reply>}
  */
-export async function respond(method, query, read) {
+export async function respondInBytes(method, query, read) {
   if (!["GET", "HEAD", "POST"].includes(method))
     return failure(405, "Use GET or POST.", { allow: "GET, HEAD, POST" });
   const request = parse(query.slice(0, site.longestQuery + 1));
   let content;
   try {
-    content = typeof request === "string" ? request : await answer(request, read);
+    content = typeof request === "string" ? [request] : await answer(request, read);
   } catch (cause) {
     return unavailable(cause);
   }
@@ -88,12 +103,30 @@ export async function respond(method, query, read) {
   );
   const now = `${new Date().toISOString().slice(0, 19)}Z`;
   const echo = `<request${attributes.join("")}>${site.baseUrl}</request>`;
-  const body = `${site.opening}${now}</responseDate>\n${echo}\n${content}${site.closing}`;
+  const body = joined([
+    `${site.opening}${now}</responseDate>\n${echo}\n`,
+    ...content,
+    site.closing,
+  ]);
   return {
     status: 200,
     headers: { "content-type": "text/xml; charset=utf-8", "cache-control": "no-cache" },
     body,
   };
+}
+
+/** @typedef {(string | Uint8Array)[]} Parts */
+
+/** @param {Parts} parts */
+function joined(parts) {
+  const all = parts.map((part) => (typeof part === "string" ? encoder.encode(part) : part));
+  const whole = new Uint8Array(all.reduce((length, part) => length + part.length, 0));
+  let offset = 0;
+  for (const part of all) {
+    whole.set(part, offset);
+    offset += part.length;
+  }
+  return whole;
 }
 
 /** @param {string} text */
@@ -110,7 +143,7 @@ function escaped(text) {
  * @param {string} raw
  */
 function decoded(raw) {
-  const bytes = String.fromCharCode(...new TextEncoder().encode(raw.replaceAll("+", " ")));
+  const bytes = String.fromCharCode(...encoder.encode(raw.replaceAll("+", " ")));
   return bytes.replace(/%([0-9a-f]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
 }
 
@@ -224,10 +257,10 @@ async function listRoute({ metadataPrefix: prefix, set = "", from, until }, kind
   };
 }
 
-/** @param {Texts} request @param {Read} read */
+/** @param {Texts} request @param {Read} read @returns {Promise<Parts>} */
 async function answer(request, read) {
   const found = await route(request);
-  if (!found) return site.errors.badResumptionToken;
+  if (!found) return [site.errors.badResumptionToken];
   /** @type {Texts} */
   const variables = {
     oai_root: site.data,
@@ -238,27 +271,43 @@ async function answer(request, read) {
   for (const [name, value] of Object.entries(found.variables)) variables[`oai_${name}`] = value;
 
   const missing = new Set();
-  /** @param {string[]} paths @returns {Promise<string>} */
+  /** @type {Parts} */
+  const output = [];
+  /** @param {string[]} paths @returns {Promise<void>} */
   const include = async (paths) => {
     for (const path of paths.filter((path) => !missing.has(path))) {
-      const text = await read(path);
-      if (text !== null) return run(text, variables, include);
+      const bytes = await read(path);
+      if (bytes !== null) return run(bytes, variables, output, include);
       missing.add(path);
     }
     throw new Error(`${paths.at(-1)} is missing.`);
   };
-  const content = await include(found.files.map((file) => `${site.data}/${file}`));
+  await include(found.files.map((file) => `${site.data}/${file}`));
   if (variables.oai_fault) throw new Error(variables.oai_fault);
-  return content;
+  return output;
+}
+
+/** Where each directive begins and ends, with its parts. @param {Uint8Array} bytes */
+function* directives(bytes) {
+  const [less, bang, dash, greater] = encoder.encode("<!->");
+  // Records have many of the other characters that begin a directive, but few of this.
+  for (let at = bytes.indexOf(bang); at >= 0; at = bytes.indexOf(bang, at + 1)) {
+    if (bytes[at - 1] !== less) continue;
+    let end = bytes.indexOf(greater, at);
+    while (end >= 0 && bytes[end - 1] !== dash) end = bytes.indexOf(greater, end + 1);
+    const parts = end < 0 ? null : DIRECTIVE.exec(decoder.decode(bytes.subarray(at - 1, end + 1)));
+    if (parts) yield { start: at - 1, end: end + 1, parts };
+  }
 }
 
 /**
  * Carries out a file's directives.
- * @param {string} text
+ * @param {Uint8Array} bytes
  * @param {Texts} variables
- * @param {(paths: string[]) => Promise<string>} include
+ * @param {Parts} output
+ * @param {(paths: string[]) => Promise<void>} include
  */
-async function run(text, variables, include) {
+async function run(bytes, variables, output, include) {
   /** @param {string} template */
   const expand = (template) =>
     template.replace(/\$\{?(\w+)\}?/g, (_, name) => variables[name] ?? "");
@@ -278,18 +327,19 @@ async function run(text, variables, include) {
       ? new RegExp(expand(right.slice(1, -1))).test(expand(left))
       : expand(left) === right;
   };
-  let [output, position, printing, chosen] = ["", 0, true, false];
-  for (const { 0: whole, 1: command, 2: subject, 4: value, index } of text.matchAll(DIRECTIVE)) {
-    if (printing) output += text.slice(position, index);
-    position = index + whole.length;
+  let [position, printing, chosen] = [0, true, false];
+  for (const { start, end, parts } of directives(bytes)) {
+    const { 1: command, 2: subject, 4: value } = parts;
+    if (printing && start > position) output.push(bytes.subarray(position, start));
+    position = end;
     if (command === "if") chosen = printing = holds(subject);
     else if (command === "elif" || command === "else") {
       printing = !chosen && (command === "else" || holds(subject));
       chosen ||= printing;
     } else if (command === "endif") printing = true;
     else if (printing && command === "set") variables[subject] = expand(value);
-    else if (printing && command === "echo") output += variables[subject] ?? "";
-    else if (printing && command === "include") output += await include([expand(subject)]);
+    else if (printing && command === "echo") output.push(variables[subject] ?? "");
+    else if (printing && command === "include") await include([expand(subject)]);
   }
-  return printing ? output + text.slice(position) : output;
+  if (printing) output.push(bytes.subarray(position));
 }

@@ -1,11 +1,18 @@
 // The entry point for Cloudflare Workers, written by oai-static.
 // The site lies in the R2 binding BUCKET under PREFIX, or at the address ORIGIN.
 
-import { failure, forBrowser, isEndpoint, readFrom, respond, unavailable } from "./oai-edge.mjs";
+import {
+  failure,
+  forBrowser,
+  isEndpoint,
+  readFrom,
+  respondInBytes,
+  unavailable,
+} from "./oai-edge.mjs";
 import site from "./settings.mjs";
 
 /**
- * @typedef {{ body: ReadableStream, text(): Promise<string>,
+ * @typedef {{ body: ReadableStream, arrayBuffer(): Promise<ArrayBuffer>,
  *   httpMetadata?: { contentEncoding?: string } }} Stored
  * @typedef {{ get(key: string): Promise<Stored | null> }} Bucket
  */
@@ -52,11 +59,14 @@ export default {
     const key = (path) => [...(env.PREFIX ?? "").split("/").filter(Boolean), path].join("/");
     if (isEndpoint(pathname)) {
       /** @type {import("./oai-edge.mjs").Read} */
-      const fromBucket = async (path) => (await env.BUCKET?.get(key(path)))?.text() ?? null;
+      const fromBucket = async (path) => {
+        const stored = await env.BUCKET?.get(key(path));
+        return stored ? new Uint8Array(await stored.arrayBuffer()) : null;
+      };
       const query = request.method === "POST" ? await request.text() : search.slice(1);
       return toResponse(
         forBrowser(request.method, query, request.headers.get("accept") ?? "") ??
-          (await respond(request.method, query, origin ? readFrom(origin) : fromBucket)),
+          (await respondInBytes(request.method, query, origin ? readFrom(origin) : fromBucket)),
       );
     }
     const [file, type] = publicFile(pathname);
