@@ -68,6 +68,11 @@ impl Harvester {
         self.running.is_none() && self.reached > time
     }
 
+    /// Another server does not know the token, so the harvest begins again.
+    pub fn lose_token(&mut self) {
+        self.running = None;
+    }
+
     fn window(&self, now: Datestamp, unit: Granularity) -> Option<(String, Datestamp)> {
         let from = self.from.text(unit);
         Some(match self.resumes {

@@ -4,8 +4,12 @@
 mod harvester;
 mod host;
 
+use crate::model::config::BaseUrl;
 use crate::model::protocol::{Datestamp, Granularity};
 use crate::model::site::{SiteFile, paths};
+use crate::pipeline::ledger::Version;
+use crate::pipeline::ledger::imported::Imported;
+use crate::pipeline::read::IMPORT_NOTES;
 use crate::pipeline::run::{Build, Options, Publishing, Setup};
 use crate::pipeline::store::{Built, Folder, Origin};
 use crate::plumbing::progress::Silent;
@@ -18,7 +22,7 @@ use std::path::Path;
 use tempfile::{TempDir, tempdir};
 
 const SETS: [&str; 3] = ["a", "a:b", "c"];
-const TIMELINES: usize = 15;
+const TIMELINES: usize = 17;
 const DAY: u64 = 86_400;
 const FOR_EVER: usize = usize::MAX;
 
@@ -114,6 +118,43 @@ impl World {
         state.pass(300, 30);
     }
 
+    /// A first build of what an import of the host fetched, and of the edits made since.
+    fn build_migration(&self) -> TempDir {
+        let fetched = self.host.history().unwrap().ledger.unwrap().versions;
+        let (mut records, mut notes) = (BTreeMap::new(), String::new());
+        for (name, (title, set)) in &self.source {
+            records.insert(name.as_str(), format!("title: {title}, sets: '{set}'"));
+        }
+        for Version { identifier, prefix, hash, datestamp, sets, .. } in &fetched {
+            if hash.is_none() {
+                let deletion = format!("deleted: true, sets: '{}'", sets[0].as_str());
+                records.entry(identifier.as_str()).or_insert(deletion);
+            }
+            let with_stamp = |fields: &mut String| *fields += &format!(", datestamp: {datestamp}");
+            records.entry(identifier.as_str()).and_modify(with_stamp);
+            let (identifier, format, sets) = (identifier.clone(), prefix.clone(), sets.clone());
+            let note = Imported { identifier, format, sets, hash: *hash, fetched: 0, saved: 0 };
+            notes += &format!("{}\n", serde_json::json!(note));
+        }
+        let row = |(name, fields)| format!("- {{oai_identifier: '{name}', {fields}}}\n");
+        let records: String = records.into_iter().map(row).collect();
+        self.build_with(None, |options| {
+            fs::write(options.source.join("records.yaml"), &records).unwrap();
+            fs::write(options.source.join(IMPORT_NOTES), &notes).unwrap();
+            options.previous = None;
+        })
+    }
+
+    /// Deploys to an empty host, which takes the old one's place only if that succeeds.
+    fn move_to_empty_host(&self, site: &TempDir) -> Result<(), String> {
+        let files = std::mem::take(&mut self.host.state().files);
+        let endpoint = self.host.state().endpoint.take();
+        self.deploy(site, FOR_EVER, 0).inspect_err(|_| {
+            let mut state = self.host.state();
+            (state.files, state.endpoint) = (files, endpoint);
+        })
+    }
+
     fn build_in(&self, unit: Granularity) -> TempDir {
         let served = std::mem::replace(&mut self.host.state().unit, unit);
         let site = self.build(None);
@@ -126,6 +167,10 @@ impl World {
         let (_source, options) = self.checkout();
         self.host.state().changes_until_death = changes_until_death;
         self.host.state().seconds_a_change = seconds_a_change;
+        self.publish_with(options)
+    }
+
+    fn publish_with(&self, options: Options) -> Option<usize> {
         let sources = Setup::load(&options).unwrap().read_sources(&options, &Silent);
         let clock = &|| self.host.state().runner_clock();
         let publishing = Publishing {
@@ -250,9 +295,7 @@ impl World {
                 self.add_record();
                 let site = self.build(None);
                 self.host.state().pass(4 * DAY, 3);
-                let files = std::mem::take(&mut self.host.state().files);
-                refused(self.deploy(&site, FOR_EVER, 1), "deadline has passed");
-                self.host.state().files = files;
+                refused(self.move_to_empty_host(&site), "deadline has passed");
             }
             // Harvests that have begun go on under another granularity.
             12 => {
@@ -284,6 +327,28 @@ impl World {
                 let is_needed =
                     |path: &str| path == paths::LEDGER || SiteFile::find(&files, path).is_some();
                 self.host.state().files.retain(|path, _| is_needed(path));
+            }
+            // The host is an old server that is replaced, and records are edited meanwhile.
+            14 => {
+                self.publish();
+                self.host.state().pass(2 * DAY, 6);
+                self.edit(4);
+                self.add_record();
+                let late = self.build_migration();
+                self.host.state().pass(4 * DAY, 12);
+                refused(self.move_to_empty_host(&late), "deadline has passed");
+                self.move_to_empty_host(&self.build_migration()).unwrap();
+                self.host.state().harvesters.iter_mut().for_each(Harvester::lose_token);
+            }
+            // A slip in the base URL stops a publish before it has changed anything.
+            15 => {
+                self.publish();
+                self.add_record();
+                let ((_source, options), files) =
+                    (self.checkout(), self.host.state().files.clone());
+                let base_url = BaseUrl::parse("https://x.example.org/oia").ok();
+                assert_eq!(self.publish_with(Options { base_url, ..options }), None);
+                assert!(self.host.state().files == files);
             }
             _ => {
                 self.add_record();
