@@ -91,19 +91,21 @@ impl<'a> Field<'a> {
 
 /// Keys are the same whatever their letter case, the spaces around them, and the way in which
 /// Unicode spells an accent.
+#[inline]
 pub fn same_key(a: &str, b: &str) -> bool {
-    // Most keys differ in their first letter, and this is asked very often.
-    if let (Some(x), Some(y)) = (a.as_bytes().first(), b.as_bytes().first())
-        && x.is_ascii_alphanumeric()
-        && y.is_ascii_alphanumeric()
-        && !x.eq_ignore_ascii_case(y)
-    {
-        return false;
-    }
+    // Most keys differ in their first letter, and this is asked very often. Of two visible ASCII
+    // characters, only the cases of one letter can be alike but for this bit.
+    let differ =
+        |x: &u8, y: &u8| x.is_ascii_graphic() && y.is_ascii_graphic() && (x ^ y) & !0x20 != 0;
+    !a.as_bytes().first().zip(b.as_bytes().first()).is_some_and(|(x, y)| differ(x, y))
+        && same_letters(a, b)
+}
+
+fn same_letters(a: &str, b: &str) -> bool {
     let (a, b) = (a.trim(), b.trim());
-    let same_letters =
+    let once_composed =
         || a.nfc().flat_map(char::to_lowercase).eq(b.nfc().flat_map(char::to_lowercase));
-    a.eq_ignore_ascii_case(b) || (!a.is_ascii() && !b.is_ascii() && same_letters())
+    a.eq_ignore_ascii_case(b) || (!a.is_ascii() && !b.is_ascii() && once_composed())
 }
 
 impl<'a> Node<'a> {

@@ -8,6 +8,7 @@ pub mod markup;
 pub mod pattern;
 pub mod progress;
 pub mod sftp;
+pub mod spool;
 pub mod template;
 pub mod xml;
 

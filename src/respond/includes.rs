@@ -12,7 +12,7 @@ const DEEPEST: usize = 50;
 
 static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(concat!(
-        r#"<!--#([a-z]+) (?:encoding="none" )?"#,    // the command,
+        r#"^<!--#([a-z]+) (?:encoding="none" )?"#,   // the command,
         r#"(?:[a-z]+="([^"]*)" )?"#,                 // its subject,
         r#"(?:value=(?:'([^']*)'|"([^"]*)") )?-->"#, // and the value that `set` gives
     ))
@@ -93,12 +93,14 @@ impl<'a> Includes<'a> {
 
     fn run(&mut self, text: &str, depth: usize) -> Result<(), String> {
         let (mut position, mut printing, mut chosen) = (0, true, false);
-        for directive in DIRECTIVE.captures_iter(text) {
-            let whole = directive.get_match();
+        self.output.reserve(text.len());
+        // Looking for directives' beginnings first is many times quicker than the pattern alone.
+        for start in memchr::memmem::find_iter(text.as_bytes(), b"<!--#") {
+            let Some(directive) = DIRECTIVE.captures(&text[start..]) else { continue };
             if printing {
-                self.output.push_str(&text[position..whole.start()]);
+                self.output.push_str(&text[position..start]);
             }
-            position = whole.end();
+            position = start + directive.get_match().end();
             let part = |number| directive.get(number).map(|found| found.as_str());
             let subject = part(2).unwrap_or_default();
             match &directive[1] {

@@ -77,8 +77,9 @@ pub fn serve(site: &Path, address: SocketAddr, ready: impl FnOnce(&str)) -> Resu
     let site = site.to_owned();
     let reply = move |request: &Incoming| {
         let file = |path: &str| {
-            (paths::is_legal(path) || paths::is_public(path))
-                .then(|| fs::read_to_string(site.join(path)).ok())?
+            let bytes = (paths::is_legal(path) || paths::is_public(path))
+                .then(|| fs::read(site.join(path)).ok())??;
+            simdutf8::basic::from_utf8(&bytes).ok().map(str::to_owned)
         };
         // The site is opened anew each time, so that a rebuild shows at once.
         match Endpoint::open(&site) {

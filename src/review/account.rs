@@ -19,7 +19,7 @@ pub struct Account<'a> {
     /// What comes from no field: fixed texts, and what normalising adds.
     pub added: Vec<Published<'a>>,
     /// The XML in each format.
-    pub records: BTreeMap<&'a MetadataPrefix, &'a str>,
+    pub records: BTreeMap<&'a MetadataPrefix, String>,
     #[serde(rename = "problems")]
     pub remarks: Vec<&'a Problem>,
 }
@@ -173,7 +173,7 @@ impl Review {
             added: self.served(item).filter(|one| !has_source(one)).map(Published::new).collect(),
             records: records
                 .iter()
-                .filter_map(|one| Some((&one.prefix, &*one.metadata.as_ref()?.xml)))
+                .filter_map(|one| Some((&one.prefix, one.metadata.as_ref()?.xml.to_string())))
                 .collect(),
             remarks: problems.filter(concerns_them).collect(),
             rows: rows.iter().map(|row| self.row_account(row)).collect(),

@@ -22,6 +22,7 @@ mod rebuilds;
 mod records;
 mod review;
 mod saved_files;
+mod short_cuts;
 mod snapshots;
 mod spreadsheets;
 mod support;

@@ -5,7 +5,7 @@ use crate::model::problem::Place;
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Datestamp, Identifier};
 use crate::model::record::{Canonical, Payload, Record};
-use crate::model::site::{Output, SitePath};
+use crate::model::site::{Output, Recipe, SitePath};
 use crate::pipeline::read::parse_yaml;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -42,7 +42,11 @@ pub fn record(id: &str, content: &str) -> Record {
 pub struct Memory(pub Mutex<BTreeMap<String, String>>);
 
 impl Output for Memory {
-    fn put(&self, path: SitePath, text: &str) {
+    fn keep(&self, _: Recipe) -> Option<SitePath> {
+        None
+    }
+
+    fn put_made(&self, path: SitePath, text: &str, _: Option<Recipe>) {
         self.0.lock().unwrap().insert(path.text, text.to_owned());
     }
 }

@@ -147,7 +147,7 @@ impl RecordFolder<'_> {
             let earlier = earlier
                 .first()
                 .and_then(|about| about.child("originDescription"))
-                .map(|origin| standalone(origin, None).xml);
+                .map(|origin| standalone(origin, None).xml.to_string());
             containers.push(provenance_xml(&origin, earlier.as_deref().unwrap_or_default()));
         }
         containers.iter().map(|about| written(|xml| xml.newline().wrap("about", about))).collect()
@@ -160,7 +160,7 @@ impl RecordFolder<'_> {
         let body = written(|xml| {
             xml.open("GetRecord").open("record").newline().raw(&self.header_xml(header));
             for root in record.all("metadata").flat_map(Tree::elements) {
-                xml.newline().wrap("metadata", &standalone(root, None).xml);
+                xml.newline().wrap("metadata", &standalone(root, None).xml.to_string());
             }
             xml.raw(&self.about_xml(record, header, format));
             xml.newline().close("record").close("GetRecord")

@@ -1,9 +1,11 @@
 //! The files of a site: their names, and the record that the ledger keeps of each.
 
 pub mod paths;
+mod recipe;
 
 use crate::model::config::Config;
 pub use paths::{Role, SitePath};
+pub use recipe::{Recipe, by_recipe};
 use serde::{Deserialize, Serialize};
 
 /// Files outside the data folder carry this near their top, so that they can be told from somebody
@@ -40,6 +42,8 @@ pub struct SiteFile {
     /// XXH3, cut to 53 bits so that any JSON reader can hold it. None in a pending ledger:
     /// contents unknown.
     pub hash: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recipe: Option<Recipe>,
 }
 
 /// As a ledger has it.
@@ -48,22 +52,33 @@ struct FileLine {
     file: String,
     size: u64,
     hash: Option<u64>,
+    recipe: Option<Recipe>,
 }
 
 impl From<FileLine> for SiteFile {
-    fn from(FileLine { file, size, hash }: FileLine) -> Self {
-        Self { role: Role::of(&file), path: file, size, hash }
+    fn from(FileLine { file, size, hash, recipe }: FileLine) -> Self {
+        Self { role: Role::of(&file), path: file, size, hash, recipe }
     }
 }
 
 impl SiteFile {
-    pub fn new(SitePath { role, text }: SitePath, bytes: &[u8]) -> Self {
-        Self { path: text, role, size: bytes.len() as u64, hash: Some(Self::hash_of(bytes)) }
+    pub fn new(SitePath { role, text }: SitePath, bytes: &[u8], recipe: Option<Recipe>) -> Self {
+        Self {
+            path: text,
+            role,
+            size: bytes.len() as u64,
+            hash: Some(Self::hash_of(bytes)),
+            recipe,
+        }
+    }
+
+    pub fn site_path(&self) -> SitePath {
+        SitePath { role: self.role, text: self.path.clone() }
     }
 
     /// A file that may hold anything, or be gone.
     pub fn unknown(path: &str) -> Self {
-        FileLine { file: path.to_owned(), size: 0, hash: None }.into()
+        FileLine { file: path.to_owned(), size: 0, hash: None, recipe: None }.into()
     }
 
     fn hash_of(bytes: &[u8]) -> u64 {
@@ -90,7 +105,15 @@ impl SiteFile {
 
 /// Takes rendered files, from any thread.
 pub trait Output: Sync {
-    fn put(&self, path: SitePath, text: &str);
+    fn put_made(&self, path: SitePath, text: &str, recipe: Option<Recipe>);
+
+    /// Takes over the file that an earlier build made by this recipe, if it has that, and gives its
+    /// path.
+    fn keep(&self, recipe: Recipe) -> Option<SitePath>;
+
+    fn put(&self, path: SitePath, text: &str) {
+        self.put_made(path, text, None);
+    }
 }
 
 /// All that a host needs to know besides the files.

@@ -88,6 +88,7 @@ mod tests {
             record: Some(&record),
             datestamp: day(1),
             key: key(sequence),
+            recipe: crate::model::site::Recipe::of(sequence),
         };
         let entries: Vec<_> = sequences.iter().map(entry).collect();
         let old_cuts: Vec<_> = old_cuts.iter().copied().map(key).collect();

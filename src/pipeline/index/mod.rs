@@ -6,8 +6,9 @@ use crate::model::config::{Config, SetLabel};
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Datestamp, Format, Granularity, Key, MetadataPrefix, SetSpec};
 use crate::model::record::Record;
-use crate::model::site::paths;
+use crate::model::site::{Recipe, paths};
 use crate::pipeline::ledger::{Cuts, History, Ledger, SetName, Version};
+use crate::plumbing::spool::Text;
 pub use cuts::{PAGE_BYTES, Page};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,11 +21,13 @@ pub struct Entry<'a> {
     /// In the repository's granularity.
     pub datestamp: Datestamp,
     pub key: Key,
+    /// Of its header and its XML as they are written, and of its key.
+    pub recipe: Recipe,
 }
 
 impl<'a> Entry<'a> {
     /// None for a deleted record.
-    pub fn metadata(&self) -> Option<&'a str> {
+    pub fn metadata(&self) -> Option<&'a Text> {
         Some(&self.record?.metadata.as_ref()?.xml)
     }
     /// At least what the record adds to a page.
@@ -119,15 +122,27 @@ fn entries<'a>(
     granularity: Granularity,
 ) -> Vec<Entry<'a>> {
     let mut live = records.iter().filter(|record| record.metadata.is_some()).peekable();
-    let entry = |version: &'a Version| {
+    let with_record = |version: &'a Version| {
         let record = live.next_if(|record| record.key() == version.key());
         assert_eq!(record.is_none(), version.is_deleted(), "each live version has its record");
+        (version, record)
+    };
+    let entry = |(version, record): (&'a Version, Option<&'a Record>)| {
         let datestamp = version.datestamp.truncated(granularity);
         // The key keeps its seconds, so that a change of granularity moves no record past a token.
         // Windows of whole days select the same either way.
-        Entry { version, record, datestamp, key: Key::new(version.datestamp, version.sequence) }
+        let key = Key::new(version.datestamp, version.sequence);
+        let content = record.map(|record| {
+            (
+                record.metadata.as_ref().map(|one| &one.xml),
+                record.about.iter().map(|one| &one.xml).collect::<Vec<_>>(),
+            )
+        });
+        let header =
+            (version.key(), &version.sets, version.datestamp, version.sequence, granularity as u8);
+        Entry { version, record, datestamp, key, recipe: Recipe::of((header, content)) }
     };
-    versions.iter().map(entry).collect()
+    versions.iter().map(with_record).collect::<Vec<_>>().into_par_iter().map(entry).collect()
 }
 
 type Selection<'a> = (&'a MetadataPrefix, &'a str);

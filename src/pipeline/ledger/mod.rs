@@ -27,7 +27,7 @@ pub struct Publication {
 }
 
 /// The published state of one item in one format.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Version {
     #[serde(rename = "record")]
     pub identifier: Identifier,

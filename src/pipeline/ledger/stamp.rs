@@ -118,10 +118,13 @@ impl Stamping<'_> {
         for identifier in &comparison.forgotten {
             fingerprint.update(identifier.as_str().as_bytes());
         }
-        let digest =
-            |run: &[&mut Version]| blake3::hash(&serde_json::to_vec(run).unwrap_or_default());
+        let digest = |run: &[&mut Version]| {
+            let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+            std::hash::Hash::hash(run, &mut hasher);
+            hasher.digest128().to_le_bytes()
+        };
         for digest in new.par_chunks(1024).map(digest).collect::<Vec<_>>() {
-            fingerprint.update(digest.as_bytes());
+            fingerprint.update(&digest);
         }
         (next, fingerprint)
     }

@@ -46,12 +46,13 @@ impl Mapper<'_> {
         {
             return;
         }
-        let Ok(document) = parse(&payload.xml) else { return };
+        let xml = payload.xml.to_string();
+        let Ok(document) = parse(&xml) else { return };
         let own = self.local_id(row).unwrap_or(whole.identifier.to_string());
         let title =
             whole.statements.iter().find(|one| one.is("title")).map(|one| one.text.to_string());
         let set = SetSpec::from_names([own.as_str()].into_iter(), |_, _| ());
-        let newlines: Vec<_> = memchr::memchr_iter(b'\n', payload.xml.as_bytes()).collect();
+        let newlines: Vec<_> = memchr::memchr_iter(b'\n', xml.as_bytes()).collect();
 
         let (mut uses, mut unstable) = (HashMap::new(), Vec::new());
         for component in document.descendants().filter(|node| crosswalk::is_component(*node)) {

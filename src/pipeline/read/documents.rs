@@ -68,6 +68,11 @@ fn row(node: Node, alone: bool, reading: &Reading, sink: &mut dyn Sink) {
 
 /// Refuses a key that stands twice in one mapping, since one of its values would be lost.
 pub fn check_distinct(fields: &[Field]) -> Result<(), Problem> {
+    let is_new = |(at, field): (usize, &Field)| fields[..at].iter().all(|one| one.key != field.key);
+    // For a few keys, this is quicker than sorting.
+    if fields.len() <= 20 && fields.iter().enumerate().all(is_new) {
+        return Ok(());
+    }
     let mut keys: Vec<_> = fields.iter().map(|field| (&*field.key, field.line)).collect();
     keys.sort_unstable();
     let Some(&[(key, first), (_, second)]) = keys.windows(2).find(|pair| pair[0].0 == pair[1].0)

@@ -89,6 +89,10 @@ pub struct Choice {
 }
 
 impl Choice {
+    pub fn with_room(bytes: usize) -> Self {
+        Self { text: String::with_capacity(bytes), needs_marks: false }
+    }
+
     pub fn when(&mut self, condition: &str, body: &str) {
         self.needs_marks |=
             condition.ends_with('/') && (condition.contains("${x}") || condition.contains("${z}"));

@@ -4,11 +4,26 @@ use super::directives::{Choice, DONE, answer, include, name_is};
 use super::{lookup, verbs, xml};
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{ErrorCode, Verb};
-use crate::model::site::{Output, paths};
+use crate::model::site::{Output, Recipe, SitePath, paths};
 use crate::pipeline::index::{Entry, Index};
 use crate::plumbing::progress::Progress;
 use rayon::prelude::*;
 use std::collections::HashMap;
+
+fn get_record<'t>(entry: &Entry, index: &Index, text: &'t mut String) -> &'t str {
+    text.clear();
+    xml::push_get_record(text, entry, index.config.granularity);
+    text.push_str(DONE);
+    text
+}
+
+fn record_apart(entry: &Entry, index: &Index, text: &mut String, out: &dyn Output) -> SitePath {
+    out.keep(entry.recipe).unwrap_or_else(|| {
+        let path = paths::part(get_record(entry, index, text));
+        out.put_made(path.clone(), text, Some(entry.recipe));
+        path
+    })
+}
 
 pub fn write<'a>(index: &Index<'a>, out: &dyn Output, progress: &dyn Progress) {
     let items = index.items();
@@ -29,25 +44,30 @@ pub fn write<'a>(index: &Index<'a>, out: &dyn Output, progress: &dyn Progress) {
     let other_format = answer(&ErrorCode::CannotDisseminateFormat.element());
 
     let write_item = |record: &mut String, item: &&[Entry<'a>]| {
-        let mut choice = Choice::default();
-        choice.when(&asks_for_formats, &format_lists[&prefixes(item)]);
-        for entry in *item {
-            record.clear();
-            xml::push_get_record(record, entry, index.config.granularity);
-            record.push_str(DONE);
-            // A large TEI text lies apart, so that it does not slow down the item's other answers.
-            if entry.version.prefix != OAI_DC.prefix {
-                *record = include(&lookup::put_part(out, record));
-            }
-            choice.when(&name_is("oai_prefix", entry.version.prefix.as_str()), record);
-        }
         let identifier = item[0].version.identifier.as_str();
         let path = paths::item(identifier, &index.config.repository_identifier);
-        let action = include(&path);
-        out.put(path, &choice.otherwise(&other_format));
+        let (action, formats) = (include(&path), &format_lists[&prefixes(item)]);
+        // A large TEI text lies apart, so that it does not slow down the item's other answers.
+        let apart = |entry: &Entry| {
+            (entry.version.prefix != OAI_DC.prefix)
+                .then(|| include(&record_apart(entry, index, record, out)))
+        };
+        let includes: Vec<_> = item.iter().map(apart).collect();
+        let recipes: Vec<_> = item.iter().map(|entry| entry.recipe).collect();
+        let recipe = Recipe::of((&path.text, formats, recipes));
+        if out.keep(recipe).is_none() {
+            let mut choice =
+                Choice::with_room(item.iter().map(Entry::size).min().unwrap_or(0) + 1024);
+            choice.when(&asks_for_formats, formats);
+            for (entry, included) in item.iter().zip(&includes) {
+                let body = included.as_deref().unwrap_or_else(|| get_record(entry, index, record));
+                choice.when(&name_is("oai_prefix", entry.version.prefix.as_str()), body);
+            }
+            out.put_made(path, &choice.otherwise(&other_format), Some(recipe));
+        }
         progress.advance(item.len());
         (identifier, action)
     };
-    let known = items.par_iter().map_init(String::new, write_item).collect();
+    let known = items.par_iter().with_max_len(512).map_init(String::new, write_item).collect();
     lookup::write(paths::ITEM_LOOKUP, known, &answer(&ErrorCode::IdDoesNotExist.element()), out);
 }

@@ -4,10 +4,9 @@
 use super::directives::{
     Choice, DONE, END_IF, answer, echo, in_order, include, include_named, open_guard, set,
 };
-use super::lookup;
-use super::xml::Headers;
+use super::{lookup, xml};
 use crate::model::protocol::{ErrorCode, Key, ListKind, Request, Token};
-use crate::model::site::{Output, SitePath, paths};
+use crate::model::site::{Output, Recipe, SitePath, paths};
 use crate::pipeline::index::{Index, List, Page};
 use crate::plumbing::progress::Progress;
 use rayon::prelude::*;
@@ -16,19 +15,29 @@ use rayon::prelude::*;
 const FLAT_INDEX: usize = 32;
 
 pub fn write(index: &Index, out: &dyn Output, progress: &dyn Progress) {
-    let headers = Headers::new(&index.entries, index.config.granularity);
-    let pages: Vec<_> = index
+    let mut pages: Vec<_> = index
         .lists
         .iter()
         .flat_map(|list| (0..list.pages.len()).map(move |number| (list, number)))
         .collect();
-    pages.par_iter().for_each_init(String::new, |text, &(list, number)| {
+    // Pages of one period share their records, whatever the list, so those are still in the cache.
+    pages.sort_by_cached_key(|&(list, number)| (&list.prefix, list.pages[number].cut));
+    pages.par_iter().with_max_len(64).for_each_init(String::new, |text, &(list, number)| {
         let page = &list.pages[number];
+        let members = &list.members[page.range.clone()];
+        let recipes: Vec<_> = index.members(members).map(|entry| entry.recipe).collect();
         for kind in ListKind::ALL {
-            text.clear();
-            push_records(text, index, &list.members[page.range.clone()], kind, &headers);
-            text.push_str(&ending(index, list, number, kind));
-            out.put(paths::page(&list.name, kind.letter(), page.cut), text);
+            let (path, ending) = (
+                paths::page(&list.name, kind.letter(), page.cut),
+                ending(index, list, number, kind),
+            );
+            let recipe = Recipe::of((&path.text, &recipes, &ending));
+            if out.keep(recipe).is_none() {
+                text.clear();
+                push_records(text, index, members, kind);
+                text.push_str(&ending);
+                out.put_made(path, text, Some(recipe));
+            }
         }
         progress.advance(page.range.len());
     });
@@ -41,13 +50,7 @@ pub fn write(index: &Index, out: &dyn Output, progress: &dyn Progress) {
 /// Each run of one datestamp is shown only if it lies inside the window, and a page with nothing to
 /// show prints nothing. So the list's opening tag waits in `oai_open`, and the first run that is
 /// shown prints and clears it.
-fn push_records(
-    text: &mut String,
-    index: &Index,
-    members: &[usize],
-    kind: ListKind,
-    headers: &Headers,
-) {
+fn push_records(text: &mut String, index: &Index, members: &[usize], kind: ListKind) {
     text.push_str(&set("oai_open", &format!("<{}>", kind.verb().name())));
     let open_once = echo("oai_open") + &set("oai_open", "");
     let stamp = |&member: &usize| index.entries[member].key.stamp;
@@ -58,7 +61,7 @@ fn push_records(
     for run in runs() {
         open_guard(stamp(&run[0]), text);
         text.push_str(&open_once);
-        headers.push_members(text, run, kind);
+        xml::push_members(text, index, run, kind);
         text.push_str(END_IF);
     }
 }

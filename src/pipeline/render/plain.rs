@@ -1,7 +1,6 @@
 //! `--plain`: finished responses, for servers that can only map a request to a file.
 //! `docs/hosts/plain.md` describes the mapping.
 
-use super::xml::Headers;
 use super::{verbs, xml};
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::{Datestamp, ErrorCode, ListKind, Token, Verb};
@@ -66,7 +65,7 @@ fn stride(index: &Index, lists: &[(&List, Vec<Datestamp>)]) -> usize {
 
 struct Writer<'a> {
     index: &'a Index<'a>,
-    headers: Headers<'a>,
+
     out: &'a dyn Output,
 }
 
@@ -76,8 +75,7 @@ pub fn write(
     progress: &dyn Progress,
     problems: &mut Vec<Problem>,
 ) -> PlainMap {
-    let writer =
-        Writer { index, headers: Headers::new(&index.entries, index.config.granularity), out };
+    let writer = Writer { index, out };
     let stamps = |list: &List| {
         let mut stamps: Vec<_> =
             index.members(&list.members).map(|entry| entry.datestamp).collect();
@@ -214,7 +212,7 @@ impl<'a> Writer<'a> {
                     format!("\n<resumptionToken{attributes}>{}</resumptionToken>", token(cut))
                 });
                 let mut body = format!("<{}>", kind.verb().name());
-                self.headers.push_members(&mut body, members, kind);
+                xml::push_members(&mut body, self.index, members, kind);
                 body += &format!(
                     "{}</{}>\n",
                     more.as_deref().unwrap_or(last_token),

@@ -2,9 +2,8 @@
 
 use crate::model::config::BaseUrl;
 use crate::model::protocol::{Datestamp, Granularity, ListKind, NAMESPACE};
-use crate::pipeline::index::Entry;
+use crate::pipeline::index::{Entry, Index};
 use crate::plumbing::xml::{DECLARATION, WriteXml, written};
-use rayon::prelude::*;
 
 pub const CLOSING: &str = "</OAI-PMH>";
 
@@ -32,7 +31,8 @@ fn push_header(xml: &mut String, entry: &Entry, granularity: Granularity) {
     entry.datestamp.write(granularity, xml.open("datestamp"));
     xml.close("datestamp");
     for set in &entry.version.sets {
-        xml.element("setSpec", set.as_str());
+        // Its grammar allows no character that would need escaping.
+        xml.wrap("setSpec", set.as_str());
     }
     xml.close("header");
 }
@@ -42,47 +42,30 @@ fn push_content(xml: &mut String, entry: &Entry) {
     // Dataverse looks for `<metadata>` line by line, and must not find the request on the same
     // line.
     if let Some(metadata) = &record.metadata {
-        xml.newline().wrap("metadata", &metadata.xml);
+        metadata.xml.read(|text| xml.newline().wrap("metadata", text));
     }
     for about in &record.about {
-        xml.newline().wrap("about", &about.xml);
+        about.xml.read(|text| xml.newline().wrap("about", text));
     }
 }
 
-/// Each entry's header, rendered once for all the lists that it is in.
-pub struct Headers<'i> {
-    entries: &'i [Entry<'i>],
-    headers: Vec<Box<str>>,
-}
-
-impl<'i> Headers<'i> {
-    pub fn new(entries: &'i [Entry<'i>], granularity: Granularity) -> Self {
-        let render = |xml: &mut String, entry| {
-            xml.clear();
-            push_header(xml, entry, granularity);
-            xml.as_str().into()
-        };
-        Self { entries, headers: entries.par_iter().map_init(String::new, render).collect() }
-    }
-
-    /// The entries at these positions, as a list of that kind has them.
-    pub fn push_members(&self, xml: &mut String, members: &[usize], kind: ListKind) {
-        for &member in members {
-            xml.newline();
-            if kind == ListKind::Records {
-                xml.open("record").raw(&self.headers[member]);
-                push_content(xml, &self.entries[member]);
-                xml.close("record");
-            } else {
-                xml.raw(&self.headers[member]);
-            }
+/// The entries at these positions, as a list of that kind has them.
+pub fn push_members(xml: &mut String, index: &Index, members: &[usize], kind: ListKind) {
+    for entry in index.members(members) {
+        match kind {
+            ListKind::Records => push_record(xml.newline(), entry, index.config.granularity),
+            ListKind::Identifiers => push_header(xml.newline(), entry, index.config.granularity),
         }
     }
 }
 
-pub fn push_get_record(xml: &mut String, entry: &Entry, granularity: Granularity) {
-    xml.open("GetRecord").newline().open("record");
-    push_header(xml, entry, granularity);
+fn push_record(xml: &mut String, entry: &Entry, granularity: Granularity) {
+    push_header(xml.open("record"), entry, granularity);
     push_content(xml, entry);
-    xml.close("record").close("GetRecord").newline();
+    xml.close("record");
+}
+
+pub fn push_get_record(xml: &mut String, entry: &Entry, granularity: Granularity) {
+    push_record(xml.open("GetRecord").newline(), entry, granularity);
+    xml.close("GetRecord").newline();
 }

@@ -64,9 +64,7 @@ impl Rereader {
                 && file.name() != DSPACE_FILE
                 && self.mapped.get(&file.place.file).is_some_and(|(then, _)| *then == now);
             (!is_known).then(|| {
-                let mut mapped = Mapped::default();
-                scanner.map(file, &mut mapped);
-                mapped.items.shrink_to_fit();
+                let mapped = scanner.map(std::slice::from_ref(file), None);
                 (file.place.file.clone(), (now, mapped))
             })
         };

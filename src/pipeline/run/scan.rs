@@ -2,7 +2,7 @@
 
 use crate::model::config::{Config, Group, SetLabel};
 use crate::model::held_back::HeldBack;
-use crate::model::item::Item;
+use crate::model::item::{Content, Item};
 use crate::model::problem::{Place, Problem, Topic, counted, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::record::Record;
@@ -10,7 +10,9 @@ use crate::pipeline::formats::Formatted;
 use crate::pipeline::map::{Keep, LookUpTables, Mapped, Mapper, RowTrace, Scope};
 use crate::pipeline::read::{FileType, Input, Reading, SourceFile, Tooling};
 use crate::pipeline::{formats, map, read};
+use crate::plumbing::spool::Spool;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub struct Scan {
     /// Ordered by identifier, then format.
@@ -53,8 +55,22 @@ impl<'a> Scanner<'a> {
         Self { tables, keep, ..self }
     }
 
-    pub fn map(&self, file: &SourceFile, into: &mut Mapped) {
-        self.map_file(file, || read::load(file), into);
+    /// With a spool, the records that are written on the way go there.
+    pub fn map(&self, files: &[SourceFile], spool: Option<&Arc<Spool>>) -> Mapped {
+        let (mut mapped, mut writer) = (Mapped::default(), spool.map(Spool::writer));
+        mapped.items.reserve_exact(files.len());
+        let mut when_final = |item: &mut Item| {
+            formats::write_early(item, self.config);
+            let Some(writer) = &mut writer else { return };
+            item.written.iter_mut().for_each(|(_, payload)| writer.take(&mut payload.xml));
+            if let Content::Original(_, payload) = &mut item.content {
+                writer.take(&mut payload.xml);
+            }
+        };
+        files.iter().for_each(|file| {
+            self.map_file(file, || read::load(file), &mut mapped, &mut when_final)
+        });
+        mapped
     }
 
     fn map_file<'f>(
@@ -62,6 +78,7 @@ impl<'a> Scanner<'a> {
         file: &'f SourceFile,
         load: impl FnOnce() -> Result<Input<'f>, Problem>,
         into: &mut Mapped,
+        when_final: &mut dyn FnMut(&mut Item),
     ) {
         let config = self.config;
         let group_number =
@@ -110,6 +127,7 @@ impl<'a> Scanner<'a> {
                 keep: self.keep,
             },
             into,
+            when_final,
         );
         let outcome = input.and_then(|input| read::read(&input, file_type, &reading, &mut mapper));
         mapper.finish(outcome);
@@ -122,6 +140,7 @@ impl<'a> Scanner<'a> {
             file,
             || Ok(Input { name: file.name(), bytes: bytes.into(), handle: None }),
             &mut mapped,
+            &mut |item| formats::write_early(item, self.config),
         );
         map::complete(&mut mapped, self.config, Keep::Records);
         (formats::write_all(mapped.items, self.config, false).records, mapped.problems)

@@ -29,7 +29,7 @@ impl Sources {
         now: Datestamp,
         problems: &mut Vec<Problem>,
     ) -> Result<Stamped<'a>> {
-        let Self { config, scan, imports } = self;
+        let Self { config, scan, imports, .. } = self;
         let automatic = history.latest_clock(now).plus(config.deploy_window);
         let last = history
             .last_publication()
@@ -67,28 +67,34 @@ impl Stamped<'_> {
         out: &dyn Output,
         progress: &dyn Progress,
         problems: &mut Vec<Problem>,
-    ) -> (Ledger, Summary) {
-        let Self { sources: Sources { config, scan, .. }, options, history, mut ledger, changes } =
-            self;
+    ) -> Result<(Ledger, Summary), Problem> {
+        let Self {
+            sources: Sources { config, scan, spool, .. },
+            options,
+            history,
+            mut ledger,
+            changes,
+        } = self;
         let index = Index::new(config, &ledger, &scan.records, &scan.set_labels, history);
         problems.extend(cautions::about(&index));
-        if options.plain {
-            let map = render::plain::write(&index, out, progress, problems);
-            hosts::plain(config, &map, out, problems);
-        } else {
-            rayon::join(
-                || render::fragments(&index, out, progress),
-                || hosts::with_directives(config, out),
-            );
-        }
-        ledger.job_file().into_iter().for_each(|(path, text)| out.put(path, &text));
         let has_static_repository = options.static_repository || config.static_repository;
-        render::page::write(&index, has_static_repository, out);
+        let answers = || match options.plain {
+            true => {
+                let map = render::plain::write(&index, out, progress, problems);
+                hosts::plain(config, &map, out, problems);
+            }
+            false => {
+                render::fragments(&index, out, progress);
+                hosts::with_directives(config, out);
+            }
+        };
+        rayon::join(answers, || render::page::write(&index, has_static_repository, out));
+        ledger.job_file().into_iter().for_each(|(path, text)| out.put(path, &text));
         if has_static_repository {
             render::static_repository(&index, out, problems);
         }
         let summary = Summary::new(&index, scan, &ledger, history, changes);
         (ledger.formats, ledger.set_names, ledger.lists) = index.memory();
-        (ledger, summary)
+        spool.failure().map(Problem::spool).map_or(Ok((ledger, summary)), Err)
     }
 }

@@ -5,6 +5,7 @@ use crate::model::problem::{Problem, Topic};
 use crate::model::site::{SiteFile, paths};
 use crate::pipeline::ledger::History;
 use rayon::prelude::*;
+use std::cell::RefCell;
 use std::fs::{File, TryLockError};
 use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
@@ -105,17 +106,22 @@ impl Folder {
         with_parent(&target, || fs::rename(self.staged(path), &target))
     }
 
-    /// Whether the file is here with exactly these bytes. Reading is far cheaper than writing.
-    pub fn holds(&self, path: &str, bytes: &[u8]) -> bool {
+    /// Whether the file is here with this size and with bytes that `is_right` accepts. Reading is
+    /// far cheaper than writing.
+    pub fn holds(&self, path: &str, size: u64, is_right: impl Fn(&[u8]) -> bool) -> bool {
+        thread_local!(static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
         let Ok(mut file) = File::open(self.path(path)) else { return false };
-        let mut found = vec![0; bytes.len() + 1];
-        let Ok(first) = file.read(&mut found) else { return false };
-        // One byte more is asked for than should be there, so a single read settles the length too.
-        let whole = first == bytes.len()
-            || (first < bytes.len()
-                && file.read_exact(&mut found[first..bytes.len()]).is_ok()
-                && matches!(file.read(&mut [0]), Ok(0)));
-        whole && found[..bytes.len()] == *bytes
+        let size = size as usize;
+        BUFFER.with_borrow_mut(|found| {
+            found.resize(found.len().max(size + 1), 0);
+            // One byte more is asked for than should be there, so a single read settles the length.
+            let Ok(first) = file.read(&mut found[..=size]) else { return false };
+            let whole = first == size
+                || (first < size
+                    && file.read_exact(&mut found[first..size]).is_ok()
+                    && matches!(file.read(&mut [0]), Ok(0)));
+            whole && is_right(&found[..size])
+        })
     }
 }
 
@@ -172,7 +178,7 @@ impl Store for Folder {
     ) -> Result<Vec<&'a SiteFile>, Problem> {
         Ok(files
             .par_iter()
-            .filter(|file| !fs::read(self.path(&file.path)).is_ok_and(|bytes| file.is(&bytes)))
+            .filter(|file| !self.holds(&file.path, file.size, |bytes| file.is(bytes)))
             .collect())
     }
 

@@ -2,6 +2,7 @@
 
 mod bucket;
 mod built;
+mod collected;
 pub mod commit;
 pub mod deploy;
 mod folder;

@@ -1,60 +1,55 @@
 //! Takes a site's files as they are rendered, and keeps those that a target may lack until they are
-//! sent. They wait in one temporary file, which has no name and so outlives no process.
+//! sent.
 
+use super::collected::Collected;
 use super::deploy::Contents;
 use crate::model::problem::Problem;
-use crate::model::site::{Output, SiteFile, SitePath};
+use crate::model::site::{Output, Recipe, SiteFile, SitePath, by_recipe};
 use crate::plumbing::locked;
-use rayon::prelude::*;
-use std::collections::HashMap;
-use std::fs::File;
-use std::io;
-use std::io::{Read, Seek, SeekFrom, Write};
-use std::sync::{Mutex, OnceLock};
+use crate::plumbing::spool::{Spool, Text, Writer};
+use std::sync::{Arc, Mutex};
 
 pub struct Outbox<'a> {
     /// What the target is trusted to hold.
     known: &'a [SiteFile],
-    files: Mutex<Vec<SiteFile>>,
-    /// With the offset of each path.
-    waiting: Mutex<(File, HashMap<String, u64>)>,
-    failure: OnceLock<Problem>,
-}
-
-fn no_room(error: io::Error) -> Problem {
-    Problem::io("keep files in", &std::env::temp_dir(), &error)
+    made: foldhash::HashMap<Recipe, &'a SiteFile>,
+    files: Collected,
+    spool: Arc<Spool>,
+    waiting: Mutex<(Writer, foldhash::HashMap<String, Text>)>,
 }
 
 impl Output for Outbox<'_> {
-    fn put(&self, path: SitePath, text: &str) {
-        let file = SiteFile::new(path, text.as_bytes());
-        if !SiteFile::find(self.known, &file.path).is_some_and(|old| old.is_like(&file)) {
-            let (spool, offsets) = &mut *locked(&self.waiting);
-            match spool
-                .stream_position()
-                .and_then(|offset| spool.write_all(text.as_bytes()).map(|()| offset))
-            {
-                Ok(offset) => drop(offsets.insert(file.path.clone(), offset)),
-                Err(error) => drop(self.failure.set(no_room(error))),
-            }
+    fn put_made(&self, path: SitePath, text: &str, recipe: Option<Recipe>) {
+        let file = SiteFile::new(path, text.as_bytes(), recipe);
+        let is_lacking =
+            !SiteFile::find(self.known, &file.path).is_some_and(|old| old.is_like(&file));
+        if is_lacking {
+            let mut text = Text::from(text);
+            let (writer, waiting) = &mut *locked(&self.waiting);
+            writer.take(&mut text);
+            waiting.insert(file.path.clone(), text);
         }
-        locked(&self.files).push(file);
+        self.files.push(file, is_lacking);
+    }
+
+    fn keep(&self, recipe: Recipe) -> Option<SitePath> {
+        let file = *self.made.get(&recipe)?;
+        self.files.push(file.clone(), false);
+        Some(file.site_path())
     }
 }
 
 impl<'a> Outbox<'a> {
-    pub fn new(known: &'a [SiteFile]) -> Result<Self, Problem> {
-        let waiting = Mutex::new((tempfile::tempfile().map_err(no_room)?, HashMap::new()));
-        Ok(Self { known, files: Mutex::default(), waiting, failure: OnceLock::new() })
+    pub fn new(known: &'a [SiteFile]) -> Self {
+        let spool = Arc::<Spool>::default();
+        let waiting = Mutex::new((spool.writer(), Default::default()));
+        Self { known, made: by_recipe(known), files: Collected::new(), spool, waiting }
     }
 
-    /// Every file of the site, ordered by path.
-    pub fn take_files(&mut self) -> Result<Vec<SiteFile>, Problem> {
-        self.failure.take().map_or(Ok(()), Err)?;
-        let mut files = std::mem::take(&mut *locked(&self.files));
-        files.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
-        files.dedup_by(|a, b| a.path == b.path);
-        Ok(files)
+    /// Ends the rendering, and gives every file of the site, ordered by path.
+    pub fn take_files(&mut self) -> Vec<SiteFile> {
+        locked(&self.waiting).0 = self.spool.writer();
+        self.files.take().into_iter().map(|(file, _)| file).collect()
     }
 
     pub fn holds(&self, file: &SiteFile) -> bool {
@@ -64,11 +59,8 @@ impl<'a> Outbox<'a> {
 
 impl Contents for Outbox<'_> {
     fn of(&self, file: &SiteFile) -> Result<Vec<u8>, Problem> {
-        let (spool, offsets) = &mut *locked(&self.waiting);
-        let mut bytes = vec![0; file.size as usize];
-        let read = spool
-            .seek(SeekFrom::Start(offsets[&file.path]))
-            .and_then(|_| spool.read_exact(&mut bytes));
-        read.map(|()| bytes).map_err(no_room)
+        let text = locked(&self.waiting).1[&file.path].clone();
+        let bytes = text.read(|text| text.as_bytes().to_vec());
+        self.spool.failure().map(Problem::spool).map_or(Ok(bytes), Err)
     }
 }

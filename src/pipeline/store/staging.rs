@@ -1,15 +1,16 @@
 //! Takes a build's files as they are rendered, and sets aside those that differ from the output
 //! folder's.
 
+use super::collected::Collected;
 use super::commit::{Commit, no_longer_needed};
 use super::{Folder, ownership};
 use crate::model::problem::Problem;
 use crate::model::site;
-use crate::model::site::{Output, Role, SiteFile, SitePath, paths};
+use crate::model::site::{Output, Recipe, Role, SiteFile, SitePath, by_recipe, paths};
 use crate::pipeline::ledger::{History, Ledger};
 use rayon::prelude::*;
 use std::fs;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 pub struct Staging<'a> {
     folder: &'a Folder,
@@ -18,9 +19,9 @@ pub struct Staging<'a> {
     dry_run: bool,
     /// There is no data folder yet, so there is nothing to compare, and it can be moved in whole.
     fresh: bool,
-    /// Each file, and whether it was staged; one list a thread.
-    files: Vec<Mutex<Vec<(SiteFile, bool)>>>,
-
+    made: foldhash::HashMap<Recipe, &'a SiteFile>,
+    /// Those that the folder lacked are staged.
+    files: Collected,
     failure: OnceLock<Problem>,
 }
 
@@ -31,29 +32,36 @@ pub struct Written {
 }
 
 impl Output for Staging<'_> {
-    fn put(&self, path: SitePath, text: &str) {
+    /// An altered file is found by its hash.
+    fn keep(&self, recipe: Recipe) -> Option<SitePath> {
+        let file = *self.made.get(&recipe)?;
+        self.folder.holds(&file.path, file.size, |bytes| file.is(bytes)).then(|| {
+            self.files.push(file.clone(), false);
+            file.site_path()
+        })
+    }
+
+    fn put_made(&self, path: SitePath, text: &str, recipe: Option<Recipe>) {
         let (name, bytes) = (&path.text, text.as_bytes());
         let is_data = paths::is_data(name);
-        let changed = (self.fresh && is_data) || !self.folder.holds(name, bytes);
+        let changed = (self.fresh && is_data)
+            || !self.folder.holds(name, bytes.len() as u64, |found| found == bytes);
         if changed && !self.dry_run && self.failure.get().is_none() {
             let _ = self.folder.stage(name, bytes).map_err(|problem| self.failure.set(problem));
         }
-        let list = &self.files[rayon::current_thread_index().unwrap_or(0) % self.files.len()];
-        let file = SiteFile::new(path, bytes);
-        list.lock().unwrap_or_else(PoisonError::into_inner).push((file, changed));
+        self.files.push(SiteFile::new(path, bytes, recipe), changed);
     }
 }
 
 impl<'a> Staging<'a> {
     pub fn new(folder: &'a Folder, own: &'a History, dry_run: bool) -> Self {
-        let files = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
         Self {
             folder,
             own,
             dry_run,
             fresh: !folder.path(paths::DATA).exists(),
-            files,
-
+            made: by_recipe(own.ledger.as_ref().map_or(&[], |ledger| &ledger.files)),
+            files: Collected::new(),
             failure: OnceLock::new(),
         }
     }
@@ -88,13 +96,7 @@ impl<'a> Staging<'a> {
         problems: &mut Vec<Problem>,
     ) -> Result<Written, Problem> {
         self.failure.take().map_or(Ok(()), Err)?;
-        let mut files: Vec<_> = self
-            .files
-            .drain(..)
-            .flat_map(|list| list.into_inner().unwrap_or_else(PoisonError::into_inner))
-            .collect();
-        files.par_sort_unstable_by(|a, b| a.0.path.cmp(&b.0.path));
-        files.dedup_by(|a, b| a.0.path == b.0.path);
+        let mut files = self.files.take();
         let touched = files.iter().filter(|(_, staged)| *staged).map(|(file, _)| &*file.path);
         let kept: Vec<String> =
             self.foreign(touched.collect())?.into_iter().map(str::to_owned).collect();
@@ -124,8 +126,11 @@ impl<'a> Staging<'a> {
         }
         let written = Written { written: changed.len() + 1, removed: removed.len() };
         if !self.dry_run {
-            let whole_folder =
-                SiteFile::new(SitePath { role: Role::Unchanging, text: paths::DATA.into() }, b"");
+            let whole_folder = SiteFile::new(
+                SitePath { role: Role::Unchanging, text: paths::DATA.into() },
+                b"",
+                None,
+            );
             if self.fresh {
                 changed.retain(|file| !paths::is_data(&file.path));
                 changed.insert(0, &whole_folder);

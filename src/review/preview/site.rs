@@ -2,7 +2,7 @@
 
 use crate::model::problem::{Problem, Result};
 use crate::model::protocol::Datestamp;
-use crate::model::site::{Output, SitePath};
+use crate::model::site::{Output, Recipe, Role, SitePath};
 use crate::pipeline::ledger::History;
 use crate::pipeline::run::{Options, Sources, Summary};
 use crate::plumbing::locked;
@@ -10,7 +10,18 @@ use crate::plumbing::progress::Silent;
 use crate::respond::Endpoint;
 use std::sync::{Arc, Mutex};
 
-type Files = foldhash::HashMap<String, Arc<str>>;
+#[derive(Default)]
+struct Files {
+    by_path: foldhash::HashMap<Arc<str>, Arc<str>>,
+    by_recipe: foldhash::HashMap<Recipe, (Role, Arc<str>, Arc<str>)>,
+}
+
+impl Files {
+    fn insert(&mut self, role: Role, path: Arc<str>, text: Arc<str>, recipe: Option<Recipe>) {
+        self.by_recipe.extend(recipe.map(|recipe| (recipe, (role, path.clone(), text.clone()))));
+        self.by_path.insert(path, text);
+    }
+}
 
 pub struct Site {
     pub endpoint: Endpoint,
@@ -25,11 +36,16 @@ struct Collector<'a> {
 }
 
 impl Output for Collector<'_> {
-    fn put(&self, path: SitePath, text: &str) {
-        let same =
-            self.last.and_then(|last| last.files.get(&path.text)).filter(|old| ***old == *text);
-        let text = same.cloned().unwrap_or_else(|| text.into());
-        locked(&self.files).insert(path.text, text);
+    fn put_made(&self, path: SitePath, text: &str, recipe: Option<Recipe>) {
+        let text = text.into();
+        locked(&self.files).insert(path.role, path.text.into(), text, recipe);
+    }
+
+    fn keep(&self, recipe: Recipe) -> Option<SitePath> {
+        let (role, path, text) = self.last?.files.by_recipe.get(&recipe)?.clone();
+        let kept = SitePath { role, text: path.to_string() };
+        locked(&self.files).insert(role, path, text, Some(recipe));
+        Some(kept)
     }
 }
 
@@ -45,7 +61,7 @@ impl Site {
         let (history, collector) =
             (History::default(), Collector { last, files: Mutex::default() });
         let stamped = sources.stamp(options, &history, now, &mut problems)?;
-        let (ledger, summary) = stamped.render(&collector, &Silent, &mut problems);
+        let (ledger, summary) = stamped.render(&collector, &Silent, &mut problems)?;
         let endpoint = Endpoint::new(&sources.config);
         rayon::spawn(move || drop((sources, ledger)));
         let files = std::mem::take(&mut *locked(&collector.files));
@@ -53,6 +69,6 @@ impl Site {
     }
 
     pub fn file(&self, path: &str) -> Option<String> {
-        self.files.get(path).map(|text| text.to_string())
+        self.files.by_path.get(path).map(|text| text.to_string())
     }
 }

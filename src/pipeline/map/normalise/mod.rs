@@ -4,7 +4,7 @@
 mod value;
 
 use super::{Keep, Mapped};
-use crate::model::config::{Config, Conventions, Group};
+use crate::model::config::{Config, Group};
 use crate::model::item::{Item, Naming, Statement};
 use crate::model::problem::{Place, Problem, Topic, counted, quoted};
 use crate::model::term::Term;
@@ -20,6 +20,10 @@ type Column = (Option<Arc<str>>, Option<usize>, String);
 
 /// Where each value was not understood.
 type Doubts = BTreeMap<(Doubt, Box<str>), Vec<Place>>;
+
+/// A value that was not understood.
+#[derive(Clone)]
+pub struct Doubted(Doubt, Box<str>, Place);
 
 fn column(item: &Item, statement: &Statement) -> Option<Column> {
     let name = statement.details.as_ref()?.column.clone()?;
@@ -42,6 +46,11 @@ fn proven_orders(items: &[Item]) -> HashMap<Column, DayOrder> {
     seen.into_iter().filter_map(only).collect()
 }
 
+/// For an item that has no date whose order of day and month other items could show.
+pub fn alone(item: &mut Item, config: &Config, doubts: &mut Vec<Doubted>) {
+    normalise(item, config, &HashMap::new(), !config.generate.is_empty(), doubts);
+}
+
 /// For generated formats and checks, each item also gets all of its statements in normal form.
 pub fn run(mapped: &mut Mapped, config: &Config, keep: Keep) {
     let interpret = keep >= Keep::Items || !config.generate.is_empty();
@@ -54,13 +63,14 @@ pub fn run(mapped: &mut Mapped, config: &Config, keep: Keep) {
     let orders = proven_orders(&mapped.items);
     let one = |item: &mut Item| {
         let mut doubts = Vec::new();
-        if interpret || item.statements.iter().any(|statement| statement.normalise) {
-            normalise(item, config.conventions_of(item.group), &orders, interpret, &mut doubts);
+        if item.written.is_empty() {
+            normalise(item, config, &orders, interpret, &mut doubts);
         }
         doubts
     };
     let mut doubts = Doubts::new();
-    for (doubt, text, place) in mapped.items.par_iter_mut().flat_map_iter(one).collect::<Vec<_>>() {
+    mapped.doubts.par_extend(mapped.items.par_iter_mut().flat_map_iter(one));
+    for Doubted(doubt, text, place) in mapped.doubts.drain(..) {
         doubts.entry((doubt, text)).or_default().push(place);
     }
     mapped.problems.extend(report(doubts));
@@ -68,11 +78,15 @@ pub fn run(mapped: &mut Mapped, config: &Config, keep: Keep) {
 
 fn normalise(
     item: &mut Item,
-    conventions: &Conventions,
+    config: &Config,
     orders: &HashMap<Column, DayOrder>,
     interpret: bool,
-    doubts: &mut Vec<(Doubt, Box<str>, Place)>,
+    doubts: &mut Vec<Doubted>,
 ) {
+    if !interpret && !item.statements.iter().any(|statement| statement.normalise) {
+        return;
+    }
+    let conventions = config.conventions_of(item.group);
     let (mut served, mut interpreted, mut doubted) = (Vec::new(), Vec::new(), Vec::new());
     for statement in std::mem::take(&mut item.statements) {
         if !statement.normalise && !interpret {
@@ -101,8 +115,9 @@ fn normalise(
         Doubt::Rights => !has("rights", |text| Rights::parse(text).is_some()),
         _ => true,
     });
-    doubts
-        .extend(doubted.into_iter().map(|(doubt, text, line)| (doubt, text, item.place.at(line))));
+    doubts.extend(
+        doubted.into_iter().map(|(doubt, text, line)| Doubted(doubt, text, item.place.at(line))),
+    );
 
     item.statements = finished(served, |statement| statement.normalise);
     // "undated" may have been all that it said.
@@ -173,6 +188,7 @@ fn report(doubts: Doubts) -> impl Iterator<Item = Problem> {
     let mut doubts: Vec<_> = doubts.into_iter().collect();
     doubts.sort_by_key(|(_, places)| Reverse(places.len()));
     doubts.into_iter().map(|((doubt, text), mut places)| {
+        places.sort();
         let count = places.len();
         let value = format!("{} ({})", quoted(&text), counted(count, "time"));
         let (topic, cause, fix) = match doubt {

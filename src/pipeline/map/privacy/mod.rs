@@ -48,7 +48,8 @@ impl Mapper<'_> {
             crosswalk::derive(root, format, row);
         } else {
             // The crosswalk reads the copy, and so cannot come upon what was cut.
-            let public = parse(&payload.xml).map_err(|problem| {
+            let copy = payload.xml.to_string();
+            let public = parse(&copy).map_err(|problem| {
                 self.problems.push(problem.on_line(row.line));
                 Withheld
             })?;

@@ -90,7 +90,11 @@ pub fn standalone_without<'a>(
     copier.element(root, NAMESPACE);
     copier.ids.sort_unstable();
     copier.ids.dedup();
-    Payload { hash: copier.form.hash(), xml: copier.xml.into(), xml_ids: copier.ids.into() }
+    Payload {
+        hash: copier.form.hash(),
+        xml: copier.xml.as_str().into(),
+        xml_ids: copier.ids.into(),
+    }
 }
 
 fn prefix_for<'a>(element: Element<'a>, namespace: &str) -> Option<&'a str> {

@@ -5,7 +5,7 @@ use super::blocks::{Block, Tag, blocks};
 use super::words;
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Identifier, SetSpec};
-use crate::model::site::{Output, SitePath, paths};
+use crate::model::site::{Output, Recipe, paths};
 use crate::model::values::is_link;
 use crate::pipeline::formats::oai_dc;
 use crate::pipeline::index::{Entry, Index};
@@ -13,12 +13,22 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
 use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 const RECORDS_A_SHARD: usize = 256;
 const LONGEST_LABEL: usize = 300;
+/// For each byte, whether it is an ASCII letter or digit, or part of another character.
+const IN_STRETCH: [bool; 256] = {
+    let (mut table, mut byte) = ([true; 256], 0_u8);
+    while byte < 128 {
+        (table[byte as usize], byte) = (byte.is_ascii_alphanumeric(), byte + 1);
+    }
+    table
+};
 
 /// What a list shows of a record: its tag, identifier, title, the title's language, and a byline.
-type Card<'a> = (String, &'a str, Cow<'a, str>, &'a str, String);
+type Card<'a> = (String, &'a str, String, String, String);
 
 /// The records that hold one word, as `block:tagtag block`. A block alone means all of it.
 #[derive(Default)]
@@ -34,8 +44,10 @@ struct Holders {
 struct Indexer {
     holders: Vec<Holders>,
     positions: foldhash::HashMap<String, usize>,
-    /// The words in each stretch of text that has been met. Most stretches recur.
-    known: foldhash::HashMap<Box<str>, Vec<usize>>,
+    /// The words in each short stretch of text that has been met, by its bytes. Most recur.
+    known: foldhash::HashMap<u128, Range<usize>>,
+    /// What those ranges are of: positions among the holders.
+    known_words: Vec<usize>,
 }
 
 /// The record that is being indexed.
@@ -56,7 +68,7 @@ impl Holders {
             self.text.extend([" ", member.block, ":"]);
             self.in_block = 0;
         }
-        self.text.extend(member.tag);
+        member.tag.into_iter().for_each(|letter| self.text.push(letter));
         (self.last, self.in_block) = (member.position, self.in_block + 1);
         if self.in_block == member.block_length {
             self.text.truncate(self.text.len() - 2 * self.in_block - 1);
@@ -72,20 +84,41 @@ impl Indexer {
         })
     }
 
+    fn add_words(&mut self, stretch: &str, member: Member) {
+        for word in words::words(stretch) {
+            let position = self.position(word);
+            self.holders[position].add(member);
+        }
+    }
+
+    /// Splits at ASCII marks, which is quick, and leaves each stretch to [`words::words`] only
+    /// once.
     fn add_text(&mut self, text: &str, member: Member) {
-        let mut start = 0;
-        for end in memchr::memchr3_iter(b' ', b'/', b'\n', text.as_bytes()).chain([text.len()]) {
-            let stretch = &text[start..end];
-            start = end + 1;
-            if let Some(positions) = self.known.get(stretch) {
-                positions.iter().for_each(|&position| self.holders[position].add(member));
+        let (mut start, mut key) = (0, 0_u128);
+        for (end, byte) in text.bytes().chain([b' ']).enumerate() {
+            if IN_STRETCH[usize::from(byte)] {
+                key = key << 8 | u128::from(byte);
                 continue;
             }
-            let positions: Vec<_> =
-                words::words(stretch).into_iter().map(|word| self.position(word)).collect();
-            positions.iter().for_each(|&position| self.holders[position].add(member));
-            self.known.insert(stretch.into(), positions);
+            match end - start {
+                0 => {}
+                1..=16 => self.add_short(key, &text[start..end], member),
+                _ => self.add_words(&text[start..end], member),
+            }
+            (start, key) = (end + 1, 0);
         }
+    }
+
+    fn add_short(&mut self, key: u128, stretch: &str, member: Member) {
+        let known = self.known.get(&key).cloned().unwrap_or_else(|| {
+            let start = self.known_words.len();
+            for word in words::words(stretch) {
+                let position = self.position(word);
+                self.known_words.push(position);
+            }
+            self.known.entry(key).or_insert(start..self.known_words.len()).clone()
+        });
+        self.known_words[known].iter().for_each(|&position| self.holders[position].add(member));
     }
 
     fn add_record<'a>(&mut self, entry: &Entry<'a>, member: Member, repository: &str) -> Card<'a> {
@@ -97,8 +130,16 @@ impl Indexer {
             let position = self.position(words::for_set(set));
             self.holders[position].add(member);
         }
+        let labels =
+            entry.metadata().map(|xml| xml.read(|xml| self.add_values(xml, &typed, member)));
+        let [title, lang, byline] = labels.unwrap_or_default();
+        (member.tag.iter().collect(), identifier, title, lang, byline)
+    }
+
+    /// Gives the title, or else `name`, with its language and the byline.
+    fn add_values(&mut self, xml: &str, name: &str, member: Member) -> [String; 3] {
         let (mut title, mut byline) = (None, [None, None]);
-        for value in oai_dc::values(entry.metadata().unwrap_or_default()) {
+        for value in oai_dc::values(xml) {
             // Nobody searches for the words in a licence's address.
             if value.element != "rights" || !is_link(&value.text) {
                 self.add_text(&value.text, member);
@@ -110,9 +151,9 @@ impl Indexer {
                 _ => {}
             }
         }
-        let (title, lang) = title.unwrap_or((typed, ""));
+        let (title, lang) = title.unwrap_or((name.into(), ""));
         let byline: Vec<_> = byline.into_iter().flatten().map(shortened).collect();
-        (member.tag.iter().collect(), identifier, shortened(title), lang, byline.join(" · "))
+        [shortened(title).into(), lang.into(), byline.join(" · ")]
     }
 }
 
@@ -124,9 +165,16 @@ fn shortened(text: Cow<str>) -> Cow<str> {
 }
 
 /// With `<` escaped, no server can take a title for a directive, nor a browser for HTML.
-fn put_json(out: &dyn Output, path: SitePath, value: &impl Serialize) {
-    let text = serde_json::to_string(value).expect("the keys are strings");
-    out.put(path, &text.replace('<', r"\u003c"));
+fn as_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("the keys are strings").replace('<', r"\u003c")
+}
+
+fn recipe_of(block: &Block<&Entry>, repository: &str) -> Recipe {
+    Recipe::of((
+        repository,
+        &block.name,
+        block.members.iter().map(|(_, entry)| entry.recipe).collect::<Vec<_>>(),
+    ))
 }
 
 /// Writes the blocks' cards, and gives each of their words with its holders.
@@ -143,7 +191,11 @@ fn index_blocks(
             indexer.add_record(entry, member, repository)
         };
         let cards: Vec<_> = block.members.iter().zip(1..).map(card).collect();
-        put_json(out, paths::CARDS.path(&[&block.name]), &cards);
+        out.put_made(
+            paths::CARDS.path(&[&block.name]),
+            &as_json(&cards),
+            Some(recipe_of(block, repository)),
+        );
     }
     let Indexer { mut holders, positions, .. } = indexer;
     positions.into_iter().map(|(word, at)| (word, std::mem::take(&mut holders[at].text))).collect()
@@ -156,19 +208,31 @@ pub fn write(index: &Index, out: &dyn Output) {
     let shards = listed.len().div_ceil(RECORDS_A_SHARD).next_power_of_two();
     let blocks = blocks(listed, |entry| entry.version.identifier.as_str());
 
+    let lengths: Vec<_> = blocks.iter().map(|block| (&block.name, block.members.len())).collect();
+    out.put(paths::CATALOGUE.path(&[]), &as_json(&json!({ "shards": shards, "blocks": lengths })));
+
+    // A word's file depends on every record, so all is kept or nothing.
     let repository = &index.config.repository_identifier;
-    let runs = blocks.par_chunks(blocks.len().div_ceil(16).max(1));
+    let of_blocks: Vec<_> = blocks.par_iter().map(|block| recipe_of(block, repository)).collect();
+    let of_all = Recipe::of(&of_blocks);
+    let of_shard = |shard: usize| Recipe::of((of_all, shard));
+    if (0..shards).map(of_shard).chain(of_blocks).all(|recipe| out.keep(recipe).is_some()) {
+        return;
+    }
+    let runs = blocks.par_chunks(blocks.len().div_ceil(16).max(1)).with_max_len(1);
     let mut by_shard = vec![Vec::new(); shards];
     for run in runs.map(|run| index_blocks(run, repository, out)).collect::<Vec<_>>() {
         run.into_iter().for_each(|found| by_shard[words::shard(&found.0, shards)].push(found));
     }
     by_shard.into_par_iter().enumerate().for_each(|(shard, found)| {
-        let mut joined = std::collections::BTreeMap::<_, String>::new();
+        let mut joined = BTreeMap::<_, String>::new();
         for (word, holders) in found {
             joined.entry(word).or_default().push_str(&holders);
         }
-        put_json(out, paths::WORDS.path(&[&shard.to_string()]), &joined);
+        out.put_made(
+            paths::WORDS.path(&[&shard.to_string()]),
+            &as_json(&joined),
+            Some(of_shard(shard)),
+        );
     });
-    let lengths: Vec<_> = blocks.iter().map(|block| (&block.name, block.members.len())).collect();
-    put_json(out, paths::CATALOGUE.path(&[]), &json!({ "shards": shards, "blocks": lengths }));
 }

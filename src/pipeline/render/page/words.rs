@@ -17,6 +17,9 @@ fn is_unspaced(letter: char) -> bool {
 
 /// In lower case and without accents. Unspaced text gives each letter with the one after it.
 pub fn words(text: &str) -> Vec<String> {
+    if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return vec![text[..text.len().min(LONGEST)].to_ascii_lowercase()];
+    }
     let letters = text.nfkd().flat_map(char::to_lowercase).filter(|&c| !is_combining_mark(c));
     let letters: Vec<_> = letters.map(|c| if c == 'ς' { 'σ' } else { c }).collect();
     let mut words = Vec::new();
