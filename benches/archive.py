@@ -69,6 +69,20 @@ def as_yaml(
         )
 
 
+def edit(folder: Path) -> None:
+    """Gives an old record a title that it has not had."""
+    record = folder / "box-0/150.yaml"
+    record.write_text(record.read_text().replace("title: ", "title: Edited "))
+
+
+def as_full_pages(folder: Path) -> None:
+    """German and Chinese, so long that each page ends at its limit of bytes."""
+    begin(folder)
+    text = "Übersicht über die Bücher der Hafenbehörde. 福州茶叶贸易的账簿与书信。" * 110
+    rows = (f"- {{id: {number}, title: t, description: {text}}}\n" for number in range(300))
+    (folder / "all.yaml").write_text("".join(rows))
+
+
 def as_csv(folder: Path, count: int) -> None:
     begin(folder, 'sources: [{files: "*.csv", separator: ";"}]\n')
     with (folder / "all.csv").open("w", newline="") as file:

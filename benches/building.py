@@ -94,8 +94,7 @@ def builds(folder: Path, records: int, runs: int) -> Iterator[Row]:
         "fresh",
         fresh,
     )
-    record = folder / "source/box-0/150.yaml"
-    record.write_text(record.read_text().replace("title: ", "title: Edited "))
+    archive.edit(folder / "source")
     build(folder, fresh=False)
     sizes = [
         size
@@ -110,6 +109,22 @@ def builds(folder: Path, records: int, runs: int) -> Iterator[Row]:
         "",
     )
     yield "Peak memory", f"{fresh.megabytes:.0f} MB fresh, {again.megabytes:.0f} MB again", "", ""
+
+
+FOUR_FORMATS = """generate: [edm, mods, marc21, oai_openaire]
+sources:
+  - files: "*.yaml"
+    fields: {rights: [rights, {text: info:eu-repo/semantics/openAccess}]}
+"""
+
+
+def with_formats(folder: Path, records: int, runs: int) -> Iterator[Row]:
+    archive.as_yaml(folder / "source", records)
+    (folder / "source/oai-static.yaml").write_text(archive.CONFIGURATION + FOUR_FORMATS)
+    fresh, copied = medians(min(runs, 3), lambda: build(folder), lambda: copy(folder))
+    assert (folder / "oai/ledger.jsonl").read_text().count('{"record":') == 5 * records
+    name = f"Fresh build with four generated formats ({fresh.megabytes:.0f} MB memory)"
+    yield timed(name, fresh, "`cp -r`", copied)
 
 
 def on_disk(folder: Path, records: int, runs: int) -> Iterator[Row]:
@@ -144,9 +159,18 @@ def growth(
 
 
 def scale(folder: Path, records: int, runs: int) -> Iterator[Row]:
-    yield growth(
-        f"{10 * records:,} records", folder, min(runs, 3), archive.as_yaml, records, 10 * records
+    """A RAM disk is not linear, so everything is rendered and nothing written."""
+    for name, count in [("few", records), ("many", 10 * records)]:
+        archive.as_yaml(folder / name, count)
+    dry_run: list[str | Path] = [BINARY, "check", "--out", folder / "oai"]
+    few, many = medians(
+        min(runs, 3),
+        lambda: measure(*dry_run, folder / "few"),
+        lambda: measure(*dry_run, folder / "many"),
     )
+    yield timed(f"{10 * records:,} records, output discarded", many, f"{records:,}", few)
+    ratio = f"{many.megabytes / few.megabytes:.1f}×"
+    yield "Their memory", f"{many.megabytes:.0f} MB", f"{few.megabytes:.0f} MB", ratio
 
 
 def shapes(folder: Path, records: int, runs: int) -> Iterator[Row]:

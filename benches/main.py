@@ -7,10 +7,14 @@ import tempfile
 from pathlib import Path
 
 import building
+import editing
 import serving
 
 PARTS = {
     "build": building.builds,
+    "formats": building.with_formats,
+    "edit": editing.edits,
+    "traffic": editing.traffic,
     "disk": building.on_disk,
     "scale": building.scale,
     "shapes": building.shapes,
@@ -25,7 +29,7 @@ def main() -> None:
         "--records",
         type=int,
         default=100_000,
-        help="`scale` takes ten times as many, and 140 KB of RAM disk for each",
+        help="`scale` takes ten times as many, and 45 KB of RAM disk for each",
     )
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--ram-disk", type=Path, default=Path("/dev/shm"))
