@@ -12,21 +12,24 @@ STEP = re.compile(r"(?P<prose>.*?)```(?P<kind>\w+)\n(?P<block>.*?)```", re.DOTAL
 
 @pytest.fixture
 def feed(servers, tmp_path):
-    output, port = "", free_port()
+    output, port, folder = "", free_port(), tmp_path / "museum"
+    folder.mkdir()
     for step in STEP.finditer((PROJECT / "docs/tutorial.md").read_text()):
         lines = step["block"].splitlines()
         if step["kind"] == "text":
             assert not [line for line in lines if line not in output], output
         elif step["kind"] != "sh":
             name = re.findall(r"(?i)save this .*?as `(.*?)`", step["prose"])[-1]
-            (tmp_path / name).write_text(step["block"])
+            (folder / name).write_text(step["block"])
         else:
             for program, *arguments in map(str.split, lines):
                 assert program == "oai-static"
-                if arguments == ["serve"]:
-                    servers.start([BINARY, "serve", "--port", port], port, cwd=tmp_path)
+                if arguments == ["preview"]:
+                    servers.start([BINARY, "preview", "--port", port], port, cwd=folder)
+                    assert send(f"http://127.0.0.1:{port}/oai?verb=Identify").status == 200
                 else:
-                    output = run(*arguments, cwd=tmp_path)
+                    output = run(*arguments, cwd=folder)
+    servers.start([BINARY, "serve", tmp_path / "www/oai", "--port", port := free_port()], port)
     return f"http://127.0.0.1:{port}/oai"
 
 
