@@ -6,14 +6,19 @@ import { load } from "../../../pipeline/render/page/script/site.js";
 export const EXTRAS = "/oai-static-preview/";
 const LONGEST_SHOWN = 400;
 
-/** @param {string} question @param {Record<string, string>} [asked] @returns {Promise<any>} */
+/**
+ * @param {string} question
+ * @param {Record<string, string>} [asked]
+ * @returns {Promise<any>}
+ */
 export function askPreview(question, asked) {
   return load(`${EXTRAS}${question}?${new URLSearchParams(asked)}`, JSON.parse);
 }
 
 /**
  * A value on its own line, folded if it is long.
- * @param {string} text @param {string | null} [lang]
+ * @param {string} text
+ * @param {string | null} [lang]
  */
 export function valueLine(text, lang) {
   if (text.length <= LONGEST_SHOWN) return prose("div", text, lang);
@@ -25,7 +30,10 @@ export function valueLine(text, lang) {
   );
 }
 
-/** @param {string} text @param {"public" | "private" | "changed"} kind */
+/**
+ * @param {string} text
+ * @param {"public" | "private" | "changed"} kind
+ */
 export function badge(text, kind) {
   return make("span", { class: `badge ${kind}` }, text);
 }

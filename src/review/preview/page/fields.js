@@ -10,7 +10,11 @@ import { askPreview, badge, table } from "./ask.js";
  * @typedef {{ files: string, rows: number, served_as: string[], fields: Filling[] }} Source
  */
 
-/** @param {Filling} filling @param {number} total @param {string} joiner */
+/**
+ * @param {Filling} filling
+ * @param {number} total
+ * @param {string} joiner
+ */
 function fillingCells(
   { name, filled, public: published, partners, distinct, commonest },
   total,

@@ -28,7 +28,11 @@ export async function problemsView() {
   return { title: "Problems", content: [make("h2", {}, "Problems"), ...parts] };
 }
 
-/** @param {Entry} entry @param {number} at @param {Entry[]} all */
+/**
+ * @param {Entry} entry
+ * @param {number} at
+ * @param {Entry[]} all
+ */
 function entryLine({ cause, fix, place, title, record, row }, at, all) {
   const target = record ? { record } : row && { file: row[0], row: String(row[1]) };
   return make(

@@ -26,7 +26,10 @@ function madeLine({ term, text, lang, cleaned_from }) {
   );
 }
 
-/** @param {Field} field */
+/**
+ * @param {Field} field
+ * @returns {import("../../../pipeline/render/page/script/dom.js").Child[][]}
+ */
 function fieldCells({ name, values, held_back, became, public: isPublic, remark }) {
   return [
     [prose("bdi", name)],
@@ -42,7 +45,10 @@ function fieldCells({ name, values, held_back, became, public: isPublic, remark 
   ];
 }
 
-/** @param {Row} row @param {Made[]} added */
+/**
+ * @param {Row} row
+ * @param {Made[]} added
+ */
 function rowSection({ place, served_as, fields }, added) {
   const rows = fields.map(fieldCells);
   if (added.length) rows.push([["No field"], [], added.map(madeLine)]);

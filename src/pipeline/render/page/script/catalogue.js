@@ -5,7 +5,11 @@ import { finder, shardOf, wordsIn } from "./words.js";
 
 /** @typedef {Map<string, Set<string> | "all">} Holders For each block, its records' tags. */
 
-/** @param {keyof typeof site.files} kind @param {string | number} [name] @returns {Promise<any>} */
+/**
+ * @param {keyof typeof site.files} kind
+ * @param {string | number} [name]
+ * @returns {Promise<any>}
+ */
 function catalogueFile(kind, name = "") {
   return load(site.files[kind].replace(/\{.*\}/, String(name)), (text) => {
     // Some servers answer for a missing file with their home page.
@@ -14,7 +18,10 @@ function catalogueFile(kind, name = "") {
   });
 }
 
-/** @param {string} word @param {number} shards */
+/**
+ * @param {string} word
+ * @param {number} shards
+ */
 async function holdersOf(word, shards) {
   /** @type {Record<string, string>} */
   const shard = await catalogueFile("words", shardOf(word, shards));
@@ -33,7 +40,8 @@ async function holdersOf(word, shards) {
 
 /**
  * The tags of the block's records that hold every word.
- * @param {string} block @param {Holders[]} each
+ * @param {string} block
+ * @param {Holders[]} each
  */
 function common(block, each) {
   const limits = each
@@ -45,7 +53,8 @@ function common(block, each) {
 
 /**
  * @param {string} block
- * @param {Set<string> | "all"} tags @returns {Promise<import("./site.js").Card[]>}
+ * @param {Set<string> | "all"} tags
+ * @returns {Promise<import("./site.js").Card[]>}
  */
 async function cardsIn(block, tags) {
   /** @type {string[][]} */

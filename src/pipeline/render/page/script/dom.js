@@ -11,7 +11,9 @@ export function byId(id) {
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Record<string, string | false>} attributes @param {Child[]} children
+ * @param {Tag} tag
+ * @param {Record<string, string | false>} attributes
+ * @param {Child[]} children
  */
 export function make(tag, attributes, ...children) {
   const element = document.createElement(tag);
@@ -34,7 +36,9 @@ export function direction(text) {
 /**
  * An element for somebody's words, in their language and direction.
  * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {string} text @param {string | null} [lang]
+ * @param {Tag} tag
+ * @param {string} text
+ * @param {string | null} [lang]
  */
 export function prose(tag, text, lang) {
   return make(tag, { dir: direction(text), lang: lang || false }, text);
@@ -45,7 +49,11 @@ export function isWebAddress(text) {
   return /^https?:\/\/[^\s/]\S*$/i.test(text);
 }
 
-/** The text, with each web address in it as a link. @param {string} text @returns {Child[]} */
+/**
+ * The text, with each web address in it as a link.
+ * @param {string} text
+ * @returns {Child[]}
+ */
 export function linked(text) {
   const parts = isWebAddress(text)
     ? ["", text]
@@ -55,12 +63,19 @@ export function linked(text) {
   );
 }
 
-/** A link to another view. @param {Record<string, string>} asked @param {Child[]} children */
+/**
+ * A link to another view.
+ * @param {Record<string, string>} asked
+ * @param {Child[]} children
+ */
 export function linkTo(asked, ...children) {
   return make("a", { href: `?${new URLSearchParams(asked)}` }, ...children);
 }
 
-/** @param {number} count @param {string} noun */
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
 export function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }

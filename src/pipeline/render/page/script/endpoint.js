@@ -7,12 +7,18 @@ const OAI = "http://www.openarchives.org/OAI/2.0/";
 const pageFolder = location.pathname.replace(/\/[^/]*$/, "");
 export const endpoint = site.baseUrl.endsWith("/") ? `${pageFolder}/` : pageFolder || "/";
 
-/** @param {Element | Document} parent @param {string} name */
+/**
+ * @param {Element | Document} parent
+ * @param {string} name
+ */
 export function allIn(parent, name) {
   return [...parent.getElementsByTagNameNS(OAI, name)];
 }
 
-/** @param {Element | Document} parent @param {string} name */
+/**
+ * @param {Element | Document} parent
+ * @param {string} name
+ */
 export function textIn(parent, name) {
   return allIn(parent, name)[0]?.textContent ?? "";
 }
@@ -74,11 +80,12 @@ export function formatsOf(identifier) {
 
 /**
  * @param {string} identifier
- * @param {string} metadataPrefix @returns {Promise<Element | undefined>}
+ * @param {string} metadataPrefix
+ * @returns {Promise<Element | undefined>}
  */
 export function recordIn(identifier, metadataPrefix) {
   return eitherWay(
-    async () => allIn(await ask({ verb: "GetRecord", metadataPrefix, identifier }), "record")[0],
+    async () => allIn(await ask({ verb: "GetRecord", metadataPrefix, identifier }), "record").at(0),
     (all) =>
       all.find(
         ({ prefix, record }) =>
@@ -87,14 +94,18 @@ export function recordIn(identifier, metadataPrefix) {
   );
 }
 
-/** The elements of a record in Dublin Core; none if it is deleted. @param {Element} record */
+/**
+ * The elements of a record in Dublin Core; none if it is deleted.
+ * @param {Element} record
+ */
 export function valuesIn(record) {
   return [...(allIn(record, "metadata")[0]?.firstElementChild?.children ?? [])];
 }
 
 /**
  * A set's live records from its first, until there are enough.
- * @param {string} set @param {number} enough
+ * @param {string} set
+ * @param {number} enough
  */
 export function harvest(set, enough) {
   const fromEndpoint = async () => {

@@ -7,7 +7,10 @@ import { finder, wordsIn } from "./words.js";
 /** A search for words has to fetch every record. */
 const MOST_SEARCHED = 2000;
 
-/** @param {Element} record @returns {import("./site.js").Card} */
+/**
+ * @param {Element} record
+ * @returns {import("./site.js").Card}
+ */
 export function cardOf(record) {
   const [title, creator, date] = ["title", "creator", "date"].map((name) =>
     valuesIn(record).find((value) => value.localName === name),
@@ -21,7 +24,10 @@ export function cardOf(record) {
   };
 }
 
-/** @param {Element} record @param {string} words */
+/**
+ * @param {Element} record
+ * @param {string} words
+ */
 function holds(record, words) {
   const texts = [textIn(record, "identifier"), ...valuesIn(record).map((one) => one.textContent)];
   const found = wordsIn(texts.join(" ").replace(site.identifierStart, ""));

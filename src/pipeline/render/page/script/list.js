@@ -13,10 +13,16 @@ export function pageAsked(asked) {
   return Math.max(parseInt(asked.get("page") ?? "") || 1, 1);
 }
 
-/** @param {URLSearchParams} asked @param {number} total */
+/**
+ * @param {URLSearchParams} asked
+ * @param {number} total
+ */
 export function pager(asked, total) {
   const [page, pages] = [pageAsked(asked), Math.max(Math.ceil(total / PAGE_LENGTH), 1)];
-  /** @param {string} label @param {number} number */
+  /**
+   * @param {string} label
+   * @param {number} number
+   */
   const step = (label, number) => {
     if (number < 1 || number > pages || number === page)
       return make("span", { class: "quiet" }, label);
@@ -54,14 +60,20 @@ function cardView({ identifier, title, lang, byline }) {
   );
 }
 
-/** The words of an identifier are those of its last part, as it was typed. @param {string} query */
+/**
+ * The words of an identifier are those of its last part, as it was typed.
+ * @param {string} query
+ */
 function withoutIdentifierStart(query) {
   if (!query.startsWith(site.identifierStart)) return query;
   const local = query.slice(site.identifierStart.length).replaceAll("+", "%2B");
   return new URLSearchParams(`id=${local.replaceAll("&", "%26")}`).get("id") ?? "";
 }
 
-/** @param {URLSearchParams} asked @returns {Promise<import("./site.js").View>} */
+/**
+ * @param {URLSearchParams} asked
+ * @returns {Promise<import("./site.js").View>}
+ */
 export async function listView(asked) {
   const [set, query] = [asked.get("set") ?? "", (asked.get("q") ?? "").trim()];
   const name = setNamed(set)?.name;

@@ -42,7 +42,10 @@ function moveFocus(step) {
   scrollTo(0, 0);
 }
 
-/** @param {boolean} movesFocus @param {string} [step] */
+/**
+ * @param {boolean} movesFocus
+ * @param {string} [step]
+ */
 async function show(movesFocus, step) {
   const [turn, asked] = [++latest, new URLSearchParams(location.search)];
   const kind = Object.keys(views).find((name) => asked.has(name));
@@ -65,7 +68,10 @@ async function show(movesFocus, step) {
   if (movesFocus) moveFocus(step);
 }
 
-/** @param {string} address @param {string} [step] */
+/**
+ * @param {string} address
+ * @param {string} [step]
+ */
 function go(address, step) {
   history.pushState(null, "", address);
   show(true, step);

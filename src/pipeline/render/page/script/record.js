@@ -20,7 +20,11 @@ function addressIn(element) {
   return element.getAttributeNS(RDF, "resource") ?? element.textContent?.trim() ?? "";
 }
 
-/** @param {string} identifier @param {string[]} formats @param {Element} dublinCore */
+/**
+ * @param {string} identifier
+ * @param {string[]} formats
+ * @param {Element} dublinCore
+ */
 async function pictureOf(identifier, formats, dublinCore) {
   const [prefix, selectors] = Object.entries(PICTURES).find(([one]) => formats.includes(one)) ?? [];
   const richer = prefix ? await recordIn(identifier, prefix) : undefined;
@@ -33,7 +37,10 @@ async function pictureOf(identifier, formats, dublinCore) {
   return [...named.map(addressIn), ...pictures].find(isWebAddress);
 }
 
-/** @param {string} address @param {string} title */
+/**
+ * @param {string} address
+ * @param {string} title
+ */
 function pictureView(address, title) {
   const picture = make("img", { src: address, alt: `Picture of ${title}`, class: "picture" });
   picture.addEventListener("error", () => picture.remove());
@@ -45,10 +52,9 @@ function valuesView(values) {
   const rows = values.flatMap((value, at) => {
     const [name, text] = [value.localName, value.textContent ?? ""];
     const lang = value instanceof Element && value.getAttribute("xml:lang");
-    const attributes = { dir: direction(text), lang: lang || false };
     return [
       values[at - 1]?.localName !== name && make("dt", {}, name),
-      make("dd", attributes, ...linked(text)),
+      make("dd", { dir: direction(text), lang: lang || false }, ...linked(text)),
     ];
   });
   return make("dl", {}, ...rows);
@@ -88,7 +94,9 @@ function aboutView(about) {
 
 /**
  * A line for each element, unless it stands amid text.
- * @param {Element} element @param {string} indent @returns {string}
+ * @param {Element} element
+ * @param {string} indent
+ * @returns {string}
  */
 function indented(element, indent) {
   const attributes = [...element.attributes].map(({ name, value }) => ` ${name}="${value}"`);
@@ -101,7 +109,11 @@ function indented(element, indent) {
   return `${indent}<${element.tagName}${attributes.join("")}>${inner}</${element.tagName}>`;
 }
 
-/** @param {string} record @param {string[]} formats @param {string} shown */
+/**
+ * @param {string} record
+ * @param {string[]} formats
+ * @param {string} shown
+ */
 function formatsView(record, formats, shown) {
   const links = ["", ...formats].map((format) => {
     const link = linkTo({ record, ...(format && { format }) }, format || "Description");
@@ -112,12 +124,19 @@ function formatsView(record, formats, shown) {
   return make("nav", { class: "tabs", "aria-label": "Formats" }, ...links);
 }
 
-/** @param {string} title @param {string} message @returns {import("./site.js").View} */
+/**
+ * @param {string} title
+ * @param {string} message
+ * @returns {import("./site.js").View}
+ */
 function notice(title, message) {
   return { title, content: [make("h2", {}, title), make("p", {}, message)] };
 }
 
-/** @param {URLSearchParams} asked @returns {Promise<import("./site.js").View>} */
+/**
+ * @param {URLSearchParams} asked
+ * @returns {Promise<import("./site.js").View>}
+ */
 export async function recordView(asked) {
   const [identifier, format] = [asked.get("record") ?? "", asked.get("format") ?? ""];
   const [record, formats] = await Promise.all([

@@ -23,7 +23,10 @@ const fetched = new Map();
 
 /**
  * Fetches an address once, and parses its text.
- * @template T @param {string} address @param {(text: string) => T} parse @returns {Promise<T>}
+ * @template T
+ * @param {string} address
+ * @param {(text: string) => T} parse
+ * @returns {Promise<T>}
  */
 export function load(address, parse) {
   const download = async () => {

@@ -24,13 +24,19 @@ function stemLength(word) {
   return UNSPACED_RUN.test(word) ? 1 : STEM;
 }
 
-/** A word as long as a stem also finds those that begin with it. @param {string} asked */
+/**
+ * A word as long as a stem also finds those that begin with it.
+ * @param {string} asked
+ */
 export function finder(asked) {
   const isLong = [...asked].length >= stemLength(asked);
   return (/** @type {string} */ word) => (isLong ? word.startsWith(asked) : word === asked);
 }
 
-/** @param {string} word @param {number} shards */
+/**
+ * @param {string} word
+ * @param {number} shards
+ */
 export function shardOf(word, shards) {
   let hash = 0x811c9dc5;
   for (const letter of [...word].slice(0, stemLength(word))) {
