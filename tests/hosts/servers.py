@@ -75,7 +75,9 @@ class Servers(ExitStack):
             f"{kind}_temp_path {home}/{kind};"
             for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
         )
-        (home / "nginx.conf").write_text(f"""
+        # conda-forge's nginx would look for a group that Debian lacks.
+        user = "user nobody nogroup;" if os.geteuid() == 0 else ""
+        (home / "nginx.conf").write_text(f"""{user}
             daemon off; pid {home}/pid; error_log stderr warn; pcre_jit on; events {{}}
             http {{ access_log off; keepalive_requests 1000000; include /etc/nginx/mime.types;
                 {paths} {http}
