@@ -1,25 +1,44 @@
 //! Texts that need not stay in memory. Past an allowance they go to one temporary file, which has
 //! no name and so outlives no process.
 
+use super::locked;
 use positioned_io::{RandomAccessFile, ReadAt, WriteAt};
-use std::cell::Cell;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::{fmt, io};
 
 /// So much stays in memory, which is all of most archives.
-const ALLOWANCE: u64 = 32 << 20;
-/// Each writer fills a stretch of the file of its own, with one call to the system.
-const STRETCH: usize = 128 << 10;
+const ALLOWANCE: u64 = 16 << 20;
+/// The file is written and read in blocks of this size, since neighbours are mostly wanted
+/// together. A longer text has several blocks to itself.
+const BLOCK: usize = 16 << 10;
+/// So many blocks stay at hand once they are read.
+const RECENT: usize = 768;
 
-#[derive(Default)]
+/// A block's number and its text.
+type Block = (u64, Arc<str>);
+
 pub struct Spool {
     /// None if there is no place for temporary files. All then stays in memory.
     file: OnceLock<Option<RandomAccessFile>>,
     in_memory: AtomicU64,
-    end: AtomicU64,
+    blocks: AtomicU64,
+    /// A block's number decides its position here.
+    recent: Vec<Mutex<Option<Block>>>,
     failure: OnceLock<io::Error>,
+}
+
+impl Default for Spool {
+    fn default() -> Self {
+        Self {
+            file: OnceLock::new(),
+            in_memory: 0.into(),
+            blocks: 0.into(),
+            recent: (0..RECENT).map(|_| Mutex::default()).collect(),
+            failure: OnceLock::new(),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -32,7 +51,7 @@ pub struct Text {
 #[derive(Clone)]
 enum Place {
     Memory(Arc<str>),
-    File { spool: Arc<Spool>, offset: u64, length: u32 },
+    File { spool: Arc<Spool>, block: u64, start: u32, length: u32 },
 }
 
 impl From<&str> for Text {
@@ -54,19 +73,14 @@ impl Text {
 
     /// If the file cannot be read, the text is empty, and the spool remembers the failure.
     pub fn read<T>(&self, reader: impl FnOnce(&str) -> T) -> T {
-        thread_local!(static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
-        let (spool, offset) = match &self.place {
-            Place::Memory(text) => return reader(text),
-            Place::File { spool, offset, .. } => (spool, *offset),
-        };
-        let mut buffer = BUFFER.take();
-        buffer.resize(buffer.len().max(self.len()), 0);
-        let bytes = &mut buffer[..self.len()];
-        let read = spool.file().map_or(Ok(()), |file| file.read_exact_at(offset, bytes));
-        let text = read.and_then(|()| simdutf8::basic::from_utf8(bytes).map_err(io::Error::other));
-        let result = reader(text.map_err(|error| spool.failure.set(error)).unwrap_or_default());
-        BUFFER.set(buffer);
-        result
+        match &self.place {
+            Place::Memory(text) => reader(text),
+            Place::File { spool, block, start, .. } => {
+                let range = *start as usize..*start as usize + self.len();
+                let text = spool.read(*block, range.end).map_err(|error| spool.failure.set(error));
+                reader(text.as_ref().map_or("", |text| &text[range]))
+            }
+        }
     }
 }
 
@@ -89,47 +103,64 @@ impl Spool {
             .as_ref()
     }
 
+    /// At least `length` bytes, from where the block begins.
+    fn read(&self, block: u64, length: usize) -> io::Result<Arc<str>> {
+        let place = &self.recent[block as usize % RECENT];
+        if let Some((_, text)) = locked(place).as_ref().filter(|(known, _)| *known == block) {
+            return Ok(text.clone());
+        }
+        let mut bytes = vec![0; length.max(BLOCK)];
+        let file = self.file().ok_or(io::ErrorKind::NotFound)?;
+        file.read_exact_at(block * BLOCK as u64, &mut bytes)?;
+        let text: Arc<str> = simdutf8::basic::from_utf8(&bytes).map_err(io::Error::other)?.into();
+        if length <= BLOCK {
+            *locked(place) = Some((block, text.clone()));
+        }
+        Ok(text)
+    }
+
     /// Whoever has read its texts must ask this before anything that was made of them is used.
     pub fn failure(&self) -> Option<&io::Error> {
         self.failure.get()
     }
 
     pub fn writer(self: &Arc<Self>) -> Writer {
-        Writer { spool: self.clone(), start: 0, room: 0, waiting: Vec::new() }
+        Writer { spool: self.clone(), block: 0, waiting: Vec::new() }
     }
 }
 
 /// What it has taken can be read once it is dropped.
 pub struct Writer {
     spool: Arc<Spool>,
-    /// Its present stretch.
-    start: u64,
-    room: usize,
+    /// Where the waiting texts will go.
+    block: u64,
     waiting: Vec<u8>,
 }
 
 impl Writer {
     pub fn take(&mut self, text: &mut Text) {
         let Place::Memory(held) = &text.place else { return };
-        let Ok(length) = u32::try_from(held.len()) else { return };
+        let Ok(length @ 1..) = u32::try_from(held.len()) else { return };
         if self.spool.in_memory.load(Relaxed) < ALLOWANCE || self.spool.file().is_none() {
             self.spool.in_memory.fetch_add(length.into(), Relaxed);
             return;
         }
-        if self.waiting.len() + held.len() > self.room {
+        if self.waiting.is_empty() || self.waiting.len() + held.len() > BLOCK {
             self.flush();
-            self.room = STRETCH.max(held.len());
-            self.start = self.spool.end.fetch_add(self.room as u64, Relaxed);
+            self.block = self.spool.blocks.fetch_add(held.len().div_ceil(BLOCK) as u64, Relaxed);
         }
-        let offset = self.start + self.waiting.len() as u64;
+        let start = self.waiting.len() as u32;
         self.waiting.extend_from_slice(held.as_bytes());
-        text.place = Place::File { spool: self.spool.clone(), offset, length };
+        text.place = Place::File { spool: self.spool.clone(), block: self.block, start, length };
     }
 
     fn flush(&mut self) {
-        if !self.waiting.is_empty()
-            && let Some(mut file) = self.spool.file()
-            && let Err(error) = file.write_all_at(self.start, &self.waiting)
+        if self.waiting.is_empty() {
+            return;
+        }
+        self.waiting.resize(self.waiting.len().max(BLOCK), 0);
+        if let Some(mut file) = self.spool.file()
+            && let Err(error) = file.write_all_at(self.block * BLOCK as u64, &self.waiting)
         {
             let _ = self.spool.failure.set(error);
         }
@@ -152,12 +183,16 @@ mod tests {
         let spool = Arc::new(Spool { in_memory: (ALLOWANCE - 1).into(), ..Spool::default() });
         let (mut writers, mut rng) =
             ([spool.writer(), spool.writer()], fastrand::Rng::with_seed(1));
-        let typed: Vec<_> =
-            (0..60).map(|number| format!("{number}书").repeat(rng.usize(..STRETCH / 3))).collect();
+        let typed: Vec<_> = (0..2 * RECENT)
+            .map(|number| format!("{number}书").repeat(rng.usize(1..BLOCK / 5)))
+            .collect();
         let mut texts: Vec<_> = typed.iter().map(|text| Text::from(text.as_str())).collect();
         texts.iter_mut().for_each(|text| writers[rng.usize(..2)].take(text));
         drop(writers);
         assert!(texts[1..].iter().all(|text| matches!(text.place, Place::File { .. })));
-        assert!(texts.iter().map(Text::to_string).eq(typed) && spool.failure().is_none());
+        let mut order: Vec<_> = (0..typed.len()).chain(0..typed.len()).collect();
+        rng.shuffle(&mut order);
+        assert!(order.into_iter().all(|at| texts[at].to_string() == typed[at]));
+        assert!(spool.failure().is_none());
     }
 }

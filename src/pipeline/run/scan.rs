@@ -4,13 +4,14 @@ use crate::model::config::{Config, Group, SetLabel};
 use crate::model::held_back::HeldBack;
 use crate::model::item::{Content, Item};
 use crate::model::problem::{Place, Problem, Topic, counted, quoted};
-use crate::model::protocol::SetSpec;
-use crate::model::record::Record;
+use crate::model::protocol::{MetadataPrefix, SetSpec};
+use crate::model::record::{Payload, Record};
 use crate::pipeline::formats::Formatted;
 use crate::pipeline::map::{Keep, LookUpTables, Mapped, Mapper, RowTrace, Scope};
 use crate::pipeline::read::{FileType, Input, Reading, SourceFile, Tooling};
 use crate::pipeline::{formats, map, read};
 use crate::plumbing::spool::Spool;
+use foldhash::HashMap;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -57,14 +58,19 @@ impl<'a> Scanner<'a> {
 
     /// With a spool, the records that are written on the way go there.
     pub fn map(&self, files: &[SourceFile], spool: Option<&Arc<Spool>>) -> Mapped {
-        let (mut mapped, mut writer) = (Mapped::default(), spool.map(Spool::writer));
+        let mut mapped = Mapped::default();
         mapped.items.reserve_exact(files.len());
+        // One a format, so that the records of a page lie together.
+        let mut writers = HashMap::default();
+        let mut set_aside = |prefix: &MetadataPrefix, payload: &mut Payload| {
+            let Some(spool) = spool else { return };
+            writers.entry(prefix.clone()).or_insert_with(|| spool.writer()).take(&mut payload.xml);
+        };
         let mut when_final = |item: &mut Item| {
             formats::write_early(item, self.config);
-            let Some(writer) = &mut writer else { return };
-            item.written.iter_mut().for_each(|(_, payload)| writer.take(&mut payload.xml));
-            if let Content::Original(_, payload) = &mut item.content {
-                writer.take(&mut payload.xml);
+            item.written.iter_mut().for_each(|(prefix, payload)| set_aside(prefix, payload));
+            if let Content::Original(prefix, payload) = &mut item.content {
+                set_aside(prefix, payload);
             }
         };
         files.iter().for_each(|file| {
