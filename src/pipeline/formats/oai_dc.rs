@@ -37,13 +37,18 @@ pub struct Value<'a> {
 pub fn values(xml: &str) -> impl Iterator<Item = Value<'_>> {
     let mut rest = xml.get(START_TAG.len()..).unwrap_or_default();
     std::iter::from_fn(move || {
-        let (tag, after) = rest.strip_prefix("<dc:")?.split_once('>')?;
+        let (tag, after) = rest.strip_prefix("<dc:")?.split_once(['>'])?;
         let (text, after) = after.split_at(memchr::memchr(b'<', after.as_bytes())?);
-        let (element, attribute) = tag.split_once(' ').unwrap_or((tag, ""));
+        let (element, lang) = match tag.strip_suffix('"') {
+            Some(with_lang) => with_lang.split_once(" xml:lang=\"")?,
+            None => (tag, ""),
+        };
         rest = after.get("</dc:>".len() + element.len()..)?;
-        let text =
-            if text.contains('&') { html_escape::decode_html_entities(text) } else { text.into() };
-        Some(Value { element, lang: attribute.split('"').nth(1).unwrap_or_default(), text })
+        let text = match memchr::memchr(b'&', text.as_bytes()) {
+            Some(_) => html_escape::decode_html_entities(text),
+            None => text.into(),
+        };
+        Some(Value { element, lang, text })
     })
 }
 

@@ -2,7 +2,7 @@
 //! served, and so hold nothing else. `docs/page.md` describes them.
 
 use super::blocks::{Block, Tag, blocks};
-use super::words;
+use super::{stretches, words};
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Identifier, SetSpec};
 use crate::model::site::{Output, Recipe, paths};
@@ -18,14 +18,6 @@ use std::ops::Range;
 
 const RECORDS_A_SHARD: usize = 256;
 const LONGEST_LABEL: usize = 300;
-/// For each byte, whether it is an ASCII letter or digit, or part of another character.
-const IN_STRETCH: [bool; 256] = {
-    let (mut table, mut byte) = ([true; 256], 0_u8);
-    while byte < 128 {
-        (table[byte as usize], byte) = (byte.is_ascii_alphanumeric(), byte + 1);
-    }
-    table
-};
 
 /// What a list shows of a record: its tag, identifier, title, the title's language, and a byline.
 type Card<'a> = (String, &'a str, String, String, String);
@@ -91,22 +83,12 @@ impl Indexer {
         }
     }
 
-    /// Splits at ASCII marks, which is quick, and leaves each stretch to [`words::words`] only
-    /// once.
+    /// Leaves each short stretch to [`words::words`] only once.
     fn add_text(&mut self, text: &str, member: Member) {
-        let (mut start, mut key) = (0, 0_u128);
-        for (end, byte) in text.bytes().chain([b' ']).enumerate() {
-            if IN_STRETCH[usize::from(byte)] {
-                key = key << 8 | u128::from(byte);
-                continue;
-            }
-            match end - start {
-                0 => {}
-                1..=16 => self.add_short(key, &text[start..end], member),
-                _ => self.add_words(&text[start..end], member),
-            }
-            (start, key) = (end + 1, 0);
-        }
+        stretches::each(text, |stretch, key| match key {
+            Some(key) => self.add_short(key, stretch, member),
+            None => self.add_words(stretch, member),
+        });
     }
 
     fn add_short(&mut self, key: u128, stretch: &str, member: Member) {
