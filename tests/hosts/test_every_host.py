@@ -109,6 +109,28 @@ def test_gzip_on_request_and_no_caching(sample):
     assert response.getheader("Cache-Control") == "no-cache"
 
 
+def unpacked(url, encoding):
+    """The status, and the answer after the echo of the request."""
+    response = send(url, headers={"Accept-Encoding": encoding})
+    is_packed = response.getheader("Content-Encoding") == "gzip"
+    body = gzip.decompress(response.body) if is_packed else response.body
+    return response.status, body.partition(b"</request>")[2]
+
+
+def test_gzip_changes_no_answer_that_outgrows_the_buffers_of_nginx(servers, tmp_path):
+    rows = [
+        {"id": day, "title": "茶" * (9000 + day), "datestamp": f"2020-01-{day:02}"}
+        for day in range(1, 32)
+    ]
+    write(configure(tmp_path), rows)
+    url = f"{publish(servers, 'nginx', tmp_path).url}?{LIST}"
+    for first, last in [(1, 31), (2, 30), (9, 9), (25, 31)]:
+        window = f"{url}&from=2020-01-{first:02}&until=2020-01-{last:02}"
+        status, body = unpacked(window, "gzip")
+        assert (status, body) == unpacked(window, "identity")
+        assert body.count(b"<record>") == last - first + 1 and b"<error" not in body
+
+
 def test_the_ledger_and_the_page_are_served(sample):
     for name in ["ledger.jsonl", "index.html"]:
         response = send(f"{sample.url}/{name}")
@@ -210,8 +232,13 @@ def test_a_long_list_of_sets_has_tokens(servers, tmp_path, host):
     assert harvester.sets().keys() == sets.keys()
 
 
-@pytest.mark.parametrize("host", ["nginx", "serve", "apache", "lambda"])
-def test_a_missing_or_cut_file_is_a_failure_and_never_a_wrong_answer(servers, tmp_path, host):
+@pytest.mark.parametrize(
+    ("host", "encoding"),
+    [("nginx", "gzip"), *((host, "identity") for host in ["nginx", "serve", "apache", "lambda"])],
+)
+def test_a_missing_or_cut_file_is_a_failure_and_never_a_wrong_answer(
+    servers, tmp_path, host, encoding
+):
     write(
         configure(tmp_path, page_size=2),
         [{"id": name, "title": "t", "sets": ["s"]} for name in ["a", "b", "C"]],
@@ -228,12 +255,10 @@ def test_a_missing_or_cut_file_is_a_failure_and_never_a_wrong_answer(servers, tm
     ]
 
     def answers():
-        responses = [send(f"{site.url}?{query}") for query in queries]
+        responses = [unpacked(f"{site.url}?{query}", encoding) for query in queries]
         return [
-            None
-            if got.status >= 400 or b'code="siteIncomplete"' in got.body
-            else got.body.partition(b"</request>")[2]
-            for got in responses
+            None if status >= 400 or b'code="siteIncomplete"' in body else body
+            for status, body in responses
         ]
 
     right, failures = answers(), 0
