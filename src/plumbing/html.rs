@@ -15,7 +15,7 @@ pub fn looks_like_html(text: &str) -> bool {
     static TAG: LazyLock<Regex> = LazyLock::new(|| {
         pattern(&format!("(?i)</(?:{BLOCKS}|a|b|i|em|strong|span)>|<(?:p|br ?/?)>"))
     });
-    text.contains('<') && TAG.is_match(text)
+    memchr::memchr(b'<', text.as_bytes()).is_some() && TAG.is_match(text)
 }
 
 /// Tags go, entities are decoded, and each block becomes a line.

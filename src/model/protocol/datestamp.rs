@@ -89,13 +89,15 @@ impl Datestamp {
     }
 
     pub fn write(self, granularity: Granularity, out: &mut String) {
-        let mut text = *b"0000-00-00T00:00:00Z";
-        let mut digits = self.digits();
-        for place in text.iter_mut().rev().filter(|byte| **byte == b'0') {
-            *place += (digits % 10) as u8;
-            digits /= 10;
+        let (mut text, mut digits) = (*b"0000-00-00T00:00:00Z", self.digits());
+        for end in [19, 16, 13, 10, 7, 4, 2] {
+            let pair = (digits % 100) as u8;
+            text[end - 2..end].copy_from_slice(&[b'0' + pair / 10, b'0' + pair % 10]);
+            digits /= 100;
         }
-        out.extend(text[..granularity.declaration().len()].iter().map(|&byte| char::from(byte)));
+        out.push_str(
+            str::from_utf8(&text[..granularity.declaration().len()]).expect("it is ASCII"),
+        );
     }
 
     pub fn text(self, granularity: Granularity) -> String {

@@ -46,7 +46,7 @@ pub fn clean(value: Found, treatment: Treatment, problems: &mut Vec<Problem>) ->
         warn(forbidden_character(text[offset..].chars().next().map_or(0, u32::from), name));
         text = text.replace(|c| !is_xml_char(c), "").trim().to_owned().into();
     }
-    if text.contains('\r') {
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
     let lang = match lang {
