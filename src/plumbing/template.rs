@@ -1,12 +1,10 @@
 //! Fills in the built-in templates: hosts' rules, the page for people, and configurations.
 
-use super::pattern;
+use super::pattern::{self, pattern};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::{Rest, Serde};
 use minijinja::{Environment, UndefinedBehavior};
-use regex::Regex;
 use serde_json::Value;
-use std::sync::LazyLock;
 
 /// Renders a built-in template. Only a name that ends in `.html` has its values escaped.
 pub fn fill(name: &str, template: &str, context: &Value) -> String {
@@ -50,15 +48,12 @@ pub fn fill_in(pattern: &str, parts: &[impl AsRef<str>]) -> String {
 /// Lays out a script of server-side includes, one to a line, so that its layout is not printed:
 /// each line break moves inside a directive, and each `# remark` into a branch that is never taken.
 fn unprinted(script: &str) -> String {
-    static REMARK: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)-->\s*?\n((?:( *)#.*\n)+)\s*<!--#").expect("the pattern is valid")
-    });
-    static GAP: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r" -->(\s+)<!--#").expect("the pattern is valid"));
+    let remark = pattern!(r"(?m)-->\s*?\n((?:( *)#.*\n)+)\s*<!--#");
+    let gap = pattern!(r" -->(\s+)<!--#");
 
-    let remarked = REMARK.replace_all(
+    let remarked = remark.replace_all(
         script.trim(),
         "-->\n$2<!--#if expr=\"false\" -->\n\n$1$2<!--#endif -->\n$2<!--#",
     );
-    GAP.replace_all(&remarked, "$1--><!--#").into_owned()
+    gap.replace_all(&remarked, "$1--><!--#").into_owned()
 }

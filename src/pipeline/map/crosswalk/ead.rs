@@ -4,9 +4,9 @@
 use super::roles::Part;
 use super::text::prose;
 use super::{Derived, attribute, first_filled, joined, roles, words};
+use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::{Element, Tree};
-use regex::{Captures, Regex};
-use std::sync::LazyLock;
+use regex::Captures;
 
 /// A note's text without its heading.
 fn note(element: Element) -> String {
@@ -19,9 +19,7 @@ fn note(element: Element) -> String {
 /// A name or a subject. EAD3 has its parts as elements; older files keep MARC's `|z` or `$x` in the
 /// text.
 fn heading(element: Element) -> String {
-    static DELIMITER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\s*[|‡ǂ]([a-z0-9])\s*|\s+\$([a-z])\s*").expect("the pattern is valid")
-    });
+    let delimiter = pattern!(r"\s*[|‡ǂ]([a-z0-9])\s*|\s+\$([a-z])\s*");
     if element.child("part").is_some() {
         let is_term =
             !matches!(element.name(), "persname" | "corpname" | "famname" | "name" | "title");
@@ -32,7 +30,7 @@ fn heading(element: Element) -> String {
         Some("v" | "x" | "y" | "z") => "--",
         _ => " ",
     };
-    DELIMITER.replace_all(&words(element), separator).into_owned()
+    delimiter.replace_all(&words(element), separator).into_owned()
 }
 
 /// The names in an `origination` or a `repository`, or else the element itself.

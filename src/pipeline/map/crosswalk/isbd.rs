@@ -1,8 +1,7 @@
 //! Takes off the punctuation that a catalogue card puts between and after its parts.
 
-use regex::Regex;
+use crate::plumbing::pattern::pattern;
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
 /// Words whose full stop is their own.
 #[rustfmt::skip]
@@ -40,9 +39,7 @@ pub fn without_closing_mark(text: &str) -> &str {
 
 /// Without the marks that German and Austrian catalogues put around words that do not sort.
 pub fn without_sorting_marks(text: &str) -> Cow<'_, str> {
-    static MARKED: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("<<([^<>]*)>>|¬([^¬]*)¬").expect("the pattern is valid"));
-    MARKED.replace_all(text, "$1$2")
+    pattern!("<<([^<>]*)>>|¬([^¬]*)¬").replace_all(text, "$1$2")
 }
 
 #[cfg(test)]

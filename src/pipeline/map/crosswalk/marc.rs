@@ -8,10 +8,9 @@ use super::text::words;
 use super::{Derived, joined, roles};
 use crate::model::values::is_link;
 use crate::pipeline::read::xml::marks::effective_tag;
+use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::{Element, Tree};
-use regex::Regex;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 /// How a field's subfields become one value.
 #[derive(Clone, Copy)]
@@ -198,16 +197,15 @@ fn imprint(record: Element, out: &mut Derived) {
 /// Hubs take the first address for the item's own, so covers and other related things are kept
 /// apart.
 fn links(record: Element, out: &mut Derived) {
-    static BESIDE: LazyLock<Regex> = LazyLock::new(|| {
-        let words = "cover|thumbnail|vorschau|table of \
-                     contents|inhaltsverzeichnis|inhaltstext|description|biographical|rezension";
-        Regex::new(&format!(r"(?i)\b(?:{words})")).expect("the pattern is valid")
-    });
+    let beside = pattern!(concat!(
+        r"(?i)\b(?:cover|thumbnail|vorschau|table of contents|inhaltsverzeichnis|inhaltstext",
+        "|description|biographical|rezension)"
+    ));
     let mut fields: Vec<_> = with_tags(record, &["856"]).collect();
     fields.sort_by_key(|field| field.attribute("ind2") != Some("0"));
     for field in fields {
         let is_related = field.attribute("ind2") == Some("2")
-            || subfields(field, "3").any(|part| BESIDE.is_match(&part));
+            || subfields(field, "3").any(|part| beside.is_match(&part));
         for link in subfields(field, "u") {
             match is_related {
                 true if link.contains(':') => out.add("relation", link),

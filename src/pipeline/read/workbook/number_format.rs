@@ -2,11 +2,10 @@
 
 use super::dates::{Calendar, Shown, clock};
 use crate::model::node::Cell;
+use crate::plumbing::pattern::pattern;
 use chrono::{NaiveDate, NaiveDateTime};
-use regex::Regex;
 use ssfmt::ast::{DatePart, FormatPart};
 use ssfmt::{FormatOptions, NumberFormat};
-use std::sync::LazyLock;
 
 /// Excel's own limit.
 const LONGEST_CODE: usize = 255;
@@ -66,10 +65,7 @@ impl CellFormat {
         let has_effect =
             !code.eq_ignore_ascii_case("general") && code != "@" && code.len() <= LONGEST_CODE;
         // `e` is the year of a Japanese or Taiwanese era, and `g` the era's name.
-        static ERA: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"^\[\$-[^\]]*\]g*e+["./\\-]"#).expect("the pattern is valid")
-        });
-        let in_era = ERA.is_match(code);
+        let in_era = pattern!(r#"^\[\$-[^\]]*\]g*e+["./\\-]"#).is_match(code);
         match has_effect.then(|| NumberFormat::parse(code)) {
             Some(Ok(format)) if format.is_date_format() => {
                 let shown = shown_parts(&format);

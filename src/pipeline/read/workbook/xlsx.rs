@@ -8,10 +8,11 @@ use super::{Fault, formula, number_format};
 use crate::model::node::Cell;
 use crate::model::problem::quoted;
 use crate::pipeline::read::Visibility;
+use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::stream::{Stream, Tag};
-use regex::{Captures, Regex};
+use regex::Captures;
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 /// What the sheets share.
 #[derive(Default)]
@@ -130,16 +131,13 @@ fn rich_text(xml: &mut Stream) -> Result<String, String> {
 
 /// Excel writes a control character as `_x000D_`.
 fn unescaped(text: String) -> String {
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new("_x(00[01][0-9A-Fa-f]|005[Ff])_").expect("the pattern is valid")
-    });
     if !text.contains("_x00") {
         return text;
     }
     let character = |found: &Captures| {
         char::from(u8::from_str_radix(&found[1], 16).unwrap_or(b'_')).to_string()
     };
-    ESCAPE.replace_all(&text, character).into_owned()
+    pattern!("_x(00[01][0-9A-Fa-f]|005[Ff])_").replace_all(&text, character).into_owned()
 }
 
 fn cell_formats(text: &str) -> Result<Vec<Arc<CellFormat>>, String> {

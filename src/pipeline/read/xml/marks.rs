@@ -2,9 +2,9 @@
 //!
 //! They are known by local name alone: a wrapped or hand-made record often has the wrong namespace.
 
+use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::{Element, Tree};
 use base64::Engine;
-use regex::Regex;
 use std::sync::LazyLock;
 
 /// MARC fields whose first indicator 0 means private. 590 is local, and defined so by OCLC.
@@ -83,14 +83,14 @@ fn is_private_subfield(subfield: Element) -> bool {
 
 /// A note's type and label are free text. `admin` is on the Library of Congress's list for MODS.
 fn is_private_note(note: Element) -> bool {
-    static WORDS: LazyLock<Regex> = LazyLock::new(|| {
-        let words = r"(?i)(?:^|[^a-z])(?:private|internal|non.?public|confidential|staff.only)";
-        Regex::new(&format!("{words}(?:note)?(?:$|[^a-z])")).expect("the pattern is valid")
-    });
+    let words = pattern!(concat!(
+        "(?i)(?:^|[^a-z])(?:private|internal|non.?public|confidential|staff.only)",
+        "(?:note)?(?:$|[^a-z])"
+    ));
     let mut labels =
         ["type", "localtype", "displayLabel"].into_iter().filter_map(|name| note.attribute(name));
     says(note, "type", &["admin", "administrative", "admin note"])
-        || labels.any(|label| WORDS.is_match(label))
+        || labels.any(|label| words.is_match(label))
 }
 
 /// METS can wrap a record as Base64, from which no part can be cut. Any sign of a mark is enough.
