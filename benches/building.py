@@ -114,7 +114,9 @@ def builds(folder: Path, records: int, runs: int) -> Iterator[Row]:
 FOUR_FORMATS = """generate: [edm, mods, marc21, oai_openaire]
 sources:
   - files: "*.yaml"
-    fields: {rights: [rights, {text: info:eu-repo/semantics/openAccess}]}
+    fields:
+      rights: [rights, {text: info:eu-repo/semantics/openAccess}]
+      edm:rights: {text: "http://creativecommons.org/publicdomain/mark/1.0/"}
 """
 
 
