@@ -2,6 +2,7 @@
 
 use super::{by_name, folded};
 use crate::plumbing::pattern::pattern;
+use crate::plumbing::recent::Recent;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -35,7 +36,11 @@ impl Language {
     }
 
     pub fn parse(text: &str) -> Option<Self> {
-        let text = text.trim();
+        thread_local!(static RECENT: Recent<Option<Language>> = Recent::new());
+        RECENT.with(|recent| recent.result(text.trim(), Self::read))
+    }
+
+    fn read(text: &str) -> Option<Self> {
         // As in http://id.loc.gov/vocabulary/iso639-2/ger.
         let text = if text.contains("://") {
             text.trim_end_matches('/').rsplit('/').next()?

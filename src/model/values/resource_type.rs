@@ -1,6 +1,7 @@
 //! What kind of thing an item is, in the vocabularies of DCMI, Europeana and COAR.
 
 use super::{by_name, folded};
+use crate::plumbing::recent::Recent;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -57,6 +58,11 @@ pub struct ResourceType {
 
 impl ResourceType {
     pub fn parse(text: &str) -> Option<Self> {
+        thread_local!(static RECENT: Recent<Option<ResourceType>> = Recent::new());
+        RECENT.with(|recent| recent.result(text, Self::read))
+    }
+
+    fn read(text: &str) -> Option<Self> {
         static KNOWN: LazyLock<HashMap<String, ResourceType>> = LazyLock::new(|| {
             let rows = TYPES.lines().filter_map(|line| {
                 let [dcmi, coar_code, coar_label, names] = line.split('|').collect::<Vec<_>>()[..]

@@ -2,6 +2,7 @@
 
 use super::{by_name, folded};
 use crate::plumbing::pattern::pattern;
+use crate::plumbing::recent::Recent;
 use regex::Regex;
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -81,12 +82,10 @@ pub struct Rights {
 
 impl Rights {
     pub fn parse(text: &str) -> Option<Self> {
-        let text = text.trim();
-        if text.len() > 200 {
-            None
-        } else {
-            Self::by_address(text).or_else(|| Self::by_label(text))
-        }
+        thread_local!(static RECENT: Recent<Option<Rights>> = Recent::new());
+        let text = Some(text.trim()).filter(|text| text.len() <= 200)?;
+        let read = |text: &str| Self::by_address(text).or_else(|| Self::by_label(text));
+        RECENT.with(|recent| recent.result(text, read))
     }
 
     /// The one statement whose address stands in a longer text.
@@ -261,6 +260,11 @@ impl Access {
     ];
 
     pub fn parse(text: &str) -> Option<Self> {
+        thread_local!(static RECENT: Recent<Option<Access>> = Recent::new());
+        RECENT.with(|recent| recent.result(text, Self::read))
+    }
+
+    fn read(text: &str) -> Option<Self> {
         static KNOWN: LazyLock<HashMap<String, Access>> = LazyLock::new(|| {
             by_name(Access::ALL.into_iter().flat_map(|(access, code, label, names)| {
                 [code, label, names].map(|names| (access, names))

@@ -6,6 +6,7 @@ mod side;
 
 use super::{Date, Point};
 use crate::plumbing::pattern::pattern;
+use crate::plumbing::recent::Recent;
 use regex::Regex;
 use side::{Era, Shape, Side};
 use unicode_normalization::UnicodeNormalization;
@@ -32,7 +33,7 @@ impl DayOrder {
     }
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DateReading {
     /// A list has several, and "undated" none.
     Dates(Vec<Date>),
@@ -49,12 +50,9 @@ pub fn day_order_shown(text: &str) -> Option<DayOrder> {
 }
 
 pub fn read_dates(text: &str, order: Option<DayOrder>) -> DateReading {
-    let Some(text) = simplified(text) else { return DateReading::Unknown };
-    let reader = Reader { order };
-    match reader.one(&text) {
-        DateReading::Unknown => reader.list(&text),
-        reading => reading,
-    }
+    thread_local!(static RECENT: [Recent<DateReading>; 3] = [(); 3].map(|()| Recent::new()));
+    let of_order = order.map_or(0, |order| 1 + order as usize);
+    RECENT.with(|recent| recent[of_order].result(text, |text| Reader { order }.all(text)))
 }
 
 /// In lower-case ASCII where that can be, with one kind of dash, and without brackets.
@@ -87,6 +85,14 @@ fn found(date: Option<Date>) -> DateReading {
 }
 
 impl Reader {
+    fn all(self, text: &str) -> DateReading {
+        let Some(text) = simplified(text) else { return DateReading::Unknown };
+        match self.one(&text) {
+            DateReading::Unknown => self.list(&text),
+            reading => reading,
+        }
+    }
+
     fn one(self, text: &str) -> DateReading {
         let undated = pattern!(
             r"(?x) ^(?:undated|no\sdate|not\sdated|n\.?\s?d|s\.?\s?[da]|o\.?\s?[jd]
