@@ -15,6 +15,11 @@ fn is_among(name: &[u8], names: &str) -> bool {
     names.split(' ').any(|known| known.as_bytes() == name)
 }
 
+/// Every value passes here, and a search by characters takes several times as long.
+fn has_any(text: &str, marks: &[u8]) -> bool {
+    marks.iter().any(|&mark| memchr::memchr(mark, text.as_bytes()).is_some())
+}
+
 pub fn has_markdown(text: &str) -> bool {
     let signs = pattern!(
         r"(?x) \[[^\]]*\]\((?:[a-z]+:|[/.\#]|\)|\S+\.[a-z]{2,4}\)) | <https?://\S+>
@@ -22,14 +27,14 @@ pub fn has_markdown(text: &str) -> bool {
             | _{1,2}\p{L}[^_\n]*[^\s_]_\W?(?:$|[\s_]) )
         | (?m:^\#{1,6}\s\p{L}.*\n)"
     );
-    text.contains(['[', '*', '_', '#', '<']) && signs.is_match(text)
+    has_any(text, b"[*_#<") && signs.is_match(text)
 }
 
 pub fn has_html(text: &str) -> bool {
     let signs = pattern!(
         r"(?i)</[a-z][a-z0-9:]*>|<(?:p|br|hr|img\s[^>]*) ?/?>|&(?:[a-z]{2,8}|#[0-9]+|#x[0-9a-f]+);"
     );
-    text.contains(['<', '&']) && signs.is_match(text)
+    has_any(text, b"<&") && signs.is_match(text)
 }
 
 /// The label and the address, if the text is one link and nothing else.

@@ -86,10 +86,12 @@ impl WriteXml for String {
 
     fn attribute(&mut self, name: &str, value: &str) -> &mut Self {
         self.raw(" ").raw(name).raw("=\"");
-        let escaped = html_escape::encode_double_quoted_attribute(value);
-        if memchr::memchr3(b'\n', b'\t', b'\r', escaped.as_bytes()).is_none() {
-            return self.raw(&escaped).raw("\"");
+        let is_special = |byte: u8| byte < b' ' || matches!(byte, b'&' | b'<' | b'>' | b'"');
+        // Without an early exit, the compiler tests many bytes at once.
+        if !value.bytes().fold(false, |found, byte| found | is_special(byte)) {
+            return self.raw(value).raw("\"");
         }
+        let escaped = html_escape::encode_double_quoted_attribute(value);
         // A parser would turn these into spaces.
         let kept = escaped.replace('\n', "&#10;").replace('\t', "&#9;").replace('\r', "&#13;");
         self.raw(&kept).raw("\"")

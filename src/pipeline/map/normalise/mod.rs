@@ -9,6 +9,7 @@ use crate::model::item::{Item, Naming, Statement};
 use crate::model::problem::{Place, Problem, Topic, counted, quoted};
 use crate::model::term::Term;
 use crate::model::values::{DayOrder, ResourceType, Rights, day_order_shown, is_link};
+use foldhash::HashSetExt;
 use rayon::prelude::*;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -151,12 +152,16 @@ fn finished(mut statements: Vec<Statement>, applies: fn(&Statement) -> bool) -> 
     {
         statements[first..=page].rotate_right(1);
     }
-    let mut seen = HashSet::new();
-    statements.retain(|one| {
-        seen.insert((one.term, one.text.clone(), one.lang.clone(), one.role().map(str::to_owned)))
-            || !applies(one)
-    });
-    statements
+    without_repeats(statements, applies)
+}
+
+fn without_repeats(statements: Vec<Statement>, applies: fn(&Statement) -> bool) -> Vec<Statement> {
+    let mut seen = foldhash::HashSet::with_capacity(statements.len());
+    let stays: Vec<_> = statements
+        .iter()
+        .map(|one| seen.insert((one.term, &one.text, &one.lang, one.role())) || !applies(one))
+        .collect();
+    statements.into_iter().zip(stays).filter_map(|(one, stays)| stays.then_some(one)).collect()
 }
 
 /// After the item's own types, whose order may carry meaning.
