@@ -29,7 +29,7 @@ def main() -> None:
         "--records",
         type=int,
         default=100_000,
-        help="`scale` takes ten times as many, and 45 KB of RAM disk for each",
+        help="`scale` takes ten times as many, and 5 KB of RAM disk for each",
     )
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--ram-disk", type=Path, default=Path("/dev/shm"))
