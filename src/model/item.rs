@@ -28,9 +28,7 @@ pub struct Item {
     /// The same, all normalised and with their languages, for the generated formats. Empty if
     /// nothing asks for it.
     pub interpreted: Vec<Statement>,
-    /// Records that were written as soon as the row was read. If these are all that it will have,
-    /// the statements have been freed.
-    pub written: Box<[(MetadataPrefix, Payload)]>,
+
     /// The position of its entry under `sources`.
     pub group: Option<usize>,
     /// What `repeated_ids` adds to the identifier if another item has it too.

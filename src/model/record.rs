@@ -2,8 +2,8 @@
 
 use crate::model::problem::Place;
 use crate::model::protocol::{Datestamp, Identifier, MetadataPrefix, SetSpec};
-use crate::plumbing::spool::Text;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ContentHash(blake3::Hash);
@@ -25,7 +25,7 @@ impl<'de> Deserialize<'de> for ContentHash {
 /// One self-contained XML element: a record's metadata, or an `about`.
 #[derive(Clone)]
 pub struct Payload {
-    pub xml: Text,
+    pub xml: Arc<str>,
     pub hash: ContentHash,
     /// Hashes of its XML IDs. Two records that share one cannot stand in one document.
     pub xml_ids: Box<[u64]>,

@@ -79,7 +79,7 @@ pub fn serve(site: &Path, address: SocketAddr, ready: impl FnOnce(&str)) -> Resu
         let file = |path: &str| {
             let bytes = (paths::is_legal(path) || paths::is_public(path))
                 .then(|| fs::read(site.join(path)).ok())??;
-            simdutf8::basic::from_utf8(&bytes).ok().map(str::to_owned)
+            str::from_utf8(&bytes).ok().map(str::to_owned)
         };
         // The site is opened anew each time, so that a rebuild shows at once.
         match Endpoint::open(&site) {

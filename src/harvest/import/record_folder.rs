@@ -160,7 +160,7 @@ impl RecordFolder<'_> {
         let body = written(|xml| {
             xml.open("GetRecord").open("record").newline().raw(&self.header_xml(header));
             for root in record.all("metadata").flat_map(Tree::elements) {
-                xml.newline().wrap("metadata", &standalone(root, None).xml.to_string());
+                xml.newline().wrap("metadata", &standalone(root, None).xml);
             }
             xml.raw(&self.about_xml(record, header, format));
             xml.newline().close("record").close("GetRecord")

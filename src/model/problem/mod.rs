@@ -107,11 +107,6 @@ impl Problem {
         Self::error(Topic::FileAccess, format!("cannot {action} {}: {error}", path.display()), fix)
     }
 
-    pub fn spool(error: &io::Error) -> Self {
-        let fix = "Free some space there, or name another folder with TMPDIR.".into();
-        Self { fix, ..Self::io("keep a temporary file in", &std::env::temp_dir(), error) }
-    }
-
     pub fn at(self, place: Place) -> Self {
         Self { place: Some(place), ..self }
     }

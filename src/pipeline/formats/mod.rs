@@ -19,7 +19,7 @@ use crate::model::limits;
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::format::{Generated, OAI_DC, OAI_QDC};
 use crate::model::protocol::{MetadataPrefix, SetSpec};
-use crate::model::record::{Payload, Record};
+use crate::model::record::Record;
 use choose::{Candidate, Standing};
 use description::Description;
 use generated::LeftOut;
@@ -39,35 +39,13 @@ pub struct Formatted {
     left_out: LeftOut,
 }
 
-/// For an item that is final: writes its records now, while its statements are at hand, and frees
-/// those unless a format is left to complain of them.
-pub fn write_early(item: &mut Item, config: &Config) {
-    let mut written =
-        Vec::with_capacity(1 + usize::from(config.qualified_dc) + config.generate.len());
-    written.push((OAI_DC.prefix.clone(), oai_dc::write(item)));
-    written.extend(config.qualified_dc.then(|| (OAI_QDC.prefix.clone(), oai_qdc::write(item))));
-    let flat = written.len();
-    for &format in &config.generate {
-        let payload = generated::write(format, Description { item, config }).ok();
-        written.extend(payload.map(|payload| (format.format().prefix.clone(), payload)));
-    }
-    if written.len() == flat + config.generate.len() {
-        (item.statements, item.interpreted) = Default::default();
-    }
-    item.written = written.into();
-}
-
-fn written_early(item: &Item, prefix: &MetadataPrefix) -> Option<Payload> {
-    item.written.iter().find(|(format, _)| format == prefix).map(|(_, payload)| payload.clone())
-}
-
 /// `items` is ordered by identifier. Unless they are to be kept, each is freed once it is written.
 pub fn write_all(mut items: Vec<Item>, config: &Config, keep_items: bool) -> Formatted {
     let write_one = |mut done: Formatted, namesakes: &mut [Item]| {
         done.add(namesakes, config, keep_items);
-        namesakes.iter_mut().for_each(|item| {
-            (item.statements, item.interpreted, item.written) = Default::default()
-        });
+        namesakes
+            .iter_mut()
+            .for_each(|item| (item.statements, item.interpreted) = Default::default());
         done
     };
     let groups = items.par_chunk_by_mut(|a, b| a.identifier == b.identifier);
@@ -128,10 +106,7 @@ impl Formatted {
 
     /// From the item that oai_dc is written from, and with that record's header.
     fn generate(&mut self, format: Generated, main: &Candidate, config: &Config) {
-        let early = written_early(main.item, &format.format().prefix);
-        match early
-            .map_or_else(|| generated::write(format, Description { item: main.item, config }), Ok)
-        {
+        match generated::write(format, Description { item: main.item, config }) {
             Ok(payload) => {
                 let prefix = format.format().prefix.clone();
                 self.records.push(Record {
@@ -186,14 +161,12 @@ fn candidates<'a>(item: &'a Item, config: &Config) -> Vec<Candidate<'a>> {
         Content::Deleted(_) | Content::Statements => None,
     };
     let standing = if richer.is_some() { Standing::Derived } else { Standing::Own };
-    let flat = |prefix, write: fn(&Item) -> Payload| {
-        is_live.then(|| written_early(item, prefix).unwrap_or_else(|| write(item)))
-    };
-    let mut all = vec![candidate(&OAI_DC.prefix, flat(&OAI_DC.prefix, oai_dc::write), standing)];
+
+    let mut all = vec![candidate(&OAI_DC.prefix, is_live.then(|| oai_dc::write(item)), standing)];
     if config.qualified_dc {
         all.push(candidate(
             &OAI_QDC.prefix,
-            flat(&OAI_QDC.prefix, oai_qdc::write),
+            is_live.then(|| oai_qdc::write(item)),
             Standing::Derived,
         ));
     }

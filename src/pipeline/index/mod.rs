@@ -8,7 +8,7 @@ use crate::model::protocol::{Datestamp, Format, Granularity, Key, MetadataPrefix
 use crate::model::record::Record;
 use crate::model::site::{Recipe, paths};
 use crate::pipeline::ledger::{Cuts, History, Ledger, SetName, Version};
-use crate::plumbing::spool::Text;
+
 pub use cuts::{PAGE_BYTES, Page};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -27,7 +27,7 @@ pub struct Entry<'a> {
 
 impl<'a> Entry<'a> {
     /// None for a deleted record.
-    pub fn metadata(&self) -> Option<&'a Text> {
+    pub fn metadata(&self) -> Option<&'a str> {
         Some(&self.record?.metadata.as_ref()?.xml)
     }
     /// At least what the record adds to a page.

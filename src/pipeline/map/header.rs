@@ -138,8 +138,8 @@ fn lacks(containers: &[Container], root: &str) -> bool {
     !containers.iter().any(|container| match container {
         Container::Rights(_) => root == "rights",
         Container::Provenance(_) => root == "provenance",
-        Container::Copied(payload) => payload
-            .xml
-            .read(|xml| xml.split([' ', '>']).next().is_some_and(|name| name.ends_with(root))),
+        Container::Copied(payload) => {
+            payload.xml.split([' ', '>']).next().is_some_and(|name| name.ends_with(root))
+        }
     })
 }

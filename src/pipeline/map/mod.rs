@@ -24,7 +24,7 @@ mod trace;
 mod truth;
 mod unknown;
 
-use crate::model::config::{Config, Group, RepeatedIds, SetLabel};
+use crate::model::config::{Config, Group, SetLabel};
 use crate::model::item::{Content, Item, Source, Statement};
 use crate::model::node::{Field, same_key};
 use crate::model::problem::{Place, Problem, Topic, quoted};
@@ -94,8 +94,6 @@ pub struct Mapper<'m> {
     hidden_columns: HashSet<String>,
     problems: Vec<Problem>,
     out: &'m mut Mapped,
-    /// Gets each item whose statements no other row can change, so that they need not be kept.
-    when_final: &'m mut dyn FnMut(&mut Item),
 }
 
 impl Sink for Mapper<'_> {
@@ -110,12 +108,9 @@ impl Sink for Mapper<'_> {
         }
         match admitted {
             Ok(original) => {
-                let Some(mut item) = self.item(&mut row, original) else { return };
+                let Some(item) = self.item(&mut row, original) else { return };
                 self.components(&item, &row);
-                if self.stands_alone(&item) {
-                    normalise::alone(&mut item, self.scope.config, &mut self.out.doubts);
-                    (self.when_final)(&mut item);
-                }
+
                 self.out.items.push(item);
             }
             Err(Withheld) if row.original.is_none() => {
@@ -146,11 +141,7 @@ impl Sink for Mapper<'_> {
 }
 
 impl<'m> Mapper<'m> {
-    pub fn new(
-        scope: Scope<'m>,
-        out: &'m mut Mapped,
-        when_final: &'m mut dyn FnMut(&mut Item),
-    ) -> Self {
+    pub fn new(scope: Scope<'m>, out: &'m mut Mapped) -> Self {
         let is_surely_records = matches!(scope.file_type, FileType::Yaml | FileType::Xml);
         Self {
             scope,
@@ -161,26 +152,7 @@ impl<'m> Mapper<'m> {
             hidden_columns: HashSet::new(),
             problems: Vec::new(),
             out,
-            when_final,
         }
-    }
-
-    /// Whether [`complete`] will leave the item's statements and identifier as they are.
-    fn stands_alone(&self, item: &Item) -> bool {
-        let Scope { config, keep, .. } = self.scope;
-        let joins_rows = |group: &Group| {
-            !group.parent.is_empty() || !matches!(group.repeated_ids, RepeatedIds::Error)
-        };
-        let awaits_day_order =
-            |one: &Statement| one.details.as_ref().is_some_and(|details| details.column.is_some());
-        // An original may take a sibling's identifier, which generated formats print.
-        let may_be_renamed =
-            matches!(item.content, Content::Original(..)) && !config.generate.is_empty();
-        keep == Keep::Records
-            && !may_be_renamed
-            && !matches!(item.content, Content::Deleted(_))
-            && !config.sources.iter().any(joins_rows)
-            && !item.statements.iter().any(awaits_day_order)
     }
 
     /// Leaves in the row only what may be published, and returns its original if it has one.
@@ -235,7 +207,7 @@ impl<'m> Mapper<'m> {
             content,
             statements,
             interpreted: Vec::new(),
-            written: Box::default(),
+
             group: self.scope.group_number,
             distinction: self.distinction(row),
         };

@@ -1,7 +1,6 @@
 //! What a run of files came to: its items, and the counts that are reported once for all files.
 
 use super::children::Child;
-use super::normalise::Doubted;
 use super::unknown::Unpublished;
 use super::{Keep, RowTrace, Scope, found, unknown};
 use crate::model::config::SetLabel;
@@ -26,7 +25,7 @@ struct UnknownField {
 pub struct Mapped {
     pub items: Vec<Item>,
     pub traces: Vec<RowTrace>,
-    pub(super) doubts: Vec<Doubted>,
+
     pub(super) children: Vec<Child>,
     pub problems: Vec<Problem>,
     /// Names that the sources give to sets.
@@ -97,7 +96,7 @@ impl Mapped {
         let is_traced = !later.traces.is_empty();
         self.items.extend(later.items);
         self.traces.extend(later.traces);
-        self.doubts.extend(later.doubts);
+
         self.children.extend(later.children);
         self.problems.extend(later.problems);
         self.files_not_read.extend(later.files_not_read);

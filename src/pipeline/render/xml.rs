@@ -42,10 +42,10 @@ fn push_content(xml: &mut String, entry: &Entry) {
     // Dataverse looks for `<metadata>` line by line, and must not find the request on the same
     // line.
     if let Some(metadata) = &record.metadata {
-        metadata.xml.read(|text| xml.newline().wrap("metadata", text));
+        xml.newline().wrap("metadata", &metadata.xml);
     }
     for about in &record.about {
-        about.xml.read(|text| xml.newline().wrap("about", text));
+        xml.newline().wrap("about", &about.xml);
     }
 }
 

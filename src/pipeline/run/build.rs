@@ -99,7 +99,7 @@ impl Build {
             }
         }
         let staging = Staging::new(out, own, options.dry_run);
-        let (mut ledger, mut summary) = stamped.render(&staging, progress, problems)?;
+        let (mut ledger, mut summary) = stamped.render(&staging, progress, problems);
         let written = staging.finish(&mut ledger, problems)?;
         (summary.files, summary.files_written, summary.files_removed) =
             (ledger.files.len() + 1, written.written, written.removed);

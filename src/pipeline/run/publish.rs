@@ -130,7 +130,7 @@ impl Publishing<'_> {
         }
         let known = live.ledger.as_ref().filter(|_| is_trusted).map_or(&[][..], |old| &old.files);
         let mut outbox = Outbox::new(known);
-        let (mut ledger, mut summary) = stamped.render(&outbox, progress, problems)?;
+        let (mut ledger, mut summary) = stamped.render(&outbox, progress, problems);
         ledger.files = outbox.take_files();
 
         let deployment = Deployment {

@@ -64,7 +64,7 @@ impl Rereader {
                 && file.name() != DSPACE_FILE
                 && self.mapped.get(&file.place.file).is_some_and(|(then, _)| *then == now);
             (!is_known).then(|| {
-                let mapped = scanner.map(std::slice::from_ref(file), None);
+                let mapped = scanner.map(std::slice::from_ref(file));
                 (file.place.file.clone(), (now, mapped))
             })
         };

@@ -2,18 +2,16 @@
 
 use crate::model::config::{Config, Group, SetLabel};
 use crate::model::held_back::HeldBack;
-use crate::model::item::{Content, Item};
+use crate::model::item::Item;
 use crate::model::problem::{Place, Problem, Topic, counted, quoted};
-use crate::model::protocol::{MetadataPrefix, SetSpec};
-use crate::model::record::{Payload, Record};
+use crate::model::protocol::SetSpec;
+use crate::model::record::Record;
 use crate::pipeline::formats::Formatted;
 use crate::pipeline::map::{Keep, LookUpTables, Mapped, Mapper, RowTrace, Scope};
 use crate::pipeline::read::{FileType, Input, Reading, SourceFile, Tooling};
 use crate::pipeline::{formats, map, read};
-use crate::plumbing::spool::Spool;
-use foldhash::HashMap;
+
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 pub struct Scan {
     /// Ordered by identifier, then format.
@@ -56,26 +54,11 @@ impl<'a> Scanner<'a> {
         Self { tables, keep, ..self }
     }
 
-    /// With a spool, the records that are written on the way go there.
-    pub fn map(&self, files: &[SourceFile], spool: Option<&Arc<Spool>>) -> Mapped {
+    pub fn map(&self, files: &[SourceFile]) -> Mapped {
         let mut mapped = Mapped::default();
-        mapped.items.reserve_exact(files.len());
-        // One a format, so that the records of a page lie together.
-        let mut writers = HashMap::default();
-        let mut set_aside = |prefix: &MetadataPrefix, payload: &mut Payload| {
-            let Some(spool) = spool else { return };
-            writers.entry(prefix.clone()).or_insert_with(|| spool.writer()).take(&mut payload.xml);
-        };
-        let mut when_final = |item: &mut Item| {
-            formats::write_early(item, self.config);
-            item.written.iter_mut().for_each(|(prefix, payload)| set_aside(prefix, payload));
-            if let Content::Original(prefix, payload) = &mut item.content {
-                set_aside(prefix, payload);
-            }
-        };
-        files.iter().for_each(|file| {
-            self.map_file(file, || read::load(file), &mut mapped, &mut when_final)
-        });
+        for file in files {
+            self.map_file(file, || read::load(file), &mut mapped);
+        }
         mapped
     }
 
@@ -84,7 +67,6 @@ impl<'a> Scanner<'a> {
         file: &'f SourceFile,
         load: impl FnOnce() -> Result<Input<'f>, Problem>,
         into: &mut Mapped,
-        when_final: &mut dyn FnMut(&mut Item),
     ) {
         let config = self.config;
         let group_number =
@@ -133,7 +115,6 @@ impl<'a> Scanner<'a> {
                 keep: self.keep,
             },
             into,
-            when_final,
         );
         let outcome = input.and_then(|input| read::read(&input, file_type, &reading, &mut mapper));
         mapper.finish(outcome);
@@ -146,7 +127,6 @@ impl<'a> Scanner<'a> {
             file,
             || Ok(Input { name: file.name(), bytes: bytes.into(), handle: None }),
             &mut mapped,
-            &mut |item| formats::write_early(item, self.config),
         );
         map::complete(&mut mapped, self.config, Keep::Records);
         (formats::write_all(mapped.items, self.config, false).records, mapped.problems)

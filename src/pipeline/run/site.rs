@@ -67,14 +67,9 @@ impl Stamped<'_> {
         out: &dyn Output,
         progress: &dyn Progress,
         problems: &mut Vec<Problem>,
-    ) -> Result<(Ledger, Summary), Problem> {
-        let Self {
-            sources: Sources { config, scan, spool, .. },
-            options,
-            history,
-            mut ledger,
-            changes,
-        } = self;
+    ) -> (Ledger, Summary) {
+        let Self { sources: Sources { config, scan, .. }, options, history, mut ledger, changes } =
+            self;
         let index = Index::new(config, &ledger, &scan.records, &scan.set_labels, history);
         problems.extend(cautions::about(&index));
         let has_static_repository = options.static_repository || config.static_repository;
@@ -95,6 +90,6 @@ impl Stamped<'_> {
         }
         let summary = Summary::new(&index, scan, &ledger, history, changes);
         (ledger.formats, ledger.set_names, ledger.lists) = index.memory();
-        spool.failure().map(Problem::spool).map_or(Ok((ledger, summary)), Err)
+        (ledger, summary)
     }
 }

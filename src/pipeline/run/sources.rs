@@ -8,10 +8,9 @@ use crate::pipeline::map::Mapped;
 use crate::pipeline::read::{IMPORT_NOTES, SourceFile, Walk, load_configuration};
 use crate::pipeline::store::location;
 use crate::plumbing::progress::Progress;
-use crate::plumbing::spool::Spool;
+
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 /// The configuration, before any source is read.
 pub struct Setup {
@@ -25,8 +24,6 @@ pub struct Sources {
     pub config: Config,
     pub scan: Scan,
     pub(super) imports: Vec<SourceFile>,
-    /// Where the records' texts are.
-    pub(super) spool: Arc<Spool>,
 }
 
 impl Setup {
@@ -93,23 +90,21 @@ impl Setup {
         let mut scan = scanner.finish(map(&scanner, &files), &files, &place);
         scan.problems.splice(..0, problems);
         rayon::spawn(move || drop(files));
-        Sources { config, scan, imports, spool: Arc::default() }
+        Sources { config, scan, imports }
     }
 
     pub fn read_sources(mut self, options: &Options, progress: &dyn Progress) -> Sources {
         let files = self.files(options);
-        let spool = Arc::default();
-        let sources = self.scan(options, files, |scanner, files| {
+        self.scan(options, files, |scanner, files| {
             progress.start("Reading", files.len());
             let map_batch = |batch: &[SourceFile]| {
-                let mapped = scanner.map(batch, Some(&spool));
+                let mapped = scanner.map(batch);
                 progress.advance(batch.len());
                 mapped
             };
             // Left to itself, rayon hands out long runs of batches, and one thread ends up waiting.
             let batches = files.par_chunks(files.len().div_ceil(256).max(1)).with_max_len(1);
             batches.map(map_batch).collect()
-        });
-        Sources { spool, ..sources }
+        })
     }
 }

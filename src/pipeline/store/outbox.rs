@@ -6,16 +6,40 @@ use super::deploy::Contents;
 use crate::model::problem::Problem;
 use crate::model::site::{Output, Recipe, SiteFile, SitePath, by_recipe};
 use crate::plumbing::locked;
-use crate::plumbing::spool::{Spool, Text, Writer};
-use std::sync::{Arc, Mutex};
+use crate::plumbing::spool::{Spool, Ticket};
+use std::sync::Mutex;
+
+/// So many bytes wait in memory, which is all of most sites. The rest wait in a temporary file.
+const IN_MEMORY: usize = 16 << 20;
+
+#[derive(Default)]
+struct Waiting {
+    in_memory: foldhash::HashMap<String, Vec<u8>>,
+    bytes_in_memory: usize,
+    spooled: foldhash::HashMap<String, Ticket>,
+    spool: Spool,
+}
+
+impl Waiting {
+    fn put(&mut self, path: String, text: &str) {
+        // Where the temporary file cannot be written, memory has to do.
+        if self.bytes_in_memory >= IN_MEMORY
+            && let Ok(ticket) = self.spool.put(text)
+        {
+            self.spooled.insert(path, ticket);
+        } else {
+            self.bytes_in_memory += text.len();
+            self.in_memory.insert(path, text.into());
+        }
+    }
+}
 
 pub struct Outbox<'a> {
     /// What the target is trusted to hold.
     known: &'a [SiteFile],
     made: foldhash::HashMap<Recipe, &'a SiteFile>,
     files: Collected,
-    spool: Arc<Spool>,
-    waiting: Mutex<(Writer, foldhash::HashMap<String, Text>)>,
+    waiting: Mutex<Waiting>,
 }
 
 impl Output for Outbox<'_> {
@@ -24,10 +48,7 @@ impl Output for Outbox<'_> {
         let is_lacking =
             !SiteFile::find(self.known, &file.path).is_some_and(|old| old.is_like(&file));
         if is_lacking {
-            let mut text = Text::from(text);
-            let (writer, waiting) = &mut *locked(&self.waiting);
-            writer.take(&mut text);
-            waiting.insert(file.path.clone(), text);
+            locked(&self.waiting).put(file.path.clone(), text);
         }
         self.files.push(file, is_lacking);
     }
@@ -41,26 +62,28 @@ impl Output for Outbox<'_> {
 
 impl<'a> Outbox<'a> {
     pub fn new(known: &'a [SiteFile]) -> Self {
-        let spool = Arc::<Spool>::default();
-        let waiting = Mutex::new((spool.writer(), Default::default()));
-        Self { known, made: by_recipe(known), files: Collected::new(), spool, waiting }
+        Self { known, made: by_recipe(known), files: Collected::new(), waiting: Mutex::default() }
     }
 
     /// Ends the rendering, and gives every file of the site, ordered by path.
     pub fn take_files(&mut self) -> Vec<SiteFile> {
-        locked(&self.waiting).0 = self.spool.writer();
         self.files.take().into_iter().map(|(file, _)| file).collect()
     }
 
     pub fn holds(&self, file: &SiteFile) -> bool {
-        locked(&self.waiting).1.contains_key(&file.path)
+        let waiting = locked(&self.waiting);
+        waiting.in_memory.contains_key(&file.path) || waiting.spooled.contains_key(&file.path)
     }
 }
 
 impl Contents for Outbox<'_> {
     fn of(&self, file: &SiteFile) -> Result<Vec<u8>, Problem> {
-        let text = locked(&self.waiting).1[&file.path].clone();
-        let bytes = text.read(|text| text.as_bytes().to_vec());
-        self.spool.failure().map(Problem::spool).map_or(Ok(bytes), Err)
+        let waiting = &mut *locked(&self.waiting);
+        match waiting.spooled.get(&file.path) {
+            Some(&ticket) => waiting.spool.get(ticket).map_err(|error| {
+                Problem::io("read a temporary file in", &std::env::temp_dir(), &error)
+            }),
+            None => Ok(waiting.in_memory[&file.path].clone()),
+        }
     }
 }

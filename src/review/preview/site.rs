@@ -61,7 +61,7 @@ impl Site {
         let (history, collector) =
             (History::default(), Collector { last, files: Mutex::default() });
         let stamped = sources.stamp(options, &history, now, &mut problems)?;
-        let (ledger, summary) = stamped.render(&collector, &Silent, &mut problems)?;
+        let (ledger, summary) = stamped.render(&collector, &Silent, &mut problems);
         let endpoint = Endpoint::new(&sources.config);
         rayon::spawn(move || drop((sources, ledger)));
         let files = std::mem::take(&mut *locked(&collector.files));

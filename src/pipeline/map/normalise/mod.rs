@@ -47,11 +47,6 @@ fn proven_orders(items: &[Item]) -> HashMap<Column, DayOrder> {
     seen.into_iter().filter_map(only).collect()
 }
 
-/// For an item that has no date whose order of day and month other items could show.
-pub fn alone(item: &mut Item, config: &Config, doubts: &mut Vec<Doubted>) {
-    normalise(item, config, &HashMap::new(), !config.generate.is_empty(), doubts);
-}
-
 /// For generated formats and checks, each item also gets all of its statements in normal form.
 pub fn run(mapped: &mut Mapped, config: &Config, keep: Keep) {
     let interpret = keep >= Keep::Items || !config.generate.is_empty();
@@ -64,14 +59,12 @@ pub fn run(mapped: &mut Mapped, config: &Config, keep: Keep) {
     let orders = proven_orders(&mapped.items);
     let one = |item: &mut Item| {
         let mut doubts = Vec::new();
-        if item.written.is_empty() {
-            normalise(item, config, &orders, interpret, &mut doubts);
-        }
+        normalise(item, config, &orders, interpret, &mut doubts);
         doubts
     };
     let mut doubts = Doubts::new();
-    mapped.doubts.par_extend(mapped.items.par_iter_mut().flat_map_iter(one));
-    for Doubted(doubt, text, place) in mapped.doubts.drain(..) {
+    let doubted: Vec<_> = mapped.items.par_iter_mut().flat_map_iter(one).collect();
+    for Doubted(doubt, text, place) in doubted {
         doubts.entry((doubt, text)).or_default().push(place);
     }
     mapped.problems.extend(report(doubts));

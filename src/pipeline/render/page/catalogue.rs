@@ -112,8 +112,7 @@ impl Indexer {
             let position = self.position(words::for_set(set));
             self.holders[position].add(member);
         }
-        let labels =
-            entry.metadata().map(|xml| xml.read(|xml| self.add_values(xml, &typed, member)));
+        let labels = entry.metadata().map(|xml| self.add_values(xml, &typed, member));
         let [title, lang, byline] = labels.unwrap_or_default();
         (member.tag.iter().collect(), identifier, title, lang, byline)
     }
