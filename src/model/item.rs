@@ -158,7 +158,7 @@ impl Statement {
     }
 
     /// Whether it is of this element or refinement, or of a refinement of this element.
-    pub fn is(&self, name: &str) -> bool {
-        self.term.element() == Some(name) || self.term.refinement() == Some(name)
+    pub fn is(&self, term: Term) -> bool {
+        self.term.is(term)
     }
 }

@@ -3,7 +3,7 @@
 
 use super::Review;
 use crate::model::protocol::MetadataPrefix;
-use crate::model::term::{ELEMENTS, Term};
+use crate::model::term::Term;
 use serde::Serialize;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -97,7 +97,7 @@ impl Review {
     pub fn coverage(&self) -> Coverage<'_> {
         let items = &self.sources.scan.items;
         let mut terms: BTreeMap<_, _> =
-            ELEMENTS.map(|name| (Term::named(name), Filling::default())).into();
+            Term::elements().map(|term| (term, Filling::default())).collect();
         for item in items {
             let mut served: Vec<_> = self.served(Some(item)).collect();
             served.sort_by_key(|statement| statement.term);

@@ -4,6 +4,7 @@ use crate::model::item::{Item, RowName};
 use crate::model::problem::{Place, Problem};
 use crate::model::protocol::Identifier;
 use crate::model::record::Record;
+use crate::model::term::Term;
 use crate::pipeline::map::{Keep, RowTrace};
 use crate::pipeline::run::{Options, Setup, Sources};
 use crate::plumbing::progress::Progress;
@@ -83,7 +84,7 @@ impl Review {
     }
 
     pub fn title_of(&self, row: &RowTrace) -> Option<&str> {
-        Some(&self.item_of(row)?.statements.iter().find(|one| one.is("title"))?.text)
+        Some(&self.item_of(row)?.statements.iter().find(|one| one.is(Term::Title))?.text)
     }
 
     /// Each place that the problem stands for, with the row there. One with no place comes once.

@@ -6,7 +6,7 @@ use super::{About, Conventions, Patterns, Rule, illegal_set};
 use crate::model::node::{Node, Value, same_key};
 use crate::model::problem::{Problem, Topic, nearest, quoted};
 use crate::model::protocol::SetSpec;
-use crate::model::term::{ELEMENTS, Term, is_own_key, recognise, recognise_translated};
+use crate::model::term::{Term, is_own_key, recognise, recognise_translated};
 use crate::plumbing::pattern::pattern;
 use encoding_rs::Encoding;
 
@@ -234,7 +234,7 @@ impl Group {
     /// The mapped term whose rules take the place of a field that is recognised as `term`.
     pub fn replacing(&self, term: Term) -> Option<Term> {
         let replaces = |(mapped, rules): &&(Term, Vec<Rule>)| {
-            mapped.replaces(term) && !rules.iter().any(|rule| rule.add)
+            term.is(*mapped) && !rules.iter().any(|rule| rule.add)
         };
         self.fields.iter().find(replaces).map(|(mapped, _)| *mapped)
     }
@@ -346,7 +346,7 @@ fn fields(section: &mut Section) -> Vec<(Term, Vec<Rule>)> {
     let mut fields = Vec::new();
     for entry in section.entries("fields") {
         let Some(key) = recognise(&entry.key) else {
-            let fix = match nearest(&entry.key, ELEMENTS) {
+            let fix = match nearest(&entry.key, Term::elements().map(Term::name)) {
                 Some(element) => format!("Did you mean `{element}`?"),
                 None => "Write `element: your field`, with one of the 15 elements, or a term such \
                          as dcterms:created or edm:isShownAt."

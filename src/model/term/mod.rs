@@ -6,139 +6,143 @@ pub use spelling::{
     RECORD_ID, Recognised, is_internal, is_own_key, recognise, recognise_translated,
 };
 
-pub const ELEMENTS: [&str; 15] = [
-    "title",
-    "creator",
-    "subject",
-    "description",
-    "publisher",
-    "contributor",
-    "date",
-    "type",
-    "format",
-    "identifier",
-    "source",
-    "language",
-    "relation",
-    "coverage",
-    "rights",
-];
+/// Each line gives a term, its name with its prefix, and the element that it folds into.
+macro_rules! terms {
+    ($($term:ident = $name:literal $(in $element:ident)?,)*) => {
+        /// Terms are ordered as they are served: an element comes before its refinements.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Term {
+            $($term,)*
+        }
 
-#[rustfmt::skip]
-const PREFIXED_ELEMENTS: [&str; 15] = [
-    "dc:title", "dc:creator", "dc:subject", "dc:description", "dc:publisher", "dc:contributor",
-    "dc:date", "dc:type", "dc:format", "dc:identifier", "dc:source", "dc:language", "dc:relation",
-    "dc:coverage", "dc:rights",
-];
+        impl Term {
+            pub const ALL: &[Self] = &[$(Self::$term,)*];
 
-/// Qualified terms, by the element that each folds into. Those under no element are for oai_qdc
-/// alone.
-#[rustfmt::skip]
-const REFINEMENTS: [(&str, &str); 52] = [
-    ("dcterms:alternative", "title"),
-    ("dcterms:abstract", "description"), ("dcterms:tableOfContents", "description"),
-    ("dcterms:created", "date"), ("dcterms:issued", "date"), ("dcterms:available", "date"),
-    ("dcterms:valid", "date"), ("dcterms:modified", "date"), ("dcterms:dateAccepted", "date"),
-    ("dcterms:dateCopyrighted", "date"), ("dcterms:dateSubmitted", "date"),
-    ("edm:hasType", "type"), ("edm:type", "type"),
-    ("dcterms:extent", "format"), ("dcterms:medium", "format"),
-    ("dcterms:bibliographicCitation", "identifier"), ("edm:isShownAt", "identifier"),
-    ("dcterms:isPartOf", "relation"), ("dcterms:hasPart", "relation"),
-    ("dcterms:isVersionOf", "relation"), ("dcterms:hasVersion", "relation"),
-    ("dcterms:isFormatOf", "relation"), ("dcterms:hasFormat", "relation"),
-    ("dcterms:isReferencedBy", "relation"), ("dcterms:references", "relation"),
-    ("dcterms:isReplacedBy", "relation"), ("dcterms:replaces", "relation"),
-    ("dcterms:isRequiredBy", "relation"), ("dcterms:requires", "relation"),
-    ("dcterms:conformsTo", "relation"),
-    ("dcterms:spatial", "coverage"), ("dcterms:temporal", "coverage"),
-    ("dcterms:license", "rights"), ("dcterms:accessRights", "rights"), ("edm:rights", "rights"),
-    ("dcterms:rightsHolder", ""), ("dcterms:provenance", ""), ("dcterms:audience", ""),
-    ("dcterms:mediator", ""), ("dcterms:educationLevel", ""), ("dcterms:instructionalMethod", ""),
-    ("dcterms:accrualMethod", ""), ("dcterms:accrualPeriodicity", ""),
-    ("dcterms:accrualPolicy", ""),
-    ("edm:isShownBy", ""), ("edm:preview", ""), ("edm:object", ""), ("edm:hasView", ""),
-    ("edm:dataProvider", ""), ("edm:provider", ""), ("edm:intermediateProvider", ""),
-    ("edm:currentLocation", ""),
-];
+            /// The name as XML has it, such as `dc:date` or `dcterms:created`.
+            pub fn prefixed(self) -> &'static str {
+                match self {
+                    $(Self::$term => $name,)*
+                }
+            }
 
-/// Terms are ordered as they are served: an element before its refinements.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Term {
-    /// A position in `ELEMENTS`, or past its end.
-    element: u8,
-    /// A position in `REFINEMENTS`.
-    refinement: Option<u8>,
+            /// The element that stands for the term in simple Dublin Core.
+            pub fn element(self) -> Option<Self> {
+                match self {
+                    $($(Self::$term => Some(Self::$element),)?)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+terms! {
+    Title = "dc:title" in Title,
+    Alternative = "dcterms:alternative" in Title,
+    Creator = "dc:creator" in Creator,
+    Subject = "dc:subject" in Subject,
+    Description = "dc:description" in Description,
+    Abstract = "dcterms:abstract" in Description,
+    TableOfContents = "dcterms:tableOfContents" in Description,
+    Publisher = "dc:publisher" in Publisher,
+    Contributor = "dc:contributor" in Contributor,
+    Date = "dc:date" in Date,
+    Created = "dcterms:created" in Date,
+    Issued = "dcterms:issued" in Date,
+    Available = "dcterms:available" in Date,
+    Valid = "dcterms:valid" in Date,
+    Modified = "dcterms:modified" in Date,
+    DateAccepted = "dcterms:dateAccepted" in Date,
+    DateCopyrighted = "dcterms:dateCopyrighted" in Date,
+    DateSubmitted = "dcterms:dateSubmitted" in Date,
+    Type = "dc:type" in Type,
+    HasType = "edm:hasType" in Type,
+    EdmType = "edm:type" in Type,
+    Format = "dc:format" in Format,
+    Extent = "dcterms:extent" in Format,
+    Medium = "dcterms:medium" in Format,
+    Identifier = "dc:identifier" in Identifier,
+    BibliographicCitation = "dcterms:bibliographicCitation" in Identifier,
+    IsShownAt = "edm:isShownAt" in Identifier,
+    Source = "dc:source" in Source,
+    Language = "dc:language" in Language,
+    Relation = "dc:relation" in Relation,
+    IsPartOf = "dcterms:isPartOf" in Relation,
+    HasPart = "dcterms:hasPart" in Relation,
+    IsVersionOf = "dcterms:isVersionOf" in Relation,
+    HasVersion = "dcterms:hasVersion" in Relation,
+    IsFormatOf = "dcterms:isFormatOf" in Relation,
+    HasFormat = "dcterms:hasFormat" in Relation,
+    IsReferencedBy = "dcterms:isReferencedBy" in Relation,
+    References = "dcterms:references" in Relation,
+    IsReplacedBy = "dcterms:isReplacedBy" in Relation,
+    Replaces = "dcterms:replaces" in Relation,
+    IsRequiredBy = "dcterms:isRequiredBy" in Relation,
+    Requires = "dcterms:requires" in Relation,
+    ConformsTo = "dcterms:conformsTo" in Relation,
+    Coverage = "dc:coverage" in Coverage,
+    Spatial = "dcterms:spatial" in Coverage,
+    Temporal = "dcterms:temporal" in Coverage,
+    Rights = "dc:rights" in Rights,
+    License = "dcterms:license" in Rights,
+    AccessRights = "dcterms:accessRights" in Rights,
+    EdmRights = "edm:rights" in Rights,
+    // Dublin Core's 15 elements have no place for the rest.
+    RightsHolder = "dcterms:rightsHolder",
+    Provenance = "dcterms:provenance",
+    Audience = "dcterms:audience",
+    Mediator = "dcterms:mediator",
+    EducationLevel = "dcterms:educationLevel",
+    InstructionalMethod = "dcterms:instructionalMethod",
+    AccrualMethod = "dcterms:accrualMethod",
+    AccrualPeriodicity = "dcterms:accrualPeriodicity",
+    AccrualPolicy = "dcterms:accrualPolicy",
+    IsShownBy = "edm:isShownBy",
+    Preview = "edm:preview",
+    Object = "edm:object",
+    HasView = "edm:hasView",
+    DataProvider = "edm:dataProvider",
+    Provider = "edm:provider",
+    IntermediateProvider = "edm:intermediateProvider",
+    CurrentLocation = "edm:currentLocation",
 }
 
 impl Term {
-    pub const IDENTIFIER: Self = Self { element: 9, refinement: None };
-
-    fn nth_element(position: usize) -> Self {
-        Self { element: position as u8, refinement: None }
+    /// The 15 elements of simple Dublin Core.
+    pub fn elements() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|term| term.is_element())
     }
 
-    /// By a name that the program itself spells, such as `type` or `edm:hasView`.
-    pub fn named(name: &str) -> Self {
-        recognise(name).expect("the term exists").term
+    pub fn is_element(self) -> bool {
+        self.element() == Some(self)
     }
 
-    fn element_named(name: &str) -> Option<Self> {
-        ELEMENTS
-            .iter()
-            .position(|element| element.eq_ignore_ascii_case(name))
-            .map(Self::nth_element)
+    /// The name as a mapping has it, such as `date` or `dcterms:created`.
+    pub fn name(self) -> &'static str {
+        self.prefixed().strip_prefix("dc:").unwrap_or(self.prefixed())
     }
 
-    fn refinement_named(prefix: &str, name: &str) -> Option<Self> {
-        let name = name.replace([' ', '_', '-'], "");
-        let is_meant = |term: &str| {
-            term.strip_prefix(prefix).is_some_and(|local| local.eq_ignore_ascii_case(&name))
-        };
-        let position = REFINEMENTS.iter().position(|(term, _)| is_meant(term))?;
-        let parent = Self::element_named(REFINEMENTS[position].1);
-        let parent = parent.unwrap_or(Self::nth_element(ELEMENTS.len()));
-        Some(Self { refinement: Some(position as u8), ..parent })
+    /// Its element, or the term itself if it has none.
+    pub fn broadest(self) -> Self {
+        self.element().unwrap_or(self)
     }
 
-    pub fn element(self) -> Option<&'static str> {
-        ELEMENTS.get(usize::from(self.element)).copied()
+    /// Whether it is this term, or a refinement of it.
+    pub fn is(self, other: Self) -> bool {
+        self == other || self.element() == Some(other)
     }
 
-    /// As in `dc:date`.
-    pub fn prefixed_element(self) -> Option<&'static str> {
-        PREFIXED_ELEMENTS.get(usize::from(self.element)).copied()
-    }
-
-    /// With its prefix, as in `dcterms:created`.
-    pub fn refinement(self) -> Option<&'static str> {
-        self.refinement.map(|position| REFINEMENTS[usize::from(position)].0)
-    }
-
+    /// Whether its values are sentences, in which a separator is only punctuation.
     pub fn is_prose(self) -> bool {
-        matches!(self.element(), Some("title" | "description" | "rights"))
+        matches!(self.broadest(), Self::Title | Self::Description | Self::Rights)
     }
 
     /// Whether a cell with a link should give its address, and not its label.
     pub fn wants_link(self) -> bool {
-        const LINKS: [&str; 7] = [
-            "edm:isShownAt",
-            "edm:isShownBy",
-            "edm:preview",
-            "edm:object",
-            "edm:hasView",
-            "edm:rights",
-            "dcterms:license",
-        ];
-        self == Self::IDENTIFIER || self.refinement().is_some_and(|name| LINKS.contains(&name))
-    }
-
-    /// As a mapping would write it.
-    pub fn name(self) -> &'static str {
-        self.refinement().or(self.element()).unwrap_or_default()
-    }
-
-    /// Whether a mapping for this term takes the place of a field recognised as `other`.
-    pub fn replaces(self, other: Self) -> bool {
-        self == other || (self.refinement.is_none() && self.element == other.element)
+        use Term::*;
+        matches!(
+            self,
+            Identifier | IsShownAt | IsShownBy | Preview | Object | HasView | EdmRights | License
+        )
     }
 }

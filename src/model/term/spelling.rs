@@ -110,11 +110,11 @@ pub fn recognise_translated(key: &str) -> Option<Recognised<'_>> {
     let (name, lang, _) = dissect(key);
     let element =
         TRANSLATED.iter().position(|names| names.iter().any(|known| same_key(known, &name)))?;
-    Some(Recognised { term: Term::nth_element(element), lang })
+    Some(Recognised { term: Term::elements().nth(element)?, lang })
 }
 
 pub fn recognise(key: &str) -> Option<Recognised<'_>> {
-    if let Some(term) = Term::element_named(key) {
+    if let Some(term) = element_named(key) {
         return Some(Recognised { term, lang: None });
     }
     if is_own_key(key) || is_internal(key) {
@@ -122,30 +122,46 @@ pub fn recognise(key: &str) -> Option<Recognised<'_>> {
     }
     let (name, lang, prefixed) = dissect(key);
     let singular = name.strip_suffix("(s)").or(name.strip_suffix('s')).unwrap_or(&name);
-    let chinese =
-        || CHINESE.iter().position(|names| names.contains(&&*name)).map(Term::nth_element);
+    let chinese = || {
+        CHINESE
+            .iter()
+            .position(|names| names.contains(&&*name))
+            .and_then(|at| Term::elements().nth(at))
+    };
     let refined = || match (
         name.strip_prefix("edm").and_then(|rest| rest.strip_prefix([':', '.', '_'])),
         name.split_once('.'),
     ) {
-        (Some(local), _) => Term::refinement_named("edm:", local),
+        (Some(local), _) => refinement_named("edm:", local),
         (None, _) if !prefixed => None,
-        (None, Some(("contributor", "author"))) => Term::element_named("creator"),
+        (None, Some(("contributor", "author"))) => Some(Term::Creator),
         (None, Some((element, qualifier))) => {
-            let plain = Term::element_named(element)?;
+            let plain = element_named(element)?;
             Some(
-                Term::refinement_named("dcterms:", qualifier)
-                    .filter(|term| term.element == plain.element)
+                refinement_named("dcterms:", qualifier)
+                    .filter(|term| term.is(plain))
                     .unwrap_or(plain),
             )
         }
-        (None, None) => Term::refinement_named("dcterms:", &name),
+        (None, None) => refinement_named("dcterms:", &name),
     };
-    let term = Term::element_named(&name)
-        .or_else(|| Term::element_named(singular))
+    let term = element_named(&name)
+        .or_else(|| element_named(singular))
         .or_else(chinese)
         .or_else(refined)?;
     Some(Recognised { term, lang })
+}
+
+fn element_named(name: &str) -> Option<Term> {
+    Term::elements().find(|element| element.name().eq_ignore_ascii_case(name))
+}
+
+fn refinement_named(prefix: &str, name: &str) -> Option<Term> {
+    let name = name.replace([' ', '_', '-'], "");
+    let is_meant = |term: &Term| {
+        term.name().strip_prefix(prefix).is_some_and(|local| local.eq_ignore_ascii_case(&name))
+    };
+    Term::ALL.iter().copied().find(is_meant)
 }
 
 #[cfg(test)]
@@ -154,7 +170,7 @@ mod tests {
 
     fn meaning(key: &str) -> Option<String> {
         let found = recognise(key)?;
-        let name = found.term.refinement().or(found.term.element())?;
+        let name = found.term.name();
         Some(found.lang.map_or(name.to_owned(), |lang| format!("{name}@{lang}")))
     }
 

@@ -78,30 +78,30 @@ impl<'a> Description<'a> {
     }
 
     /// Those of an element with its refinements, or of one refinement.
-    pub fn all(self, name: &'a str) -> impl Iterator<Item = &'a Statement> {
+    pub fn all(self, name: Term) -> impl Iterator<Item = &'a Statement> {
         self.statements().filter(move |statement| statement.is(name))
     }
 
-    pub fn first(self, name: &'a str) -> Option<&'a Statement> {
+    pub fn first(self, name: Term) -> Option<&'a Statement> {
         self.all(name).next()
     }
 
     pub fn institution(self) -> &'a str {
-        self.first("edm:dataProvider").map_or(&self.config.institution, |own| &own.text)
+        self.first(Term::DataProvider).map_or(&self.config.institution, |own| &own.text)
     }
 
     pub fn languages(self) -> impl Iterator<Item = Language> {
-        self.all("language").filter_map(|statement| Language::parse(&statement.text))
+        self.all(Term::Language).filter_map(|statement| Language::parse(&statement.text))
     }
 
     pub fn types(self) -> impl Iterator<Item = ResourceType> {
-        self.all("type").filter_map(|statement| ResourceType::parse(&statement.text))
+        self.all(Term::Type).filter_map(|statement| ResourceType::parse(&statement.text))
     }
 
     /// The first date that is understood, trying these terms in turn.
-    pub fn main_date(self, terms: [&str; 3]) -> Option<&'a Statement> {
+    pub fn main_date(self, terms: [Term; 3]) -> Option<&'a Statement> {
         terms.iter().find_map(|name| {
-            self.statements().find(|one| one.term.name() == *name && one.date().is_some())
+            self.statements().find(|one| one.term == *name && one.date().is_some())
         })
     }
 
@@ -114,17 +114,19 @@ impl<'a> Description<'a> {
             }
             all
         };
-        Some(known("edm:rights")).filter(|own| !own.is_empty()).unwrap_or_else(|| known("rights"))
+        Some(known(Term::EdmRights))
+            .filter(|own| !own.is_empty())
+            .unwrap_or_else(|| known(Term::Rights))
     }
 
     /// Those that are mapped as such; else an address in `identifier`, told apart by its file's
     /// ending.
     pub fn links(self) -> Links {
         let mapped =
-            |name: &'a str| self.all(name).filter_map(|statement| web_address(&statement.text));
+            |name: Term| self.all(name).filter_map(|statement| web_address(&statement.text));
         let mut found = Links::default();
         let mut pages = Vec::new();
-        for statement in self.statements().filter(|statement| statement.term == Term::IDENTIFIER) {
+        for statement in self.statements().filter(|statement| statement.term == Term::Identifier) {
             let Some(address) = web_address(&statement.text) else { continue };
             match statement.role() {
                 Some("preview") => found.thumbnail = found.thumbnail.or(Some(address)),
@@ -133,18 +135,18 @@ impl<'a> Description<'a> {
                 _ => pages.push(address),
             }
         }
-        let mut files: Vec<_> = mapped("edm:isShownBy").collect();
+        let mut files: Vec<_> = mapped(Term::IsShownBy).collect();
         if files.is_empty() {
             files = found.files;
         }
-        files.extend(mapped("edm:hasView"));
+        files.extend(mapped(Term::HasView));
         let mut seen = HashSet::new();
         files.retain(|file| seen.insert(file.clone()));
         Links {
-            page: mapped("edm:isShownAt").chain(pages).next(),
+            page: mapped(Term::IsShownAt).chain(pages).next(),
             files,
-            thumbnail: mapped("edm:object")
-                .chain(mapped("edm:preview"))
+            thumbnail: mapped(Term::Object)
+                .chain(mapped(Term::Preview))
                 .chain(found.thumbnail)
                 .next(),
         }
@@ -152,11 +154,11 @@ impl<'a> Description<'a> {
 
     /// As it is stated; else by the type, the format, or the file.
     pub fn medium(self, links: &Links) -> Option<Medium> {
-        if let Some(stated) = self.first("edm:type") {
+        if let Some(stated) = self.first(Term::EdmType) {
             return Medium::parse(&stated.text);
         }
         let by_format =
-            || self.all("format").find_map(|format| Medium::of_media_type(&format.text));
+            || self.all(Term::Format).find_map(|format| Medium::of_media_type(&format.text));
         let by_file = || Medium::of_media_type(media_type_of(links.files.first()?)?);
         self.types().find_map(ResourceType::medium).or_else(by_format).or_else(by_file)
     }

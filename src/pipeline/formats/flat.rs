@@ -24,9 +24,8 @@ pub fn write(
     let mut form = Canonical::with_capacity(size);
     xml.raw(start_tag);
     // Two terms can fold into one element, which should then not say the same thing twice.
-    let may_repeat = |one: &Statement| {
-        one.normalise || matches!(one.term.refinement(), Some("edm:isShownAt" | "edm:rights"))
-    };
+    let may_repeat =
+        |one: &Statement| one.normalise || matches!(one.term, Term::IsShownAt | Term::EdmRights);
     let mut seen = item.statements.iter().any(may_repeat).then(HashSet::new);
     for statement in &item.statements {
         let Some(name) = name_of(statement.term) else { continue };

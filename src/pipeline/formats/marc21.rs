@@ -5,6 +5,7 @@ use crate::model::item::Statement;
 use crate::model::protocol::Identifier;
 use crate::model::protocol::format::MARC21;
 use crate::model::record::Payload;
+use crate::model::term::Term;
 use crate::model::values::{Date, Language, Point, Rights, is_link, is_media_type, media_type_of};
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::WriteXml;
@@ -41,7 +42,7 @@ impl<'a> DataField<'a> {
 
 pub fn write(description: Description) -> Result<Payload, Vec<Lack>> {
     let mut needs = Needs::default();
-    let title = needs.need(description.first("title"), NO_TITLE);
+    let title = needs.need(description.first(Term::Title), NO_TITLE);
     let (title, links) = (needs.met(title)?, description.links());
     let mut fields = vec![field("042", "  ", "a", "dc"), main_title(title)];
     for statement in description.statements().filter(|statement| !std::ptr::eq(*statement, title)) {
@@ -95,9 +96,8 @@ fn fixed_field(description: Description) -> String {
             .to_string()
             .replace('X', "u"),
     };
-    let date = description
-        .main_date(["dcterms:issued", "dcterms:created", "date"])
-        .and_then(Statement::date);
+    let date =
+        description.main_date([Term::Issued, Term::Created, Term::Date]).and_then(Statement::date);
     let dates = match date
         .map(|date| [date.start(), date.end()].map(|end| end.map_or("uuuu".into(), year)))
     {
@@ -131,36 +131,36 @@ fn push_fields<'a>(statement: &'a Statement, links: &Links, fields: &mut Vec<Dat
     let mut notes = |tag, indicators| {
         fields.extend(in_pieces(text).map(|piece| field(tag, indicators, "a", piece)))
     };
-    let one = match (statement.term.name(), statement.term.element().unwrap_or_default()) {
-        ("dcterms:tableOfContents", _) => return notes("505", "0 "),
-        (_, "description") => return notes("520", "  "),
-        (_, "title") => field("246", "33", "a", text),
-        (_, element @ ("creator" | "contributor")) => field("720", "  ", "a", text)
-            .and("e", Some(statement.role().unwrap_or(element)))
+    let one = match (statement.term, statement.term.broadest()) {
+        (Term::TableOfContents, _) => return notes("505", "0 "),
+        (_, Term::Description) => return notes("520", "  "),
+        (_, Term::Title) => field("246", "33", "a", text),
+        (_, element @ (Term::Creator | Term::Contributor)) => field("720", "  ", "a", text)
+            .and("e", Some(statement.role().unwrap_or(element.name())))
             .and("0", uri),
-        (_, "subject") if uri.is_some() => heading("650"),
-        (_, "subject") => field("653", "  ", "a", text),
-        ("edm:type", _) => return,
-        (_, "type") => field("655", " 7", "a", text).and("2", Some("local")),
-        ("dcterms:extent", _) => field("300", "  ", "a", text),
-        (_, "format") if !is_media_type(text) => field("340", "  ", "a", text),
-        ("identifier", _) if links.include(text) => return,
-        ("identifier", _) if is_link(text) => field("856", "4 ", "u", text),
-        ("identifier", _) => field("024", "8 ", "a", text),
-        ("dcterms:bibliographicCitation", _) => field("524", "  ", "a", text),
-        (_, "source") => field("786", "0 ", "n", text).and("o", uri),
-        (_, "language") => field("546", "  ", "a", text),
-        ("dcterms:isPartOf", _) => field("773", "0 ", "t", text).and("o", uri),
-        (_, "relation") => field("787", "0 ", "n", text).and("o", uri),
-        ("dcterms:spatial", _) => heading("651"),
-        ("dcterms:temporal", _) => heading("648"),
-        (_, "coverage") => field("500", "  ", "a", text),
-        ("dcterms:accessRights", _) => field("506", "  ", "a", text),
-        (_, "rights") => match Rights::parse(text) {
+        (_, Term::Subject) if uri.is_some() => heading("650"),
+        (_, Term::Subject) => field("653", "  ", "a", text),
+        (Term::EdmType, _) => return,
+        (_, Term::Type) => field("655", " 7", "a", text).and("2", Some("local")),
+        (Term::Extent, _) => field("300", "  ", "a", text),
+        (_, Term::Format) if !is_media_type(text) => field("340", "  ", "a", text),
+        (Term::Identifier, _) if links.include(text) => return,
+        (Term::Identifier, _) if is_link(text) => field("856", "4 ", "u", text),
+        (Term::Identifier, _) => field("024", "8 ", "a", text),
+        (Term::BibliographicCitation, _) => field("524", "  ", "a", text),
+        (_, Term::Source) => field("786", "0 ", "n", text).and("o", uri),
+        (_, Term::Language) => field("546", "  ", "a", text),
+        (Term::IsPartOf, _) => field("773", "0 ", "t", text).and("o", uri),
+        (_, Term::Relation) => field("787", "0 ", "n", text).and("o", uri),
+        (Term::Spatial, _) => heading("651"),
+        (Term::Temporal, _) => heading("648"),
+        (_, Term::Coverage) => field("500", "  ", "a", text),
+        (Term::AccessRights, _) => field("506", "  ", "a", text),
+        (_, Term::Rights) => match Rights::parse(text) {
             Some(Rights { uri, label, .. }) => field("540", "  ", "a", label).and("u", Some(uri)),
             None => return notes("540", "  "),
         },
-        ("dcterms:provenance", _) => field("561", "1 ", "a", text),
+        (Term::Provenance, _) => field("561", "1 ", "a", text),
         _ => return,
     };
     fields.push(one);
@@ -183,10 +183,10 @@ fn in_pieces(mut text: &str) -> impl Iterator<Item = &str> {
 
 /// A person reads 260, so a date stands there as it was typed.
 fn imprint(description: Description<'_>) -> Option<DataField<'_>> {
-    let publishers = description.all("publisher").map(|one| ("b", Cow::from(&*one.text)));
+    let publishers = description.all(Term::Publisher).map(|one| ("b", Cow::from(&*one.text)));
     let dates = description
-        .all("date")
-        .filter(|one| matches!(one.term.name(), "date" | "dcterms:created" | "dcterms:issued"));
+        .all(Term::Date)
+        .filter(|one| matches!(one.term, Term::Date | Term::Created | Term::Issued));
     let typed = dates.map(|one| {
         one.details
             .as_ref()
@@ -199,7 +199,7 @@ fn imprint(description: Description<'_>) -> Option<DataField<'_>> {
 
 fn link_fields<'a>(description: Description<'a>, links: &'a Links) -> Vec<DataField<'a>> {
     let stated =
-        description.all("format").map(|format| &*format.text).find(|text| is_media_type(text));
+        description.all(Term::Format).map(|format| &*format.text).find(|text| is_media_type(text));
     let page = links.page.iter().map(|page| {
         field("856", "40", "u", page).and("q", stated.filter(|_| links.files.is_empty()))
     });

@@ -4,6 +4,7 @@ use super::description::{Description, Lack, Links, NO_TITLE, Needs, language_of,
 use crate::model::item::Statement;
 use crate::model::protocol::format::MODS;
 use crate::model::record::Payload;
+use crate::model::term::Term;
 use crate::model::values::{
     DateReading, Language, Rights, is_link, is_media_type, read_dates, web_address,
 };
@@ -20,8 +21,8 @@ const NO_RIGHTS: Lack = Lack {
 
 pub fn write(description: Description) -> Result<Payload, Vec<Lack>> {
     let (links, mut needs) = (description.links(), Needs::default());
-    needs.need(description.first("title"), NO_TITLE);
-    needs.need(description.first("rights"), NO_RIGHTS);
+    needs.need(description.first(Term::Title), NO_TITLE);
+    needs.need(description.first(Term::Rights), NO_RIGHTS);
     let page = needs.need(links.page.as_ref().or(links.files.first()), NO_LINK);
     let page = needs.met(page)?;
 
@@ -37,7 +38,7 @@ pub fn write(description: Description) -> Result<Payload, Vec<Lack>> {
     }
     group(xml, "originInfo", |xml| origin(xml, description));
     group(xml, "physicalDescription", |xml| {
-        description.all("format").for_each(|format| physical(xml, format))
+        description.all(Term::Format).for_each(|format| physical(xml, format))
     });
     location(xml, page, &links);
     rights(xml, description);
@@ -74,26 +75,28 @@ fn by_itself(xml: &mut String, statement: &Statement, links: &Links) {
         let kind = Some(("type", kind)).filter(|_| !kind.is_empty());
         xml.element_with(name, &[kind.as_slice(), &language_of(statement)].concat(), text);
     };
-    match (statement.term.name(), statement.term.element()) {
-        ("dcterms:tableOfContents", _) => simple("tableOfContents", ""),
-        (_, Some("description")) => simple("abstract", ""),
-        ("dcterms:provenance", _) => simple("note", "acquisition"),
-        ("dcterms:bibliographicCitation", _) => simple("note", "preferred citation"),
-        ("dcterms:audience", _) => simple("targetAudience", ""),
-        ("identifier", _) if !links.include(text) => {
+    match (statement.term, statement.term.element()) {
+        (Term::TableOfContents, _) => simple("tableOfContents", ""),
+        (_, Some(Term::Description)) => simple("abstract", ""),
+        (Term::Provenance, _) => simple("note", "acquisition"),
+        (Term::BibliographicCitation, _) => simple("note", "preferred citation"),
+        (Term::Audience, _) => simple("targetAudience", ""),
+        (Term::Identifier, _) if !links.include(text) => {
             simple("identifier", if is_link(text) { "uri" } else { "local" })
         }
-        (name, Some("title")) => {
-            let kind = (name != "title").then_some(("type", "alternative"));
+        (name, Some(Term::Title)) => {
+            let kind = (name != Term::Title).then_some(("type", "alternative"));
             xml.open_with("titleInfo", &attributes(statement, kind.as_slice()))
                 .element("title", text)
                 .close("titleInfo");
         }
-        (_, Some(element @ ("creator" | "contributor"))) => name(xml, statement, element),
-        ("type" | "edm:hasType", _) => kind(xml, statement),
-        (_, Some("language")) => language(xml, text),
-        (_, Some("subject" | "coverage")) => subject(xml, statement),
-        (_, Some("relation" | "source")) => related(xml, statement),
+        (_, Some(element @ (Term::Creator | Term::Contributor))) => {
+            name(xml, statement, element.name())
+        }
+        (Term::Type | Term::HasType, _) => kind(xml, statement),
+        (_, Some(Term::Language)) => language(xml, text),
+        (_, Some(Term::Subject | Term::Coverage)) => subject(xml, statement),
+        (_, Some(Term::Relation | Term::Source)) => related(xml, statement),
         _ => {}
     }
 }
@@ -139,10 +142,10 @@ fn language(xml: &mut String, text: &str) {
 
 fn subject(xml: &mut String, statement: &Statement) {
     let is_date = || read_dates(&statement.text, None) != DateReading::Unknown;
-    let name = match statement.term.name() {
-        "subject" => "topic",
-        "dcterms:temporal" => "temporal",
-        "coverage" if is_date() => "temporal",
+    let name = match statement.term {
+        Term::Subject => "topic",
+        Term::Temporal => "temporal",
+        Term::Coverage if is_date() => "temporal",
         _ => "geographic",
     };
     xml.open("subject")
@@ -151,14 +154,14 @@ fn subject(xml: &mut String, statement: &Statement) {
 }
 
 fn related(xml: &mut String, statement: &Statement) {
-    let kind = match statement.term.name() {
-        "source" => Some("original"),
-        "dcterms:isPartOf" => Some("host"),
-        "dcterms:hasPart" => Some("constituent"),
-        "dcterms:isVersionOf" | "dcterms:hasVersion" => Some("otherVersion"),
-        "dcterms:isFormatOf" | "dcterms:hasFormat" => Some("otherFormat"),
-        "dcterms:isReferencedBy" => Some("isReferencedBy"),
-        "dcterms:references" => Some("references"),
+    let kind = match statement.term {
+        Term::Source => Some("original"),
+        Term::IsPartOf => Some("host"),
+        Term::HasPart => Some("constituent"),
+        Term::IsVersionOf | Term::HasVersion => Some("otherVersion"),
+        Term::IsFormatOf | Term::HasFormat => Some("otherFormat"),
+        Term::IsReferencedBy => Some("isReferencedBy"),
+        Term::References => Some("references"),
         _ => None,
     };
     xml.open_with("relatedItem", kind.map(|kind| ("type", kind)).as_slice());
@@ -175,20 +178,19 @@ fn related(xml: &mut String, statement: &Statement) {
 }
 
 fn origin(xml: &mut String, description: Description) {
-    for publisher in description.all("publisher") {
+    for publisher in description.all(Term::Publisher) {
         xml.element("publisher", &publisher.text);
     }
-    let has_event =
-        description.first("dcterms:created").or(description.first("dcterms:issued")).is_some();
-    let key_date = description.main_date(["dcterms:created", "dcterms:issued", "date"]);
-    for date in description.all("date") {
-        let name = match date.term.name() {
-            "dcterms:created" => "dateCreated",
-            "date" if !has_event => "dateCreated",
-            "dcterms:issued" => "dateIssued",
-            "dcterms:dateCopyrighted" => "copyrightDate",
-            "dcterms:modified" => "dateModified",
-            "dcterms:valid" => "dateValid",
+    let has_event = description.first(Term::Created).or(description.first(Term::Issued)).is_some();
+    let key_date = description.main_date([Term::Created, Term::Issued, Term::Date]);
+    for date in description.all(Term::Date) {
+        let name = match date.term {
+            Term::Created => "dateCreated",
+            Term::Date if !has_event => "dateCreated",
+            Term::Issued => "dateIssued",
+            Term::DateCopyrighted => "copyrightDate",
+            Term::Modified => "dateModified",
+            Term::Valid => "dateValid",
             _ => "dateOther",
         };
         let marks = [
@@ -200,8 +202,8 @@ fn origin(xml: &mut String, description: Description) {
 }
 
 fn physical(xml: &mut String, statement: &Statement) {
-    let name = match statement.term.name() {
-        "dcterms:extent" => "extent",
+    let name = match statement.term {
+        Term::Extent => "extent",
         _ if is_media_type(&statement.text) => "internetMediaType",
         _ => "form",
     };
@@ -234,7 +236,7 @@ fn rights(xml: &mut String, description: Description) {
         );
     }
     for words in
-        description.all("rights").filter(|statement| Rights::parse(&statement.text).is_none())
+        description.all(Term::Rights).filter(|statement| Rights::parse(&statement.text).is_none())
     {
         // DPLA wants one statement of use. Beside a URI, words are the archive's own addition.
         let kind = if known.is_empty() { USE } else { ("type", "local rights statements") };

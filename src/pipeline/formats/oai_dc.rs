@@ -18,7 +18,8 @@ static START_TAG: LazyLock<String> = LazyLock::new(|| {
 });
 
 pub fn element_name(term: Term) -> Option<ElementName> {
-    Some(ElementName { written: term.prefixed_element()?, hashed: term.element()? })
+    term.element()
+        .map(|element| ElementName { written: element.prefixed(), hashed: element.name() })
 }
 
 pub fn write(item: &Item) -> Payload {

@@ -5,6 +5,7 @@ use crate::model::item::Statement;
 use crate::model::protocol::Format;
 use crate::model::protocol::format::{DC_NAMESPACE, OAI_OPENAIRE};
 use crate::model::record::Payload;
+use crate::model::term::Term;
 use crate::model::values::{Access, Date, Point, ResourceType, Rights, is_link, media_type_of};
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::WriteXml;
@@ -59,25 +60,24 @@ fn scheme(text: &str) -> Option<&'static str> {
 
 fn embargo_end(description: Description<'_>) -> Option<String> {
     let in_version_3 = description
-        .all("date")
+        .all(Term::Date)
         .find_map(|date| date.text.strip_prefix("info:eu-repo/date/embargoEnd/"));
-    let available = description.all("dcterms:available").find_map(|date| date.date()?.end());
+    let available = description.all(Term::Available).find_map(|date| date.date()?.end());
     in_version_3.map(str::to_owned).or(available.map(Point::last))
 }
 
 fn mandatory<'a>(description: Description<'a>, links: &Links) -> Result<Mandatory<'a>, Vec<Lack>> {
     let mut needs = Needs::default();
-    needs.need(description.first("title"), NO_TITLE);
-    needs.need(description.first("creator"), NO_CREATOR);
+    needs.need(description.first(Term::Title), NO_TITLE);
+    needs.need(description.first(Term::Creator), NO_CREATOR);
     // What was never published counts from when it was made.
-    let date = description
-        .main_date(["dcterms:issued", "date", "dcterms:created"])
-        .and_then(Statement::date);
+    let date =
+        description.main_date([Term::Issued, Term::Date, Term::Created]).and_then(Statement::date);
     let date = needs.need(date, NO_DATE);
     let kind = needs.need(description.types().min_by_key(|kind| kind.is_general()), NO_TYPE);
 
     let stated = description
-        .all("identifier")
+        .all(Term::Identifier)
         .filter_map(|one| Some((scheme(&one.text)?, one.text.to_string())));
     let lasting = stated.filter(|(scheme, _)| *scheme != "URL");
     let linked = links.page.iter().chain(&links.files).map(|link| ("URL", link.clone()));
@@ -85,7 +85,7 @@ fn mandatory<'a>(description: Description<'a>, links: &Links) -> Result<Mandator
 
     let licensed = description.rights().iter().any(Rights::is_open).then_some(Access::Open);
     let access = needs.need(
-        description.all("rights").find_map(|one| Access::parse(&one.text)).or(licensed),
+        description.all(Term::Rights).find_map(|one| Access::parse(&one.text)).or(licensed),
         NO_ACCESS,
     );
     needs.require(
@@ -110,18 +110,18 @@ pub fn write(description: Description) -> Result<Payload, Vec<Lack>> {
     let xml = &mut String::with_capacity(4096);
     xml.open_root("resource", &namespaces, namespace, schema);
 
-    list(xml, "datacite:titles", description.all("title"), |xml, title| {
-        let kind = title.is("dcterms:alternative").then_some(("titleType", "AlternativeTitle"));
+    list(xml, "datacite:titles", description.all(Term::Title), |xml, title| {
+        let kind = title.is(Term::Alternative).then_some(("titleType", "AlternativeTitle"));
         xml.element_with(
             "datacite:title",
             &[kind.as_slice(), &language_of(title)].concat(),
             &title.text,
         );
     });
-    list(xml, "datacite:creators", description.all("creator"), |xml, name| {
+    list(xml, "datacite:creators", description.all(Term::Creator), |xml, name| {
         agent(xml, "datacite:creator", &[], name)
     });
-    list(xml, "datacite:contributors", description.all("contributor"), |xml, name| {
+    list(xml, "datacite:contributors", description.all(Term::Contributor), |xml, name| {
         let is_editor = name
             .role()
             .is_some_and(|role| ["editor", "edt", "herausgeber"].contains(&&*role.to_lowercase()));
@@ -202,13 +202,13 @@ fn dates(xml: &mut String, date: &Date, embargo_end: Option<String>) {
 
 fn optional(xml: &mut String, description: Description, identifier: &str) {
     let others = description
-        .all("identifier")
-        .filter(|one| *one.text != *identifier && !one.is("dcterms:bibliographicCitation"));
+        .all(Term::Identifier)
+        .filter(|one| *one.text != *identifier && !one.is(Term::BibliographicCitation));
     list(xml, "datacite:alternateIdentifiers", others, |xml, other| {
         let kind = [("alternateIdentifierType", scheme(&other.text).unwrap_or("local"))];
         xml.element_with("datacite:alternateIdentifier", &kind, &other.text);
     });
-    list(xml, "datacite:subjects", description.all("subject"), |xml, subject| {
+    list(xml, "datacite:subjects", description.all(Term::Subject), |xml, subject| {
         let uri = subject.authority().map(|uri| ("valueURI", uri));
         xml.element_with(
             "datacite:subject",
@@ -219,12 +219,19 @@ fn optional(xml: &mut String, description: Description, identifier: &str) {
     let is_plain = |one: &&Statement| {
         matches!(
             one.term.element(),
-            Some("language" | "publisher" | "description" | "format" | "source" | "coverage")
+            Some(
+                Term::Language
+                    | Term::Publisher
+                    | Term::Description
+                    | Term::Format
+                    | Term::Source
+                    | Term::Coverage
+            )
         )
     };
     for statement in description.statements().filter(is_plain) {
         xml.element_with(
-            statement.term.prefixed_element().unwrap_or_default(),
+            statement.term.broadest().prefixed(),
             &language_of(statement),
             &statement.text,
         );

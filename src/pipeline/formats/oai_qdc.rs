@@ -1,7 +1,7 @@
 //! Qualified Dublin Core, which keeps refinements and EDM's links.
 
+use super::flat;
 use super::flat::ElementName;
-use super::{flat, oai_dc};
 use crate::model::item::Item;
 use crate::model::protocol::format::{DC_NAMESPACE, DCTERMS_NAMESPACE, EDM_NAMESPACE, OAI_QDC};
 use crate::model::record::Payload;
@@ -21,8 +21,7 @@ static START_TAG: LazyLock<String> = LazyLock::new(|| {
 });
 
 pub fn write(item: &Item) -> Payload {
-    flat::write(item, &START_TAG, ROOT, |term| match term.refinement() {
-        Some(name) => Some(ElementName { written: name, hashed: name }),
-        None => oai_dc::element_name(term),
+    flat::write(item, &START_TAG, ROOT, |term| {
+        Some(ElementName { written: term.prefixed(), hashed: term.name() })
     })
 }

@@ -100,8 +100,8 @@ pub fn refuse_empty_parents(mapped: &mut Mapped, config: &Config) {
 }
 
 fn inherit(parent: &mut Item, children: &[&Child]) {
-    let (file, view) = (Term::named("edm:isShownBy"), Term::named("edm:hasView"));
-    let kind = |statement: &Statement| statement.term.element().unwrap_or(statement.term.name());
+    let (file, view) = (Term::IsShownBy, Term::HasView);
+    let kind = |statement: &Statement| statement.term.broadest();
     let mut settled: HashSet<_> = parent.statements.iter().map(kind).collect();
     let mut seen: HashSet<_> =
         parent.statements.iter().map(|one| (kind(one), one.text.clone())).collect();
@@ -112,28 +112,27 @@ fn inherit(parent: &mut Item, children: &[&Child]) {
         .map(|one| one.text.clone())
         .collect();
     // A part's own number and page are not the whole's.
-    let is_its_own = |statement: &Statement| statement.is("identifier");
+    let is_its_own = |statement: &Statement| statement.is(Term::Identifier);
     for child in children {
         for statement in &child.statements {
             if [file, view].contains(&statement.term) {
-                let term = if settled.insert(file.name()) { file } else { view };
+                let term = if settled.insert(file) { file } else { view };
                 parent.statements.extend(
                     files
                         .insert(statement.text.clone())
                         .then(|| Statement { term, ..statement.clone() }),
                 );
             } else if !is_its_own(statement)
-                && !settled.contains(kind(statement))
+                && !settled.contains(&kind(statement))
                 && seen.insert((kind(statement), statement.text.clone()))
             {
                 parent.statements.push(statement.clone());
             }
         }
         // The first child's are enough of these.
-        let single =
-            child.statements.iter().map(kind).filter(|name| {
-                ["title", "description", "edm:preview", "edm:object"].contains(name)
-            });
+        let single = child.statements.iter().map(kind).filter(|name| {
+            [Term::Title, Term::Description, Term::Preview, Term::Object].contains(name)
+        });
         settled.extend(single);
     }
     parent.statements.sort_by_key(|statement| statement.term);

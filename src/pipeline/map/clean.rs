@@ -64,7 +64,7 @@ pub fn clean(value: Found, treatment: Treatment, problems: &mut Vec<Problem>) ->
             None
         }
     };
-    let may_be_either_way = term.element() == Some("date")
+    let may_be_either_way = term.element() == Some(Term::Date)
         && text.contains(['/', '-'])
         && !text.bytes().take(4).all(|byte| byte.is_ascii_digit());
     let details = (role.is_some() || authority.is_some() || may_be_either_way).then(|| Details {

@@ -9,6 +9,7 @@ use crate::model::problem::{Problem, Topic, counted};
 use crate::model::protocol::SetSpec;
 use crate::model::site::paths::digest;
 use crate::model::term::RECORD_ID;
+use crate::model::term::Term;
 use crate::pipeline::read::xml::parse;
 use crate::pipeline::read::{Row, Sink};
 use crate::plumbing::xml::{Element, Tree};
@@ -50,7 +51,7 @@ impl Mapper<'_> {
         let Ok(document) = parse(&xml) else { return };
         let own = self.local_id(row).unwrap_or(whole.identifier.to_string());
         let title =
-            whole.statements.iter().find(|one| one.is("title")).map(|one| one.text.to_string());
+            whole.statements.iter().find(|one| one.is(Term::Title)).map(|one| one.text.to_string());
         let set = SetSpec::from_names([own.as_str()].into_iter(), |_, _| ());
         let newlines: Vec<_> = memchr::memchr_iter(b'\n', xml.as_bytes()).collect();
 

@@ -261,8 +261,9 @@ impl<'m> Mapper<'m> {
     /// Gives an original that yields no Dublin Core its identifier, and orders the statements.
     fn complete(&mut self, item: &mut Item) {
         let is_original = matches!(item.content, Content::Original(..));
-        let describes =
-            |one: &Statement| !matches!(one.term.element(), None | Some("type" | "language"));
+        let describes = |one: &Statement| {
+            !matches!(one.term.element(), None | Some(Term::Type | Term::Language))
+        };
         if is_original && !item.statements.iter().any(describes) {
             let cause =
                 "no description can be derived from the record, so its oai_dc says next to nothing";
@@ -273,7 +274,7 @@ impl<'m> Mapper<'m> {
         }
         if is_original && !has_dublin_core(&item.statements) {
             item.statements.push(Statement::new(
-                Term::IDENTIFIER,
+                Term::Identifier,
                 item.identifier.as_str(),
                 item.place.line,
             ));

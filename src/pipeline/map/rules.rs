@@ -191,7 +191,7 @@ mod tests {
             keep: Default::default(),
         };
         let found =
-            apply(&rule, &row, Extraction::new(Some(Term::IDENTIFIER), scope), &mut problems);
+            apply(&rule, &row, Extraction::new(Some(Term::Identifier), scope), &mut problems);
         let headings = problems.iter().map(|problem| problem.kind.heading().to_owned());
         let qualified = |value: Found| {
             [Some(value.text), value.role, value.authority]

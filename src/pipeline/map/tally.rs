@@ -9,7 +9,7 @@ use crate::model::item::{Item, Naming};
 use crate::model::node::same_key;
 use crate::model::problem::{Place, Problem, Topic, counted, nearest, quoted};
 use crate::model::protocol::{Identifier, SetSpec};
-use crate::model::term::{ELEMENTS, recognise_translated};
+use crate::model::term::{Term, recognise_translated};
 use crate::pipeline::read::{Export, Row};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -129,7 +129,7 @@ impl Mapped {
                     let translated = recognise_translated(name).map(|key| {
                         format!("; with `normalise: true` it would be the {}", key.term.name())
                     });
-                    let guess = translated.or(nearest(name, ELEMENTS)
+                    let guess = translated.or(nearest(name, Term::elements().map(Term::name))
                         .map(|element| format!("; did you mean `{element}`?")));
                     let fix = "To publish a field, map it under `sources` and `fields`; to hear \
                                no more of it, list it under `ignore`.";

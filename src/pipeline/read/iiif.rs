@@ -3,6 +3,7 @@
 use super::labels::term_for;
 use super::{Reading, Row, Sink};
 use crate::model::node::{Field, Node};
+use crate::model::term::Term;
 use crate::model::term::{is_own_key, recognise};
 use crate::plumbing::markup::{has_html, to_text};
 use std::collections::HashSet;
@@ -88,9 +89,9 @@ pub fn read(manifest: &Node, alone: bool, reading: &Reading, sink: &mut dyn Sink
             .chain(texts(manifest, "attribution"))
             .map(|(text, lang)| ("rights".into(), text, lang)),
     );
-    let has_date = values
-        .iter()
-        .any(|(name, ..)| recognise(name).is_some_and(|key| key.term.element() == Some("date")));
+    let has_date = values.iter().any(|(name, ..)| {
+        recognise(name).is_some_and(|key| key.term.element() == Some(Term::Date))
+    });
     let provider = manifest.items_at("provider").iter().flat_map(|one| texts(one, "label")).next();
     let single = [
         (

@@ -6,6 +6,7 @@ use crate::model::config::Config;
 use crate::model::item::Item;
 use crate::model::problem::counted;
 use crate::model::protocol::DeletedRecords;
+use crate::model::term::Term;
 use crate::model::values::{DateReading, is_link, read_dates};
 
 fn is_language_code(text: &str) -> bool {
@@ -22,15 +23,15 @@ fn is_date(text: &str) -> bool {
 }
 
 const REQUIREMENTS: [Requirement; 7] = [
-    required("BASE: no link to the item", &["identifier"], Test::Some(is_link), LINK),
-    required("BASE: no title", &["title"], Test::Present, MAP),
-    advised("BASE: no creator", &["creator"], Test::Present, MAP),
-    advised("BASE: no date", &["date"], Test::Present, MAP),
-    advised("BASE: no type", &["type"], Test::Present, MAP),
-    advised("BASE: date is not ISO 8601", &["date"], Test::All(is_date), ISO_DATE),
+    required("BASE: no link to the item", &[Term::Identifier], Test::Some(is_link), LINK),
+    required("BASE: no title", &[Term::Title], Test::Present, MAP),
+    advised("BASE: no creator", &[Term::Creator], Test::Present, MAP),
+    advised("BASE: no date", &[Term::Date], Test::Present, MAP),
+    advised("BASE: no type", &[Term::Type], Test::Present, MAP),
+    advised("BASE: date is not ISO 8601", &[Term::Date], Test::All(is_date), ISO_DATE),
     advised(
         "BASE: language is not ISO 639",
-        &["language"],
+        &[Term::Language],
         Test::All(is_language_code),
         "Write a code such as en or eng. `normalise: true` under `sources` translates names.",
     ),

@@ -5,6 +5,7 @@ use super::requirement::texts;
 use crate::model::config::Config;
 use crate::model::item::Item;
 use crate::model::problem::{Problem, Topic, counted, quoted};
+use crate::model::term::Term;
 use crate::model::values::{Medium, ResourceType, is_link};
 use crate::pipeline::formats::description::Description;
 use crate::plumbing::markup::{has_html, has_markdown};
@@ -46,7 +47,7 @@ fn of_item(item: &Item) -> Vec<Problem> {
          or mend it in the source.",
     );
 
-    let types = texts(&item.statements, &["type"]);
+    let types = texts(&item.statements, &[Term::Type]);
     let is_known =
         |text: &&str| ResourceType::parse(text).is_some() || Medium::parse(text).is_some();
     if let Some(first) = types.first().filter(|_| !types.iter().any(is_known)) {

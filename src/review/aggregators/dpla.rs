@@ -6,6 +6,7 @@ use crate::model::config::Config;
 use crate::model::item::Item;
 use crate::model::problem::quoted;
 use crate::model::protocol::format::Generated;
+use crate::model::term::Term;
 use crate::model::values::{Rights, is_link};
 use crate::pipeline::formats::description::{Description, Links};
 use std::collections::HashSet;
@@ -32,21 +33,21 @@ fn has_numeric_host(link: &str) -> bool {
 }
 
 const EVERY_FORMAT: [Requirement; 3] = [
-    required("DPLA: no title", &["title"], Test::Present, MAP),
-    advised("DPLA: no rights URI", &["rights"], Test::Some(is_listed), RIGHTS),
+    required("DPLA: no title", &[Term::Title], Test::Present, MAP),
+    advised("DPLA: no rights URI", &[Term::Rights], Test::Some(is_listed), RIGHTS),
     advised(
         "DPLA: looks like a single page",
-        &["title"],
+        &[Term::Title],
         Test::None(is_page_title),
         "Fold pages into their item with `children`, or leave them out with `skip_if`.",
     ),
 ];
 
 const DUBLIN_CORE: [Requirement; 2] = [
-    required("DPLA: no link to the item", &["identifier"], Test::Some(is_link), LINK),
+    required("DPLA: no link to the item", &[Term::Identifier], Test::Some(is_link), LINK),
     required(
         "DPLA: no institution",
-        &["edm:dataProvider", "publisher", "contributor", "source"],
+        &[Term::DataProvider, Term::Publisher, Term::Contributor, Term::Source],
         Test::Present,
         "Name the holding institution, as in `edm:dataProvider: {text: Town Archive}`, or set \
          `generate: [mods]`.",
@@ -57,7 +58,7 @@ fn judge_one(item: &Item, config: &Config, as_mods: bool) -> Judgement {
     let description = Description { item, config };
     let statements = if as_mods { &item.interpreted } else { &item.statements };
     let mut judgement = Judgement::by(&EVERY_FORMAT, item, statements);
-    let rights = texts(statements, &["rights"]);
+    let rights = texts(statements, &[Term::Rights]);
     // A missing URI has been warned of already.
     judgement.accepted &= !rights.is_empty();
 
@@ -72,7 +73,7 @@ fn judge_one(item: &Item, config: &Config, as_mods: bool) -> Judgement {
         let more = Judgement::by(&DUBLIN_CORE, item, statements);
         judgement.accepted &= more.accepted;
         judgement.problems.extend(more.problems);
-        let link = texts(statements, &["identifier"]).into_iter().find(|text| is_link(text));
+        let link = texts(statements, &[Term::Identifier]).into_iter().find(|text| is_link(text));
         (
             link.map(str::to_owned),
             rights.into_iter().filter(|text| is_listed(text)).collect::<HashSet<_>>().len(),
@@ -106,7 +107,7 @@ pub fn judge(config: &Config, items: &[&Item]) -> Verdict {
     };
     let mut verdict = Verdict::new("DPLA", format, items, |item| judge_one(item, config, as_mods));
     if format == "oai_dc"
-        && items.iter().any(|item| item.statements.iter().any(|one| one.is("edm:dataProvider")))
+        && items.iter().any(|item| item.statements.iter().any(|one| one.is(Term::DataProvider)))
     {
         let fix = "Set `qualified_dc: true` or `generate: [mods]`, or tell your hub the \
                    institution's name.";

@@ -5,6 +5,7 @@ use crate::model::config::Config;
 use crate::model::item::Item;
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::format::Generated;
+use crate::model::term::Term;
 use crate::pipeline::formats::description::Description;
 use crate::pipeline::formats::edm::{EdmRecord, Entity, Property};
 use std::collections::HashSet;
@@ -13,25 +14,25 @@ const TIERS: [&str; 4] = ["0", "A", "B", "C"];
 
 /// The properties whose language counts.
 #[rustfmt::skip]
-const TEXT_PROPERTIES: [&str; 18] = [
-    "dc:coverage", "dc:description", "dc:format", "dc:relation", "dc:rights", "dc:source",
-    "dc:subject", "dc:title", "dc:type", "dcterms:alternative", "dcterms:hasPart",
-    "dcterms:isPartOf", "dcterms:isReferencedBy", "dcterms:medium", "dcterms:provenance",
-    "dcterms:references", "dcterms:spatial", "dcterms:tableOfContents",
+const TEXT_PROPERTIES: [Term; 18] = [
+    Term::Coverage, Term::Description, Term::Format, Term::Relation, Term::Rights, Term::Source,
+    Term::Subject, Term::Title, Term::Type, Term::Alternative, Term::HasPart,
+    Term::IsPartOf, Term::IsReferencedBy, Term::Medium, Term::Provenance,
+    Term::References, Term::Spatial, Term::TableOfContents,
 ];
 
 /// Each enabling element, its group, and what it is mapped from.
-const ENABLING: [(&str, &str, &str); 10] = [
-    ("dcterms:created", "time", "a date"),
-    ("dc:creator", "agent", "a creator"),
-    ("dcterms:spatial", "place", "a place (dcterms:spatial)"),
-    ("dc:format", "concept", "a format"),
-    ("dc:type", "concept", "a type"),
-    ("dc:publisher", "agent", "a publisher"),
-    ("dc:contributor", "agent", "a contributor"),
-    ("dcterms:medium", "concept", "a material (dcterms:medium)"),
-    ("dcterms:issued", "time", "a date of issue (dcterms:issued)"),
-    ("dcterms:temporal", "time", "a period (dcterms:temporal)"),
+const ENABLING: [(Term, &str, &str); 10] = [
+    (Term::Created, "time", "a date"),
+    (Term::Creator, "agent", "a creator"),
+    (Term::Spatial, "place", "a place (dcterms:spatial)"),
+    (Term::Format, "concept", "a format"),
+    (Term::Type, "concept", "a type"),
+    (Term::Publisher, "agent", "a publisher"),
+    (Term::Contributor, "agent", "a contributor"),
+    (Term::Medium, "concept", "a material (dcterms:medium)"),
+    (Term::Issued, "time", "a date of issue (dcterms:issued)"),
+    (Term::Temporal, "time", "a period (dcterms:temporal)"),
 ];
 
 /// A position in `TIERS`, and the cheapest way to raise it.
@@ -41,21 +42,21 @@ struct Score {
 }
 
 fn language(properties: &[Property]) -> Score {
-    let has = |name: &str, test: fn(&Property) -> bool| {
-        properties.iter().any(|one| one.name == name && test(one))
+    let has = |term: Term, test: fn(&Property) -> bool| {
+        properties.iter().any(|one| one.term == term && test(one))
     };
-    let used: Vec<_> = TEXT_PROPERTIES.iter().filter(|name| has(name, |_| true)).collect();
-    let tagged = used.iter().filter(|name| has(name, |one| one.lang.is_some())).count();
+    let used: Vec<_> = TEXT_PROPERTIES.iter().filter(|term| has(**term, |_| true)).collect();
+    let tagged = used.iter().filter(|term| has(***term, |one| one.lang.is_some())).count();
     let step = "say which language its texts are in, as in `text_language: de`".into();
     Score { tier: (4 * tagged / used.len().max(1)).min(3), step }
 }
 
 fn enabling_elements(properties: &[Property]) -> Score {
-    let is_used = |name: &str| properties.iter().any(|one| one.name == name);
+    let is_used = |term: Term| properties.iter().any(|one| one.term == term);
     let has_linked_subject =
-        properties.iter().any(|one| one.name == "dc:subject" && one.entity.is_some());
+        properties.iter().any(|one| one.term == Term::Subject && one.entity.is_some());
     let (used, unused): (Vec<_>, Vec<_>) =
-        ENABLING.into_iter().partition(|(name, ..)| is_used(name));
+        ENABLING.into_iter().partition(|(term, ..)| is_used(*term));
     let groups: HashSet<_> = used
         .iter()
         .map(|(_, group, _)| *group)

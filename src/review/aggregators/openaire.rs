@@ -7,6 +7,7 @@ use crate::model::config::Config;
 use crate::model::item::Item;
 use crate::model::protocol::Datestamp;
 use crate::model::protocol::format::Generated;
+use crate::model::term::Term;
 use crate::pipeline::formats::description::Description;
 use crate::pipeline::formats::generated;
 
@@ -28,19 +29,19 @@ fn is_access_term(text: &str) -> bool {
 }
 
 const VERSION_3: [Requirement; 6] = [
-    required("OpenAIRE: no title", &["title"], Test::Present, MAP),
-    required("OpenAIRE: no creator", &["creator"], Test::Present, MAP),
-    required("OpenAIRE: no ISO 8601 date", &["date"], Test::Some(is_iso_date), ISO_DATE),
+    required("OpenAIRE: no title", &[Term::Title], Test::Present, MAP),
+    required("OpenAIRE: no creator", &[Term::Creator], Test::Present, MAP),
+    required("OpenAIRE: no ISO 8601 date", &[Term::Date], Test::Some(is_iso_date), ISO_DATE),
     required(
         "OpenAIRE: no type",
-        &["type"],
+        &[Term::Type],
         Test::First(is_publication_type),
         "Make the first type one such as info:eu-repo/semantics/article.",
     ),
-    required("OpenAIRE: no identifier", &["identifier"], Test::Present, LINK),
+    required("OpenAIRE: no identifier", &[Term::Identifier], Test::Present, LINK),
     required(
         "OpenAIRE: no access term",
-        &["rights"],
+        &[Term::Rights],
         Test::Some(is_access_term),
         "Add a rights value such as info:eu-repo/semantics/openAccess.",
     ),
@@ -48,13 +49,14 @@ const VERSION_3: [Requirement; 6] = [
 
 fn by_version_3(item: &Item) -> Judgement {
     let mut judgement = Judgement::by(&VERSION_3, item, &item.statements);
-    let is_embargoed =
-        texts(&item.statements, &["rights"]).iter().any(|text| is_term(text, "embargoedAccess"));
+    let is_embargoed = texts(&item.statements, &[Term::Rights])
+        .iter()
+        .any(|text| is_term(text, "embargoedAccess"));
     let is_end = |text: &&str| {
         text.strip_prefix("info:eu-repo/date/embargoEnd/")
             .is_some_and(|day| Datestamp::parse(day).is_some())
     };
-    if is_embargoed && !texts(&item.statements, &["date"]).iter().any(is_end) {
+    if is_embargoed && !texts(&item.statements, &[Term::Date]).iter().any(is_end) {
         let fix = "Add a date such as info:eu-repo/date/embargoEnd/2030-01-01.";
         judgement.refuse(
             item,

@@ -4,6 +4,7 @@ use super::Judgement;
 use crate::model::item::{Item, Statement};
 use crate::model::problem::quoted;
 use crate::model::protocol::Datestamp;
+use crate::model::term::Term;
 
 pub const MAP: &str = "Fill it in, or map a field to it under `sources` and `fields`; {text: …} \
                        gives every record one value.";
@@ -30,7 +31,7 @@ pub enum Weight {
 pub struct Requirement {
     pub heading: &'static str,
     /// Elements or refinements.
-    pub terms: &'static [&'static str],
+    pub terms: &'static [Term],
     pub test: Test,
     pub weight: Weight,
     pub fix: &'static str,
@@ -38,7 +39,7 @@ pub struct Requirement {
 
 pub const fn required(
     heading: &'static str,
-    terms: &'static [&'static str],
+    terms: &'static [Term],
     test: Test,
     fix: &'static str,
 ) -> Requirement {
@@ -47,17 +48,17 @@ pub const fn required(
 
 pub const fn advised(
     heading: &'static str,
-    terms: &'static [&'static str],
+    terms: &'static [Term],
     test: Test,
     fix: &'static str,
 ) -> Requirement {
     Requirement { heading, terms, test, weight: Weight::Advised, fix }
 }
 
-pub fn texts<'a>(statements: &'a [Statement], terms: &[&str]) -> Vec<&'a str> {
+pub fn texts<'a>(statements: &'a [Statement], terms: &[Term]) -> Vec<&'a str> {
     statements
         .iter()
-        .filter(|one| terms.iter().any(|name| one.is(name)))
+        .filter(|one| terms.iter().any(|term| one.is(*term)))
         .map(|one| &*one.text)
         .collect()
 }
@@ -72,28 +73,40 @@ pub fn is_iso_date(text: &str) -> bool {
     text.splitn(2, '/').all(is_one)
 }
 
+fn has_none(terms: &[Term]) -> String {
+    let names: Vec<_> = terms.iter().map(|term| term.name()).collect();
+    format!("no {}", names.join(" or "))
+}
+
+fn has_value(terms: &[Term], value: &str) -> String {
+    format!("the {} {}", terms[0].name(), quoted(value))
+}
+
 impl Judgement {
     /// `statements` are the item's, as the aggregator gets them.
     pub(super) fn by(requirements: &[Requirement], item: &Item, statements: &[Statement]) -> Self {
         let mut judgement = Self::new(item);
         for Requirement { heading, terms, test, weight, fix } in requirements {
             let values = texts(statements, terms);
-            // Some if the test fails, with the value to show if there is one.
-            let failure = match test {
-                Test::Present => values.is_empty().then_some(None),
-                Test::Some(is_good) => {
-                    (!values.iter().any(|value| is_good(value))).then(|| values.first())
-                }
-                Test::First(is_good) => {
-                    (!values.first().is_some_and(|value| is_good(value))).then(|| values.first())
-                }
-                Test::All(is_good) => values.iter().find(|value| !is_good(value)).map(Some),
-                Test::None(is_bad) => values.iter().find(|value| is_bad(value)).map(Some),
+            let first_unless = |holds: bool| match values.first() {
+                _ if holds => None,
+                Some(first) => Some(has_value(terms, first)),
+                None => Some(has_none(terms)),
             };
-            let Some(offending) = failure else { continue };
-            let has = offending.map_or(format!("no {}", terms.join(" or ")), |value| {
-                format!("the {} {}", terms[0], quoted(value))
-            });
+            let fault = match test {
+                Test::Present => first_unless(!values.is_empty()),
+                Test::Some(is_good) => first_unless(values.iter().any(|value| is_good(value))),
+                Test::First(is_good) => {
+                    first_unless(values.first().is_some_and(|value| is_good(value)))
+                }
+                Test::All(is_good) => {
+                    values.iter().find(|value| !is_good(value)).map(|value| has_value(terms, value))
+                }
+                Test::None(is_bad) => {
+                    values.iter().find(|value| is_bad(value)).map(|value| has_value(terms, value))
+                }
+            };
+            let Some(has) = fault else { continue };
             judgement.warn(item, heading, &has, fix);
             judgement.accepted &= *weight == Weight::Advised;
         }

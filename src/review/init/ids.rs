@@ -2,6 +2,7 @@
 
 use super::meaning::{Meaning, may_be_private, meaning, words_of};
 use super::survey::{FieldSurvey, FileGroup, LONGEST_ID};
+use crate::model::term::Term;
 use crate::plumbing::pattern::pattern;
 use std::collections::{HashMap, HashSet};
 
@@ -49,20 +50,20 @@ fn rank(field: &FieldSurvey, group: &FileGroup) -> Option<usize> {
     let (worst, sense) = (USUAL_NAMES.len(), meaning(field, group));
     let term = match sense {
         Meaning::Recognised(term) | Meaning::Likely(term) | Meaning::Doubtful(term) => term,
-        Meaning::Unknown => "identifier",
+        Meaning::Unknown => Term::Identifier,
     };
     match usual {
         Some(position) => Some(position),
         None if may_be_private(field) => None,
         None if words_of(&field.name).iter().any(|word| ID_WORDS.contains(&&**word)) => Some(worst),
         // A column of bare numbers may as well hold amounts.
-        None if term == "identifier"
+        None if term == Term::Identifier
             && field.mostly(is_code)
             && !field.mostly(|text| text.parse::<u64>().is_ok()) =>
         {
             Some(worst + 1)
         }
-        None if term == "title" && !matches!(sense, Meaning::Doubtful(_)) => Some(usize::MAX),
+        None if term == Term::Title && !matches!(sense, Meaning::Doubtful(_)) => Some(usize::MAX),
         None => None,
     }
 }
@@ -105,7 +106,10 @@ impl<'g> Naming<'g> {
     /// Each id with its row's title.
     fn titles(&self, group: &'g FileGroup) -> HashMap<&'g str, Option<&'g str>> {
         let is_title = |field: &&FieldSurvey| {
-            matches!(meaning(field, group), Meaning::Recognised("title") | Meaning::Likely("title"))
+            matches!(
+                meaning(field, group),
+                Meaning::Recognised(Term::Title) | Meaning::Likely(Term::Title)
+            )
         };
         let title = group.fields.iter().find(is_title);
         self.id

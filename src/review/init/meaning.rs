@@ -1,6 +1,7 @@
 //! What a field probably means. A guess publishes a field only where little else could be meant.
 
 use super::survey::{FieldSurvey, FileGroup};
+use crate::model::term::Term;
 use crate::model::term::{recognise, recognise_translated};
 use crate::model::values::is_link;
 use crate::plumbing::pattern::pattern;
@@ -8,38 +9,38 @@ use crate::plumbing::pattern::pattern;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {
     /// A build publishes it by its name.
-    Recognised(&'static str),
-    Likely(&'static str),
+    Recognised(Term),
+    Likely(Term),
     /// It may be this term, and it may be private. It is proposed as a comment.
-    Doubtful(&'static str),
+    Doubtful(Term),
     Unknown,
 }
 
 #[rustfmt::skip]
-const LIKELY: [(&str, &[&str]); 10] = [
-    ("title", &["label", "headline", "caption", "alternatetitle", "alt_title"]),
-    ("creator", &["author", "authors", "artist", "photographer", "maker"]),
-    ("subject", &["keywords", "keyword", "tags", "topics", "subjectaccesspoints"]),
-    ("description", &["abstract", "summary", "scopeandcontent"]),
-    ("date", &["_date", "year", "eventdates"]),
-    ("type", &["genre", "object_type", "genreaccesspoints"]),
-    ("format", &["medium", "extent", "dimensions", "extentandmedium"]),
-    ("identifier", &["url", "link", "doi", "isbn", "shelfmark", "ark"]),
-    ("coverage", &["placeaccesspoints"]),
-    ("rights", &["rightsstatement", "license", "licence", "license.url"]),
+const LIKELY: [(Term, &[&str]); 10] = [
+    (Term::Title, &["label", "headline", "caption", "alternatetitle", "alt_title"]),
+    (Term::Creator, &["author", "authors", "artist", "photographer", "maker"]),
+    (Term::Subject, &["keywords", "keyword", "tags", "topics", "subjectaccesspoints"]),
+    (Term::Description, &["abstract", "summary", "scopeandcontent"]),
+    (Term::Date, &["_date", "year", "eventdates"]),
+    (Term::Type, &["genre", "object_type", "genreaccesspoints"]),
+    (Term::Format, &["medium", "extent", "dimensions", "extentandmedium"]),
+    (Term::Identifier, &["url", "link", "doi", "isbn", "shelfmark", "ark"]),
+    (Term::Coverage, &["placeaccesspoints"]),
+    (Term::Rights, &["rightsstatement", "license", "licence", "license.url"]),
 ];
 
 /// Words in a name that hint at a term.
 #[rustfmt::skip]
-const HINTS: [(&str, &[&str]); 8] = [
-    ("description", &["note", "notes", "comment", "comments", "remarks", "bemerkung", "body"]),
-    ("coverage", &["location", "place", "ort", "standort", "lieu", "city", "country"]),
-    ("dcterms:provenance", &["donor", "provenance", "acquisition", "spender", "provenienz"]),
-    ("creator", &["actors", "author", "artist", "photographer"]),
-    ("contributor", &["editor", "translator", "recipient"]),
-    ("title", &["name"]),
-    ("identifier", &["isbn", "issn", "doi"]),
-    ("rights", &["license", "licence", "copyright"]),
+const HINTS: [(Term, &[&str]); 8] = [
+    (Term::Description, &["note", "notes", "comment", "comments", "remarks", "bemerkung", "body"]),
+    (Term::Coverage, &["location", "place", "ort", "standort", "lieu", "city", "country"]),
+    (Term::Provenance, &["donor", "provenance", "acquisition", "spender", "provenienz"]),
+    (Term::Creator, &["actors", "author", "artist", "photographer"]),
+    (Term::Contributor, &["editor", "translator", "recipient"]),
+    (Term::Title, &["name"]),
+    (Term::Identifier, &["isbn", "issn", "doi"]),
+    (Term::Rights, &["license", "licence", "copyright"]),
 ];
 
 /// In lower case, split at marks and at camel case.
@@ -64,38 +65,39 @@ pub fn may_be_private(field: &FieldSurvey) -> bool {
         || field.texts().any(has_email)
 }
 
-fn recognised(name: &str) -> Option<&'static str> {
+fn recognised(name: &str) -> Option<Term> {
     let term = recognise(name).or_else(|| recognise_translated(name))?.term;
-    Some(term.element().unwrap_or(term.name()))
+    Some(term.broadest())
 }
 
-fn listed(table: &[(&'static str, &[&str])], name: &str) -> Option<&'static str> {
+fn listed(table: &[(Term, &[&str])], name: &str) -> Option<Term> {
     table
         .iter()
         .find(|(_, names)| names.iter().any(|known| known.eq_ignore_ascii_case(name)))
         .map(|(term, _)| *term)
 }
 
-fn named(name: &str) -> Option<&'static str> {
+fn named(name: &str) -> Option<Term> {
     recognised(name).or_else(|| listed(&LIKELY, name))
 }
 
 /// As `creator.author.agent_name` is. A surname is published with its first name.
-fn name_of_agent(name: &str) -> Option<&'static str> {
+fn name_of_agent(name: &str) -> Option<Term> {
     let (top, rest) = name.split_once('.')?;
     let is_name = pattern!(r"(?i)^(?:(?:author|person|agent)\.)?(?:agent_|full_?|display_?)?name$")
         .is_match(rest);
-    named(top)
-        .filter(|element| is_name && ["creator", "contributor", "publisher"].contains(element))
+    named(top).filter(|element| {
+        is_name && [Term::Creator, Term::Contributor, Term::Publisher].contains(element)
+    })
 }
 
 /// As in `o:title`, `English Title`, `Date created`, or `record.title` in a whole nested record.
-fn qualified(name: &str, group: &FileGroup) -> Option<&'static str> {
+fn qualified(name: &str, group: &FileGroup) -> Option<Term> {
     let is_creation = pattern!(r"(?i)^date[ ._-](?:creat|issued|published|made|taken)")
         .is_match(name)
         || pattern!(r"(?i)^(?:creation|publication)[ _-](?:date|year)$").is_match(name);
     if is_creation {
-        return Some("date");
+        return Some(Term::Date);
     }
     let (start, ending) = name.rsplit_once(['.', ':', ' '])?;
     let is_record = || {
@@ -103,24 +105,24 @@ fn qualified(name: &str, group: &FileGroup) -> Option<&'static str> {
             .fields
             .iter()
             .filter_map(|other| other.name.strip_prefix(start)?.strip_prefix('.'));
-        inside.filter_map(named).any(|element| element == "title")
-            && group.fields.iter().all(|other| recognised(&other.name) != Some("title"))
+        inside.filter_map(named).any(|element| element == Term::Title)
+            && group.fields.iter().all(|other| recognised(&other.name) != Some(Term::Title))
     };
     match &name[start.len()..=start.len()] {
         ":" => recognised(ending),
         "." => named(ending).filter(|_| is_record()),
         _ => recognised(ending)
-            .filter(|element| *element == "title" && !start.eq_ignore_ascii_case("job")),
+            .filter(|element| *element == Term::Title && !start.eq_ignore_ascii_case("job")),
     }
 }
 
-fn link_term(field: &FieldSurvey) -> &'static str {
+fn link_term(field: &FieldSurvey) -> Term {
     let is_file =
         |text: &str| pattern!(r"(?i)\.(?:jpe?g|png|tiff?|gif|pdf|mp[34])$").is_match(text);
     match field.name.to_lowercase() {
-        name if name.contains("thumb") || name.contains("small") => "edm:preview",
-        _ if field.mostly(is_file) => "edm:isShownBy",
-        _ => "identifier",
+        name if name.contains("thumb") || name.contains("small") => Term::Preview,
+        _ if field.mostly(is_file) => Term::IsShownBy,
+        _ => Term::Identifier,
     }
 }
 
@@ -160,12 +162,12 @@ mod tests {
 
     #[test]
     fn a_plain_name_is_a_guess_that_publishes() {
-        assert_eq!(of("Titel", "x"), Meaning::Recognised("title"));
+        assert_eq!(of("Titel", "x"), Meaning::Recognised(Term::Title));
         for (name, element) in [
-            ("Photographer", "creator"),
-            ("creator.author.agent_name", "creator"),
-            ("Date.creation", "date"),
-            ("English Title", "title"),
+            ("Photographer", Term::Creator),
+            ("creator.author.agent_name", Term::Creator),
+            ("Date.creation", Term::Date),
+            ("English Title", Term::Title),
         ] {
             assert_eq!(of(name, "x"), Meaning::Likely(element), "{name}");
         }
@@ -186,6 +188,6 @@ mod tests {
         ] {
             assert!(matches!(of(name, "x"), Meaning::Doubtful(_) | Meaning::Unknown), "{name}");
         }
-        assert_eq!(of("Author", "Ann <ann@example.org>"), Meaning::Doubtful("creator"));
+        assert_eq!(of("Author", "Ann <ann@example.org>"), Meaning::Doubtful(Term::Creator));
     }
 }

@@ -100,7 +100,7 @@ fn published<'g>(
     meanings: &[(&'g FieldSurvey, Meaning)],
 ) -> impl Iterator<Item = (&'g FieldSurvey, Term)> {
     meanings.iter().filter_map(|&(field, meaning)| match meaning {
-        Meaning::Recognised(term) | Meaning::Likely(term) => Some((field, Term::named(term))),
+        Meaning::Recognised(term) | Meaning::Likely(term) => Some((field, term)),
         _ => None,
     })
 }
@@ -203,8 +203,8 @@ impl Proposal {
                 continue;
             };
             let term = terms
-                .entry(Term::named(name))
-                .or_insert(TermProposal { name, ..TermProposal::default() });
+                .entry(name)
+                .or_insert(TermProposal { name: name.name(), ..TermProposal::default() });
             match meaning {
                 Meaning::Recognised(_) => {
                     term.adds = true;
@@ -214,7 +214,7 @@ impl Proposal {
                 _ => term.doubtful.extend((!is_used(field)).then(|| Candidate::new(field, group))),
             }
         }
-        self.has_publisher = terms.contains_key(&Term::named("publisher"));
+        self.has_publisher = terms.contains_key(&Term::Publisher);
         self.terms = terms
             .into_values()
             .filter(|term| term.likely.len() + term.doubtful.len() > 0)

@@ -6,6 +6,7 @@ use super::description::{Description, Lack, Links, payload};
 use crate::model::protocol::Identifier;
 use crate::model::protocol::format::{DC_NAMESPACE, DCTERMS_NAMESPACE, EDM, EDM_NAMESPACE};
 use crate::model::record::Payload;
+use crate::model::term::Term;
 use crate::plumbing::xml::WriteXml;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 pub use record::{EdmRecord, Entity, Property};
@@ -65,10 +66,10 @@ fn resource(xml: &mut String, name: &str, uri: &str) {
 
 fn object(xml: &mut String, record: &EdmRecord, about: &str) {
     xml.open_with("edm:ProvidedCHO", &[("rdf:about", about)]);
-    for (position, Property { name, text, lang, entity }) in record.properties.iter().enumerate() {
+    for (position, Property { term, text, lang, entity }) in record.properties.iter().enumerate() {
         match entity {
-            Some(entity) => resource(xml, name, &entity_uri(entity, position, about)),
-            None => literal(xml, name, text, *lang),
+            Some(entity) => resource(xml, term.prefixed(), &entity_uri(entity, position, about)),
+            None => literal(xml, term.prefixed(), text, *lang),
         }
     }
     xml.element("edm:type", record.medium.name()).close("edm:ProvidedCHO");
@@ -120,10 +121,10 @@ fn aggregation(xml: &mut String, record: &EdmRecord, about: &str, description: D
     }
     xml.element(
         "edm:provider",
-        description.first("edm:provider").map_or(configured, |own| &own.text),
+        description.first(Term::Provider).map_or(configured, |own| &own.text),
     );
     resource(xml, "edm:rights", &record.rights.uri);
-    for between in description.all("edm:intermediateProvider") {
+    for between in description.all(Term::IntermediateProvider) {
         xml.element("edm:intermediateProvider", &between.text);
     }
     xml.close("ore:Aggregation");

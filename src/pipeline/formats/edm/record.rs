@@ -2,6 +2,7 @@
 
 use super::super::description::{Description, Lack, Links, Needs};
 use crate::model::item::Statement;
+use crate::model::term::Term;
 use crate::model::values::{Language, Medium, ResourceType, Rights};
 
 const NO_WORDS: Lack =
@@ -42,13 +43,13 @@ const SEVERAL_RIGHTS: Lack = Lack {
 
 /// The refinements that a ProvidedCHO can have. Any other becomes its element.
 #[rustfmt::skip]
-const KEPT: [&str; 22] = [
-    "dcterms:alternative", "dcterms:conformsTo", "dcterms:created", "dcterms:extent",
-    "dcterms:hasFormat", "dcterms:hasPart", "dcterms:hasVersion", "dcterms:isFormatOf",
-    "dcterms:isPartOf", "dcterms:isReferencedBy", "dcterms:isReplacedBy", "dcterms:isRequiredBy",
-    "dcterms:issued", "dcterms:isVersionOf", "dcterms:medium", "dcterms:provenance",
-    "dcterms:references", "dcterms:replaces", "dcterms:requires", "dcterms:spatial",
-    "dcterms:tableOfContents", "dcterms:temporal",
+const KEPT: [Term; 22] = [
+    Term::Alternative, Term::ConformsTo, Term::Created, Term::Extent,
+    Term::HasFormat, Term::HasPart, Term::HasVersion, Term::IsFormatOf,
+    Term::IsPartOf, Term::IsReferencedBy, Term::IsReplacedBy, Term::IsRequiredBy,
+    Term::Issued, Term::IsVersionOf, Term::Medium, Term::Provenance,
+    Term::References, Term::Replaces, Term::Requires, Term::Spatial,
+    Term::TableOfContents, Term::Temporal,
 ];
 
 /// A thing of its own in the record, which a property points to.
@@ -60,7 +61,7 @@ pub enum Entity<'a> {
 }
 
 pub struct Property<'a> {
-    pub name: &'static str,
+    pub term: Term,
     pub text: &'a str,
     pub lang: Option<&'a str>,
     /// The text is then the entity's label.
@@ -78,15 +79,14 @@ impl<'a> EdmRecord<'a> {
     pub fn of(description: Description<'a>) -> Result<Self, Vec<Lack>> {
         let (links, mut needs) = (description.links(), Needs::default());
         let properties = properties(description, &links);
-        let has = |names: &[&str]| properties.iter().any(|property| names.contains(&property.name));
-        needs.require(has(&["dc:title", "dc:description"]), NO_WORDS);
+        let has = |terms: &[Term]| properties.iter().any(|property| terms.contains(&property.term));
+        needs.require(has(&[Term::Title, Term::Description]), NO_WORDS);
         let medium = needs.need(description.medium(&links), NO_MEDIUM);
         needs.require(
-            medium.is_none()
-                || has(&["dc:subject", "dc:type", "dcterms:spatial", "dcterms:temporal"]),
+            medium.is_none() || has(&[Term::Subject, Term::Type, Term::Spatial, Term::Temporal]),
             NO_THEME,
         );
-        needs.require(medium != Some(Medium::Text) || has(&["dc:language"]), NO_LANGUAGE);
+        needs.require(medium != Some(Medium::Text) || has(&[Term::Language]), NO_LANGUAGE);
         needs.require(links.page.is_some() || !links.files.is_empty(), NO_LINK);
         needs.require(
             medium != Some(Medium::Image) || !links.files.is_empty() || links.thumbnail.is_some(),
@@ -116,52 +116,51 @@ fn time_span(statement: &Statement) -> Option<Entity<'_>> {
 fn properties<'a>(description: Description<'a>, links: &Links) -> Vec<Property<'a>> {
     // Europeana makes nothing of dc:date. Where it is the only date, it is taken as that of
     // creation.
-    let has_event =
-        description.first("dcterms:created").or(description.first("dcterms:issued")).is_some();
+    let has_event = description.first(Term::Created).or(description.first(Term::Issued)).is_some();
     let mut all = Vec::new();
     for statement in description.statements() {
         let (text, lang) = (&*statement.text, statement.lang.as_deref());
-        let name = match statement.term.name() {
-            "edm:type" | "edm:isShownAt" | "edm:rights" => continue,
-            "identifier" if links.include(text) => continue,
-            _ if statement.is("rights") && Rights::parse(text).is_some() => continue,
-            "date" if statement.date().is_some() && !has_event => "dcterms:created",
-            name if KEPT.contains(&name) => name,
+        let term = match statement.term {
+            Term::EdmType | Term::IsShownAt | Term::EdmRights => continue,
+            Term::Identifier if links.include(text) => continue,
+            _ if statement.is(Term::Rights) && Rights::parse(text).is_some() => continue,
+            Term::Date if statement.date().is_some() && !has_event => Term::Created,
+            term if KEPT.contains(&term) => term,
             _ => {
-                let Some(element) = statement.term.prefixed_element() else { continue };
+                let Some(element) = statement.term.element() else { continue };
                 element
             }
         };
-        let entity = match name {
-            "dcterms:created" | "dcterms:issued" => time_span(statement),
-            "dc:creator" | "dc:contributor" | "dc:publisher" => {
+        let entity = match term {
+            Term::Created | Term::Issued => time_span(statement),
+            Term::Creator | Term::Contributor | Term::Publisher => {
                 statement.authority().map(|uri| Entity::Agent { uri })
             }
-            "dc:subject" | "dc:type" | "dc:format" | "dcterms:medium" => {
+            Term::Subject | Term::Type | Term::Format | Term::Medium => {
                 statement.authority().map(|uri| Entity::Concept { uri })
             }
-            "dcterms:spatial" => statement.authority().map(|uri| Entity::Place { uri }),
+            Term::Spatial => statement.authority().map(|uri| Entity::Place { uri }),
             _ => None,
         };
         if matches!(entity, Some(Entity::TimeSpan { .. })) {
-            all.push(Property { name: "dc:date", text, lang: None, entity: None });
+            all.push(Property { term: Term::Date, text, lang: None, entity: None });
         }
-        let text = if name == "dc:language" {
+        let text = if term == Term::Language {
             Language::parse(text).map_or(text, |language| language.tag())
         } else {
             text
         };
         all.push(Property {
-            name,
+            term,
             text,
-            lang: lang.filter(|_| !matches!(name, "dc:language" | "dc:identifier")),
+            lang: lang.filter(|_| !matches!(term, Term::Language | Term::Identifier)),
             entity,
         });
     }
     // What the file or the format shows is a type too.
     let shown = description.medium(links).and_then(|medium| ResourceType::parse(medium.name()));
-    if let Some(kind) = shown.filter(|_| all.iter().all(|property| property.name != "dc:type")) {
-        all.push(Property { name: "dc:type", text: kind.dcmi, lang: Some("en"), entity: None });
+    if let Some(kind) = shown.filter(|_| all.iter().all(|property| property.term != Term::Type)) {
+        all.push(Property { term: Term::Type, text: kind.dcmi, lang: Some("en"), entity: None });
     }
     all
 }

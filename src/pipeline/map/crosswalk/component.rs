@@ -3,12 +3,13 @@
 use super::ead::describe;
 use super::{Derived, attribute, joined, words};
 use crate::model::node::Field;
+use crate::model::term::Term;
 use crate::model::values::{is_link, media_type_of};
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::{Element, Tree};
 
 /// What holds for a whole also holds for its parts, unless they say otherwise.
-const INHERITED: [&str; 4] = ["rights", "publisher", "creator", "language"];
+const INHERITED: [Term; 4] = [Term::Rights, Term::Publisher, Term::Creator, Term::Language];
 
 pub fn is_component(element: Element) -> bool {
     element.name().starts_with('c') && pattern!(r"^c(?:0[1-9]|1[0-2])?$").is_match(element.name())
@@ -48,35 +49,36 @@ pub fn component_fields(component: Element, line: usize) -> Vec<Field<'static>> 
         .filter(|one| is_component(*one) || one.name() == "archdesc")
         .collect();
     for level in above.iter().map(|&level| described(level)) {
-        let lacking: Vec<_> = INHERITED.into_iter().filter(|key| !out.has(key)).collect();
+        let lacking: Vec<_> =
+            INHERITED.into_iter().filter(|key| !out.has(*key)).map(Term::name).collect();
         out.fields.extend(level.fields.into_iter().filter(|field| lacking.contains(&&*field.key)));
     }
     let ead = component.ancestors().find(|one| one.name() == "ead").unwrap_or(component);
-    if !out.has("publisher") {
-        out.copy(ead, &[("publisher", "eadheader|control/filedesc/publicationstmt/publisher")]);
+    if !out.has(Term::Publisher) {
+        out.copy(ead, &[(Term::Publisher, "eadheader|control/filedesc/publicationstmt/publisher")]);
     }
     let institution = out
         .fields
         .iter()
-        .find(|field| field.key == "publisher")
+        .find(|field| field.key == Term::Publisher.name())
         .and_then(|field| field.node.text());
-    out.add("edm:dataProvider", institution.unwrap_or_default().to_owned());
+    out.add(Term::DataProvider, institution.unwrap_or_default().to_owned());
     // A folder is often called only by its dates.
-    if !out.has("title") {
+    if !out.has(Term::Title) {
         let dates = component.select("did/unitdate").into_iter().map(words);
         let series = above.iter().map(|&level| title(level)).find(|title| !title.is_empty());
-        out.add("title", joined(series.into_iter().chain(dates), ", "));
+        out.add(Term::Title, joined(series.into_iter().chain(dates), ", "));
     }
-    out.add("dcterms:isPartOf", joined(above.iter().rev().map(|&level| title(level)), " > "));
+    out.add(Term::IsPartOf, joined(above.iter().rev().map(|&level| title(level)), " > "));
 
     let links = links_of(component);
     out.fields.retain(|field| links.iter().all(|(address, _)| field.node.text() != Some(address)));
     for (address, is_thumbnail) in links {
         let key = match media_type_of(&address) {
-            _ if is_thumbnail => "edm:preview",
-            Some(_) if !out.has("edm:isShownBy") => "edm:isShownBy",
-            None if !out.has("edm:isShownAt") => "edm:isShownAt",
-            _ => "edm:hasView",
+            _ if is_thumbnail => Term::Preview,
+            Some(_) if !out.has(Term::IsShownBy) => Term::IsShownBy,
+            None if !out.has(Term::IsShownAt) => Term::IsShownAt,
+            _ => Term::HasView,
         };
         out.add(key, address);
     }
@@ -84,10 +86,10 @@ pub fn component_fields(component: Element, line: usize) -> Vec<Field<'static>> 
     if let Some(file) = out
         .fields
         .iter()
-        .find(|field| field.key == "edm:isShownBy")
-        .filter(|_| !out.has("edm:isShownAt"))
+        .find(|field| field.key == Term::IsShownBy.name())
+        .filter(|_| !out.has(Term::IsShownAt))
     {
-        out.add("identifier", file.node.text().unwrap_or_default().to_owned());
+        out.add(Term::Identifier, file.node.text().unwrap_or_default().to_owned());
     }
     out.fields
 }

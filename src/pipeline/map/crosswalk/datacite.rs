@@ -2,6 +2,7 @@
 
 use super::text::prose;
 use super::{Derived, attribute, first_filled, words};
+use crate::model::term::Term;
 use crate::model::values::is_link;
 use crate::plumbing::xml::{Element, Tree};
 
@@ -30,13 +31,13 @@ fn authority(person: Element) -> String {
 pub fn read(resource: Element, out: &mut Derived) {
     for title in resource.select("titles/title") {
         out.add(
-            if attribute(title, "titleType").is_empty() { "title" } else { "dcterms:alternative" },
+            if attribute(title, "titleType").is_empty() { Term::Title } else { Term::Alternative },
             words(title),
         );
     }
     for (key, path, name) in [
-        ("creator", "creators/creator", "creatorName"),
-        ("contributor", "contributors/contributor", "contributorName"),
+        (Term::Creator, "creators/creator", "creatorName"),
+        (Term::Contributor, "contributors/contributor", "contributorName"),
     ] {
         for person in resource.select(path) {
             out.add_qualified(
@@ -48,47 +49,47 @@ pub fn read(resource: Element, out: &mut Derived) {
         }
     }
     for subject in resource.select("subjects/subject") {
-        out.add_qualified("subject", words(subject), "", &attribute(subject, "valueURI"));
+        out.add_qualified(Term::Subject, words(subject), "", &attribute(subject, "valueURI"));
     }
     resource
         .select("descriptions/description")
         .into_iter()
-        .for_each(|text| out.add("description", prose(text)));
+        .for_each(|text| out.add(Term::Description, prose(text)));
     for date in resource.select("dates/date") {
         let key = match &*attribute(date, "dateType") {
-            "Issued" => "dcterms:issued",
-            "Created" => "dcterms:created",
-            "Available" => "dcterms:available",
-            "Collected" | "Coverage" => "dcterms:temporal",
+            "Issued" => Term::Issued,
+            "Created" => Term::Created,
+            "Available" => Term::Available,
+            "Collected" | "Coverage" => Term::Temporal,
             _ => continue,
         };
         out.add(key, words(date));
     }
-    if !out.has("dcterms:issued") {
-        out.copy(resource, &[("dcterms:issued", "publicationYear")]);
+    if !out.has(Term::Issued) {
+        out.copy(resource, &[(Term::Issued, "publicationYear")]);
     }
     for kind in resource.all("resourceType") {
-        out.add("type", attribute(kind, "resourceTypeGeneral"));
-        out.add("type", words(kind));
+        out.add(Term::Type, attribute(kind, "resourceTypeGeneral"));
+        out.add(Term::Type, words(kind));
     }
     for (key, path, scheme) in [
-        ("identifier", "identifier", "identifierType"),
-        ("identifier", "alternateIdentifiers/alternateIdentifier", "alternateIdentifierType"),
-        ("relation", "relatedIdentifiers/relatedIdentifier", "relatedIdentifierType"),
+        (Term::Identifier, "identifier", "identifierType"),
+        (Term::Identifier, "alternateIdentifiers/alternateIdentifier", "alternateIdentifierType"),
+        (Term::Relation, "relatedIdentifiers/relatedIdentifier", "relatedIdentifierType"),
     ] {
         resource.select(path).into_iter().for_each(|one| out.add(key, resolved(one, scheme)));
     }
     for rights in resource.select("rightsList/rights").into_iter().chain(resource.all("rights")) {
-        out.add("rights", first_filled([attribute(rights, "rightsURI"), words(rights)]));
+        out.add(Term::Rights, first_filled([attribute(rights, "rightsURI"), words(rights)]));
     }
     out.copy(
         resource,
         &[
-            ("publisher", "publisher"),
-            ("language", "language"),
-            ("format", "formats/format"),
-            ("dcterms:extent", "sizes/size"),
-            ("dcterms:spatial", "geoLocations/geoLocation/geoLocationPlace"),
+            (Term::Publisher, "publisher"),
+            (Term::Language, "language"),
+            (Term::Format, "formats/format"),
+            (Term::Extent, "sizes/size"),
+            (Term::Spatial, "geoLocations/geoLocation/geoLocationPlace"),
         ],
     );
     out.offer_id(resource.text_of("identifier"));

@@ -4,6 +4,7 @@
 use super::roles::Part;
 use super::text::prose;
 use super::{Derived, attribute, first_filled, joined, roles, words};
+use crate::model::term::Term;
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::{Element, Tree};
 use regex::Captures;
@@ -47,9 +48,9 @@ fn origination(holder: Element, out: &mut Derived) {
         let own = roles::greatest([attribute(name, "role"), attribute(name, "relator")]);
         match (roles::greatest([&label]), own) {
             (Some(Part::Giver), _) | (None | Some(Part::Other), Some(Part::Giver)) => {}
-            (_, Some(Part::Giver | Part::Helper)) => out.add("contributor", heading(name)),
-            _ if label.eq_ignore_ascii_case("subject") => out.add("subject", heading(name)),
-            _ => out.add("creator", heading(name)),
+            (_, Some(Part::Giver | Part::Helper)) => out.add(Term::Contributor, heading(name)),
+            _ if label.eq_ignore_ascii_case("subject") => out.add(Term::Subject, heading(name)),
+            _ => out.add(Term::Creator, heading(name)),
         }
     }
 }
@@ -61,7 +62,7 @@ fn access_points(list: Element, out: &mut Derived) {
             == Some(Part::Giver)
     };
     for (key, path) in
-        [("subject", SUBJECTS), ("dcterms:spatial", "geogname"), ("type", "genreform")]
+        [(Term::Subject, SUBJECTS), (Term::Spatial, "geogname"), (Term::Type, "genreform")]
     {
         list.select(path)
             .into_iter()
@@ -74,23 +75,23 @@ pub fn describe(unit: Element, out: &mut Derived) {
     out.copy(
         unit,
         &[
-            ("title", "did/unittitle"),
-            ("identifier", "did/unitid"),
-            ("dcterms:abstract", "did/abstract"),
-            ("dcterms:extent", "did/physdesc/extent"),
-            ("type", "did/physdesc/genreform"),
+            (Term::Title, "did/unittitle"),
+            (Term::Identifier, "did/unitid"),
+            (Term::Abstract, "did/abstract"),
+            (Term::Extent, "did/physdesc/extent"),
+            (Term::Type, "did/physdesc/genreform"),
         ],
     );
     for date in unit.select("did/unitdate").into_iter().chain(unit.select("did/unittitle/unitdate"))
     {
-        out.add("date", first_filled([attribute(date, "normal"), words(date)]));
+        out.add(Term::Date, first_filled([attribute(date, "normal"), words(date)]));
     }
     for range in unit.select("did/unitdatestructured") {
         let dates = range
             .descendants()
             .filter(|part| matches!(part.name(), "datesingle" | "fromdate" | "todate"));
         out.add(
-            "date",
+            Term::Date,
             joined(
                 dates.map(|date| first_filled([attribute(date, "standarddate"), words(date)])),
                 "/",
@@ -101,22 +102,22 @@ pub fn describe(unit: Element, out: &mut Derived) {
     unit.select("did/repository")
         .into_iter()
         .flat_map(names)
-        .for_each(|name| out.add("publisher", words(name)));
+        .for_each(|name| out.add(Term::Publisher, words(name)));
     for language in unit
         .select("did/langmaterial")
         .iter()
         .flat_map(Element::descendants)
         .filter(|part| part.name() == "language")
     {
-        out.add("language", first_filled([attribute(language, "langcode"), words(language)]));
+        out.add(Term::Language, first_filled([attribute(language, "langcode"), words(language)]));
     }
     for part in unit.elements().chain(unit.all("descgrp").flat_map(Tree::elements)) {
         match part.name() {
-            "scopecontent" => out.add("description", note(part)),
-            "accessrestrict" | "userestrict" => out.add("rights", note(part)),
-            "otherfindaid" | "dao" => {
-                part.descendants().for_each(|link| out.add("identifier", attribute(link, "href")))
-            }
+            "scopecontent" => out.add(Term::Description, note(part)),
+            "accessrestrict" | "userestrict" => out.add(Term::Rights, note(part)),
+            "otherfindaid" | "dao" => part
+                .descendants()
+                .for_each(|link| out.add(Term::Identifier, attribute(link, "href"))),
             "controlaccess" => part
                 .descendants()
                 .filter(|node| node.name() == "controlaccess")
@@ -132,7 +133,7 @@ pub fn read(ead: Element, out: &mut Derived) {
         // The German portal's profile leaves the top level bare, and describes the fonds as its one
         // component.
         if let [only] = whole.select("dsc/c|c01")[..]
-            && !out.has("title")
+            && !out.has(Term::Title)
         {
             describe(only, out);
         }
@@ -140,16 +141,19 @@ pub fn read(ead: Element, out: &mut Derived) {
     out.copy(
         ead,
         &[(
-            if out.has("title") { "dcterms:alternative" } else { "title" },
+            if out.has(Term::Title) { Term::Alternative } else { Term::Title },
             "eadheader|control/filedesc/titlestmt/titleproper",
         )],
     );
-    if !out.has("publisher") {
-        out.copy(ead, &[("publisher", "eadheader|control/filedesc/publicationstmt/publisher")]);
+    if !out.has(Term::Publisher) {
+        out.copy(ead, &[(Term::Publisher, "eadheader|control/filedesc/publicationstmt/publisher")]);
     }
-    out.add("type", "Collection".into());
+    out.add(Term::Type, "Collection".into());
     for id in ead.select("eadheader|control/eadid|recordid") {
-        out.add("identifier", first_filled([attribute(id, "url"), attribute(id, "instanceurl")]));
+        out.add(
+            Term::Identifier,
+            first_filled([attribute(id, "url"), attribute(id, "instanceurl")]),
+        );
         out.offer_id(id.content());
     }
 }

@@ -2,6 +2,7 @@
 //! and donors.
 
 use super::{Derived, attribute, first_filled, joined, words};
+use crate::model::term::Term;
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::{Element, Tree};
 
@@ -15,7 +16,7 @@ fn preferred(holder: Element, path: &str) -> String {
     names.iter().find(is_preferred).or(names.first()).map(|&name| words(name)).unwrap_or_default()
 }
 
-fn add_concepts(out: &mut Derived, key: &'static str, concepts: Vec<Element>) {
+fn add_concepts(out: &mut Derived, key: Term, concepts: Vec<Element>) {
     for concept in concepts {
         let label =
             first_filled([preferred(concept, "term"), preferred(concept, "Concept/prefLabel")]);
@@ -28,13 +29,13 @@ fn add_place(out: &mut Derived, holder: Element) {
         preferred(holder, "place/namePlaceSet/appellationValue"),
         holder.text_of("displayPlace"),
     ]);
-    out.add_qualified("dcterms:spatial", name, "", &preferred(holder, "place/placeID"));
+    out.add_qualified(Term::Spatial, name, "", &preferred(holder, "place/placeID"));
 }
 
 fn add_institution(out: &mut Derived, name: String) {
-    if !out.has("publisher") {
-        out.add("publisher", name.clone());
-        out.add("edm:dataProvider", name);
+    if !out.has(Term::Publisher) {
+        out.add(Term::Publisher, name.clone());
+        out.add(Term::DataProvider, name);
     }
 }
 
@@ -58,7 +59,7 @@ fn making(event: Element, out: &mut Derived) {
             actor.text_of("displayActorInRole"),
         ]);
         out.add_qualified(
-            "creator",
+            Term::Creator,
             name,
             &preferred(actor, "actorInRole/roleActor/term"),
             &preferred(actor, "actorInRole/actor/actorID"),
@@ -70,27 +71,27 @@ fn making(event: Element, out: &mut Derived) {
             [first, last] if first == last => first,
             ends => ends.map(|end| first_filled([end, "..".into()])).join("/"),
         };
-        out.add("dcterms:created", first_filled([range, date.text_of("displayDate")]));
+        out.add(Term::Created, first_filled([range, date.text_of("displayDate")]));
     }
     event.select("eventPlace").into_iter().for_each(|place| add_place(out, place));
     for materials in event.select("eventMaterialsTech") {
         let terms = materials.select("materialsTech/termMaterialsTech");
         if terms.is_empty() {
-            out.copy(materials, &[("dcterms:medium", "displayMaterialsTech")]);
+            out.copy(materials, &[(Term::Medium, "displayMaterialsTech")]);
         }
-        add_concepts(out, "dcterms:medium", terms);
+        add_concepts(out, Term::Medium, terms);
     }
 }
 
 fn describe(object: Element, out: &mut Derived) {
     add_concepts(
         out,
-        "type",
+        Term::Type,
         object.select("objectClassificationWrap/objectWorkTypeWrap/objectWorkType"),
     );
     add_concepts(
         out,
-        "subject",
+        Term::Subject,
         object.select("objectClassificationWrap/classificationWrap/classification"),
     );
     for identification in object.all("objectIdentificationWrap") {
@@ -99,9 +100,9 @@ fn describe(object: Element, out: &mut Derived) {
                 attribute(title, "pref") + &attribute(title.parent().unwrap_or(title), "type");
             out.add(
                 if kind.to_lowercase().contains("alternat") {
-                    "dcterms:alternative"
+                    Term::Alternative
                 } else {
-                    "title"
+                    Term::Title
                 },
                 words(title),
             );
@@ -109,9 +110,12 @@ fn describe(object: Element, out: &mut Derived) {
         out.copy(
             identification,
             &[
-                ("description", "objectDescriptionWrap/objectDescriptionSet/descriptiveNoteValue"),
                 (
-                    "dcterms:extent",
+                    Term::Description,
+                    "objectDescriptionWrap/objectDescriptionSet/descriptiveNoteValue",
+                ),
+                (
+                    Term::Extent,
                     "objectMeasurementsWrap/objectMeasurementsSet/displayObjectMeasurements",
                 ),
             ],
@@ -122,7 +126,7 @@ fn describe(object: Element, out: &mut Derived) {
             .into_iter()
             .filter(|set| !is_former(set))
         {
-            out.copy(holder, &[("identifier", "workID")]);
+            out.copy(holder, &[(Term::Identifier, "workID")]);
             add_institution(
                 out,
                 preferred(holder, "repositoryName/legalBodyName/appellationValue"),
@@ -135,10 +139,10 @@ fn describe(object: Element, out: &mut Derived) {
         .filter(is_making)
         .for_each(|event| making(event, out));
     for subject in object.select("objectRelationWrap/subjectWrap/subjectSet/subject") {
-        add_concepts(out, "subject", subject.select("subjectConcept"));
+        add_concepts(out, Term::Subject, subject.select("subjectConcept"));
         for actor in subject.select("subjectActor/actor") {
             out.add_qualified(
-                "subject",
+                Term::Subject,
                 preferred(actor, "nameActorSet/appellationValue"),
                 "",
                 &actor.text_of("actorID"),
@@ -152,7 +156,7 @@ fn describe(object: Element, out: &mut Derived) {
 fn administer(data: Element, out: &mut Derived) {
     // The record's source is often a portal, so the object's own repository comes first.
     add_institution(out, preferred(data, "recordWrap/recordSource/legalBodyName/appellationValue"));
-    out.add("edm:isShownAt", preferred(data, "recordWrap/recordInfoSet/recordInfoLink"));
+    out.add(Term::IsShownAt, preferred(data, "recordWrap/recordInfoSet/recordInfoLink"));
     let resources = data.select("resourceWrap/resourceSet");
     for resource in &resources {
         let is_small = |one: &Element| {
@@ -164,11 +168,11 @@ fn administer(data: Element, out: &mut Derived) {
             joined(ones.iter().take(1).map(|one| one.text_of("linkResource")), "")
         };
         out.add(
-            if out.has("edm:isShownBy") { "edm:hasView" } else { "edm:isShownBy" },
+            if out.has(Term::IsShownBy) { Term::HasView } else { Term::IsShownBy },
             link(&large),
         );
-        if !out.has("edm:preview") {
-            out.add("edm:preview", link(&small));
+        if !out.has(Term::Preview) {
+            out.add(Term::Preview, link(&small));
         }
     }
     let of_picture =
@@ -177,8 +181,8 @@ fn administer(data: Element, out: &mut Derived) {
     let mut of_work = data.select("rightsWorkWrap/rightsWorkSet/rightsType");
     of_work.retain(|kind| resources.is_empty() || !kind.select("conceptID|Concept").is_empty());
     for (key, kind) in of_picture
-        .map(|kind| ("edm:rights", kind))
-        .chain(of_work.into_iter().map(|kind| ("rights", kind)))
+        .map(|kind| (Term::EdmRights, kind))
+        .chain(of_work.into_iter().map(|kind| (Term::Rights, kind)))
     {
         let about = joined(kind.all("Concept").map(|concept| attribute(concept, "about")), "");
         out.add(key, first_filled([kind.text_of("conceptID"), about, preferred(kind, "term")]));

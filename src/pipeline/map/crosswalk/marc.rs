@@ -6,6 +6,7 @@ use super::isbd::{without_closing_mark, without_separator, without_sorting_marks
 use super::roles::Part;
 use super::text::words;
 use super::{Derived, joined, roles};
+use crate::model::term::Term;
 use crate::model::values::is_link;
 use crate::pipeline::read::xml::marks::effective_tag;
 use crate::plumbing::pattern::pattern;
@@ -24,42 +25,37 @@ enum Shape {
 }
 
 struct FieldRule {
-    key: &'static str,
+    key: Term,
     /// Separated by spaces.
     tags: &'static str,
     subfields: &'static str,
     shape: Shape,
 }
 
-const fn rule(
-    key: &'static str,
-    tags: &'static str,
-    subfields: &'static str,
-    shape: Shape,
-) -> FieldRule {
+const fn rule(key: Term, tags: &'static str, subfields: &'static str, shape: Shape) -> FieldRule {
     FieldRule { key, tags, subfields, shape }
 }
 
 const LINKING_TAGS: &str = "490 530 760 762 765 767 770 772 773 774 775 776 777 780 785 787";
 
 const RULES: [FieldRule; 17] = [
-    rule("title", "245", "abfgknps", Shape::Phrase),
-    rule("dcterms:alternative", "246", "abnp", Shape::Phrase),
-    rule("subject", "600 610 611 630 650", "abcdqtvxyz", Shape::Subdivided("vxyz")),
-    rule("subject", "050 060 080 082", "a", Shape::AsTyped),
-    rule("dcterms:abstract", "520", "ab", Shape::AsTyped),
-    rule("dcterms:tableOfContents", "505", "agrt", Shape::AsTyped),
-    rule("type", "655", "a", Shape::Phrase),
-    rule("dcterms:extent", "300", "abc", Shape::AsTyped),
-    rule("format", "340", "a", Shape::Phrase),
-    rule("format", "856", "q", Shape::AsTyped),
-    rule("identifier", "020 022 024", "a", Shape::AsTyped),
-    rule("source", "534 786", "ot", Shape::AsTyped),
-    rule("relation", LINKING_TAGS, "aot", Shape::AsTyped),
-    rule("dcterms:spatial", "651 662 751 752", "abcdxz", Shape::Subdivided("abcdxz")),
-    rule("dcterms:temporal", "648", "a", Shape::Phrase),
-    rule("rights", "506 540", "af", Shape::AsTyped),
-    rule("rights", "506 540", "u", Shape::AsTyped),
+    rule(Term::Title, "245", "abfgknps", Shape::Phrase),
+    rule(Term::Alternative, "246", "abnp", Shape::Phrase),
+    rule(Term::Subject, "600 610 611 630 650", "abcdqtvxyz", Shape::Subdivided("vxyz")),
+    rule(Term::Subject, "050 060 080 082", "a", Shape::AsTyped),
+    rule(Term::Abstract, "520", "ab", Shape::AsTyped),
+    rule(Term::TableOfContents, "505", "agrt", Shape::AsTyped),
+    rule(Term::Type, "655", "a", Shape::Phrase),
+    rule(Term::Extent, "300", "abc", Shape::AsTyped),
+    rule(Term::Format, "340", "a", Shape::Phrase),
+    rule(Term::Format, "856", "q", Shape::AsTyped),
+    rule(Term::Identifier, "020 022 024", "a", Shape::AsTyped),
+    rule(Term::Source, "534 786", "ot", Shape::AsTyped),
+    rule(Term::Relation, LINKING_TAGS, "aot", Shape::AsTyped),
+    rule(Term::Spatial, "651 662 751 752", "abcdxz", Shape::Subdivided("abcdxz")),
+    rule(Term::Temporal, "648", "a", Shape::Phrase),
+    rule(Term::Rights, "506 540", "af", Shape::AsTyped),
+    rule(Term::Rights, "506 540", "u", Shape::AsTyped),
 ];
 
 /// Notes that another element takes, or that are the library's own business.
@@ -135,9 +131,9 @@ fn with_tags<'a>(record: Element<'a>, tags: &'a [&str]) -> impl Iterator<Item = 
 fn name(field: Element, tag: &str, out: &mut Derived) {
     let relators = subfields(field, if tag.ends_with("11") { "j4" } else { "e4" });
     let key = match roles::greatest(relators) {
-        Some(Part::Maker) => "creator",
-        None | Some(Part::Other) if tag.starts_with('1') => "creator",
-        _ => "contributor",
+        Some(Part::Maker) => Term::Creator,
+        None | Some(Part::Other) if tag.starts_with('1') => Term::Creator,
+        _ => Term::Contributor,
     };
     let role = subfields(field, if tag.ends_with("11") { "j" } else { "e" })
         .chain(subfields(field, "4"))
@@ -174,7 +170,7 @@ fn imprint(record: Element, out: &mut Derived) {
     best(&["1", "0"], "ab")
         .into_iter()
         .flatten()
-        .for_each(|publisher| out.add("publisher", publisher));
+        .for_each(|publisher| out.add(Term::Publisher, publisher));
 
     let coded_year = fixed(record, 7..11, u8::is_ascii_digit)
         .filter(|year| !["0000", "9999"].contains(&&**year));
@@ -185,10 +181,10 @@ fn imprint(record: Element, out: &mut Derived) {
     if let Some(year) = coded_year.filter(|_| !dates.iter().any(has_year)) {
         dates = vec![year];
     }
-    dates.into_iter().for_each(|date| out.add("date", date));
+    dates.into_iter().for_each(|date| out.add(Term::Date, date));
     for year in values("4", "c") {
         out.add(
-            "dcterms:dateCopyrighted",
+            Term::DateCopyrighted,
             year.trim_start_matches(|c: char| !c.is_ascii_digit()).to_owned(),
         );
     }
@@ -208,9 +204,9 @@ fn links(record: Element, out: &mut Derived) {
             || subfields(field, "3").any(|part| beside.is_match(&part));
         for link in subfields(field, "u") {
             match is_related {
-                true if link.contains(':') => out.add("relation", link),
+                true if link.contains(':') => out.add(Term::Relation, link),
                 true => {}
-                false => out.add("identifier", link),
+                false => out.add(Term::Identifier, link),
             }
         }
     }
@@ -225,21 +221,21 @@ fn languages(field: Element, out: &mut Derived) {
         let length = if is_run { 3 } else { codes.len().max(1) };
         (0..codes.len())
             .step_by(length)
-            .for_each(|start| out.add("language", codes[start..start + length].to_owned()));
+            .for_each(|start| out.add(Term::Language, codes[start..start + length].to_owned()));
     }
 }
 
 pub fn read(record: Element, out: &mut Derived) {
     out.offer_id(control(record, "001").to_owned());
     out.add(
-        "type",
+        Term::Type,
         resource_type(record.child("leader").and_then(|leader| leader.text()).unwrap_or("")).into(),
     );
-    out.add("language", fixed(record, 35..38, u8::is_ascii_lowercase).unwrap_or_default());
+    out.add(Term::Language, fixed(record, 35..38, u8::is_ascii_lowercase).unwrap_or_default());
     for field in record.all("datafield") {
         let tag = effective_tag(field);
         for rule in RULES.iter().filter(|rule| rule.tags.split(' ').any(|known| known == tag)) {
-            let uri = if rule.key == "subject" { authority(field) } else { String::new() };
+            let uri = if rule.key == Term::Subject { authority(field) } else { String::new() };
             out.add_qualified(rule.key, value(field, rule.subfields, rule.shape), "", &uri);
         }
         match tag {
@@ -247,9 +243,9 @@ pub fn read(record: Element, out: &mut Derived) {
             "100" | "110" | "111" | "700" | "710" | "711" | "720" => name(field, tag, out),
             // Each $a is a keyword of its own.
             "653" => subfields(field, "a")
-                .for_each(|term| out.add("subject", without_closing_mark(&term).to_owned())),
+                .for_each(|term| out.add(Term::Subject, without_closing_mark(&term).to_owned())),
             _ if ("500".."590").contains(&tag) && !NOT_DESCRIPTIONS.contains(&tag) => {
-                out.add("description", joined(subfields(field, "a"), " "))
+                out.add(Term::Description, joined(subfields(field, "a"), " "))
             }
             _ => {}
         }

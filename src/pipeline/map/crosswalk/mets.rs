@@ -3,6 +3,7 @@
 
 use super::text::words;
 use super::{Derived, attribute, joined, mods};
+use crate::model::term::Term;
 use crate::plumbing::xml::{Element, Tree};
 use std::collections::HashSet;
 
@@ -88,21 +89,21 @@ pub fn read(mets: Element, out: &mut Derived) {
             _ => out.by_name(data),
         }
     }
-    if let Some(part) = part_of_series(mets).filter(|_| !out.has("title")) {
-        out.add("title", title_in_series(mets, part));
+    if let Some(part) = part_of_series(mets).filter(|_| !out.has(Term::Title)) {
+        out.add(Term::Title, title_in_series(mets, part));
     }
-    if !out.has("title") {
+    if !out.has(Term::Title) {
         let mut labels =
             [mets].into_iter().chain(divisions(mets)).map(|holder| attribute(holder, "LABEL"));
-        out.add("title", labels.find(|label| !label.is_empty()).unwrap_or_default());
+        out.add(Term::Title, labels.find(|label| !label.is_empty()).unwrap_or_default());
     }
     for data in mets.select("amdSec/rightsMD|digiprovMD/mdWrap/xmlData") {
         out.copy(
             data,
             &[
-                ("identifier", "links/presentation"),
-                ("rights", "rights/license"),
-                ("rights", "RightsDeclarationMD/RightsDeclaration"),
+                (Term::Identifier, "links/presentation"),
+                (Term::Rights, "rights/license"),
+                (Term::Rights, "RightsDeclarationMD/RightsDeclaration"),
             ],
         );
     }

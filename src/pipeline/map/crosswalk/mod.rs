@@ -16,7 +16,7 @@ mod text;
 use crate::model::node::{Field, Node, Value};
 use crate::model::protocol::Format;
 use crate::model::protocol::format::{DCTERMS_NAMESPACE, EAD, EAD3, MARC21, METS, MODS, TEI};
-use crate::model::term::{ELEMENTS, RECORD_ID, recognise};
+use crate::model::term::{RECORD_ID, Term, recognise};
 use crate::model::values::{is_link, web_address};
 use crate::pipeline::read::Row;
 use crate::plumbing::xml::{Element, Tree};
@@ -81,23 +81,22 @@ impl Derived {
             root.descendants().filter(|node| node.is_element() && node.elements().next().is_none())
         {
             let name = element.name().trim_end_matches("Name").to_ascii_lowercase();
-            let refined =
-                recognise(&format!("dcterms:{name}")).and_then(|key| key.term.refinement());
+            let refined = recognise(&format!("dcterms:{name}")).map(|key| key.term);
             let refined =
                 refined.filter(|_| element.tag_name().namespace() == Some(DCTERMS_NAMESPACE));
-            if let Some(key) = refined.or(ELEMENTS.into_iter().find(|known| *known == name)) {
+            if let Some(key) = refined.or(Term::elements().find(|known| known.name() == name)) {
                 self.add(key, element.content());
             }
         }
     }
 
-    fn add(&mut self, key: &'static str, text: String) {
+    fn add(&mut self, key: Term, text: String) {
         self.add_qualified(key, text, "", "");
     }
 
     /// With a role and an authority's URI, either of which may be empty.
-    fn add_qualified(&mut self, key: &'static str, text: String, role: &str, uri: &str) {
-        let (text, line) = (tidy(&text), self.line);
+    fn add_qualified(&mut self, key: Term, text: String, role: &str, uri: &str) {
+        let (key, text, line) = (key.name(), tidy(&text), self.line);
         let is_same = |field: &Field| {
             field.key == key && field.node.tagged_text().is_some_and(|(known, _)| known == text)
         };
@@ -125,14 +124,14 @@ impl Derived {
     }
 
     /// Adds the text of the elements at each path under its key.
-    fn copy(&mut self, from: Element, paths: &[(&'static str, &str)]) {
+    fn copy(&mut self, from: Element, paths: &[(Term, &str)]) {
         for &(key, path) in paths {
             from.select(path).into_iter().for_each(|element| self.add(key, words(element)));
         }
     }
 
-    fn has(&self, key: &str) -> bool {
-        self.fields.iter().any(|field| field.key == key)
+    fn has(&self, key: Term) -> bool {
+        self.fields.iter().any(|field| field.key == key.name())
     }
 
     /// The first id offered is kept.

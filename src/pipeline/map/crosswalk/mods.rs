@@ -3,6 +3,7 @@
 use super::roles::Part;
 use super::text::is_spaced_script;
 use super::{Derived, attribute, first_filled, joined, roles, words};
+use crate::model::term::Term;
 use crate::plumbing::xml::{Element, Tree};
 
 /// "The " and "L'" are joined to their title as their language does it, wherever they stand.
@@ -112,16 +113,16 @@ fn links(mods: Element, out: &mut Derived) {
         false => pages.into_iter().chain(pictures).chain(identifiers).collect(),
     };
     for link in ordered {
-        out.add_qualified("identifier", words(link), &attribute(link, "access"), "");
+        out.add_qualified(Term::Identifier, words(link), &attribute(link, "access"), "");
     }
 }
 
 fn dates(origin: Element, out: &mut Derived) {
     for (key, element) in [
-        ("dcterms:created", "dateCreated"),
-        ("dcterms:issued", "dateIssued"),
-        ("dcterms:dateCopyrighted", "copyrightDate"),
-        ("date", "dateOther"),
+        (Term::Created, "dateCreated"),
+        (Term::Issued, "dateIssued"),
+        (Term::DateCopyrighted, "copyrightDate"),
+        (Term::Date, "dateOther"),
     ] {
         dates_and_ranges(&origin.select(element)).into_iter().for_each(|date| out.add(key, date));
     }
@@ -138,25 +139,25 @@ fn subject(subject: Element, out: &mut Derived) {
     let only_part = subject.elements().next().filter(|_| subject.elements().count() == 1);
     let uri =
         subject.attribute("valueURI").or(only_part.and_then(|part| part.attribute("valueURI")));
-    out.add_qualified("subject", joined(heading, "--"), "", uri.unwrap_or(""));
+    out.add_qualified(Term::Subject, joined(heading, "--"), "", uri.unwrap_or(""));
     out.copy(
         subject,
-        &[("dcterms:spatial", "geographic"), ("dcterms:spatial", "cartographics/coordinates")],
+        &[(Term::Spatial, "geographic"), (Term::Spatial, "cartographics/coordinates")],
     );
-    out.add("dcterms:temporal", joined(subject.all("temporal").map(words), "-"));
+    out.add(Term::Temporal, joined(subject.all("temporal").map(words), "-"));
     subject
         .all("hierarchicalGeographic")
-        .for_each(|place| out.add("dcterms:spatial", joined(place.elements().map(words), "--")));
+        .for_each(|place| out.add(Term::Spatial, joined(place.elements().map(words), "--")));
 }
 
 pub fn read(mods: Element, out: &mut Derived) {
     let all_are_typed = mods.all("titleInfo").all(|info| info.has_attribute("type"));
     for info in mods.all("titleInfo") {
         let is_main = all_are_typed || !info.has_attribute("type");
-        out.add(if is_main { "title" } else { "dcterms:alternative" }, title(info));
+        out.add(if is_main { Term::Title } else { Term::Alternative }, title(info));
     }
     for agent in mods.all("name") {
-        let key = if is_creator(agent) { "creator" } else { "contributor" };
+        let key = if is_creator(agent) { Term::Creator } else { Term::Contributor };
         let mut terms = agent.select("role/roleTerm");
         terms.sort_by_key(|term| term.attribute("type") == Some("code"));
         let role = terms.first().map(|term| words(*term)).unwrap_or_default();
@@ -164,7 +165,7 @@ pub fn read(mods: Element, out: &mut Derived) {
     }
     mods.all("subject").for_each(|heading| subject(heading, out));
     mods.all("typeOfResource")
-        .for_each(|kind| out.add("type", resource_type(&words(kind)).to_owned()));
+        .for_each(|kind| out.add(Term::Type, resource_type(&words(kind)).to_owned()));
     // The digitisation is an event of the copy, not of the work.
     let of_the_work = |origin: &Element| {
         origin.attribute("eventType") != Some("digitization")
@@ -172,18 +173,18 @@ pub fn read(mods: Element, out: &mut Derived) {
     };
     for origin in mods.all("originInfo").filter(of_the_work) {
         dates(origin, out);
-        out.copy(origin, &[("publisher", "publisher"), ("publisher", "agent/namePart")]);
+        out.copy(origin, &[(Term::Publisher, "publisher"), (Term::Publisher, "agent/namePart")]);
     }
     out.copy(
         mods,
         &[
-            ("subject", "classification"),
-            ("dcterms:abstract", "abstract"),
-            ("dcterms:tableOfContents", "tableOfContents"),
-            ("type", "genre"),
-            ("format", "physicalDescription/form|internetMediaType"),
-            ("dcterms:extent", "physicalDescription/extent"),
-            ("language", "language/languageTerm"),
+            (Term::Subject, "classification"),
+            (Term::Abstract, "abstract"),
+            (Term::TableOfContents, "tableOfContents"),
+            (Term::Type, "genre"),
+            (Term::Format, "physicalDescription/form|internetMediaType"),
+            (Term::Extent, "physicalDescription/extent"),
+            (Term::Language, "language/languageTerm"),
         ],
     );
     // A note of such a kind is about the record, not the resource, even where it is public.
@@ -191,17 +192,17 @@ pub fn read(mods: Element, out: &mut Derived) {
         let kind = attribute(*note, "type").to_lowercase();
         !["private", "internal", "admin"].iter().any(|word| kind.contains(word))
     };
-    mods.all("note").filter(describes).for_each(|note| out.add("description", words(note)));
+    mods.all("note").filter(describes).for_each(|note| out.add(Term::Description, words(note)));
     links(mods, out);
     for condition in mods.all("accessCondition") {
-        out.add("rights", words(condition));
-        out.add("rights", attribute(condition, "href"));
+        out.add(Term::Rights, words(condition));
+        out.add(Term::Rights, attribute(condition, "href"));
     }
     for related in mods.all("relatedItem") {
         let key = match related.attribute("type") {
-            Some("original") => "source",
-            Some("host" | "series") => "dcterms:isPartOf",
-            _ => "relation",
+            Some("original") => Term::Source,
+            Some("host" | "series") => Term::IsPartOf,
+            _ => Term::Relation,
         };
         let links = related
             .select("identifier")

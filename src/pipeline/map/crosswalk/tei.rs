@@ -2,6 +2,7 @@
 
 use super::text::is_read;
 use super::{Derived, attribute, first_filled, joined, words};
+use crate::model::term::Term;
 use crate::plumbing::xml::{Element, Tree};
 
 /// A person as `Surname, Forename` where the parts are marked, and without any identifiers.
@@ -59,77 +60,79 @@ fn manuscript(description: Element, out: &mut Derived) {
         .into_iter()
         .map(words);
     let cited = joined(holder.chain([shelfmark.clone()]), ", ");
-    if !out.has("title") {
+    if !out.has(Term::Title) {
         let titles = first_found(&[
             "head/title",
             "head",
             "msIdentifier/msName",
             "msContents/msItem|msItemStruct/title",
         ]);
-        titles.into_iter().for_each(|title| out.add("title", words(title)));
+        titles.into_iter().for_each(|title| out.add(Term::Title, words(title)));
     }
-    if !out.has("title") {
-        out.add("title", cited.clone());
+    if !out.has(Term::Title) {
+        out.add(Term::Title, cited.clone());
     }
-    if !out.has("creator") {
+    if !out.has(Term::Creator) {
         description
             .select("msContents/msItem|msItemStruct/author")
             .into_iter()
-            .for_each(|author| out.add("creator", person(author)));
+            .for_each(|author| out.add(Term::Creator, person(author)));
     }
     let origin = description.select("head").into_iter().chain(description.select("history/origin"));
     let origin: Vec<_> = origin.flat_map(|part| part.descendants()).collect();
-    if !out.has("dcterms:created") {
+    if !out.has(Term::Created) {
         origin
             .iter()
             .filter(|part| part.name() == "origDate")
-            .for_each(|when| out.add("dcterms:created", date(*when)));
+            .for_each(|when| out.add(Term::Created, date(*when)));
     }
     origin
         .iter()
         .filter(|part| part.name() == "origPlace")
-        .for_each(|place| out.add("dcterms:spatial", words(*place)));
-    if !out.has("language") {
+        .for_each(|place| out.add(Term::Spatial, words(*place)));
+    if !out.has(Term::Language) {
         let languages =
             first_found(&["msContents/textLang", "msContents/msItem/textLang", "head/textLang"]);
         languages.into_iter().for_each(|language| {
-            out.add("language", first_filled([attribute(language, "mainLang"), words(language)]))
+            out.add(
+                Term::Language,
+                first_filled([attribute(language, "mainLang"), words(language)]),
+            )
         });
     }
     out.copy(
         description,
-        &[("dcterms:abstract", "msContents/summary"), ("description", "head/note")],
+        &[(Term::Abstract, "msContents/summary"), (Term::Description, "head/note")],
     );
-    out.add("identifier", shelfmark);
-    out.add("source", cited);
+    out.add(Term::Identifier, shelfmark);
+    out.add(Term::Source, cited);
 }
 
 pub fn read(tei: Element, out: &mut Derived) {
     let at = |path: &str| tei.select(&format!("teiHeader/{path}"));
     for title in at("fileDesc/titleStmt/title") {
-        let is_main = matches!(title.attribute("type"), None | Some("main")) || !out.has("title");
-        out.add(if is_main { "title" } else { "dcterms:alternative" }, words(title));
+        let is_main =
+            matches!(title.attribute("type"), None | Some("main")) || !out.has(Term::Title);
+        out.add(if is_main { Term::Title } else { Term::Alternative }, words(title));
     }
     at("fileDesc/titleStmt/author")
         .into_iter()
-        .for_each(|author| out.add("creator", person(author)));
+        .for_each(|author| out.add(Term::Creator, person(author)));
     let helpers = at("fileDesc/titleStmt/editor")
         .into_iter()
         .chain(at("fileDesc/titleStmt/respStmt/persName|orgName|name"));
-    helpers.for_each(|helper| out.add("contributor", person(helper)));
+    helpers.for_each(|helper| out.add(Term::Contributor, person(helper)));
     at("fileDesc/publicationStmt/publisher|distributor|authority")
         .into_iter()
-        .for_each(|body| out.add("publisher", person(body)));
-    at("profileDesc/creation/date")
-        .into_iter()
-        .for_each(|when| out.add("dcterms:created", date(when)));
+        .for_each(|body| out.add(Term::Publisher, person(body)));
+    at("profileDesc/creation/date").into_iter().for_each(|when| out.add(Term::Created, date(when)));
     at("fileDesc/publicationStmt/date")
         .into_iter()
-        .for_each(|when| out.add("dcterms:issued", date(when)));
+        .for_each(|when| out.add(Term::Issued, date(when)));
     for event in tei.select("standOff/listEvent/event") {
         match event.attribute("type") {
-            Some("written") => out.add("dcterms:created", date(event)),
-            Some("print") => out.add("dcterms:issued", date(event)),
+            Some("written") => out.add(Term::Created, date(event)),
+            Some("print") => out.add(Term::Issued, date(event)),
             _ => {}
         }
     }
@@ -137,42 +140,42 @@ pub fn read(tei: Element, out: &mut Derived) {
         for licence in terms.all("licence") {
             let links = licence.descendants().map(|part| attribute(part, "target"));
             out.add(
-                "rights",
+                Term::Rights,
                 first_filled([
                     links.into_iter().find(|link| !link.is_empty()).unwrap_or_default(),
                     words(licence),
                 ]),
             );
         }
-        out.copy(terms, &[("rights", "p")]);
+        out.copy(terms, &[(Term::Rights, "p")]);
     }
     for source in at("fileDesc/sourceDesc/bibl|biblStruct|biblFull") {
-        out.add("source", citation(source));
+        out.add(Term::Source, citation(source));
     }
     at("profileDesc/langUsage/language").into_iter().for_each(|language| {
-        out.add("language", first_filled([attribute(language, "ident"), words(language)]))
+        out.add(Term::Language, first_filled([attribute(language, "ident"), words(language)]))
     });
     at("fileDesc/sourceDesc/msDesc")
         .into_iter()
         .for_each(|description| manuscript(description, out));
-    if !out.has("language") {
+    if !out.has(Term::Language) {
         [tei]
             .into_iter()
             .chain(tei.child("text"))
-            .for_each(|holder| out.add("language", attribute(holder, "lang")));
+            .for_each(|holder| out.add(Term::Language, attribute(holder, "lang")));
     }
     out.copy(
         tei,
         &[
-            ("subject", "teiHeader/profileDesc/textClass/keywords/term"),
-            ("subject", "teiHeader/profileDesc/textClass/keywords/list/item"),
-            ("dcterms:abstract", "teiHeader/profileDesc/abstract"),
-            ("description", "teiHeader/fileDesc/notesStmt/note"),
-            ("dcterms:isPartOf", "teiHeader/fileDesc/seriesStmt/title"),
-            ("identifier", "teiHeader/fileDesc/publicationStmt/idno"),
+            (Term::Subject, "teiHeader/profileDesc/textClass/keywords/term"),
+            (Term::Subject, "teiHeader/profileDesc/textClass/keywords/list/item"),
+            (Term::Abstract, "teiHeader/profileDesc/abstract"),
+            (Term::Description, "teiHeader/fileDesc/notesStmt/note"),
+            (Term::IsPartOf, "teiHeader/fileDesc/seriesStmt/title"),
+            (Term::Identifier, "teiHeader/fileDesc/publicationStmt/idno"),
         ],
     );
-    out.add("type", "Text".into());
+    out.add(Term::Type, "Text".into());
     out.offer_id(attribute(tei, "id"));
     at("fileDesc/publicationStmt/idno").into_iter().for_each(|id| out.offer_id(id.content()));
 }

@@ -105,8 +105,8 @@ fn normalise(
         served.iter().any(|one| one.is(name) && is_known(&one.text))
     };
     doubted.retain(|(doubt, ..)| match doubt {
-        Doubt::Type => !has("type", |text| ResourceType::parse(text).is_some()),
-        Doubt::Rights => !has("rights", |text| Rights::parse(text).is_some()),
+        Doubt::Type => !has(Term::Type, |text| ResourceType::parse(text).is_some()),
+        Doubt::Rights => !has(Term::Rights, |text| Rights::parse(text).is_some()),
         _ => true,
     });
     doubts.extend(
@@ -117,7 +117,7 @@ fn normalise(
     // "undated" may have been all that it said.
     if !super::has_dublin_core(&item.statements) {
         item.statements.push(Statement::new(
-            Term::IDENTIFIER,
+            Term::Identifier,
             item.identifier.as_str(),
             item.place.line,
         ));
@@ -138,9 +138,9 @@ fn normalise(
 fn finished(mut statements: Vec<Statement>, applies: fn(&Statement) -> bool) -> Vec<Statement> {
     add_dcmi_types(&mut statements, applies);
     // In oai_dc, hubs take the first address for the item's page.
-    let page = statements.iter().position(|one| one.is("edm:isShownAt") && applies(one));
+    let page = statements.iter().position(|one| one.is(Term::IsShownAt) && applies(one));
     if let Some((page, first)) = page
-        .zip(statements.iter().position(|one| one.is("identifier") && is_link(&one.text)))
+        .zip(statements.iter().position(|one| one.is(Term::Identifier) && is_link(&one.text)))
         .filter(|(page, first)| first < page)
     {
         statements[first..=page].rotate_right(1);
@@ -159,8 +159,8 @@ fn without_repeats(statements: Vec<Statement>, applies: fn(&Statement) -> bool) 
 
 /// After the item's own types, whose order may carry meaning.
 fn add_dcmi_types(statements: &mut Vec<Statement>, applies: fn(&Statement) -> bool) {
-    let Some(last) = statements.iter().rposition(|one| one.is("type")) else { return };
-    let types = statements.iter().filter(|one| one.is("type"));
+    let Some(last) = statements.iter().rposition(|one| one.is(Term::Type)) else { return };
+    let types = statements.iter().filter(|one| one.is(Term::Type));
     let types: Vec<_> =
         types.filter_map(|one| Some((one, ResourceType::parse(&one.text)?))).collect();
     let class = |kind: ResourceType| if kind.dcmi == "StillImage" { "Image" } else { kind.dcmi };
@@ -175,7 +175,7 @@ fn add_dcmi_types(statements: &mut Vec<Statement>, applies: fn(&Statement) -> bo
     let added: Vec<_> = missing
         .map(|(one, kind)| Statement {
             normalise: one.normalise,
-            ..Statement::new(Term::named("type"), kind.dcmi, one.line as usize)
+            ..Statement::new(Term::Type, kind.dcmi, one.line as usize)
         })
         .collect();
     statements.splice(last + 1..last + 1, added);

@@ -1,6 +1,7 @@
 //! One statement in its normal form.
 
 use crate::model::item::Statement;
+use crate::model::term::Term;
 use crate::model::values::{
     Access, Date, DateReading, DayOrder, Language, Medium, ResourceType, Rights, is_link,
     is_media_type, read_dates, web_address,
@@ -28,10 +29,10 @@ pub fn normal_forms(
         return (Vec::new(), None);
     }
     let understood = match plain.term.element() {
-        Some("date") => dates(&plain, order),
-        Some("language") => languages(&plain),
-        Some("type") => kind(&plain),
-        Some("rights") => rights(&plain),
+        Some(Term::Date) => dates(&plain, order),
+        Some(Term::Language) => languages(&plain),
+        Some(Term::Type) => kind(&plain),
+        Some(Term::Rights) => rights(&plain),
         _ => return (vec![plain], None),
     };
     understood.map_or_else(|doubt| (vec![plain], Some(doubt)), |normal| (normal, None))
@@ -44,7 +45,7 @@ fn with_text(statement: &Statement, text: &str) -> Statement {
 fn without_markup(statement: &Statement) -> Statement {
     let mut plain = statement.clone();
     if let Some((label, address)) = markup::sole_link(&statement.text) {
-        let is_rights = statement.is("rights") && Rights::parse(&address).is_some();
+        let is_rights = statement.is(Term::Rights) && Rights::parse(&address).is_some();
         let address = web_address(&address);
         match address {
             Some(address) if statement.term.wants_link() || is_rights || label.is_empty() => {
@@ -93,7 +94,7 @@ fn languages(statement: &Statement) -> Result<Vec<Statement>, Doubt> {
 
 /// A local term stays as it is, and gains DCMI's later.
 fn kind(statement: &Statement) -> Result<Vec<Statement>, Doubt> {
-    if statement.is("edm:type") {
+    if statement.is(Term::EdmType) {
         return Ok(vec![with_text(
             statement,
             Medium::parse(&statement.text).ok_or(Doubt::Type)?.name(),
@@ -117,30 +118,30 @@ fn rights(statement: &Statement) -> Result<Vec<Statement>, Doubt> {
 }
 
 pub fn is_dcmi_type(statement: &Statement) -> bool {
-    statement.is("type")
+    statement.is(Term::Type)
         && ResourceType::parse(&statement.text).is_some_and(|kind| *statement.text == *kind.dcmi)
 }
 
 /// Whether the value is words in some language, and not a name, a code or an address.
 pub fn is_prose(statement: &Statement) -> bool {
-    let element = statement.term.element().unwrap_or(statement.term.name());
+    let element = statement.term.broadest();
     let has_words = [
-        "title",
-        "subject",
-        "description",
-        "type",
-        "format",
-        "source",
-        "relation",
-        "coverage",
-        "rights",
-        "dcterms:provenance",
-        "dcterms:audience",
+        Term::Title,
+        Term::Subject,
+        Term::Description,
+        Term::Type,
+        Term::Format,
+        Term::Source,
+        Term::Relation,
+        Term::Coverage,
+        Term::Rights,
+        Term::Provenance,
+        Term::Audience,
     ];
     let text = &statement.text;
     let is_code = is_link(text)
         || text.starts_with("info:")
-        || (statement.is("format") && is_media_type(text))
-        || statement.is("edm:type");
+        || (statement.is(Term::Format) && is_media_type(text))
+        || statement.is(Term::EdmType);
     has_words.contains(&element) && !is_code
 }
