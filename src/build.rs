@@ -1,23 +1,54 @@
-//! Gives each state of the source code a fingerprint. A build takes over no file that other code
-//! has
-//! rendered, and a version number would not do: people install from Git.
+//! Finds the languages' files, and gives each state of the source code a fingerprint.
 
-use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
 
-fn add(path: &Path, hasher: &mut DefaultHasher) {
-    let Ok(entries) = fs::read_dir(path) else { return fs::read(path).ok().hash(hasher) };
-    let mut inside: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-    inside.sort();
-    inside.iter().for_each(|path| add(path, hasher));
+fn sorted_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        paths.push(entry?.path());
+    }
+    paths.sort();
+    Ok(paths)
 }
 
-fn main() {
+fn add(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
+    if path.is_dir() {
+        for inner in sorted_entries(path)? {
+            add(&inner, hasher)?;
+        }
+    } else {
+        fs::read(path)?.hash(hasher);
+    }
+    Ok(())
+}
+
+/// A build takes over no file that other code has rendered. A version number would not do for that,
+/// since people install from Git.
+fn fingerprint() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
     for path in ["src", "Cargo.lock"].map(Path::new).into_iter().filter(|path| path.exists()) {
         println!("cargo::rerun-if-changed={}", path.display());
-        add(path, &mut hasher);
+        add(path, &mut hasher)?;
     }
     println!("cargo::rustc-env=OAI_STATIC_CODE={:016x}", hasher.finish());
+    Ok(())
+}
+
+fn list_languages() -> io::Result<()> {
+    let mut list = String::new();
+    for path in sorted_entries(&std::path::absolute("src/model/vocabulary")?)? {
+        if path.extension().is_some_and(|ending| ending == "toml") {
+            let code = path.file_stem().unwrap_or_default();
+            list += &format!("({code:?}, include_str!({path:?})),");
+        }
+    }
+    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
+    fs::write(out.join("languages.rs"), format!("&[{list}]"))
+}
+
+fn main() -> io::Result<()> {
+    fingerprint()?;
+    list_languages()
 }

@@ -11,3 +11,4 @@ pub mod record;
 pub mod site;
 pub mod term;
 pub mod values;
+pub mod vocabulary;

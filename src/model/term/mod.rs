@@ -3,7 +3,8 @@
 mod spelling;
 
 pub use spelling::{
-    RECORD_ID, Recognised, is_internal, is_own_key, recognise, recognise_translated,
+    RECORD_ID, Recognised, is_internal, is_own_key, listed, recognise, recognise_label,
+    recognise_translated,
 };
 
 /// Each line gives a term, its name with its prefix, and the element that it folds into.

@@ -2,68 +2,11 @@
 
 use super::Term;
 use crate::model::node::same_key;
-
-/// In the order of [`ELEMENTS`].
-const CHINESE: [&[&str]; 15] = [
-    &["名称", "题名", "标题", "名稱", "題名", "標題"],
-    &["创作者", "创建者", "創作者"],
-    &["主题", "主題"],
-    &["描述"],
-    &["出版者"],
-    &["其他责任者", "贡献者", "其他責任者", "貢獻者"],
-    &["日期"],
-    &["类型", "類型"],
-    &["格式"],
-    &["标识符", "識別碼"],
-    &["来源", "來源"],
-    &["语种", "语言", "語言"],
-    &["关联", "關聯"],
-    &["覆盖范围", "时空范围", "涵蓋範圍"],
-    &["权限", "權限"],
-];
-
-/// German and French, in the order of the elements. Words that may as well name something private,
-/// such as Ort, Standort or Bemerkung, are left out.
-const TRANSLATED: [&[&str]; 15] = [
-    &["titel", "titre", "intitulé"],
-    &[
-        "urheber",
-        "urheberin",
-        "autor",
-        "autorin",
-        "verfasser",
-        "fotograf",
-        "künstler",
-        "créateur",
-        "auteur",
-        "photographe",
-    ],
-    &[
-        "schlagwort",
-        "schlagworte",
-        "schlagwörter",
-        "stichwort",
-        "stichworte",
-        "thema",
-        "sujet",
-        "sujets",
-        "mots-clés",
-        "mots clés",
-        "mot-clé",
-    ],
-    &["beschreibung", "zusammenfassung", "résumé"],
-    &["verlag", "verleger", "éditeur"],
-    &["mitwirkende", "mitwirkender", "beteiligte", "contributeur"],
-    &["datierung", "datum", "jahr", "laufzeit", "entstehungszeit", "datation", "année"],
-    &["typ", "objekttyp", "dokumenttyp", "objektart", "type de document"],
-    &["umfang", "maße"],
-    &["identifikator", "signatur", "identifiant", "cote"],
-    &["quelle"],
-    &["sprache", "langue"],
-    &["beziehung"],
-    &["abdeckung", "ortsbezug", "couverture"],
-    &["rechte", "lizenz", "rechtehinweis", "droits"],
-];
+use crate::model::vocabulary;
+use crate::model::vocabulary::Certainty;
+use std::collections::HashMap;
+use std::sync::LazyLock;
+use unicode_normalization::UnicodeNormalization;
 
 /// The keys by which a record speaks of itself.
 const OWN_KEYS: [&str; 6] = ["id", "sets", "datestamp", "deleted", "oai_identifier", "about"];
@@ -105,12 +48,39 @@ pub fn is_internal(key: &str) -> bool {
     key == RECORD_ID || dissect(key).0 == "description.provenance"
 }
 
-/// These count only where they are asked for, so that an upgrade publishes no further column.
+/// The term for a heading that some language lists with this certainty.
+pub fn listed(heading: &str, certainty: Certainty) -> Option<Term> {
+    static HEADINGS: LazyLock<HashMap<(Certainty, String), Term>> = LazyLock::new(|| {
+        let mut headings = HashMap::new();
+        for (&certainty, terms) in vocabulary::languages().iter().flat_map(|words| &words.headings)
+        {
+            for (name, spellings) in terms {
+                let term =
+                    Term::ALL.iter().find(|term| term.name() == name).expect("the term exists");
+                for spelling in spellings {
+                    headings.entry((certainty, spelling.clone())).or_insert(*term);
+                }
+            }
+        }
+        headings
+    });
+    HEADINGS.get(&(certainty, heading.trim().to_lowercase().nfc().collect())).copied()
+}
+
+/// For a heading that translates an element's name.
 pub fn recognise_translated(key: &str) -> Option<Recognised<'_>> {
     let (name, lang, _) = dissect(key);
-    let element =
-        TRANSLATED.iter().position(|names| names.iter().any(|known| same_key(known, &name)))?;
-    Some(Recognised { term: Term::elements().nth(element)?, lang })
+    Some(Recognised { term: listed(&name, Certainty::Translated)?, lang })
+}
+
+/// For the label under which an export shows a value to people, such as "Date Created".
+pub fn recognise_label(label: &str) -> Option<Term> {
+    if let Some(term) = recognise(label).map(|key| key.term).or(listed(label, Certainty::Label)) {
+        return Some(term);
+    }
+    let joined = label.trim().to_lowercase().replace(' ', "");
+    let refined = |name: &str| Some(recognise(&format!("dcterms:{name}"))?.term);
+    refined(&joined).or_else(|| refined(joined.strip_prefix("date")?))
 }
 
 pub fn recognise(key: &str) -> Option<Recognised<'_>> {
@@ -122,12 +92,7 @@ pub fn recognise(key: &str) -> Option<Recognised<'_>> {
     }
     let (name, lang, prefixed) = dissect(key);
     let singular = name.strip_suffix("(s)").or(name.strip_suffix('s')).unwrap_or(&name);
-    let chinese = || {
-        CHINESE
-            .iter()
-            .position(|names| names.contains(&&*name))
-            .and_then(|at| Term::elements().nth(at))
-    };
+
     let refined = || match (
         name.strip_prefix("edm").and_then(|rest| rest.strip_prefix([':', '.', '_'])),
         name.split_once('.'),
@@ -147,7 +112,7 @@ pub fn recognise(key: &str) -> Option<Recognised<'_>> {
     };
     let term = element_named(&name)
         .or_else(|| element_named(singular))
-        .or_else(chinese)
+        .or_else(|| listed(&name, Certainty::Standard))
         .or_else(refined)?;
     Some(Recognised { term, lang })
 }
@@ -187,6 +152,13 @@ mod tests {
         ] {
             assert_eq!(meaning(key).as_deref(), Some(term), "{key}");
         }
+    }
+
+    #[test]
+    fn labels_find_their_terms() {
+        assert_eq!(recognise_label("Date Created"), Some(Term::Created));
+        assert_eq!(recognise_label("Cartographer"), Some(Term::Creator));
+        assert_eq!(recognise_label("Comments"), None);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Languages, by any ISO 639 code or by name.
 
 use super::{by_name, folded};
+use crate::model::vocabulary;
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::recent::Recent;
 use std::collections::HashMap;
@@ -15,10 +16,6 @@ const BIBLIOGRAPHIC: [(&str, &str); 20] = [
     ("tib", "bod"), ("wel", "cym"),
 ];
 
-/// Names in German, French and Chinese, and English ones that ISO 639-3 spells otherwise. A Chinese
-/// name is given without its closing 语 or 文.
-const NAMES: &str = include_str!("language_names.txt");
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Language(isolang::Language);
 
@@ -26,9 +23,22 @@ impl Language {
     /// The languages that a text names; none unless every part of it is one.
     pub fn all_in(text: &str) -> Option<Vec<Self>> {
         let parts = || {
-            pattern!(r"[;,/|+&、，；和]| (?:and|und|et) ")
-                .split(text)
-                .filter(|part| !part.trim().is_empty())
+            pattern!(&{
+                // A script without spaces has none around its "and" either.
+                let spaced = |word: &str| {
+                    if word.chars().all(|c| c > '\u{2e80}') {
+                        word.into()
+                    } else {
+                        format!(" {word} ")
+                    }
+                };
+                format!(
+                    "[;,/|+&、，；]|{}",
+                    vocabulary::any_of(vocabulary::list(|words| &words.and).map(spaced))
+                )
+            })
+            .split(text)
+            .filter(|part| !part.trim().is_empty())
         };
         let all =
             Self::parse(text).map(|one| vec![one]).or_else(|| parts().map(Self::parse).collect());
@@ -64,7 +74,7 @@ impl Language {
 
     fn by_name(text: &str) -> Option<Self> {
         static KNOWN: LazyLock<HashMap<String, &str>> =
-            LazyLock::new(|| by_name(NAMES.lines().filter_map(|line| line.split_once(' '))));
+            LazyLock::new(|| by_name(vocabulary::names(|words| &words.languages.names)));
         static ENGLISH: LazyLock<HashMap<String, isolang::Language>> = LazyLock::new(|| {
             let mut all: Vec<_> = isolang::languages().collect();
             // Of two with one name, that with a two-letter code is meant, and so comes last.
@@ -72,7 +82,9 @@ impl Language {
             all.into_iter().map(|language| (folded(language.to_name()), language)).collect()
         });
         let name = Some(text).filter(|text| text.len() < 100).map(folded)?;
-        let listed = KNOWN.get(&name).or_else(|| KNOWN.get(name.strip_suffix(['语', '語', '文'])?));
+        let stem = vocabulary::list(|words| &words.languages.endings)
+            .find_map(|ending| name.strip_suffix(ending));
+        let listed = KNOWN.get(&name).or_else(|| KNOWN.get(stem?));
         listed
             .and_then(|code| Self::by_code(code))
             .or_else(|| ENGLISH.get(&name).copied().map(Self))
@@ -134,6 +146,9 @@ mod tests {
 
     #[test]
     fn each_listed_name_has_a_real_code() {
-        assert!(NAMES.lines().all(|line| Language::by_code(&line[..3]).is_some()));
+        assert!(
+            vocabulary::names(|words| &words.languages.names)
+                .all(|(code, _)| Language::by_code(code).is_some())
+        );
     }
 }

@@ -1,11 +1,12 @@
 //! What kind of thing an item is, in the vocabularies of DCMI, Europeana and COAR.
 
 use super::{by_name, folded};
+use crate::model::vocabulary;
 use crate::plumbing::recent::Recent;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-/// Each line: DCMI's type, COAR's code and label, and the names that mean this.
+/// Each line has DCMI's type, and COAR's code and label.
 const TYPES: &str = include_str!("resource_types.txt");
 
 /// Europeana's kinds of digital object.
@@ -57,6 +58,13 @@ pub struct ResourceType {
 }
 
 impl ResourceType {
+    fn all() -> impl Iterator<Item = Self> {
+        TYPES.lines().filter_map(|line| {
+            let mut cells = line.split('|');
+            Some(Self { dcmi: cells.next()?, coar_code: cells.next()?, coar_label: cells.next()? })
+        })
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         thread_local!(static RECENT: Recent<Option<ResourceType>> = Recent::new());
         RECENT.with(|recent| recent.result(text, Self::read))
@@ -64,18 +72,15 @@ impl ResourceType {
 
     fn read(text: &str) -> Option<Self> {
         static KNOWN: LazyLock<HashMap<String, ResourceType>> = LazyLock::new(|| {
-            let rows = TYPES.lines().filter_map(|line| {
-                let [dcmi, coar_code, coar_label, names] = line.split('|').collect::<Vec<_>>()[..]
-                else {
-                    return None;
-                };
-                Some(
-                    [coar_code, coar_label, names]
-                        .map(|names| (ResourceType { dcmi, coar_code, coar_label }, names)),
-                )
+            let own = ResourceType::all()
+                .flat_map(|kind| [(kind, kind.coar_code), (kind, kind.coar_label)]);
+            let named = vocabulary::names(|words| &words.types.names).map(|(key, name)| {
+                let kind = ResourceType::all().find(|kind| {
+                    key == if kind.coar_label == "other" { kind.dcmi } else { kind.coar_label }
+                });
+                (kind.expect("the type exists"), name)
             });
-            // Where two rows have a name, the first keeps it.
-            by_name(rows.rev().flatten())
+            by_name(own.chain(named))
         });
         // As in info:eu-repo/semantics/article, and DCMI's and COAR's addresses.
         let is_address = text.contains("://") || text.starts_with("info:");
@@ -84,9 +89,9 @@ impl ResourceType {
             .filter(|name| name.len() < 100)
             .map(folded)
             .filter(|name| !name.is_empty())?;
-        let singulars =
-            ["", "s", "n", "en", "e"].into_iter().filter_map(|ending| name.strip_suffix(ending));
-        singulars.filter_map(|name| KNOWN.get(name)).next().copied()
+        let endings = vocabulary::list(|words| &words.types.plural_endings);
+        let mut singulars = endings.filter_map(|ending| name.strip_suffix(ending));
+        KNOWN.get(&name).or_else(|| singulars.find_map(|name| KNOWN.get(name))).copied()
     }
 
     pub fn coar_uri(self) -> String {
@@ -148,6 +153,6 @@ mod tests {
             ["Work", "", "other"].map(|text| ResourceType::parse(text).map(|found| found.dcmi)),
             [None, None, Some("")]
         );
-        assert!(TYPES.lines().all(|line| line.matches('|').count() == 3));
+        assert!(TYPES.lines().all(|line| line.matches('|').count() == 2));
     }
 }

@@ -1,35 +1,26 @@
 //! Rights statements and licences, by their label or by an address that is nearly right.
 
 use super::{by_name, folded};
+use crate::model::vocabulary;
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::recent::Recent;
-use regex::Regex;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-/// Those of RightsStatements.org: the id, whether Europeana takes it, and its labels.
-#[rustfmt::skip]
+/// Those of RightsStatements.org: the id, whether Europeana takes it, and its label.
 const STATEMENTS: [(&str, bool, &str); 12] = [
-    ("InC", true, "In Copyright,Urheberrechtsschutz,Protégé par le droit d'auteur,受版权保护"),
-    ("InC-EDU", true, "In Copyright - Educational Use Permitted,Urheberrechtsschutz - Nutzung zu \
-     Bildungszwecken erlaubt"),
-    ("InC-OW-EU", true, "In Copyright - EU Orphan Work,Urheberrechtsschutz - Verwaistes Werk EU"),
-    ("InC-NC", false, "In Copyright - Non-Commercial Use Permitted,Urheberrechtsschutz - Nicht \
-     kommerzielle Nutzung gestattet"),
-    ("InC-RUU", false, "In Copyright - Rights-holder(s) Unlocatable or Unidentifiable,\
-     Urheberrechtsschutz - Rechteinhaber nicht auffindbar oder identifizierbar"),
-    ("NoC-NC", true, "No Copyright - Non-Commercial Use Only,Kein Urheberrechtsschutz - nur \
-     nicht kommerzielle Nutzung erlaubt"),
-    ("NoC-OKLR", true, "No Copyright - Other Known Legal Restrictions,Kein Urheberrechtsschutz - \
-     Andere rechtliche Beschränkungen"),
-    ("NoC-CR", false, "No Copyright - Contractual Restrictions,Kein Urheberrechtsschutz - \
-     Vertragliche Beschränkungen"),
-    ("NoC-US", false, "No Copyright - United States,Kein Urheberrechtsschutz - Vereinigte Staaten"),
-    ("CNE", true, "Copyright Not Evaluated,Urheberrechtsschutz nicht bewertet,Droit d'auteur non \
-     évalué"),
+    ("InC", true, "In Copyright"),
+    ("InC-EDU", true, "In Copyright - Educational Use Permitted"),
+    ("InC-OW-EU", true, "In Copyright - EU Orphan Work"),
+    ("InC-NC", false, "In Copyright - Non-Commercial Use Permitted"),
+    ("InC-RUU", false, "In Copyright - Rights-holder(s) Unlocatable or Unidentifiable"),
+    ("NoC-NC", true, "No Copyright - Non-Commercial Use Only"),
+    ("NoC-OKLR", true, "No Copyright - Other Known Legal Restrictions"),
+    ("NoC-CR", false, "No Copyright - Contractual Restrictions"),
+    ("NoC-US", false, "No Copyright - United States"),
+    ("CNE", true, "Copyright Not Evaluated"),
     ("UND", false, "Copyright Undetermined"),
-    ("NKC", false, "No Known Copyright,Kein Urheberrechtsschutz bekannt,Absence de protection \
-     connue par le droit d'auteur"),
+    ("NKC", false, "No Known Copyright"),
 ];
 
 const LICENCES: [&str; 6] = ["by", "by-sa", "by-nd", "by-nc", "by-nc-sa", "by-nc-nd"];
@@ -50,25 +41,8 @@ const PORTS: [(&str, &str); 5] = [
     ("4.0", ""),
 ];
 
-/// The words of a licence's long name, in English, German, French and Chinese.
-const CONDITIONS: [(&str, &str); 4] = [
-    ("by", "by|attribution|namensnennung|署名"),
-    (
-        "nc",
-        "nc|non ?commercial|nicht ?kommerziell|keine kommerzielle nutzung|pas d utilisation \
-         commerciale|非商业性使用",
-    ),
-    (
-        "sa",
-        "sa|share ?alike|weitergabe unter gleichen bedingungen|partage dans les memes \
-         conditions|相同方式共享",
-    ),
-    (
-        "nd",
-        "nd|no ?deriv(?:ative)?s|no derivative works|keine bearbeitung(?:en)?|pas de \
-         modification|禁止演绎",
-    ),
-];
+/// In the order in which a licence's address has them.
+const CONDITIONS: [&str; 4] = ["by", "nc", "sa", "nd"];
 
 const CC: &str = "http://creativecommons.org/";
 
@@ -78,6 +52,25 @@ pub struct Rights {
     pub uri: String,
     pub label: String,
     pub is_taken_by_europeana: bool,
+}
+
+/// Matches a licence's folded name, such as "creative commons attribution 3 0 germany".
+fn licence_pattern() -> String {
+    let any = |which| vocabulary::any_of(vocabulary::list(which).map(folded));
+    let (licence, maker) =
+        (any(|words| &words.rights.licence), any(|words| &words.rights.creative_commons));
+    let unported = any(|words| &words.rights.unported);
+    let conditions = CONDITIONS.map(|code| {
+        let names =
+            vocabulary::names(|words| &words.rights.conditions).filter(|(key, _)| *key == code);
+        format!("(?<{code}>{code}|{})", vocabulary::any_of(names.map(|(_, name)| folded(name))))
+    });
+    let conditions = conditions.join("|");
+    let countries = vocabulary::names(|words| &words.rights.countries);
+    let country = vocabulary::any_of(countries.map(|(_, name)| folded(name)));
+    let before = format!("(?:{licence} )?(?:{maker} ?){{0,2}}");
+    let after = format!("(?: (?<port>[a-z]+|{country}))??(?: {unported})?(?: {licence})?");
+    format!("^{before}(?:(?:{conditions}) ?)+v?(?<major>[1-4]) (?<minor>[05]){after}$")
 }
 
 impl Rights {
@@ -124,13 +117,8 @@ impl Rights {
 
     fn by_label(text: &str) -> Option<Self> {
         static LABELS: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
-            let statements =
-                STATEMENTS.iter().flat_map(|&(id, _, labels)| [(id, id), (id, labels)]);
-            let mark = "Public Domain,Public Domain Mark,Public Domain Mark 1.0,PDM,PDM 1.0,CC \
-                        PDM 1.0,gemeinfrei,domaine public,公有领域";
-            let zero = "CC0,CC0 1.0,CC 0,CC Zero,CC0 1.0 Universal,CC0 1.0 Universell,Creative \
-                        Commons Zero,Creative Commons CC0 1.0,Public Domain Dedication";
-            by_name(statements.chain([("mark", mark), ("zero", zero)]))
+            let statements = STATEMENTS.iter().flat_map(|&(id, _, label)| [(id, id), (id, label)]);
+            by_name(statements.chain(vocabulary::names(|words| &words.rights.statements)))
         });
         // As in "Attribution 4.0 International (CC BY 4.0)".
         let in_brackets =
@@ -150,39 +138,20 @@ impl Rights {
 
     /// A licence without its version is not guessed at.
     fn long_licence(label: &str) -> Option<Self> {
-        static LICENCE: LazyLock<Regex> = LazyLock::new(|| {
-            let conditions: Vec<_> =
-                CONDITIONS.iter().map(|(code, words)| format!("(?<{code}>{words})")).collect();
-            let before = "(?:licen[cs]e |lizenz |知识共享 ?)?(?:cc ?|creative commons )?";
-            let after = "(?: (?<port>[a-z]+|united states))??(?: international| unported| \
-                         generic| 国际)?(?: licen[cs]e| lizenz)?";
-            let conditions = conditions.join("|");
-            Regex::new(&format!(
-                "^{before}(?:(?:{conditions}) ?)+v?(?<major>[1-4]) (?<minor>[05]){after}$"
-            ))
-            .expect("the pattern is valid")
-        });
-        let found = LICENCE.captures(label)?;
-        let codes: Vec<_> = CONDITIONS
-            .iter()
-            .map(|(code, _)| *code)
-            .filter(|code| found.name(code).is_some())
-            .collect();
-        let port = match found.name("port").map_or("", |port| port.as_str()) {
-            "deutschland" | "germany" => "de",
-            "osterreich" | "austria" => "at",
-            "schweiz" | "switzerland" => "ch",
-            "france" => "fr",
-            "united states" => "us",
-            code => code,
-        };
+        let found = pattern!(&licence_pattern()).captures(label)?;
+        let codes: Vec<_> =
+            CONDITIONS.into_iter().filter(|code| found.name(code).is_some()).collect();
+        let country = found.name("port").map_or("", |port| port.as_str());
+        let mut countries = vocabulary::names(|words| &words.rights.countries);
+        let port =
+            countries.find(|(_, name)| folded(name) == country).map_or(country, |(code, _)| code);
         Self::licence(&codes.join("-"), &format!("{}.{}", &found["major"], &found["minor"]), port)
     }
 
     fn statement(id: &str) -> Option<Self> {
-        let &(id, is_taken_by_europeana, labels) =
+        let &(id, is_taken_by_europeana, label) =
             STATEMENTS.iter().find(|(known, ..)| known.eq_ignore_ascii_case(id))?;
-        let label = labels.split(',').next()?.to_owned();
+        let label = label.to_owned();
         Some(Self {
             uri: format!("http://rightsstatements.org/vocab/{id}/1.0/"),
             label,
@@ -246,17 +215,12 @@ pub enum Access {
 }
 
 impl Access {
-    /// Each with its code, its label and its other names.
+    /// Each has its code, its label and its name in OpenAIRE's older guidelines.
     const ALL: [(Self, &str, &str, &str); 4] = [
-        (Self::Open, "c_abf2", "open access", "openAccess,open,freier Zugang,accès libre,开放获取"),
-        (Self::Embargoed, "c_f1cf", "embargoed access", "embargoedAccess,embargoed"),
-        (Self::Restricted, "c_16ec", "restricted access", "restrictedAccess,restricted"),
-        (
-            Self::MetadataOnly,
-            "c_14cb",
-            "metadata only access",
-            "closedAccess,closed access,metadata only",
-        ),
+        (Self::Open, "c_abf2", "open access", "openAccess"),
+        (Self::Embargoed, "c_f1cf", "embargoed access", "embargoedAccess"),
+        (Self::Restricted, "c_16ec", "restricted access", "restrictedAccess"),
+        (Self::MetadataOnly, "c_14cb", "metadata only access", "closedAccess"),
     ];
 
     pub fn parse(text: &str) -> Option<Self> {
@@ -266,8 +230,13 @@ impl Access {
 
     fn read(text: &str) -> Option<Self> {
         static KNOWN: LazyLock<HashMap<String, Access>> = LazyLock::new(|| {
-            by_name(Access::ALL.into_iter().flat_map(|(access, code, label, names)| {
-                [code, label, names].map(|names| (access, names))
+            by_name(Access::ALL.into_iter().flat_map(|(access, code, label, older)| {
+                let translated = vocabulary::names(|words| &words.rights.access)
+                    .filter(move |(key, _)| *key == label);
+                [code, label, older]
+                    .into_iter()
+                    .chain(translated.map(|(_, name)| name))
+                    .map(move |name| (access, name))
             }))
         });
         let name = ["info:eu-repo/semantics/", "purl.org/coar/access_right/"]

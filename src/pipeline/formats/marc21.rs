@@ -7,7 +7,7 @@ use crate::model::protocol::format::MARC21;
 use crate::model::record::Payload;
 use crate::model::term::Term;
 use crate::model::values::{Date, Language, Point, Rights, is_link, is_media_type, media_type_of};
-use crate::plumbing::pattern::pattern;
+use crate::model::vocabulary;
 use crate::plumbing::xml::WriteXml;
 use std::borrow::Cow;
 
@@ -114,15 +114,14 @@ fn fixed_field(description: Description) -> String {
 
 /// The second indicator counts the characters that do not sort, and the field ends with a stop.
 fn main_title(title: &Statement) -> DataField<'_> {
-    let article = match title.lang.as_deref().map(|lang| lang.split('-').next().unwrap_or(lang)) {
-        Some("de") => pattern!("^(?:Der|Die|Das|Ein|Eine) "),
-        Some("fr") => pattern!("^(?:(?:Le|La|Les|Un|Une) |L['’])"),
-        _ => pattern!("^(?:The|An|A) "),
-    };
-    let skipped = article.find(&title.text).map_or(0, |found| found.as_str().chars().count());
+    let code = title.lang.as_deref().and_then(|lang| lang.split('-').next());
+    let languages = vocabulary::languages();
+    let words = languages.iter().find(|words| Some(words.code) == code).unwrap_or(&languages[0]);
+    let article = words.catalogues.articles.iter().find(|article| title.text.starts_with(*article));
+    let skipped = article.map_or(0, |article| article.chars().count());
     let closed = title.text.ends_with(['.', '?', '!', '。']);
     let text = if closed { Cow::from(&*title.text) } else { format!("{}.", title.text).into() };
-    field("245", ["00", "01", "02", "03", "04", "05"][skipped], "a", text)
+    field("245", ["00", "01", "02", "03", "04", "05", "06", "07", "08", "09"][skipped], "a", text)
 }
 
 fn push_fields<'a>(statement: &'a Statement, links: &Links, fields: &mut Vec<DataField<'a>>) {

@@ -6,6 +6,7 @@ use crate::model::protocol::Format;
 use crate::model::protocol::format::{DC_NAMESPACE, OAI_OPENAIRE};
 use crate::model::record::Payload;
 use crate::model::term::Term;
+use crate::model::values::Part;
 use crate::model::values::{Access, Date, Point, ResourceType, Rights, is_link, media_type_of};
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::WriteXml;
@@ -122,9 +123,7 @@ pub fn write(description: Description) -> Result<Payload, Vec<Lack>> {
         agent(xml, "datacite:creator", &[], name)
     });
     list(xml, "datacite:contributors", description.all(Term::Contributor), |xml, name| {
-        let is_editor = name
-            .role()
-            .is_some_and(|role| ["editor", "edt", "herausgeber"].contains(&&*role.to_lowercase()));
+        let is_editor = name.role().is_some_and(|role| Part::of(role) == Part::Editor);
         agent(
             xml,
             "datacite:contributor",

@@ -4,23 +4,8 @@ use super::{found, truth};
 use crate::model::config::{Condition, Group, section};
 use crate::model::node::same_key;
 use crate::model::problem::{Problem, Topic, quoted};
+use crate::model::vocabulary;
 use crate::pipeline::read::Row;
-
-/// Words in the name of a field that is a tick box, and not one that only has to be filled.
-const TICK_BOXES: [&str; 12] = [
-    "public",
-    "publish",
-    "published",
-    "online",
-    "visible",
-    "approved",
-    "cleared",
-    "öffentlich",
-    "freigabe",
-    "veröffentlichen",
-    "publié",
-    "公开",
-];
 
 /// `skip_if` leaves a row out if any of its conditions holds, `only_if` unless all do.
 pub fn admit(group: &Group, row: &Row, problems: &mut Vec<Problem>) -> bool {
@@ -79,7 +64,8 @@ fn allows(condition: &Condition, texts: &[&str]) -> Result<bool, Problem> {
         .rsplit(|c: char| !c.is_alphanumeric())
         .find(|word| !word.is_empty())
         .map(str::to_owned);
-    let is_tick_box = last_word.is_some_and(|word| TICK_BOXES.contains(&&*word));
+    let is_tick_box =
+        last_word.is_some_and(|word| vocabulary::has(|words| &words.columns.tick_boxes, &word));
     // Such a column may also hold the day of the release, or the address.
     let is_filled_in = |text: &str| {
         text.contains("://")

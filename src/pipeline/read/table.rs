@@ -3,6 +3,7 @@
 use super::{Reading, Row, Sink, Visibility};
 use crate::model::node::{Field, Node, Value};
 use crate::model::problem::{Problem, Topic, counted, quoted};
+use crate::model::vocabulary;
 use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
 
@@ -130,11 +131,8 @@ pub fn read(
 
 /// A word for a sum, and then only numbers.
 fn is_total(line: &Line) -> bool {
-    const WORDS: [&str; 7] = ["total", "totals", "sum", "summe", "gesamt", "合计", "总计"];
     let mut cells = line.filled();
-    let is_word = |first: &str| {
-        WORDS.iter().any(|word| word.eq_ignore_ascii_case(first.trim_end_matches(':')))
-    };
+    let is_word = |first: &str| vocabulary::has(|words| &words.totals, first.trim_end_matches(':'));
     line.cells.len() > 1
         && cells.next().is_some_and(is_word)
         && cells.all(|cell| !cell.contains(char::is_alphabetic))

@@ -3,6 +3,7 @@
 use super::meaning::{Meaning, may_be_private, meaning, words_of};
 use super::survey::{FieldSurvey, FileGroup, LONGEST_ID};
 use crate::model::term::Term;
+use crate::model::vocabulary;
 use crate::plumbing::pattern::pattern;
 use std::collections::{HashMap, HashSet};
 
@@ -11,11 +12,6 @@ use std::collections::{HashMap, HashSet};
 const USUAL_NAMES: [&str; 11] = [
     "id", "objectid", "pid", "o:id", "legacyid", "uuid", "identifier", "dc.identifier",
     "dc:identifier", "dcterms:identifier", "rowid",
-];
-#[rustfmt::skip]
-const ID_WORDS: [&str; 17] = [
-    "id", "identifier", "ark", "handle", "doi", "number", "no", "nr", "nummer", "inventarnummer",
-    "signatur", "shelfmark", "cote", "reference", "code", "filename", "url",
 ];
 
 pub struct Naming<'g> {
@@ -55,7 +51,12 @@ fn rank(field: &FieldSurvey, group: &FileGroup) -> Option<usize> {
     match usual {
         Some(position) => Some(position),
         None if may_be_private(field) => None,
-        None if words_of(&field.name).iter().any(|word| ID_WORDS.contains(&&**word)) => Some(worst),
+        None if words_of(&field.name)
+            .iter()
+            .any(|word| vocabulary::has(|words| &words.columns.ids, word)) =>
+        {
+            Some(worst)
+        }
         // A column of bare numbers may as well hold amounts.
         None if term == Term::Identifier
             && field.mostly(is_code)

@@ -2,8 +2,10 @@
 
 use super::survey::{FieldSurvey, FileGroup};
 use crate::model::term::Term;
-use crate::model::term::{recognise, recognise_translated};
+use crate::model::term::{listed, recognise, recognise_translated};
 use crate::model::values::is_link;
+use crate::model::vocabulary;
+use crate::model::vocabulary::Certainty;
 use crate::plumbing::pattern::pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,33 +17,6 @@ pub enum Meaning {
     Doubtful(Term),
     Unknown,
 }
-
-#[rustfmt::skip]
-const LIKELY: [(Term, &[&str]); 10] = [
-    (Term::Title, &["label", "headline", "caption", "alternatetitle", "alt_title"]),
-    (Term::Creator, &["author", "authors", "artist", "photographer", "maker"]),
-    (Term::Subject, &["keywords", "keyword", "tags", "topics", "subjectaccesspoints"]),
-    (Term::Description, &["abstract", "summary", "scopeandcontent"]),
-    (Term::Date, &["_date", "year", "eventdates"]),
-    (Term::Type, &["genre", "object_type", "genreaccesspoints"]),
-    (Term::Format, &["medium", "extent", "dimensions", "extentandmedium"]),
-    (Term::Identifier, &["url", "link", "doi", "isbn", "shelfmark", "ark"]),
-    (Term::Coverage, &["placeaccesspoints"]),
-    (Term::Rights, &["rightsstatement", "license", "licence", "license.url"]),
-];
-
-/// Words in a name that hint at a term.
-#[rustfmt::skip]
-const HINTS: [(Term, &[&str]); 8] = [
-    (Term::Description, &["note", "notes", "comment", "comments", "remarks", "bemerkung", "body"]),
-    (Term::Coverage, &["location", "place", "ort", "standort", "lieu", "city", "country"]),
-    (Term::Provenance, &["donor", "provenance", "acquisition", "spender", "provenienz"]),
-    (Term::Creator, &["actors", "author", "artist", "photographer"]),
-    (Term::Contributor, &["editor", "translator", "recipient"]),
-    (Term::Title, &["name"]),
-    (Term::Identifier, &["isbn", "issn", "doi"]),
-    (Term::Rights, &["license", "licence", "copyright"]),
-];
 
 /// In lower case, split at marks and at camel case.
 pub fn words_of(name: &str) -> Vec<String> {
@@ -55,13 +30,9 @@ pub fn words_of(name: &str) -> Vec<String> {
 
 /// By its name or its values, it may tell of people, money or where things are kept.
 pub fn may_be_private(field: &FieldSurvey) -> bool {
-    let sensitive = pattern!(concat!(
-        "donor|donat|lender|owner|seller|vendor|purchas|acqui|price|cost|valuation|insur|apprais",
-        "|intern|private|confidential|restrict|staff|contact|phone|mail|address|birth|password",
-        "|location|storage|shelf$|room|note|comment|remark|condition|spender|preis|standort|prix",
-    ));
+    let words = words_of(&field.name).join(" ") + " ";
     let has_email = |text: &str| !is_link(text) && pattern!(r"\w@[\w-]+\.\w").is_match(text);
-    words_of(&field.name).iter().any(|word| sensitive.is_match(word))
+    vocabulary::list(|words| &words.columns.sensitive).any(|part| words.contains(part))
         || field.texts().any(has_email)
 }
 
@@ -70,15 +41,12 @@ fn recognised(name: &str) -> Option<Term> {
     Some(term.broadest())
 }
 
-fn listed(table: &[(Term, &[&str])], name: &str) -> Option<Term> {
-    table
-        .iter()
-        .find(|(_, names)| names.iter().any(|known| known.eq_ignore_ascii_case(name)))
-        .map(|(term, _)| *term)
+fn likely(name: &str) -> Option<Term> {
+    listed(name, Certainty::Label).or_else(|| listed(name, Certainty::Likely))
 }
 
 fn named(name: &str) -> Option<Term> {
-    recognised(name).or_else(|| listed(&LIKELY, name))
+    recognised(name).or_else(|| likely(name))
 }
 
 /// As `creator.author.agent_name` is. A surname is published with its first name.
@@ -131,13 +99,12 @@ pub fn meaning(field: &FieldSurvey, group: &FileGroup) -> Meaning {
     if let Some(element) = recognised(name) {
         return Meaning::Recognised(element);
     }
-    let likely =
-        listed(&LIKELY, name).or_else(|| name_of_agent(name)).or_else(|| qualified(name, group));
+    let likely = likely(name).or_else(|| name_of_agent(name)).or_else(|| qualified(name, group));
     let hinted = || {
         words_of(name)
             .iter()
             .rev()
-            .find_map(|word| recognised(word).or_else(|| listed(&HINTS, word)))
+            .find_map(|word| recognised(word).or_else(|| listed(word, Certainty::Hint)))
     };
     match likely {
         Some(element) if !may_be_private(field) => Meaning::Likely(element),

@@ -1,30 +1,8 @@
 //! Chinese dates, rewritten in the English words that the rest of the parser knows.
 
+use crate::model::vocabulary;
 use crate::plumbing::pattern::pattern;
 use regex::Captures;
-
-/// Each era, with the year before its first.
-#[rustfmt::skip]
-const ERAS: [(&str, i32); 19] = [
-    ("中华民国", 1911), ("中華民國", 1911), ("民国", 1911), ("民國", 1911), ("顺治", 1643),
-    ("順治", 1643), ("康熙", 1661), ("雍正", 1722), ("乾隆", 1735), ("嘉庆", 1795), ("嘉慶", 1795),
-    ("道光", 1820), ("咸丰", 1850), ("咸豐", 1850), ("同治", 1861), ("光绪", 1874), ("光緒", 1874),
-    ("宣统", 1908), ("宣統", 1908),
-];
-
-const MONTHS: [&str; 12] =
-    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-
-#[rustfmt::skip]
-const WORDS: [(&str, &str); 31] = [
-    ("上半叶", " first half "), ("下半叶", " second half "), ("中叶", " mid "), ("中期", " mid "),
-    ("初期", " early "), ("早期", " early "), ("末期", " late "), ("晚期", " late "),
-    ("初", " early "), ("末", " late "), ("世纪", " century "), ("世紀", " century "),
-    ("年代", "s "), ("公元", ""), ("大约", "ca "), ("约", "ca "), ("約", "ca "), ("前后", " ca"),
-    ("左右", " ca"), ("以后", " after"), ("之后", " after"), ("后", " after"), ("以前", " before"),
-    ("之前", " before"), ("前", " before"), ("至今", "-"), ("至", "-"), ("到", "-"), ("年", " "),
-    ("日", " "), ("号", " "),
-];
 
 /// Both 一九二三, digit by digit, and 二十三.
 fn number(text: &str) -> Option<u32> {
@@ -48,7 +26,10 @@ pub fn translated(text: &str) -> Option<String> {
     let mut text = pattern!("[〇零一二三四五六七八九十廿卅]+")
         .replace_all(text, in_digits)
         .replace("元年", "1年");
-    if let Some((era, before)) = ERAS.iter().find(|(era, _)| text.contains(era)) {
+    let dates = || vocabulary::languages().iter().map(|words| &words.dates);
+    if let Some((era, before)) =
+        dates().flat_map(|dates| &dates.eras).find(|(era, _)| text.contains(era))
+    {
         if *before != 1911 && text.contains('月') {
             return None;
         }
@@ -70,10 +51,16 @@ pub fn translated(text: &str) -> Option<String> {
     let text = pattern!("([0-9]{2})世[纪紀]([0-9]0)年代").replace_all(&text, decade);
     let text = pattern!("公元前([0-9]+)(年|世[纪紀])?").replace_all(&text, "$1$2 bce");
     let month = |found: &Captures| {
-        MONTHS
+        vocabulary::languages()[0]
+            .dates
+            .months
             .get(found[1].parse::<usize>().unwrap_or(0).wrapping_sub(1))
-            .map_or(found[0].into(), |name| format!(" {name} "))
+            .map_or(found[0].into(), |names| format!(" {} ", names[0]))
     };
     let text = pattern!("([0-9]{1,2})月").replace_all(&text, month).into_owned();
-    Some(WORDS.iter().fold(text, |text, (chinese, english)| text.replace(chinese, english)))
+    Some(
+        dates()
+            .flat_map(|dates| &dates.in_english)
+            .fold(text, |text, (chinese, english)| text.replace(chinese, english)),
+    )
 }

@@ -1,16 +1,17 @@
-//! Reads dates as cataloguers write them, in English, German, French and Chinese. What could mean
+//! Reads dates as cataloguers write them, in every language of the vocabulary. What could mean
 //! two things is not read at all.
 
 mod chinese;
 mod side;
+mod words;
 
 use super::{Date, Point};
+use crate::model::vocabulary;
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::recent::Recent;
 use regex::Regex;
 use side::{Era, Shape, Side};
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
+use words::any;
 
 /// No date is longer.
 const LONGEST: usize = 120;
@@ -57,15 +58,15 @@ pub fn read_dates(text: &str, order: Option<DayOrder>) -> DateReading {
 
 /// In lower-case ASCII where that can be, with one kind of dash, and without brackets.
 fn simplified(text: &str) -> Option<String> {
-    let plain = text.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase);
-    let text: String = Some(text).filter(|text| text.len() <= LONGEST).map(|_| plain.collect())?;
-    let text = text
+    if text.len() > LONGEST {
+        return None;
+    }
+    let text = vocabulary::plain(text)
         .replace(['‐', '‑', '–', '—', '−', '〜'], "-")
         .replace('’', "'")
         .replace(['[', ']', '(', ')'], " ");
-    if pattern!("^(?:不详|不詳|未知|无|無|日期不详|年代不详|无日期)$").is_match(text.trim())
-    {
-        return Some("undated".into());
+    if is_undated(text.trim()) {
+        return Some(text.trim().into());
     }
     let text = if text.is_ascii() { text } else { chinese::translated(text.trim())? };
     let text = pattern!(r"([0-9]) ?~ ?([0-9])").replace_all(&text, "$1-$2");
@@ -73,6 +74,10 @@ fn simplified(text: &str) -> Option<String> {
     // A closing stop is the card's, unless it ends an abbreviation.
     let text = pattern!(r"(\d{4}|[?]) ?\.$").replace(&text, "$1");
     text.chars().all(|c| c.is_ascii() || c == '©').then(|| text.into_owned())
+}
+
+fn is_undated(text: &str) -> bool {
+    pattern!(&format!(r"^{}\.?$", any(|words| &words.dates.undated))).is_match(text)
 }
 
 #[derive(Clone, Copy)]
@@ -94,12 +99,7 @@ impl Reader {
     }
 
     fn one(self, text: &str) -> DateReading {
-        let undated = pattern!(
-            r"(?x) ^(?:undated|no\sdate|not\sdated|n\.?\s?d|s\.?\s?[da]|o\.?\s?[jd]
-            |(?:date\s)?unknown|undatiert|ohne\s(?:datum|jahr)|unbekannt
-            |sans\sdate|non\sdatee?|(?:date\s)?inconnue?)\.?$"
-        );
-        if undated.is_match(text) {
+        if is_undated(text) {
             return DateReading::Dates(Vec::new());
         }
         if let Some((start, end)) = open_range(text) {
@@ -119,13 +119,17 @@ impl Reader {
         if single != DateReading::Unknown {
             return single;
         }
-        let between =
-            pattern!(r"^(?:between|zwischen|entre) (.+) (?:and|und|et) (.+)$").captures(text);
+        let between = pattern!(&format!(
+            r"^{} (.+) {} (.+)$",
+            any(|words| &words.dates.between),
+            any(|words| &words.and)
+        ))
+        .captures(text);
         if let Some(sides) = between {
             return self.range(&sides[1], &sides[2]);
         }
-        let text = pattern!(r"^(?:from|von|vom|de|du) ").replace(text, "");
-        let separators = pattern!(r"[-/]| (?:to|until|through|bis|a|au) ")
+        let text = pattern!(&format!(r"^{} ", any(|words| &words.dates.from))).replace(text, "");
+        let separators = pattern!(&format!(r"[-/]| {} ", any(|words| &words.dates.to)))
             .find_iter(&text)
             .filter(|at| at.start() > 0);
         let mut readings = separators.map(|at| self.range(&text[..at.start()], &text[at.end()..]));
@@ -152,8 +156,9 @@ impl Reader {
 
     /// As in "1901, 2014, and undated". Each part must be a whole date.
     fn list(self, text: &str) -> DateReading {
-        let parts: Vec<_> =
-            pattern!(r"[;|+]|, (?:and |und |et )?| (?:and|und|et) ").split(text).collect();
+        let parts: Vec<_> = pattern!(&format!(r"[;|+]|, (?:{0} )?| {0} ", any(|words| &words.and)))
+            .split(text)
+            .collect();
         let mut all = Vec::new();
         for part in parts.iter().filter(|_| parts.len() > 1) {
             match self.one(part.trim()) {
@@ -171,14 +176,16 @@ fn open_range(text: &str) -> Option<(&str, &str)> {
         let found = pattern.captures(text)?;
         Some(found.get(1).or(found.get(2))?.as_str())
     };
-    let before = pattern!(
-        r"(?x) ^(?:before|pre|not\safter|until|vor|bis|nicht\snach|avant|jusqu'(?:en|a))[:\s-]+(.+)$
-        | ^(.+)\s(?:before|vor|or\searlier|oder\sfruher)$"
-    );
-    let after = pattern!(
-        r"(?x) ^(?:after|post|not\sbefore|since|nach|ab|seit|nicht\svor|apres|depuis)[:\s-]+(.+)$
-        | ^(.+?)\s?(?:after|nach|or\slater|oder\sspater|onwards?|(?:u\.\s?)?ff\.?)$"
-    );
+    let before = pattern!(&format!(
+        r"^{}[:\s-]+(.+)$|^(.+)\s{}$",
+        any(|words| &words.dates.before),
+        any(|words| &words.dates.or_earlier)
+    ));
+    let after = pattern!(&format!(
+        r"^{}[:\s-]+(.+)$|^(.+?)\s?{}$",
+        any(|words| &words.dates.after),
+        any(|words| &words.dates.or_later)
+    ));
     part(before).map(|end| ("", end)).or_else(|| Some((part(after)?, "")))
 }
 

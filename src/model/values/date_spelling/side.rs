@@ -1,32 +1,10 @@
 //! One side of a date: all of a single one, or the beginning or end of a range.
 
 use super::DayOrder;
+use super::words::{any, is, number_of};
 use crate::model::values::Point;
 use crate::plumbing::pattern::pattern;
 use regex::{Captures, Regex};
-
-/// In English, German and French, without accents.
-const MONTHS: [&str; 12] = [
-    "january jan januar janner janvier janv",
-    "february feb februar febr fevrier fevr fev",
-    "march mar marz maerz mrz mars",
-    "april apr avril avr",
-    "may mai",
-    "june jun juni juin",
-    "july jul juli juillet juil",
-    "august aug aout",
-    "september sep sept septembre",
-    "october oct oktober okt octobre",
-    "november nov novembre",
-    "december dec dezember dez decembre",
-];
-
-#[rustfmt::skip]
-const ORDINALS: [&str; 21] = [
-    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
-    "eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth", "seventeenth",
-    "eighteenth", "nineteenth", "twentieth", "twenty-first",
-];
 
 /// What a side says. In "Dec. 17-18, 1987" each leaves something to the other.
 #[derive(Clone, Debug, Default)]
@@ -80,39 +58,39 @@ fn take(text: &mut String, pattern: &Regex) -> bool {
 
 pub fn read(text: &str, order: Option<DayOrder>) -> Option<Side> {
     let mut text = text.trim_matches([' ', ',']).to_owned();
-    if pattern!(r"^(?:|\.\.+|present|ongoing|now|heute|laufend|aujourd'hui|en cours)$")
-        .is_match(&text)
-    {
+    if pattern!(&format!(r"^(?:|\.\.+|{})$", any(|words| &words.dates.ongoing))).is_match(&text) {
         return Some(Side::default());
     }
     if let Some(shape) = with_unknown_digits(&text) {
         return Some(Side { shape, ..Side::default() });
     }
-    let before_christ = pattern!(
-        r"(?x) (?: b\.?\s?c\.?(?:\s?e\.?)?
-        | v(?:\.|or)?\s?(?:chr(?:\.|istus)?|u\.?\s?z\.?) | av(?:\.|ant)?\s?j\.?-?\s?c\.? )$"
-    );
-    let common_era = pattern!(
-        r"(?x) ^a\.?d\.?\s | \b(?: a\.?\s?d\.? | c\.?\s?e\.?
-        | n(?:\.|ach)?\s?chr(?:\.|istus)? | apr?(?:\.|es)?\s?j\.?-?\s?c\.? )$"
-    );
+    let before_christ = pattern!(&format!(r"{}$", any(|words| &words.dates.before_christ)));
+    let common_era = pattern!(&format!(
+        r"^{}\s|\b{}$",
+        any(|words| &words.dates.common_era_first),
+        any(|words| &words.dates.common_era)
+    ));
     let era = take(&mut text, before_christ)
         .then_some(Era::Before)
         .or_else(|| take(&mut text, common_era).then_some(Era::Common));
     let is_marked_by_sign = text.ends_with(['~', '%']);
     let both = take(&mut text, pattern!("%$"));
     let uncertain =
-        take(&mut text, pattern!(r"\?$|^(?:probably|possibly|wohl|vermutlich|probablement) "))
+        take(&mut text, pattern!(&format!(r"\?$|^{} ", any(|words| &words.dates.probably))))
             || both;
-    let before = pattern!(
-        r"(?x) ^(?:circa|ca|c|cca|approx|approximately|about|around|~
-        |um|etwa|gegen|zirka|vers|env|environ)
-        (?:\.\s?|\s|(?<keep>\d))"
-    );
+    let before =
+        pattern!(&format!(r"^(?:{}|~)(?:\.\s?|\s|(?<keep>\d))", any(|words| &words.dates.about)));
     let approximate = take(&mut text, before)
-        | take(&mut text, pattern!(r"(?:~| ca\.?| circa| um| approx\.?)$"))
+        | take(&mut text, pattern!(&format!(r"(?:~| {})$", any(|words| &words.dates.or_so))))
         | both;
-    take(&mut text, pattern!(r"^(?:©|copyright|cop\.|the |le |les |am |im |en |in )"));
+    take(
+        &mut text,
+        pattern!(&format!(
+            r"^(?:©|{}|{} )",
+            any(|words| &words.dates.copyright),
+            any(|words| &words.dates.lead_ins)
+        )),
+    );
     let shape = with_unknown_digits(&text)
         .or_else(|| in_digits(&text, order))
         .or_else(|| period(&text))
@@ -186,54 +164,58 @@ fn in_digits(text: &str, order: Option<DayOrder>) -> Option<Shape> {
 }
 
 fn ordinal(text: &str) -> Option<i32> {
-    let digits = text.trim_end_matches(|c: char| !c.is_ascii_digit()).parse().ok();
+    let stem = pattern!(&format!(r"(?:\.|{})$", any(|words| &words.dates.ordinal_endings)))
+        .replace(text, "");
+    let ones = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"];
     let roman = || {
-        let letters = text.trim_end_matches(['e', 'm', 'r', '.']);
-        let ones = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"];
-        (1..=21).find(|number| "x".repeat(number / 10) + ones[number % 10] == letters)
+        (1..=21)
+            .find(|number| "x".repeat(*number as usize / 10) + ones[*number as usize % 10] == stem)
     };
-    let in_words = || ORDINALS.iter().position(|word| *word == text).map(|position| position + 1);
-    digits
-        .or_else(|| in_words().or_else(roman).map(|number| number as i32))
-        .filter(|number| (1..=21).contains(number))
+    let number = stem
+        .parse()
+        .ok()
+        .or_else(|| number_of(|words| &words.dates.ordinals, text))
+        .or_else(roman)?;
+    (1..=21).contains(&number).then_some(number as i32)
 }
 
 /// The part of a period that the words name, as the nth of so many equal parts.
-fn fraction(words: &str) -> Option<(i32, i32)> {
-    let named = pattern!(
-        r"(?x) ^(\S+?)\s?
-        (half|halfte|haelfte|h\.|moitie|third|drittel|tiers|quarter|viertel|quart)$"
-    );
-    let Some(found) = named.captures(words) else {
-        return match words.trim_end_matches('.') {
-            "early" | "anfang" | "anf" | "fruhes" | "fruhe" | "debut" => Some((1, 3)),
-            "mid" | "middle" | "mitte" | "milieu" => Some((2, 3)),
-            "late" | "end" | "ende" | "spates" | "spate" | "fin" => Some((3, 3)),
+fn fraction(text: &str) -> Option<(i32, i32)> {
+    let named = pattern!(&format!(
+        r"^(\S+?)\s?(?:{}|(?<third>{})|(?<quarter>{}))$",
+        any(|words| &words.dates.half),
+        any(|words| &words.dates.third),
+        any(|words| &words.dates.quarter)
+    ));
+    let Some(found) = named.captures(text) else {
+        return match text.trim_end_matches('.') {
+            word if is(|words| &words.dates.early, word) => Some((1, 3)),
+            word if is(|words| &words.dates.mid, word) => Some((2, 3)),
+            word if is(|words| &words.dates.late, word) => Some((3, 3)),
             _ => None,
         };
     };
-    let parts = match &found[2] {
-        "third" | "drittel" | "tiers" => 3,
-        "quarter" | "viertel" | "quart" => 4,
+    let parts = match (found.name("third"), found.name("quarter")) {
+        (Some(_), _) => 3,
+        (_, Some(_)) => 4,
         _ => 2,
     };
-    let nth = match &found[1] {
-        "erste" | "erstes" | "premier" | "premiere" => 1,
-        "zweite" | "zweites" | "seconde" | "deuxieme" => 2,
-        "last" | "letztes" | "dernier" => parts,
-        other => ordinal(other)?,
-    };
+    let nth = if is(|words| &words.dates.last, &found[1]) { parts } else { ordinal(&found[1])? };
     (nth <= parts).then_some((nth, parts))
 }
 
 /// A century or a decade, or a part of one.
 fn period(text: &str) -> Option<Shape> {
-    let century = pattern!(
-        r"(?x) (?<nth>\b\d{1,2}(?:\.|st|nd|rd|th|e|eme|er)?
-        |\b[ivx]+(?:e|eme|er|\.)?|\b[a-z]+(?:th|st|nd|rd))
-        [\s-]?(?:century|centuries|cent\b\.?|c\.|jahrhunderts?|jhd?t?\b\.?|jahrh\.|siecles?|s\.)"
-    );
-    let decade = pattern!(r"(?:annees (?<a>\d{3}0)|(?<b>\d{3}0)(?:'?s\b|er(?:[ -]jahren?)?))");
+    let century = pattern!(&format!(
+        r"\b(?<nth>(?:\d{{1,2}}|[ivx]+)(?:\.|{0})?|[a-z]+{0})[\s-]?{1}",
+        any(|words| &words.dates.ordinal_endings),
+        any(|words| &words.dates.century)
+    ));
+    let decade = pattern!(&format!(
+        r"{} (?<a>\d{{3}}0)|(?<b>\d{{3}}0){}\b",
+        any(|words| &words.dates.decade_first),
+        any(|words| &words.dates.decade_endings)
+    ));
     let (rest, first, length) = if let Some(found) = century.captures(text) {
         (century.replace(text, " "), (ordinal(&found["nth"])? - 1) * 100, 100)
     } else {
@@ -245,7 +227,8 @@ fn period(text: &str) -> Option<Shape> {
         }
         (decade.replace(text, " "), first, 10)
     };
-    let rest = pattern!(r"\b(?:of|the|des|der|du|de)\b|[,-]").replace_all(&rest, " ");
+    let rest =
+        pattern!(&format!(r"\b{}\b|[,-]", any(|words| &words.dates.of))).replace_all(&rest, " ");
     match &*rest.split_whitespace().collect::<Vec<_>>().join(" ") {
         "" if length == 100 => Some(Shape::Century(first / 100 + 1)),
         "" => Some(Shape::Whole(Point { year: first, unknown_digits: 1, ..Point::default() })),
@@ -264,11 +247,11 @@ enum Word {
 
 fn in_words(text: &str) -> Option<Shape> {
     let word = |word: &str| {
-        let digits = pattern!(r"^(\d{1,4})(?:st|nd|rd|th|er|e|eme)?$").captures(word);
+        let digits =
+            pattern!(&format!(r"^(\d{{1,4}}){}?$", any(|words| &words.dates.ordinal_endings)))
+                .captures(word);
         let Some(digits) = digits else {
-            let month =
-                MONTHS.iter().position(|names| names.split(' ').any(|name| name == word))?;
-            return Some(Word::Month(month as u32 + 1));
+            return number_of(|words| &words.dates.months, word).map(Word::Month);
         };
         let number: u32 = digits[1].parse().ok()?;
         Some(if digits[1].len() > 2 { Word::Year(number as i32) } else { Word::Small(number) })
@@ -276,7 +259,8 @@ fn in_words(text: &str) -> Option<Shape> {
     // 4-Mar-1850 is one date, but in "Feb 2009-Jul 2011" the dash parts two.
     let joined = pattern!(r"^(?:\d{1,2}-)?[a-z]{3,9}-\d{4}$").is_match(text);
     let is_gap = |c| matches!(c, ' ' | ',' | '.') || (joined && c == '-');
-    let words = text.split(is_gap).filter(|part| !matches!(*part, "" | "of"));
+    let words =
+        text.split(is_gap).filter(|part| !part.is_empty() && !is(|words| &words.dates.of, part));
     use Word::*;
     Some(match words.map(word).collect::<Option<Vec<_>>>()?[..] {
         [Year(year)] => Shape::Whole(Point::year(year)),

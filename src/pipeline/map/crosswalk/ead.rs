@@ -1,10 +1,10 @@
 //! A finding aid's top level, after the crosswalk in the EAD tag library. It serves EAD 2002 and
 //! EAD3.
 
-use super::roles::Part;
 use super::text::prose;
-use super::{Derived, attribute, first_filled, joined, roles, words};
+use super::{Derived, attribute, first_filled, joined, words};
 use crate::model::term::Term;
+use crate::model::values::Part;
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::{Element, Tree};
 use regex::Captures;
@@ -45,10 +45,12 @@ fn names(holder: Element<'_>) -> Vec<Element<'_>> {
 fn origination(holder: Element, out: &mut Derived) {
     let label = attribute(holder, "label");
     for name in names(holder) {
-        let own = roles::greatest([attribute(name, "role"), attribute(name, "relator")]);
-        match (roles::greatest([&label]), own) {
+        let own = Part::greatest([attribute(name, "role"), attribute(name, "relator")]);
+        match (Part::greatest([&label]), own) {
             (Some(Part::Giver), _) | (None | Some(Part::Other), Some(Part::Giver)) => {}
-            (_, Some(Part::Giver | Part::Helper)) => out.add(Term::Contributor, heading(name)),
+            (_, Some(Part::Giver | Part::Editor | Part::Helper)) => {
+                out.add(Term::Contributor, heading(name))
+            }
             _ if label.eq_ignore_ascii_case("subject") => out.add(Term::Subject, heading(name)),
             _ => out.add(Term::Creator, heading(name)),
         }
@@ -58,8 +60,7 @@ fn origination(holder: Element, out: &mut Derived) {
 fn access_points(list: Element, out: &mut Derived) {
     const SUBJECTS: &str = "subject|persname|corpname|famname|occupation|function|title";
     let is_giver = |name: &Element| {
-        roles::greatest([attribute(*name, "role"), attribute(*name, "relator")])
-            == Some(Part::Giver)
+        Part::greatest([attribute(*name, "role"), attribute(*name, "relator")]) == Some(Part::Giver)
     };
     for (key, path) in
         [(Term::Subject, SUBJECTS), (Term::Spatial, "geogname"), (Term::Type, "genreform")]

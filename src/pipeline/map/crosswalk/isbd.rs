@@ -1,16 +1,8 @@
 //! Takes off the punctuation that a catalogue card puts between and after its parts.
 
+use crate::model::vocabulary;
 use crate::plumbing::pattern::pattern;
 use std::borrow::Cow;
-
-/// Words whose full stop is their own.
-#[rustfmt::skip]
-const ABBREVIATIONS: [&str; 52] = [
-    "al", "aufl", "bd", "bde", "bros", "ca", "calif", "cent", "chr", "cie", "co", "comp", "conn",
-    "corp", "dept", "dr", "ed", "eds", "esq", "etc", "fig", "fla", "gebr", "hrsg", "ill", "inc",
-    "jh", "jr", "ltd", "mass", "mme", "mr", "mrs", "no", "nr", "off", "pa", "pp", "prof", "pt",
-    "pub", "publ", "rev", "sr", "st", "univ", "usw", "va", "verl", "vol", "vols", "wash",
-];
 
 /// Without what led on to a part that is left out.
 pub fn without_separator(text: &str) -> &str {
@@ -30,7 +22,10 @@ pub fn without_closing_mark(text: &str) -> &str {
     let has_inner_stop = word.len() <= 2
         && open[..open.len() - word.len()].ends_with('.')
         && word.starts_with(char::is_alphabetic);
-    if is_initial || has_inner_stop || ABBREVIATIONS.contains(&&*word.to_lowercase()) {
+    if is_initial
+        || has_inner_stop
+        || vocabulary::has(|words| &words.catalogues.abbreviations, word)
+    {
         text
     } else {
         without_separator(open)

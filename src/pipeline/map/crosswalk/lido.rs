@@ -3,6 +3,7 @@
 
 use super::{Derived, attribute, first_filled, joined, words};
 use crate::model::term::Term;
+use crate::model::vocabulary;
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::{Element, Tree};
 
@@ -40,12 +41,11 @@ fn add_institution(out: &mut Derived, name: String) {
 }
 
 fn is_making(event: &Element) -> bool {
-    // Production, creation, design and publication, by their words or their numbers in LIDO's
-    // terminology.
-    let making = pattern!(
-        r"(?ix) production|creation|création|design|publication|herstellung|schöpfung|entstehung
-        |entwurf|aufnahme|veröffentlich|fabrication|lido00(?:007|012|224|228)"
-    );
+    let making = pattern!(&{
+        let words = vocabulary::list(|words| &words.catalogues.making).map(regex::escape);
+        // These are production, creation, design and publication in LIDO's terminology.
+        format!("(?i){}|lido00(?:007|012|224|228)", vocabulary::any_of(words))
+    });
     event.select("eventType").into_iter().any(|kind| {
         making.is_match(&kind.content())
             || kind.descendants().any(|part| making.is_match(&attribute(part, "about")))

@@ -3,11 +3,12 @@
 //! A field in its original script (880) counts as the field that it is linked to.
 
 use super::isbd::{without_closing_mark, without_separator, without_sorting_marks};
-use super::roles::Part;
 use super::text::words;
-use super::{Derived, joined, roles};
+use super::{Derived, joined};
 use crate::model::term::Term;
+use crate::model::values::Part;
 use crate::model::values::is_link;
+use crate::model::vocabulary;
 use crate::pipeline::read::xml::marks::effective_tag;
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::{Element, Tree};
@@ -130,7 +131,7 @@ fn with_tags<'a>(record: Element<'a>, tags: &'a [&str]) -> impl Iterator<Item = 
 /// otherwise.
 fn name(field: Element, tag: &str, out: &mut Derived) {
     let relators = subfields(field, if tag.ends_with("11") { "j4" } else { "e4" });
-    let key = match roles::greatest(relators) {
+    let key = match Part::greatest(relators) {
         Some(Part::Maker) => Term::Creator,
         None | Some(Part::Other) if tag.starts_with('1') => Term::Creator,
         _ => Term::Contributor,
@@ -193,10 +194,10 @@ fn imprint(record: Element, out: &mut Derived) {
 /// Hubs take the first address for the item's own, so covers and other related things are kept
 /// apart.
 fn links(record: Element, out: &mut Derived) {
-    let beside = pattern!(concat!(
-        r"(?i)\b(?:cover|thumbnail|vorschau|table of contents|inhaltsverzeichnis|inhaltstext",
-        "|description|biographical|rezension)"
-    ));
+    let beside = pattern!(&{
+        let words = vocabulary::list(|words| &words.catalogues.related_links).map(regex::escape);
+        format!(r"(?i)\b{}", vocabulary::any_of(words))
+    });
     let mut fields: Vec<_> = with_tags(record, &["856"]).collect();
     fields.sort_by_key(|field| field.attribute("ind2") != Some("0"));
     for field in fields {

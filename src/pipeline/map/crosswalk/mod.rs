@@ -9,7 +9,7 @@ mod lido;
 mod marc;
 mod mets;
 mod mods;
-mod roles;
+
 mod tei;
 mod text;
 

@@ -1,9 +1,9 @@
 //! After the Library of Congress's mapping from MODS to Dublin Core.
 
-use super::roles::Part;
 use super::text::is_spaced_script;
-use super::{Derived, attribute, first_filled, joined, roles, words};
+use super::{Derived, attribute, first_filled, joined, words};
 use crate::model::term::Term;
+use crate::model::values::Part;
 use crate::plumbing::xml::{Element, Tree};
 
 /// "The " and "L'" are joined to their title as their language does it, wherever they stand.
@@ -39,7 +39,7 @@ fn is_creator(name: Element) -> bool {
         .select("role/roleTerm")
         .into_iter()
         .flat_map(|term| [term.content(), attribute(term, "valueURI")]);
-    name.attribute("usage") == Some("primary") || roles::greatest(roles) == Some(Part::Maker)
+    name.attribute("usage") == Some("primary") || Part::greatest(roles) == Some(Part::Maker)
 }
 
 fn resource_type(term: &str) -> &str {

@@ -1,0 +1,110 @@
+//! The words of human languages. Each language is one file in this folder, which `build.rs` finds.
+//!
+//! A source does not say which language it is in, so a list is that of all languages together.
+
+mod words;
+
+use std::cmp::Reverse;
+use std::sync::LazyLock;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+pub use words::{Certainty, List, Names, Words};
+
+/// Each file's name and text.
+const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/languages.rs"));
+
+/// English comes first, so that it decides where two languages share a word.
+pub fn languages() -> &'static [Words] {
+    static LANGUAGES: LazyLock<Vec<Words>> = LazyLock::new(|| {
+        let mut languages = Vec::new();
+        for &(code, text) in FILES {
+            let words = toml::from_str(text).unwrap_or_else(|error| panic!("{code}.toml: {error}"));
+            languages.push(Words { code, ..words });
+        }
+        languages.sort_by_key(|words| words.code != "en");
+        languages
+    });
+    &LANGUAGES
+}
+
+pub fn list(which: fn(&Words) -> &List) -> impl Iterator<Item = &'static str> {
+    languages().iter().flat_map(which).map(String::as_str)
+}
+
+/// Each key with each of its names.
+pub fn names(which: fn(&Words) -> &Names) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let entries = languages().iter().flat_map(which);
+    entries.flat_map(|(key, names)| names.iter().map(move |name| (key.as_str(), name.as_str())))
+}
+
+pub fn has(which: fn(&Words) -> &List, word: &str) -> bool {
+    let word = word.to_lowercase();
+    list(which).any(|known| known == word)
+}
+
+/// A regular expression for any of these patterns, which tries the longest first.
+pub fn any_of(patterns: impl Iterator<Item = String>) -> String {
+    let mut patterns: Vec<_> = patterns.collect();
+    patterns.sort_by_key(|pattern| Reverse(pattern.len()));
+    format!("(?:{})", patterns.join("|"))
+}
+
+/// In lower case, and without accents.
+pub fn plain(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    text.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect()
+}
+
+/// The [`plain`] text, with one space for each run of anything but letters and digits.
+pub fn folded(text: &str) -> String {
+    let letters = plain(text);
+    let words: Vec<_> =
+        letters.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    words.join(" ")
+}
+
+/// What a cell says, if it is a clear yes or no.
+pub fn yes_or_no(text: &str) -> Option<bool> {
+    // A column of numbers may be formatted with decimals.
+    let word = match text.trim().split_once(['.', ',']) {
+        Some((whole, decimals)) if decimals.bytes().all(|digit| digit == b'0') => whole,
+        _ => text.trim(),
+    };
+    if has(|words| &words.answers.yes, word) {
+        Some(true)
+    } else if has(|words| &words.answers.no, word) {
+        Some(false)
+    } else {
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn letter_case_spaces_and_decimals_do_not_change_an_answer() {
+        for (texts, answer) in [
+            (&[" TRUE", "Ja", "1.0", "1,00", "Yes."][..], Some(true)),
+            (&["False ", "0.00", "NEIN", "否"], Some(false)),
+            (&["0.5", "10", "1999", "nobody", ""], None),
+        ] {
+            assert!(texts.iter().all(|text| yes_or_no(text) == answer), "{texts:?}");
+        }
+    }
+
+    #[test]
+    fn no_language_takes_a_no_of_another_for_a_yes() {
+        let mut refusals =
+            list(|words| &words.answers.no).chain(list(|words| &words.answers.reservations));
+        assert_eq!(refusals.find(|word| yes_or_no(word) == Some(true)), None);
+    }
+
+    #[test]
+    fn a_language_has_all_months_or_none() {
+        assert!(languages().iter().all(|words| [0, 12].contains(&words.dates.months.len())));
+    }
+}

@@ -1,0 +1,177 @@
+//! The shape of a language's file. Every list may be left out, and letter case does not matter.
+
+use serde::Deserialize;
+use std::collections::BTreeMap;
+
+pub type List = Vec<String>;
+/// Each key is the program's own name for a thing, and its list has the language's names for it.
+pub type Names = BTreeMap<String, List>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Words {
+    /// The file's name, which is the language's code.
+    #[serde(skip)]
+    pub code: &'static str,
+    pub and: List,
+    /// The first cell of a table's line of totals.
+    pub totals: List,
+    pub answers: Answers,
+    pub columns: Columns,
+    /// For each certainty, the headings of each term.
+    pub headings: BTreeMap<Certainty, Names>,
+    pub dates: Dates,
+    pub roles: Roles,
+    pub catalogues: Catalogues,
+    pub types: Types,
+    pub languages: Languages,
+    pub rights: Rights,
+}
+
+/// How surely a heading stands for its term, and so who may act on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Certainty {
+    /// A national standard gives this name to the element. Every build knows it.
+    Standard,
+    /// It translates the element's name, and can hardly stand over anything private.
+    Translated,
+    /// Omeka and IIIF viewers show values to the public under this label.
+    Label,
+    /// `init` maps it.
+    Likely,
+    /// It is a word in a heading that `init` only suggests.
+    Hint,
+}
+
+/// What people write into a column of ticks.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Answers {
+    pub yes: List,
+    pub no: List,
+    /// These allow publication without saying yes.
+    pub consents: List,
+    /// These withhold consent without saying no.
+    pub reservations: List,
+}
+
+/// Words in a column's heading.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Columns {
+    /// The column needs a yes, and it is not enough that it is filled.
+    pub tick_boxes: List,
+    pub ids: List,
+    /// Parts of words that tell of people, money or storage. A closing space ends the word.
+    pub sensitive: List,
+}
+
+/// Accents do not matter here. An abbreviation also matches without its stops and the spaces
+/// after them, unless it is a single letter.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Dates {
+    /// The names of January, then those of February, and so on.
+    pub months: Vec<List>,
+    /// The words for "first", then those for "second", and so on.
+    pub ordinals: Vec<List>,
+    pub ordinal_endings: List,
+    pub undated: List,
+    /// These stand for the open end of a range.
+    pub ongoing: List,
+    pub between: List,
+    pub from: List,
+    pub to: List,
+    /// These come before the date, and `or_earlier` comes after it. The next two pairs are alike.
+    pub before: List,
+    pub or_earlier: List,
+    pub after: List,
+    pub or_later: List,
+    pub about: List,
+    pub or_so: List,
+    pub probably: List,
+    pub copyright: List,
+    /// These come before a date and add nothing to it.
+    pub lead_ins: List,
+    pub before_christ: List,
+    pub common_era: List,
+    /// These come before the year, as in "AD 70".
+    pub common_era_first: List,
+    pub century: List,
+    /// These come before a decade's first year, and `decade_endings` are joined to it.
+    pub decade_first: List,
+    pub decade_endings: List,
+    /// These stand between a part and its period, as in "the end of the century".
+    pub of: List,
+    pub early: List,
+    pub mid: List,
+    pub late: List,
+    pub half: List,
+    pub third: List,
+    pub quarter: List,
+    pub last: List,
+    /// Each era of reign has the year before its first.
+    pub eras: Vec<(String, i32)>,
+    /// A script without spaces is read in these English words, which are put in one after another.
+    pub in_english: Vec<(String, String)>,
+}
+
+/// What a person did.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Roles {
+    pub makers: List,
+    pub editors: List,
+    /// They worked on another's work, but not as its editor.
+    pub helpers: List,
+    /// The object came through their hands.
+    pub givers: List,
+}
+
+/// The words of libraries' and museums' catalogues.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Catalogues {
+    /// A title does not sort by these. Their letter case and their closing space count.
+    pub articles: List,
+    /// A full stop after one of these is its own.
+    pub abbreviations: List,
+    /// Parts of the names of events in which an object is made.
+    pub making: List,
+    /// These label a link to something other than the item itself.
+    pub related_links: List,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Types {
+    pub plural_endings: List,
+    /// The keys are COAR's labels in `values/resource_types.txt`, or DCMI's where COAR has "other".
+    pub names: Names,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Languages {
+    /// A name may have one of these after it.
+    pub endings: List,
+    /// The keys are codes of ISO 639-3, whose own English names are known already.
+    pub names: Names,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rights {
+    pub licence: List,
+    pub creative_commons: List,
+    /// These say that a licence is adapted to no country.
+    pub unported: List,
+    /// The keys are the ids of RightsStatements.org, `mark` and `zero`.
+    pub statements: Names,
+    /// The keys are `by`, `nc`, `sa` and `nd`.
+    pub conditions: Names,
+    pub countries: Names,
+    /// The keys are COAR's labels.
+    pub access: Names,
+}
