@@ -9,6 +9,7 @@ pub mod problem;
 pub mod protocol;
 pub mod record;
 pub mod site;
+pub mod statement;
 pub mod term;
 pub mod values;
 pub mod vocabulary;

@@ -53,25 +53,30 @@ pub fn sole_link(text: &str) -> Option<(String, String)> {
         [_, Event::Start(Tag::Link { dest_url, .. }), .., Event::End(TagEnd::Link), _]
             if links == 1 && has_markdown(text) =>
         {
-            Some((to_text(text).into(), dest_url.to_string()))
+            Some((to_text(text, false).into(), dest_url.to_string()))
         }
         _ => None,
     }
 }
 
-pub fn to_text(text: &str) -> Cow<'_, str> {
+/// Unless the text `is_html`, it must show by itself that it has markup.
+pub fn to_text(text: &str, is_html: bool) -> Cow<'_, str> {
     if has_markdown(text) {
-        from_html(&markdown_as_html(text)).into()
-    } else if has_html(text) {
-        // Some servers escape their HTML twice. A lone tag may well be what the text is about.
-        let is_escaped = !text.contains('<')
-            && text.trim_start().starts_with("&lt;p&gt;")
-            && text.contains("&lt;/p&gt;");
-        let html = if is_escaped { html_escape::decode_html_entities(text) } else { text.into() };
-        from_html(&if html.contains("</p>") { html } else { html.replace('\n', "<br>").into() })
-            .into()
+        return from_html(&markdown_as_html(text)).into();
+    }
+    if !is_html && !has_html(text) {
+        return text.into();
+    }
+    // Some servers escape their HTML twice. A lone tag may well be what the text is about.
+    let is_escaped = !text.contains('<')
+        && text.trim_start().starts_with("&lt;p&gt;")
+        && text.contains("&lt;/p&gt;");
+    let html = if is_escaped { html_escape::decode_html_entities(text) } else { text.into() };
+    // Whoever types a few tags among plain lines means those lines to stay.
+    if is_html || html.contains("</p>") {
+        from_html(&html).into()
     } else {
-        text.into()
+        from_html(&html.replace('\n', "<br>")).into()
     }
 }
 
@@ -138,7 +143,7 @@ mod tests {
             ("3. Auflage von _Die Mühle_", "3. Auflage von Die Mühle"),
             ("<Die> M&uuml;hle <b>1 < 2</b>", "<Die> Mühle 1 < 2"),
         ] {
-            assert_eq!(to_text(typed), meant);
+            assert_eq!(to_text(typed, false), meant);
         }
     }
 
@@ -153,7 +158,7 @@ mod tests {
             "Mill [sic](1850)",
             "R&D; <a@x.org>",
         ] {
-            assert_eq!(to_text(text), text);
+            assert_eq!(to_text(text, false), text);
         }
     }
 
@@ -167,6 +172,6 @@ mod tests {
 
     #[test]
     fn paragraphs_that_were_escaped_twice_lose_their_tags() {
-        assert_eq!(to_text("&lt;p&gt;A &amp;amp; B&lt;/p&gt;"), "A & B");
+        assert_eq!(to_text("&lt;p&gt;A &amp;amp; B&lt;/p&gt;", false), "A & B");
     }
 }

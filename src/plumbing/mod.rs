@@ -7,7 +7,7 @@ pub mod http_server;
 pub mod markup;
 pub mod pattern;
 pub mod progress;
-pub mod recent;
+
 pub mod sftp;
 pub mod spool;
 pub mod template;

@@ -1,12 +1,14 @@
 //! One item beside its source: which field became what, what was cleaned, and what stays private.
 
 use super::Review;
-use crate::model::item::{Item, Statement};
+use crate::model::item::Item;
 use crate::model::node::same_key;
 use crate::model::problem::Problem;
 use crate::model::protocol::{Identifier, MetadataPrefix, SetSpec};
+use crate::model::statement::Served;
 use crate::pipeline::map::{Decides, RowTrace, TypedValue};
 use serde::Serialize;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 /// `show --json` prints it, so its fields are an interface.
@@ -46,19 +48,19 @@ pub struct FieldAccount<'a> {
 #[derive(Serialize)]
 pub struct Published<'a> {
     pub term: &'static str,
-    pub text: &'a str,
+    pub text: Cow<'a, str>,
     pub lang: Option<&'a str>,
     pub cleaned_from: Option<&'a str>,
 }
 
 impl<'a> Published<'a> {
-    fn new(statement: &'a Statement) -> Self {
+    fn new(statement: &Served<'a>) -> Self {
         Self {
             term: statement.term.name(),
-            text: &statement.text,
-            lang: statement.lang.as_deref(),
+            text: statement.text.clone(),
+            lang: statement.lang,
             cleaned_from: statement
-                .origin()
+                .origin
                 .map(|origin| &*origin.text)
                 .filter(|typed| **typed != *statement.text),
         }
@@ -67,9 +69,10 @@ impl<'a> Published<'a> {
 
 impl Review {
     /// The item's statements that some format has a place for.
-    pub fn served<'a>(&'a self, item: Option<&'a Item>) -> impl Iterator<Item = &'a Statement> {
-        let statements = item.into_iter().flat_map(|item| &item.statements);
-        statements.filter(|one| self.sources.config.serves(one.term))
+    pub fn served<'a>(&self, item: Option<&'a Item>) -> Vec<Served<'a>> {
+        let mut statements = item.map(Item::as_configured).unwrap_or_default();
+        statements.retain(|one| self.sources.config.serves(one.term));
+        statements
     }
 
     fn served_original<'a>(&self, row: &'a RowTrace) -> Option<&'a MetadataPrefix> {
@@ -85,18 +88,18 @@ impl Review {
         &'a self,
         row: &'a RowTrace,
         values: &[&'a TypedValue],
+        served: &[Served<'a>],
     ) -> FieldAccount<'a> {
         let (item, TypedValue { field, decides, .. }) = (self.item_of(row), values[0]);
-        let of_field = |statement: &&Statement| {
+        let of_field = |statement: &&Served| {
             statement
-                .origin()
+                .origin
                 .is_some_and(|origin| origin.fields.iter().any(|name| same_key(name, field)))
         };
-        let of_row = |statement: &&Statement| {
-            statement.origin().is_some_and(|origin| origin.row == row.name())
-        };
+        let of_row =
+            |statement: &&Served| statement.origin.is_some_and(|origin| origin.row == row.name());
         let (own, of_other_rows): (Vec<_>, Vec<_>) =
-            self.served(item).filter(of_field).partition(of_row);
+            served.iter().filter(of_field).partition(of_row);
         let became: Vec<_> = own.into_iter().map(Published::new).collect();
         let texts = |is_held: bool| {
             values
@@ -106,8 +109,8 @@ impl Review {
                 .collect::<Vec<_>>()
         };
         let (values, held_back) = (texts(false), texts(true));
-        let stands_here = |one: &&Statement| {
-            one.origin().is_some_and(|origin| values.iter().any(|text| text.contains(&origin.text)))
+        let stands_here = |one: &&Served| {
+            one.origin.is_some_and(|origin| values.iter().any(|text| text.contains(&origin.text)))
         };
         let (public, remark) = match decides {
             _ if item.is_none() => (false, "not published"),
@@ -131,10 +134,11 @@ impl Review {
             });
             fields[position].push(value);
         }
+        let served = self.served(self.item_of(row));
         RowAccount {
             place: row.place.to_string(),
             served_as: self.served_original(row),
-            fields: fields.iter().map(|values| self.field_account(row, values)).collect(),
+            fields: fields.iter().map(|values| self.field_account(row, values, &served)).collect(),
         }
     }
 
@@ -147,8 +151,8 @@ impl Review {
     ) -> Account<'a> {
         let item = self.item_of(row);
         let rows: Vec<_> = item.map_or(vec![row], |item| self.rows_of(&item.identifier).collect());
-        let has_source = |statement: &Statement| {
-            statement.origin().is_some_and(|origin| {
+        let has_source = |statement: &Served| {
+            statement.origin.is_some_and(|origin| {
                 let typed = self.row(&origin.row).map_or(&[][..], |row| &row.values);
                 origin.fields.iter().any(|name| typed.iter().any(|one| same_key(name, &one.field)))
             })
@@ -170,7 +174,12 @@ impl Review {
             identifier: row.identifier.as_ref(),
             published: item.is_some(),
             sets: item.map_or(&[], |item| &item.sets),
-            added: self.served(item).filter(|one| !has_source(one)).map(Published::new).collect(),
+            added: self
+                .served(item)
+                .iter()
+                .filter(|one| !has_source(one))
+                .map(Published::new)
+                .collect(),
             records: records
                 .iter()
                 .filter_map(|one| Some((&one.prefix, one.metadata.as_ref()?.xml.to_string())))

@@ -5,6 +5,7 @@ use super::Review;
 use crate::model::protocol::MetadataPrefix;
 use crate::model::term::Term;
 use serde::Serialize;
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -36,13 +37,13 @@ pub struct Filling<'a> {
     /// The terms that a field becomes, or the fields that an element comes from.
     pub partners: BTreeSet<&'a str>,
     pub distinct: usize,
-    pub commonest: Vec<(&'a str, usize)>,
+    pub commonest: Vec<(Cow<'a, str>, usize)>,
     #[serde(skip)]
-    counts: HashMap<&'a str, usize>,
+    counts: HashMap<Cow<'a, str>, usize>,
 }
 
 impl<'a> Filling<'a> {
-    fn add(&mut self, values: impl Iterator<Item = &'a str>, is_public: bool) {
+    fn add(&mut self, values: impl Iterator<Item = Cow<'a, str>>, is_public: bool) {
         self.filled += 1;
         self.public += usize::from(is_public);
         values.for_each(|value| *self.counts.entry(value).or_default() += 1);
@@ -51,7 +52,7 @@ impl<'a> Filling<'a> {
     fn finish(mut self, name: &'a str) -> Self {
         let mut commonest: Vec<_> = self.counts.drain().collect();
         let distinct = commonest.len();
-        commonest.sort_unstable_by_key(|&(value, count)| (Reverse(count), value));
+        commonest.sort_by_cached_key(|(value, count)| (Reverse(*count), value.clone()));
         commonest.truncate(COMMONEST);
         Self { name, distinct, commonest, ..self }
     }
@@ -73,7 +74,10 @@ impl Review {
                 filling
                     .partners
                     .extend(Some(field.remark).filter(|one| field.public && !one.is_empty()));
-                filling.add(field.values.into_iter().chain(field.held_back), field.public);
+                filling.add(
+                    field.values.into_iter().chain(field.held_back).map(Cow::from),
+                    field.public,
+                );
             }
         }
         let mut fields: Vec<_> = fields.into_iter().collect();
@@ -99,12 +103,12 @@ impl Review {
         let mut terms: BTreeMap<_, _> =
             Term::elements().map(|term| (term, Filling::default())).collect();
         for item in items {
-            let mut served: Vec<_> = self.served(Some(item)).collect();
+            let mut served = self.served(Some(item));
             served.sort_by_key(|statement| statement.term);
             for same in served.chunk_by(|a, b| a.term == b.term) {
                 let filling = terms.entry(same[0].term).or_default();
-                filling.add(same.iter().map(|statement| &*statement.text), true);
-                let origins = same.iter().filter_map(|statement| statement.origin());
+                filling.add(same.iter().map(|statement| statement.text.clone()), true);
+                let origins = same.iter().filter_map(|statement| statement.origin);
                 filling
                     .partners
                     .extend(origins.flat_map(|origin| &origin.fields).map(String::as_str));

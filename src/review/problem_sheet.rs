@@ -51,7 +51,7 @@ fn write_rows(path: &Path, problems: &[Problem], review: &Review) -> io::Result<
                 place.map_or("", |place| &place.file),
                 line.as_deref().unwrap_or_default(),
                 row.and_then(|row| row.identifier.as_ref()).map_or("", |name| name.as_str()),
-                row.and_then(|row| review.title_of(row)).unwrap_or_default(),
+                &row.and_then(|row| review.title_of(row)).unwrap_or_default(),
                 &problem.cause,
                 &problem.fix,
             ];

@@ -1,13 +1,15 @@
 //! The sources' rows beside their items and records, and the ways from one to another.
 
-use crate::model::item::{Item, RowName};
+use crate::model::item::Item;
 use crate::model::problem::{Place, Problem};
 use crate::model::protocol::Identifier;
 use crate::model::record::Record;
+use crate::model::statement::RowName;
 use crate::model::term::Term;
 use crate::pipeline::map::{Keep, RowTrace};
 use crate::pipeline::run::{Options, Setup, Sources};
 use crate::plumbing::progress::Progress;
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -83,8 +85,8 @@ impl Review {
         &records[run_of(records, identifier, |record| &record.identifier)]
     }
 
-    pub fn title_of(&self, row: &RowTrace) -> Option<&str> {
-        Some(&self.item_of(row)?.statements.iter().find(|one| one.is(Term::Title))?.text)
+    pub fn title_of(&self, row: &RowTrace) -> Option<Cow<'_, str>> {
+        Some(self.item_of(row)?.as_configured().into_iter().find(|one| one.is(Term::Title))?.text)
     }
 
     /// Each place that the problem stands for, with the row there. One with no place comes once.

@@ -3,7 +3,6 @@
 use super::{by_name, folded};
 use crate::model::vocabulary;
 use crate::plumbing::pattern::pattern;
-use crate::plumbing::recent::Recent;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -46,11 +45,7 @@ impl Language {
     }
 
     pub fn parse(text: &str) -> Option<Self> {
-        thread_local!(static RECENT: Recent<Option<Language>> = Recent::new());
-        RECENT.with(|recent| recent.result(text.trim(), Self::read))
-    }
-
-    fn read(text: &str) -> Option<Self> {
+        let text = text.trim();
         // As in http://id.loc.gov/vocabulary/iso639-2/ger.
         let text = if text.contains("://") {
             text.trim_end_matches('/').rsplit('/').next()?

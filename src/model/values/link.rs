@@ -1,7 +1,6 @@
 //! Addresses on the web.
 
 use crate::plumbing::pattern::pattern;
-use crate::plumbing::recent::Recent;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use regex::Captures;
 
@@ -12,11 +11,6 @@ pub fn is_link(text: &str) -> bool {
 
 /// The text as a URI that any schema takes, if it is an http(s) address.
 pub fn web_address(text: &str) -> Option<String> {
-    thread_local!(static RECENT: Recent<Option<String>> = Recent::new());
-    RECENT.with(|recent| recent.result(text, as_legal_address))
-}
-
-fn as_legal_address(text: &str) -> Option<String> {
     const ILLEGAL: &AsciiSet = &CONTROLS
         .add(b'[')
         .add(b']')

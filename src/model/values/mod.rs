@@ -1,6 +1,4 @@
 //! The values that aggregators want in a fixed form, each with the ways in which people write it.
-//!
-//! Values recur in an archive, and each format asks for them again, so recent readings are kept.
 
 mod date;
 mod date_spelling;

@@ -2,7 +2,6 @@
 
 use super::{by_name, folded};
 use crate::model::vocabulary;
-use crate::plumbing::recent::Recent;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -38,6 +37,10 @@ impl Medium {
         own.map(|(_, medium)| *medium).or_else(|| ResourceType::parse(text)?.medium())
     }
 
+    pub fn resource_type(self) -> Option<ResourceType> {
+        ResourceType::parse(self.name())
+    }
+
     pub fn of_media_type(text: &str) -> Option<Self> {
         Some(match text.split_once('/')? {
             ("image", _) => Self::Image,
@@ -66,11 +69,6 @@ impl ResourceType {
     }
 
     pub fn parse(text: &str) -> Option<Self> {
-        thread_local!(static RECENT: Recent<Option<ResourceType>> = Recent::new());
-        RECENT.with(|recent| recent.result(text, Self::read))
-    }
-
-    fn read(text: &str) -> Option<Self> {
         static KNOWN: LazyLock<HashMap<String, ResourceType>> = LazyLock::new(|| {
             let own = ResourceType::all()
                 .flat_map(|kind| [(kind, kind.coar_code), (kind, kind.coar_label)]);

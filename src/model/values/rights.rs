@@ -3,7 +3,6 @@
 use super::{by_name, folded};
 use crate::model::vocabulary;
 use crate::plumbing::pattern::pattern;
-use crate::plumbing::recent::Recent;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -75,10 +74,8 @@ fn licence_pattern() -> String {
 
 impl Rights {
     pub fn parse(text: &str) -> Option<Self> {
-        thread_local!(static RECENT: Recent<Option<Rights>> = Recent::new());
         let text = Some(text.trim()).filter(|text| text.len() <= 200)?;
-        let read = |text: &str| Self::by_address(text).or_else(|| Self::by_label(text));
-        RECENT.with(|recent| recent.result(text, read))
+        Self::by_address(text).or_else(|| Self::by_label(text))
     }
 
     /// The one statement whose address stands in a longer text.
@@ -224,11 +221,6 @@ impl Access {
     ];
 
     pub fn parse(text: &str) -> Option<Self> {
-        thread_local!(static RECENT: Recent<Option<Access>> = Recent::new());
-        RECENT.with(|recent| recent.result(text, Self::read))
-    }
-
-    fn read(text: &str) -> Option<Self> {
         static KNOWN: LazyLock<HashMap<String, Access>> = LazyLock::new(|| {
             by_name(Access::ALL.into_iter().flat_map(|(access, code, label, older)| {
                 let translated = vocabulary::names(|words| &words.rights.access)

@@ -1,10 +1,12 @@
 //! An item as the generated formats look at it: its values understood, and its links told apart.
 
 use crate::model::config::Config;
-use crate::model::item::{Item, Statement};
+use crate::model::item::Item;
 use crate::model::record::{Canonical, Payload};
+use crate::model::statement::Served;
+use crate::model::statement::{LeadsTo, Value};
 use crate::model::term::Term;
-use crate::model::values::{Language, Medium, ResourceType, Rights, media_type_of, web_address};
+use crate::model::values::{Medium, ResourceType, Rights, media_type_of};
 use std::collections::HashSet;
 
 /// What an item must have for some format, and does not.
@@ -28,7 +30,9 @@ impl Needs {
     }
 
     pub fn require(&mut self, holds: bool, lack: Lack) {
-        self.0.extend((!holds).then_some(lack));
+        if !holds {
+            self.0.push(lack);
+        }
     }
 
     /// `all` is some if nothing is lacking.
@@ -37,25 +41,59 @@ impl Needs {
     }
 }
 
-#[derive(Clone, Copy)]
 pub struct Description<'a> {
     pub item: &'a Item,
     pub config: &'a Config,
+    statements: Vec<Served<'a>>,
+    pub links: Links<'a>,
 }
 
 #[derive(Default)]
-pub struct Links {
+pub struct Links<'a> {
     /// The item's own page.
-    pub page: Option<String>,
+    pub page: Option<&'a str>,
     /// The digital object, and then its further files.
-    pub files: Vec<String>,
-    pub thumbnail: Option<String>,
+    pub files: Vec<&'a str>,
+    pub thumbnail: Option<&'a str>,
 }
 
-impl Links {
-    pub fn include(&self, text: &str) -> bool {
-        let mut all = self.page.iter().chain(&self.files).chain(&self.thumbnail);
-        web_address(text).is_some_and(|address| all.any(|link| *link == address))
+impl<'a> Links<'a> {
+    /// Those that are mapped as such count first. An address in `identifier` is told by its file's
+    /// ending.
+    fn among(statements: &[Served<'a>]) -> Self {
+        let mapped =
+            |term| statements.iter().filter(move |one| one.term == term).filter_map(Served::link);
+        let identified = |wanted| {
+            statements.iter().filter(|one| one.term == Term::Identifier).filter_map(move |one| {
+                let address = one.link()?;
+                let by_ending =
+                    if media_type_of(address).is_some() { LeadsTo::File } else { LeadsTo::Page };
+                (one.leads_to.unwrap_or(by_ending) == wanted).then_some(address)
+            })
+        };
+        let mut files: Vec<_> = mapped(Term::IsShownBy).collect();
+        if files.is_empty() {
+            files.extend(identified(LeadsTo::File));
+        }
+        files.extend(mapped(Term::HasView));
+        let mut seen = HashSet::new();
+        files.retain(|file| seen.insert(*file));
+        Self {
+            page: mapped(Term::IsShownAt).chain(identified(LeadsTo::Page)).next(),
+            files,
+            thumbnail: mapped(Term::Object)
+                .chain(mapped(Term::Preview))
+                .chain(identified(LeadsTo::Thumbnail))
+                .next(),
+        }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &'a str> {
+        self.files.iter().copied().chain(self.thumbnail).chain(self.page)
+    }
+
+    pub fn include(&self, statement: &Served) -> bool {
+        self.all().any(|link| Some(link) == statement.link())
     }
 }
 
@@ -68,98 +106,71 @@ pub fn payload(xml: &str) -> Payload {
 }
 
 /// The attribute for a statement's language, if it has one.
-pub fn language_of(statement: &Statement) -> Vec<(&'static str, &str)> {
-    statement.lang.iter().map(|lang| ("xml:lang", &**lang)).collect()
+pub fn language_of<'a>(statement: &Served<'a>) -> Vec<(&'static str, &'a str)> {
+    statement.lang.iter().map(|&lang| ("xml:lang", lang)).collect()
 }
 
 impl<'a> Description<'a> {
-    pub fn statements(self) -> impl Iterator<Item = &'a Statement> {
-        self.item.interpreted.iter()
+    pub fn new(item: &'a Item, config: &'a Config) -> Self {
+        let statements =
+            item.normalised(config.conventions_of(item.group).text_language.as_deref());
+        Self { item, config, links: Links::among(&statements), statements }
+    }
+
+    pub fn statements(&self) -> &[Served<'a>] {
+        &self.statements
     }
 
     /// Those of an element with its refinements, or of one refinement.
-    pub fn all(self, name: Term) -> impl Iterator<Item = &'a Statement> {
-        self.statements().filter(move |statement| statement.is(name))
+    pub fn all(&self, term: Term) -> impl Iterator<Item = &Served<'a>> {
+        self.statements.iter().filter(move |statement| statement.is(term))
     }
 
-    pub fn first(self, name: Term) -> Option<&'a Statement> {
-        self.all(name).next()
+    pub fn first(&self, term: Term) -> Option<&Served<'a>> {
+        self.all(term).next()
     }
 
-    pub fn institution(self) -> &'a str {
+    pub fn institution(&self) -> &str {
         self.first(Term::DataProvider).map_or(&self.config.institution, |own| &own.text)
     }
 
-    pub fn languages(self) -> impl Iterator<Item = Language> {
-        self.all(Term::Language).filter_map(|statement| Language::parse(&statement.text))
-    }
-
-    pub fn types(self) -> impl Iterator<Item = ResourceType> {
-        self.all(Term::Type).filter_map(|statement| ResourceType::parse(&statement.text))
+    pub fn types(&self) -> impl Iterator<Item = ResourceType> {
+        self.statements.iter().filter_map(Served::resource_type)
     }
 
     /// The first date that is understood, trying these terms in turn.
-    pub fn main_date(self, terms: [Term; 3]) -> Option<&'a Statement> {
-        terms.iter().find_map(|name| {
-            self.statements().find(|one| one.term == *name && one.date().is_some())
+    pub fn main_date(&self, terms: [Term; 3]) -> Option<&Served<'a>> {
+        terms.iter().find_map(|term| {
+            self.statements.iter().find(|one| one.term == *term && one.date().is_some())
         })
     }
 
     /// Those in `edm:rights` if there are any, and else all that are known.
-    pub fn rights(self) -> Vec<Rights> {
-        let known = |name| {
-            let mut all: Vec<Rights> = Vec::new();
-            for rights in self.all(name).filter_map(|statement| Rights::parse(&statement.text)) {
-                all.extend((!all.contains(&rights)).then_some(rights));
-            }
-            all
-        };
-        Some(known(Term::EdmRights))
-            .filter(|own| !own.is_empty())
-            .unwrap_or_else(|| known(Term::Rights))
-    }
-
-    /// Those that are mapped as such; else an address in `identifier`, told apart by its file's
-    /// ending.
-    pub fn links(self) -> Links {
-        let mapped =
-            |name: Term| self.all(name).filter_map(|statement| web_address(&statement.text));
-        let mut found = Links::default();
-        let mut pages = Vec::new();
-        for statement in self.statements().filter(|statement| statement.term == Term::Identifier) {
-            let Some(address) = web_address(&statement.text) else { continue };
-            match statement.role() {
-                Some("preview") => found.thumbnail = found.thumbnail.or(Some(address)),
-                Some("raw object") => found.files.push(address),
-                None if media_type_of(&address).is_some() => found.files.push(address),
-                _ => pages.push(address),
+    pub fn rights(&self) -> Vec<&'a Rights> {
+        let has_own = self.all(Term::EdmRights).any(|one| one.rights().is_some());
+        let mut all = Vec::new();
+        for rights in self
+            .all(if has_own { Term::EdmRights } else { Term::Rights })
+            .filter_map(Served::rights)
+        {
+            if !all.contains(&rights) {
+                all.push(rights);
             }
         }
-        let mut files: Vec<_> = mapped(Term::IsShownBy).collect();
-        if files.is_empty() {
-            files = found.files;
-        }
-        files.extend(mapped(Term::HasView));
-        let mut seen = HashSet::new();
-        files.retain(|file| seen.insert(file.clone()));
-        Links {
-            page: mapped(Term::IsShownAt).chain(pages).next(),
-            files,
-            thumbnail: mapped(Term::Object)
-                .chain(mapped(Term::Preview))
-                .chain(found.thumbnail)
-                .next(),
-        }
+        all
     }
 
-    /// As it is stated; else by the type, the format, or the file.
-    pub fn medium(self, links: &Links) -> Option<Medium> {
+    /// It is the one that is stated, or else that of the type, the format, or the file.
+    pub fn medium(&self) -> Option<Medium> {
         if let Some(stated) = self.first(Term::EdmType) {
-            return Medium::parse(&stated.text);
+            return match stated.value? {
+                Value::Medium(medium) => Some(*medium),
+                _ => None,
+            };
         }
         let by_format =
             || self.all(Term::Format).find_map(|format| Medium::of_media_type(&format.text));
-        let by_file = || Medium::of_media_type(media_type_of(links.files.first()?)?);
+        let by_file = || Medium::of_media_type(media_type_of(self.links.files.first()?)?);
         self.types().find_map(ResourceType::medium).or_else(by_format).or_else(by_file)
     }
 }

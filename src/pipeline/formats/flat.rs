@@ -1,10 +1,9 @@
 //! What both kinds of Dublin Core are: a root, and an element for each statement.
 
-use crate::model::item::{Item, Statement};
+use crate::model::item::Item;
 use crate::model::record::{Canonical, Payload};
 use crate::model::term::Term;
 use crate::plumbing::xml::WriteXml;
-use std::collections::HashSet;
 
 /// An element's name as it is written, and as it counts in the hash.
 pub struct ElementName {
@@ -19,20 +18,17 @@ pub fn write(
     root: &str,
     name_of: impl Fn(Term) -> Option<ElementName>,
 ) -> Payload {
-    let size: usize = item.statements.iter().map(|statement| statement.text.len() + 40).sum();
+    let statements = item.as_configured();
+    let size: usize = statements.iter().map(|statement| statement.text.len() + 40).sum();
     let mut xml = String::with_capacity(start_tag.len() + size + 40);
     let mut form = Canonical::with_capacity(size);
     xml.raw(start_tag);
-    // Two terms can fold into one element, which should then not say the same thing twice.
-    let may_repeat =
-        |one: &Statement| one.normalise || matches!(one.term, Term::IsShownAt | Term::EdmRights);
-    let mut seen = item.statements.iter().any(may_repeat).then(HashSet::new);
-    for statement in &item.statements {
+    // No element says the same thing twice, even where two terms fold into it.
+    let mut seen =
+        foldhash::HashSet::with_capacity_and_hasher(statements.len(), Default::default());
+    for statement in &statements {
         let Some(name) = name_of(statement.term) else { continue };
-        let is_new = seen
-            .as_mut()
-            .is_none_or(|seen| seen.insert((name.written, &statement.text, &statement.lang)));
-        if !is_new && may_repeat(statement) {
+        if !seen.insert((name.written, &statement.text, statement.lang)) {
             continue;
         }
         xml.begin_tag(name.written, &[]);

@@ -9,7 +9,7 @@ use crate::model::protocol::format::Generated;
 use crate::model::record::Payload;
 use std::collections::BTreeMap;
 
-pub fn write(format: Generated, description: Description) -> Result<Payload, Vec<Lack>> {
+pub fn write(format: Generated, description: &Description) -> Result<Payload, Vec<Lack>> {
     match format {
         Generated::Edm => edm::write(description),
         Generated::Marc21 => marc21::write(description),

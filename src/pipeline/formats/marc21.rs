@@ -1,10 +1,10 @@
 //! MARCXML for library catalogues, after the Library of Congress's crosswalk from Dublin Core.
 
 use super::description::{Description, Lack, Links, NO_TITLE, Needs, payload};
-use crate::model::item::Statement;
 use crate::model::protocol::Identifier;
 use crate::model::protocol::format::MARC21;
 use crate::model::record::Payload;
+use crate::model::statement::Served;
 use crate::model::term::Term;
 use crate::model::values::{Date, Language, Point, Rights, is_link, is_media_type, media_type_of};
 use crate::model::vocabulary;
@@ -40,16 +40,16 @@ impl<'a> DataField<'a> {
     }
 }
 
-pub fn write(description: Description) -> Result<Payload, Vec<Lack>> {
+pub fn write(description: &Description) -> Result<Payload, Vec<Lack>> {
     let mut needs = Needs::default();
     let title = needs.need(description.first(Term::Title), NO_TITLE);
-    let (title, links) = (needs.met(title)?, description.links());
+    let (title, links) = (needs.met(title)?, &description.links);
     let mut fields = vec![field("042", "  ", "a", "dc"), main_title(title)];
-    for statement in description.statements().filter(|statement| !std::ptr::eq(*statement, title)) {
-        push_fields(statement, &links, &mut fields);
+    for statement in description.statements().iter().filter(|statement| *statement != title) {
+        push_fields(statement, links, &mut fields);
     }
     fields.extend(imprint(description));
-    fields.extend(link_fields(description, &links));
+    fields.extend(link_fields(description, links));
     fields.push(field("852", "  ", "a", description.institution()));
     fields.sort_by_key(|field| field.tag);
 
@@ -71,7 +71,7 @@ pub fn write(description: Description) -> Result<Payload, Vec<Lack>> {
     Ok(payload(xml.close("record")))
 }
 
-fn leader(description: Description) -> String {
+fn leader(description: &Description) -> String {
     let (kind, level) = match description.types().find(|kind| !kind.dcmi.is_empty()) {
         Some(kind) if matches!(kind.coar_label, "map" | "cartographic material") => ('e', 'm'),
         Some(kind) => match kind.dcmi {
@@ -89,7 +89,7 @@ fn leader(description: Description) -> String {
 }
 
 /// 008. It leaves out the day on which the record was made, which would change with each build.
-fn fixed_field(description: Description) -> String {
+fn fixed_field(description: &Description) -> String {
     let year = |point: &Point| match point.year {
         ..1 => "uuuu".into(),
         _ => Point { year: point.year, unknown_digits: point.unknown_digits, ..Point::default() }
@@ -97,7 +97,7 @@ fn fixed_field(description: Description) -> String {
             .replace('X', "u"),
     };
     let date =
-        description.main_date([Term::Issued, Term::Created, Term::Date]).and_then(Statement::date);
+        description.main_date([Term::Issued, Term::Created, Term::Date]).and_then(Served::date);
     let dates = match date
         .map(|date| [date.start(), date.end()].map(|end| end.map_or("uuuu".into(), year)))
     {
@@ -108,13 +108,17 @@ fn fixed_field(description: Description) -> String {
         Some([start, end]) if start == end => format!("s{start}    "),
         Some([start, end]) => format!("q{start}{end}"),
     };
-    let language = description.languages().next().and_then(Language::library_code).unwrap_or("und");
+    let language = description
+        .all(Term::Language)
+        .find_map(Served::language)
+        .and_then(Language::library_code)
+        .unwrap_or("und");
     format!("000000{dates}xx {}{language} d", "|".repeat(17))
 }
 
 /// The second indicator counts the characters that do not sort, and the field ends with a stop.
-fn main_title(title: &Statement) -> DataField<'_> {
-    let code = title.lang.as_deref().and_then(|lang| lang.split('-').next());
+fn main_title<'a>(title: &'a Served) -> DataField<'a> {
+    let code = title.lang.and_then(|lang| lang.split('-').next());
     let languages = vocabulary::languages();
     let words = languages.iter().find(|words| Some(words.code) == code).unwrap_or(&languages[0]);
     let article = words.catalogues.articles.iter().find(|article| title.text.starts_with(*article));
@@ -124,8 +128,8 @@ fn main_title(title: &Statement) -> DataField<'_> {
     field("245", ["00", "01", "02", "03", "04", "05", "06", "07", "08", "09"][skipped], "a", text)
 }
 
-fn push_fields<'a>(statement: &'a Statement, links: &Links, fields: &mut Vec<DataField<'a>>) {
-    let (text, uri) = (&*statement.text, statement.authority());
+fn push_fields<'a>(statement: &'a Served<'a>, links: &Links, fields: &mut Vec<DataField<'a>>) {
+    let (text, uri) = (&*statement.text, statement.authority);
     let heading = |tag| field(tag, " 4", "a", text).and("0", uri);
     let mut notes = |tag, indicators| {
         fields.extend(in_pieces(text).map(|piece| field(tag, indicators, "a", piece)))
@@ -135,7 +139,7 @@ fn push_fields<'a>(statement: &'a Statement, links: &Links, fields: &mut Vec<Dat
         (_, Term::Description) => return notes("520", "  "),
         (_, Term::Title) => field("246", "33", "a", text),
         (_, element @ (Term::Creator | Term::Contributor)) => field("720", "  ", "a", text)
-            .and("e", Some(statement.role().unwrap_or(element.name())))
+            .and("e", Some(statement.role.unwrap_or(element.name())))
             .and("0", uri),
         (_, Term::Subject) if uri.is_some() => heading("650"),
         (_, Term::Subject) => field("653", "  ", "a", text),
@@ -143,7 +147,7 @@ fn push_fields<'a>(statement: &'a Statement, links: &Links, fields: &mut Vec<Dat
         (_, Term::Type) => field("655", " 7", "a", text).and("2", Some("local")),
         (Term::Extent, _) => field("300", "  ", "a", text),
         (_, Term::Format) if !is_media_type(text) => field("340", "  ", "a", text),
-        (Term::Identifier, _) if links.include(text) => return,
+        (Term::Identifier, _) if links.include(statement) => return,
         (Term::Identifier, _) if is_link(text) => field("856", "4 ", "u", text),
         (Term::Identifier, _) => field("024", "8 ", "a", text),
         (Term::BibliographicCitation, _) => field("524", "  ", "a", text),
@@ -155,7 +159,7 @@ fn push_fields<'a>(statement: &'a Statement, links: &Links, fields: &mut Vec<Dat
         (Term::Temporal, _) => heading("648"),
         (_, Term::Coverage) => field("500", "  ", "a", text),
         (Term::AccessRights, _) => field("506", "  ", "a", text),
-        (_, Term::Rights) => match Rights::parse(text) {
+        (_, Term::Rights) => match statement.rights() {
             Some(Rights { uri, label, .. }) => field("540", "  ", "a", label).and("u", Some(uri)),
             None => return notes("540", "  "),
         },
@@ -181,35 +185,30 @@ fn in_pieces(mut text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// A person reads 260, so a date stands there as it was typed.
-fn imprint(description: Description<'_>) -> Option<DataField<'_>> {
+fn imprint<'a>(description: &'a Description<'a>) -> Option<DataField<'a>> {
     let publishers = description.all(Term::Publisher).map(|one| ("b", Cow::from(&*one.text)));
     let dates = description
         .all(Term::Date)
         .filter(|one| matches!(one.term, Term::Date | Term::Created | Term::Issued));
-    let typed = dates.map(|one| {
-        one.details
-            .as_ref()
-            .and_then(|details| details.date.as_ref())
-            .map_or(&*one.text, |(_, typed)| typed)
-    });
+    let typed = dates.map(|one| one.read_from.unwrap_or(&one.text));
     let subfields: Vec<_> = publishers.chain(typed.map(|text| ("c", text.into()))).collect();
     (!subfields.is_empty()).then_some(DataField { tag: "260", indicators: [" ", " "], subfields })
 }
 
-fn link_fields<'a>(description: Description<'a>, links: &'a Links) -> Vec<DataField<'a>> {
+fn link_fields<'a>(description: &'a Description<'a>, links: &'a Links) -> Vec<DataField<'a>> {
     let stated =
         description.all(Term::Format).map(|format| &*format.text).find(|text| is_media_type(text));
-    let page = links.page.iter().map(|page| {
+    let page = links.page.iter().map(|&page| {
         field("856", "40", "u", page).and("q", stated.filter(|_| links.files.is_empty()))
     });
     let files = links
         .files
         .iter()
-        .map(|file| field("856", "41", "u", file).and("q", media_type_of(file).or(stated)));
+        .map(|&file| field("856", "41", "u", file).and("q", media_type_of(file).or(stated)));
     let thumbnail = links
         .thumbnail
         .iter()
-        .map(|picture| field("856", "42", "3", "Thumbnail").and("u", Some(picture)));
+        .map(|&picture| field("856", "42", "3", "Thumbnail").and("u", Some(picture)));
     let without_link = stated
         .filter(|_| links.page.is_none() && links.files.is_empty())
         .map(|format| field("856", "  ", "q", format));

@@ -24,6 +24,7 @@ use choose::{Candidate, Standing};
 use description::Description;
 use generated::LeftOut;
 use rayon::prelude::*;
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 #[derive(Default)]
@@ -43,9 +44,7 @@ pub struct Formatted {
 pub fn write_all(mut items: Vec<Item>, config: &Config, keep_items: bool) -> Formatted {
     let write_one = |mut done: Formatted, namesakes: &mut [Item]| {
         done.add(namesakes, config, keep_items);
-        namesakes
-            .iter_mut()
-            .for_each(|item| (item.statements, item.interpreted) = Default::default());
+        namesakes.iter_mut().for_each(|item| item.statements = Vec::new());
         done
     };
     let groups = items.par_chunk_by_mut(|a, b| a.identifier == b.identifier);
@@ -86,11 +85,10 @@ impl Formatted {
             let is_free = |format: &&Generated| {
                 chosen.iter().all(|one| one.record.prefix != format.format().prefix)
             };
-            config
-                .generate
-                .iter()
-                .filter(is_free)
-                .for_each(|format| self.generate(*format, main, config));
+            let description = LazyCell::new(|| Description::new(main.item, config));
+            for format in config.generate.iter().filter(is_free) {
+                self.generate(*format, main, &description);
+            }
             if keep_items {
                 self.items.push(Item { sets: main.record.sets.clone(), ..main.item.clone() });
                 let stands_in = |record: &&Record| {
@@ -105,8 +103,8 @@ impl Formatted {
     }
 
     /// From the item that oai_dc is written from, and with that record's header.
-    fn generate(&mut self, format: Generated, main: &Candidate, config: &Config) {
-        match generated::write(format, Description { item: main.item, config }) {
+    fn generate(&mut self, format: Generated, main: &Candidate, description: &Description) {
+        match generated::write(format, description) {
             Ok(payload) => {
                 let prefix = format.format().prefix.clone();
                 self.records.push(Record {

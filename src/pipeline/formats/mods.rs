@@ -1,13 +1,12 @@
 //! MODS as DPLA's hubs read it. They differ, so the institution and the rights are said both ways.
 
 use super::description::{Description, Lack, Links, NO_TITLE, Needs, language_of, payload};
-use crate::model::item::Statement;
 use crate::model::protocol::format::MODS;
 use crate::model::record::Payload;
+use crate::model::statement::Served;
+use crate::model::statement::Value;
 use crate::model::term::Term;
-use crate::model::values::{
-    DateReading, Language, Rights, is_link, is_media_type, read_dates, web_address,
-};
+use crate::model::values::{Rights, is_link, is_media_type};
 use crate::plumbing::xml::WriteXml;
 
 const NO_LINK: Lack = Lack {
@@ -19,11 +18,11 @@ const NO_RIGHTS: Lack = Lack {
     fix: "Map them, as in `rights: {text: CC BY 4.0}` or `{text: In Copyright}`.",
 };
 
-pub fn write(description: Description) -> Result<Payload, Vec<Lack>> {
-    let (links, mut needs) = (description.links(), Needs::default());
+pub fn write(description: &Description) -> Result<Payload, Vec<Lack>> {
+    let (links, mut needs) = (&description.links, Needs::default());
     needs.need(description.first(Term::Title), NO_TITLE);
     needs.need(description.first(Term::Rights), NO_RIGHTS);
-    let page = needs.need(links.page.as_ref().or(links.files.first()), NO_LINK);
+    let page = needs.need(links.page.or(links.files.first().copied()), NO_LINK);
     let page = needs.met(page)?;
 
     let xml = &mut String::with_capacity(4096);
@@ -34,13 +33,13 @@ pub fn write(description: Description) -> Result<Payload, Vec<Lack>> {
     ];
     xml.open_root("mods", &root, &MODS.namespace, &MODS.schema);
     for statement in description.statements() {
-        by_itself(xml, statement, &links);
+        by_itself(xml, statement, links);
     }
     group(xml, "originInfo", |xml| origin(xml, description));
     group(xml, "physicalDescription", |xml| {
         description.all(Term::Format).for_each(|format| physical(xml, format))
     });
-    location(xml, page, &links);
+    location(xml, page, links);
     rights(xml, description);
     xml.element_with("note", &[("type", "ownership")], description.institution());
     xml.open("recordInfo")
@@ -61,15 +60,15 @@ fn group(xml: &mut String, name: &str, fill: impl FnOnce(&mut String)) {
 
 /// Its language, its authority's URI, and these.
 fn attributes<'a>(
-    statement: &'a Statement,
+    statement: &'a Served<'a>,
     more: &[(&'static str, &'a str)],
 ) -> Vec<(&'static str, &'a str)> {
-    let uri = statement.authority().map(|uri| ("valueURI", uri));
+    let uri = statement.authority.map(|uri| ("valueURI", uri));
     [more, &language_of(statement), uri.as_slice()].concat()
 }
 
 /// The statements that need no other to be written.
-fn by_itself(xml: &mut String, statement: &Statement, links: &Links) {
+fn by_itself(xml: &mut String, statement: &Served, links: &Links) {
     let text = &*statement.text;
     let mut simple = |name, kind: &str| {
         let kind = Some(("type", kind)).filter(|_| !kind.is_empty());
@@ -81,7 +80,7 @@ fn by_itself(xml: &mut String, statement: &Statement, links: &Links) {
         (Term::Provenance, _) => simple("note", "acquisition"),
         (Term::BibliographicCitation, _) => simple("note", "preferred citation"),
         (Term::Audience, _) => simple("targetAudience", ""),
-        (Term::Identifier, _) if !links.include(text) => {
+        (Term::Identifier, _) if !links.include(statement) => {
             simple("identifier", if is_link(text) { "uri" } else { "local" })
         }
         (name, Some(Term::Title)) => {
@@ -94,17 +93,17 @@ fn by_itself(xml: &mut String, statement: &Statement, links: &Links) {
             name(xml, statement, element.name())
         }
         (Term::Type | Term::HasType, _) => kind(xml, statement),
-        (_, Some(Term::Language)) => language(xml, text),
+        (_, Some(Term::Language)) => language(xml, statement),
         (_, Some(Term::Subject | Term::Coverage)) => subject(xml, statement),
         (_, Some(Term::Relation | Term::Source)) => related(xml, statement),
         _ => {}
     }
 }
 
-fn name(xml: &mut String, statement: &Statement, element: &str) {
+fn name(xml: &mut String, statement: &Served, element: &str) {
     xml.open_with("name", &attributes(statement, &[])).element("namePart", &statement.text);
     // Hubs find creators by this word, so it stands beside any finer role.
-    let own = statement.role().filter(|role| !role.eq_ignore_ascii_case(element));
+    let own = statement.role.filter(|role| !role.eq_ignore_ascii_case(element));
     xml.open("role")
         .element_with("roleTerm", &[("type", "text"), ("authority", "marcrelator")], element)
         .close("role");
@@ -114,7 +113,7 @@ fn name(xml: &mut String, statement: &Statement, element: &str) {
     xml.close("name");
 }
 
-fn kind(xml: &mut String, statement: &Statement) {
+fn kind(xml: &mut String, statement: &Served) {
     let own_word = match &*statement.text {
         "Text" => "text",
         "Image" | "StillImage" => "still image",
@@ -130,22 +129,21 @@ fn kind(xml: &mut String, statement: &Statement) {
     xml.element("typeOfResource", own_word);
 }
 
-fn language(xml: &mut String, text: &str) {
+fn language(xml: &mut String, statement: &Served) {
     let (attributes, term) =
-        match Language::parse(text).map(|language| (language.library_code(), language.code())) {
+        match statement.language().map(|language| (language.library_code(), language.code())) {
             Some((Some(code), _)) => (&[("type", "code"), ("authority", "iso639-2b")][..], code),
             Some((None, code)) => (&[("type", "code"), ("authority", "iso639-3")][..], code),
-            None => (&[("type", "text")][..], text),
+            None => (&[("type", "text")][..], &*statement.text),
         };
     xml.open("language").element_with("languageTerm", attributes, term).close("language");
 }
 
-fn subject(xml: &mut String, statement: &Statement) {
-    let is_date = || read_dates(&statement.text, None) != DateReading::Unknown;
+fn subject(xml: &mut String, statement: &Served) {
     let name = match statement.term {
         Term::Subject => "topic",
         Term::Temporal => "temporal",
-        Term::Coverage if is_date() => "temporal",
+        Term::Coverage if statement.value == Some(&Value::Time) => "temporal",
         _ => "geographic",
     };
     xml.open("subject")
@@ -153,7 +151,7 @@ fn subject(xml: &mut String, statement: &Statement) {
         .close("subject");
 }
 
-fn related(xml: &mut String, statement: &Statement) {
+fn related(xml: &mut String, statement: &Served) {
     let kind = match statement.term {
         Term::Source => Some("original"),
         Term::IsPartOf => Some("host"),
@@ -165,19 +163,19 @@ fn related(xml: &mut String, statement: &Statement) {
         _ => None,
     };
     xml.open_with("relatedItem", kind.map(|kind| ("type", kind)).as_slice());
-    let address = web_address(&statement.text);
+    let address = statement.link();
     if address.is_none() {
         xml.open_with("titleInfo", &language_of(statement))
             .element("title", &statement.text)
             .close("titleInfo");
     }
-    if let Some(address) = address.as_deref().or(statement.authority()) {
+    if let Some(address) = address.or(statement.authority) {
         xml.open("location").element("url", address).close("location");
     }
     xml.close("relatedItem");
 }
 
-fn origin(xml: &mut String, description: Description) {
+fn origin(xml: &mut String, description: &Description) {
     for publisher in description.all(Term::Publisher) {
         xml.element("publisher", &publisher.text);
     }
@@ -195,13 +193,13 @@ fn origin(xml: &mut String, description: Description) {
         };
         let marks = [
             date.date().map(|_| ("encoding", "edtf")),
-            key_date.filter(|key| std::ptr::eq(*key, date)).map(|_| ("keyDate", "yes")),
+            key_date.filter(|key| *key == date).map(|_| ("keyDate", "yes")),
         ];
         xml.element_with(name, &marks.into_iter().flatten().collect::<Vec<_>>(), &date.text);
     }
 }
 
-fn physical(xml: &mut String, statement: &Statement) {
+fn physical(xml: &mut String, statement: &Served) {
     let name = match statement.term {
         Term::Extent => "extent",
         _ if is_media_type(&statement.text) => "internetMediaType",
@@ -219,13 +217,13 @@ fn location(xml: &mut String, page: &str, links: &Links) {
     for file in &links.files {
         xml.element_with("url", &[("access", "raw object")], file);
     }
-    if let Some(thumbnail) = &links.thumbnail {
+    if let Some(thumbnail) = links.thumbnail {
         xml.element_with("url", &[("access", "preview")], thumbnail);
     }
     xml.close("location");
 }
 
-fn rights(xml: &mut String, description: Description) {
+fn rights(xml: &mut String, description: &Description) {
     const USE: (&str, &str) = ("type", "use and reproduction");
     let known = description.rights();
     for Rights { uri, label, .. } in &known {
@@ -235,9 +233,7 @@ fn rights(xml: &mut String, description: Description) {
             uri,
         );
     }
-    for words in
-        description.all(Term::Rights).filter(|statement| Rights::parse(&statement.text).is_none())
-    {
+    for words in description.all(Term::Rights).filter(|statement| statement.rights().is_none()) {
         // DPLA wants one statement of use. Beside a URI, words are the archive's own addition.
         let kind = if known.is_empty() { USE } else { ("type", "local rights statements") };
         xml.element_with(

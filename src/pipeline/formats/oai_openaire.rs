@@ -1,10 +1,11 @@
 //! OpenAIRE's guidelines for literature repositories, version 4.
 
 use super::description::{Description, Lack, Links, NO_TITLE, Needs, language_of, payload};
-use crate::model::item::Statement;
 use crate::model::protocol::Format;
 use crate::model::protocol::format::{DC_NAMESPACE, OAI_OPENAIRE};
 use crate::model::record::Payload;
+use crate::model::statement::Served;
+use crate::model::statement::Value;
 use crate::model::term::Term;
 use crate::model::values::Part;
 use crate::model::values::{Access, Date, Point, ResourceType, Rights, is_link, media_type_of};
@@ -59,7 +60,7 @@ fn scheme(text: &str) -> Option<&'static str> {
     })
 }
 
-fn embargo_end(description: Description<'_>) -> Option<String> {
+fn embargo_end<'a>(description: &'a Description<'a>) -> Option<String> {
     let in_version_3 = description
         .all(Term::Date)
         .find_map(|date| date.text.strip_prefix("info:eu-repo/date/embargoEnd/"));
@@ -67,13 +68,16 @@ fn embargo_end(description: Description<'_>) -> Option<String> {
     in_version_3.map(str::to_owned).or(available.map(Point::last))
 }
 
-fn mandatory<'a>(description: Description<'a>, links: &Links) -> Result<Mandatory<'a>, Vec<Lack>> {
+fn mandatory<'a>(
+    description: &'a Description<'a>,
+    links: &Links,
+) -> Result<Mandatory<'a>, Vec<Lack>> {
     let mut needs = Needs::default();
     needs.need(description.first(Term::Title), NO_TITLE);
     needs.need(description.first(Term::Creator), NO_CREATOR);
     // What was never published counts from when it was made.
     let date =
-        description.main_date([Term::Issued, Term::Date, Term::Created]).and_then(Statement::date);
+        description.main_date([Term::Issued, Term::Date, Term::Created]).and_then(Served::date);
     let date = needs.need(date, NO_DATE);
     let kind = needs.need(description.types().min_by_key(|kind| kind.is_general()), NO_TYPE);
 
@@ -81,12 +85,18 @@ fn mandatory<'a>(description: Description<'a>, links: &Links) -> Result<Mandator
         .all(Term::Identifier)
         .filter_map(|one| Some((scheme(&one.text)?, one.text.to_string())));
     let lasting = stated.filter(|(scheme, _)| *scheme != "URL");
-    let linked = links.page.iter().chain(&links.files).map(|link| ("URL", link.clone()));
+    let linked = links.page.iter().chain(&links.files).map(|&link| ("URL", link.to_owned()));
     let identifier = needs.need(lasting.chain(linked).next(), NO_IDENTIFIER);
 
-    let licensed = description.rights().iter().any(Rights::is_open).then_some(Access::Open);
+    let licensed = description.rights().into_iter().any(Rights::is_open).then_some(Access::Open);
     let access = needs.need(
-        description.all(Term::Rights).find_map(|one| Access::parse(&one.text)).or(licensed),
+        description
+            .all(Term::Rights)
+            .find_map(|one| match one.value {
+                Some(Value::Access(access)) => Some(*access),
+                _ => None,
+            })
+            .or(licensed),
         NO_ACCESS,
     );
     needs.require(
@@ -98,10 +108,10 @@ fn mandatory<'a>(description: Description<'a>, links: &Links) -> Result<Mandator
     needs.met(all())
 }
 
-pub fn write(description: Description) -> Result<Payload, Vec<Lack>> {
-    let links = description.links();
+pub fn write(description: &Description) -> Result<Payload, Vec<Lack>> {
+    let links = &description.links;
     let Mandatory { date, kind, identifier: (scheme, identifier), access } =
-        mandatory(description, &links)?;
+        mandatory(description, links)?;
     let Format { namespace, schema, .. } = &OAI_OPENAIRE;
     let namespaces = [
         ("xmlns", &**namespace),
@@ -123,7 +133,7 @@ pub fn write(description: Description) -> Result<Payload, Vec<Lack>> {
         agent(xml, "datacite:creator", &[], name)
     });
     list(xml, "datacite:contributors", description.all(Term::Contributor), |xml, name| {
-        let is_editor = name.role().is_some_and(|role| Part::of(role) == Part::Editor);
+        let is_editor = name.role.is_some_and(|role| Part::of(role) == Part::Editor);
         agent(
             xml,
             "datacite:contributor",
@@ -165,9 +175,9 @@ fn list<T>(
     }
 }
 
-fn agent(xml: &mut String, name: &str, attributes: &[(&str, &str)], statement: &Statement) {
+fn agent(xml: &mut String, name: &str, attributes: &[(&str, &str)], statement: &Served) {
     xml.open_with(name, attributes).element(&format!("{name}Name"), &statement.text);
-    if let Some(uri) = statement.authority() {
+    if let Some(uri) = statement.authority {
         let known = [
             ("orcid.org/", "ORCID"),
             ("isni.org/", "ISNI"),
@@ -199,7 +209,7 @@ fn dates(xml: &mut String, date: &Date, embargo_end: Option<String>) {
     xml.close("datacite:dates");
 }
 
-fn optional(xml: &mut String, description: Description, identifier: &str) {
+fn optional(xml: &mut String, description: &Description, identifier: &str) {
     let others = description
         .all(Term::Identifier)
         .filter(|one| *one.text != *identifier && !one.is(Term::BibliographicCitation));
@@ -208,14 +218,14 @@ fn optional(xml: &mut String, description: Description, identifier: &str) {
         xml.element_with("datacite:alternateIdentifier", &kind, &other.text);
     });
     list(xml, "datacite:subjects", description.all(Term::Subject), |xml, subject| {
-        let uri = subject.authority().map(|uri| ("valueURI", uri));
+        let uri = subject.authority.map(|uri| ("valueURI", uri));
         xml.element_with(
             "datacite:subject",
             &[uri.as_slice(), &language_of(subject)].concat(),
             &subject.text,
         );
     });
-    let is_plain = |one: &&Statement| {
+    let is_plain = |one: &&Served| {
         matches!(
             one.term.element(),
             Some(
@@ -228,7 +238,7 @@ fn optional(xml: &mut String, description: Description, identifier: &str) {
             )
         )
     };
-    for statement in description.statements().filter(is_plain) {
+    for statement in description.statements().iter().filter(is_plain) {
         xml.element_with(
             statement.term.broadest().prefixed(),
             &language_of(statement),

@@ -2,10 +2,11 @@
 
 use super::{Mapped, Mapper};
 use crate::model::config::Config;
-use crate::model::item::{Content, Item, Statement};
+use crate::model::item::{Content, Item};
 use crate::model::limits;
 use crate::model::problem::{Place, Problem, Topic, counted, quoted};
 use crate::model::protocol::Identifier;
+use crate::model::statement::Statement;
 use crate::model::term::Term;
 use crate::pipeline::read::Row;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -117,11 +118,11 @@ fn inherit(parent: &mut Item, children: &[&Child]) {
         for statement in &child.statements {
             if [file, view].contains(&statement.term) {
                 let term = if settled.insert(file) { file } else { view };
-                parent.statements.extend(
-                    files
-                        .insert(statement.text.clone())
-                        .then(|| Statement { term, ..statement.clone() }),
-                );
+                if files.insert(statement.text.clone()) {
+                    let mut link = statement.clone();
+                    link.term = term;
+                    parent.statements.push(link);
+                }
             } else if !is_its_own(statement)
                 && !settled.contains(&kind(statement))
                 && seen.insert((kind(statement), statement.text.clone()))

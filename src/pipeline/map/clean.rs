@@ -1,13 +1,15 @@
 //! Leaves of a value only what XML can carry, and warns of whatever that costs.
 
 use super::found::Found;
-use crate::model::item::{Details, Statement};
 use crate::model::problem::{Problem, Topic, quoted};
+use crate::model::statement::{Details, Statement};
+use crate::model::statement::{LeadsTo, Origin};
 use crate::model::term::Term;
 use crate::model::values::web_address;
 use crate::pipeline::read::xml::forbidden_character;
 use crate::plumbing::html::{html_to_text, looks_like_html};
 use crate::plumbing::xml::{find_forbidden_char, is_xml_char};
+use std::sync::Arc;
 
 /// What the values of one field or rule are to become.
 #[derive(Clone, Copy)]
@@ -29,7 +31,12 @@ fn is_language_tag(tag: &str) -> bool {
 }
 
 /// None if nothing is left.
-pub fn clean(value: Found, treatment: Treatment, problems: &mut Vec<Problem>) -> Option<Statement> {
+pub fn clean(
+    value: Found,
+    treatment: Treatment,
+    origin: Option<Arc<Origin>>,
+    problems: &mut Vec<Problem>,
+) -> Option<Statement> {
     let Found { mut text, lang, line, role, authority, .. } = value;
     let Treatment { term, column, is_html, normalise } = treatment;
     let name = term.name();
@@ -52,7 +59,7 @@ pub fn clean(value: Found, treatment: Treatment, problems: &mut Vec<Problem>) ->
     let lang = match lang {
         // DSpace writes * for any language.
         None | Some("" | "*") => None,
-        Some(tag) if is_language_tag(tag) => Some(tag.replace('_', "-").into()),
+        Some(tag) if is_language_tag(tag) => Some(tag.replace('_', "-")),
         Some(tag) => {
             let cause =
                 format!("{} is no language code, so {name} is served without one", quoted(tag));
@@ -67,21 +74,27 @@ pub fn clean(value: Found, treatment: Treatment, problems: &mut Vec<Problem>) ->
     let may_be_either_way = term.element() == Some(Term::Date)
         && text.contains(['/', '-'])
         && !text.bytes().take(4).all(|byte| byte.is_ascii_digit());
-    let details = (role.is_some() || authority.is_some() || may_be_either_way).then(|| Details {
+    let leads_to = match role.as_deref().filter(|_| term == Term::Identifier) {
+        None => None,
+        Some("preview") => Some(LeadsTo::Thumbnail),
+        Some("raw object") => Some(LeadsTo::File),
+        Some(_) => Some(LeadsTo::Page),
+    };
+    let details = Details {
+        lang,
         role: role.map(|role| role.replace(|c| !is_xml_char(c), "")),
         authority: authority.and_then(|uri| checked_authority(&uri, name).map_err(&mut warn).ok()),
+        leads_to,
         column: may_be_either_way.then(|| column.to_owned()),
-        ..Details::default()
-    });
-    let details = details.map(Box::new);
-    (!text.is_empty()).then(|| Statement {
-        term,
-        text: text.into(),
-        lang,
-        line: line.try_into().unwrap_or(0),
-        normalise,
-        details,
-    })
+        origin,
+    };
+    if text.is_empty() {
+        return None;
+    }
+    let mut statement = Statement::new(term, &text, line, details);
+    statement.normalise = normalise;
+    statement.is_html = is_html && normalise;
+    Some(statement)
 }
 
 fn checked_authority(uri: &str, name: &str) -> Result<String, Problem> {

@@ -6,6 +6,8 @@ mod children;
 mod clean;
 mod components;
 mod crosswalk;
+mod day_order;
+mod doubts;
 mod extract;
 mod filters;
 mod found;
@@ -13,7 +15,6 @@ mod header;
 mod identity;
 mod join;
 mod look_up;
-mod normalise;
 mod privacy;
 mod repeated;
 mod rules;
@@ -25,10 +26,11 @@ mod truth;
 mod unknown;
 
 use crate::model::config::{Config, Group, SetLabel};
-use crate::model::item::{Content, Item, Source, Statement};
+use crate::model::item::{Content, Item, Source};
 use crate::model::node::{Field, same_key};
 use crate::model::problem::{Place, Problem, Topic, quoted};
 use crate::model::protocol::SetSpec;
+use crate::model::statement::Statement;
 use crate::model::term::Term;
 use crate::pipeline::read::{Export, FileType, Row, Sink};
 pub use extract::USUAL_PLACEHOLDERS;
@@ -78,7 +80,9 @@ pub fn complete(mapped: &mut Mapped, config: &Config, keep: Keep) {
     children::give_to_parents(mapped);
     children::refuse_empty_parents(mapped, config);
     repeated::settle(mapped, config);
-    normalise::run(mapped, config, keep);
+    day_order::settle(&mut mapped.items, config);
+    let checks_dates = keep >= Keep::Items || !config.generate.is_empty();
+    mapped.problems.extend(doubts::report(&mapped.items, checks_dates));
     trace::follow_renamed(mapped);
 }
 
@@ -206,7 +210,6 @@ impl<'m> Mapper<'m> {
             declared,
             content,
             statements,
-            interpreted: Vec::new(),
 
             group: self.scope.group_number,
             distinction: self.distinction(row),
@@ -258,7 +261,7 @@ impl<'m> Mapper<'m> {
         content
     }
 
-    /// Gives an original that yields no Dublin Core its identifier, and orders the statements.
+    /// Warns of an original that yields no Dublin Core, and orders the statements.
     fn complete(&mut self, item: &mut Item) {
         let is_original = matches!(item.content, Content::Original(..));
         let describes = |one: &Statement| {
@@ -272,13 +275,7 @@ impl<'m> Mapper<'m> {
                 Problem::warning(Topic::NothingToDerive, cause, fix).on_line(item.place.line),
             );
         }
-        if is_original && !has_dublin_core(&item.statements) {
-            item.statements.push(Statement::new(
-                Term::Identifier,
-                item.identifier.as_str(),
-                item.place.line,
-            ));
-        }
+
         // A harvested record keeps its order, so that it is served as its old server served it.
         if item.source == Source::Local || is_original {
             item.statements.sort_by_key(|statement| statement.term);

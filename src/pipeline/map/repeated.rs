@@ -2,9 +2,10 @@
 
 use super::{Mapped, Mapper};
 use crate::model::config::{Config, RepeatedIds};
-use crate::model::item::{Content, Item, Source, Statement};
+use crate::model::item::{Content, Item, Source};
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::{Identifier, SetSpec};
+use crate::model::statement::Statement;
 use crate::model::term::Term;
 use crate::pipeline::read::Row;
 use std::collections::HashSet;
@@ -60,7 +61,7 @@ pub fn settle(mapped: &mut Mapped, config: &Config) {
 }
 
 fn said(statement: &Statement) -> (Term, &str, Option<&str>) {
-    (statement.term, &statement.text, statement.lang.as_deref())
+    (statement.term, &statement.text, statement.lang())
 }
 
 /// Rows of one kind. An item's YAML and its MODS do not compete, and harvested records have their
@@ -90,7 +91,8 @@ fn merge(first: &mut Item, later: &mut Item) {
 
 fn tidy_merged(item: &mut Item) {
     let mut seen = HashSet::new();
-    item.statements.retain(|one| seen.insert((one.term, one.text.clone(), one.lang.clone())));
+    item.statements
+        .retain(|one| seen.insert((one.term, one.text.clone(), one.details().lang.clone())));
     item.statements.sort_by_key(|statement| statement.term);
 }
 

@@ -4,9 +4,9 @@ use super::clean::{Treatment, clean};
 use super::extract::Extraction;
 use super::found::Found;
 use super::{Keep, Scope, rules};
-use crate::model::item::{Origin, Statement};
 use crate::model::node::{Field, Node, Value, same_key};
 use crate::model::problem::Problem;
+use crate::model::statement::{Origin, Statement};
 use crate::model::term::{Recognised, recognise, recognise_translated};
 use crate::pipeline::read::{FileType, Row};
 
@@ -28,13 +28,11 @@ impl Scope<'_> {
         problems: &mut Vec<Problem>,
     ) -> Option<Statement> {
         if self.keep != Keep::Traces {
-            return clean(value, treatment, problems);
+            return clean(value, treatment, None, problems);
         }
         let row = (self.file.file.clone(), self.row);
         let origin = Origin { row, fields: fields(), text: value.text.to_string() };
-        let mut statement = clean(value, treatment, problems)?;
-        statement.details_mut().origin = Some(origin.into());
-        Some(statement)
+        clean(value, treatment, Some(origin.into()), problems)
     }
 
     /// What a field's name means, if some format has a place for that.

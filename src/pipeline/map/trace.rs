@@ -2,10 +2,10 @@
 
 use super::{Mapped, Mapper, Scope};
 use crate::model::config::Rule;
-use crate::model::item::RowName;
 use crate::model::node::{Field, Node, same_key};
 use crate::model::problem::Place;
 use crate::model::protocol::{Identifier, MetadataPrefix};
+use crate::model::statement::RowName;
 use crate::model::term::is_own_key;
 use crate::pipeline::read::{FileType, Row};
 use std::collections::HashMap;

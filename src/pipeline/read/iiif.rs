@@ -116,7 +116,7 @@ pub fn read(manifest: &Node, alone: bool, reading: &Reading, sink: &mut dyn Sink
     let field = |(name, text, lang)| {
         Field::in_language(
             name,
-            if has_html(text) { to_text(text) } else { text.into() },
+            if has_html(text) { to_text(text, false) } else { text.into() },
             lang,
             line,
         )

@@ -39,7 +39,7 @@ const REQUIREMENTS: [Requirement; 7] = [
 
 pub fn judge(config: &Config, items: &[&Item]) -> Verdict {
     let mut verdict = Verdict::new("BASE", "oai_dc", items, |item| {
-        Judgement::by(&REQUIREMENTS, item, &item.statements)
+        Judgement::by(&REQUIREMENTS, item, &item.as_configured())
     });
     if config.deleted_records == DeletedRecords::No {
         verdict.warn(

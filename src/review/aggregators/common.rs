@@ -27,9 +27,9 @@ fn marked_up(text: &str) -> Option<&str> {
 }
 
 fn of_item(item: &Item) -> Vec<Problem> {
-    let mut judgement = Judgement::new(item);
+    let (mut judgement, statements) = (Judgement::new(item), item.as_configured());
     let mut look_for = |faulty_part: fn(&str) -> Option<&str>, heading, fix| {
-        let found = item.statements.iter().find_map(|one| Some((one, faulty_part(&one.text)?)));
+        let found = statements.iter().find_map(|one| Some((one, faulty_part(&one.text)?)));
         if let Some((one, part)) = found {
             let what = format!("{} in its {}", quoted(part), one.term.name());
             judgement.warn(item, heading, &what, fix);
@@ -47,7 +47,7 @@ fn of_item(item: &Item) -> Vec<Problem> {
          or mend it in the source.",
     );
 
-    let types = texts(&item.statements, &[Term::Type]);
+    let types = texts(&statements, &[Term::Type]);
     let is_known =
         |text: &&str| ResourceType::parse(text).is_some() || Medium::parse(text).is_some();
     if let Some(first) = types.first().filter(|_| !types.iter().any(is_known)) {
@@ -62,11 +62,9 @@ fn of_item(item: &Item) -> Vec<Problem> {
 fn shared_links(config: &Config, items: &[Item]) -> Vec<Problem> {
     let mut by_page: BTreeMap<String, Vec<&Item>> = BTreeMap::new();
     for item in items {
-        Description { item, config }
-            .links()
-            .page
-            .into_iter()
-            .for_each(|page| by_page.entry(page).or_default().push(item));
+        if let Some(page) = Description::new(item, config).links.page {
+            by_page.entry(page.to_owned()).or_default().push(item);
+        }
     }
     let problem = |(page, sharing): (String, Vec<&Item>)| {
         let cause = format!("{} have the link {}", counted(sharing.len(), "record"), quoted(&page));

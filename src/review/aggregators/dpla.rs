@@ -55,16 +55,17 @@ const DUBLIN_CORE: [Requirement; 2] = [
 ];
 
 fn judge_one(item: &Item, config: &Config, as_mods: bool) -> Judgement {
-    let description = Description { item, config };
-    let statements = if as_mods { &item.interpreted } else { &item.statements };
+    let description = Description::new(item, config);
+    let dublin_core = item.as_configured();
+    let statements = if as_mods { description.statements() } else { &dublin_core };
     let mut judgement = Judgement::by(&EVERY_FORMAT, item, statements);
     let rights = texts(statements, &[Term::Rights]);
     // A missing URI has been warned of already.
     judgement.accepted &= !rights.is_empty();
 
     let (link, uris) = if as_mods {
-        let Links { page, files, .. } = description.links();
-        let link = page.or(files.into_iter().next());
+        let Links { page, files, .. } = &description.links;
+        let link = page.or(files.first().copied());
         if link.is_none() {
             judgement.refuse(item, "DPLA: no link to the item", "no link", LINK);
         }
@@ -74,10 +75,7 @@ fn judge_one(item: &Item, config: &Config, as_mods: bool) -> Judgement {
         judgement.accepted &= more.accepted;
         judgement.problems.extend(more.problems);
         let link = texts(statements, &[Term::Identifier]).into_iter().find(|text| is_link(text));
-        (
-            link.map(str::to_owned),
-            rights.into_iter().filter(|text| is_listed(text)).collect::<HashSet<_>>().len(),
-        )
+        (link, rights.into_iter().filter(|text| is_listed(text)).collect::<HashSet<_>>().len())
     };
     if uris > 1 {
         judgement.refuse(
@@ -91,7 +89,7 @@ fn judge_one(item: &Item, config: &Config, as_mods: bool) -> Judgement {
         judgement.refuse(
             item,
             "DPLA: IP address in the link",
-            &format!("the link {}", quoted(&link)),
+            &format!("the link {}", quoted(link)),
             "Use the server's name.",
         );
     }

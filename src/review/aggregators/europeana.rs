@@ -117,7 +117,7 @@ pub fn judge(config: &Config, items: &[&Item]) -> Verdict {
     let format = if is_generated { "edm" } else { "edm, once it is generated" };
     let mut verdict = Verdict::new("Europeana", format, items, |item| {
         let mut judgement = Judgement::new(item);
-        match EdmRecord::of(Description { item, config }) {
+        match EdmRecord::of(&Description::new(item, config)) {
             Ok(record) => rank(&mut judgement, item, &record.properties),
             Err(lacks) => {
                 judgement.refuse_for(item, "Europeana: a mandatory field is missing", &lacks)

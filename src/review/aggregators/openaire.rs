@@ -48,15 +48,15 @@ const VERSION_3: [Requirement; 6] = [
 ];
 
 fn by_version_3(item: &Item) -> Judgement {
-    let mut judgement = Judgement::by(&VERSION_3, item, &item.statements);
-    let is_embargoed = texts(&item.statements, &[Term::Rights])
-        .iter()
-        .any(|text| is_term(text, "embargoedAccess"));
+    let statements = item.as_configured();
+    let mut judgement = Judgement::by(&VERSION_3, item, &statements);
+    let is_embargoed =
+        texts(&statements, &[Term::Rights]).iter().any(|text| is_term(text, "embargoedAccess"));
     let is_end = |text: &&str| {
         text.strip_prefix("info:eu-repo/date/embargoEnd/")
             .is_some_and(|day| Datestamp::parse(day).is_some())
     };
-    if is_embargoed && !texts(&item.statements, &[Term::Date]).iter().any(is_end) {
+    if is_embargoed && !texts(&statements, &[Term::Date]).iter().any(is_end) {
         let fix = "Add a date such as info:eu-repo/date/embargoEnd/2030-01-01.";
         judgement.refuse(
             item,
@@ -70,7 +70,7 @@ fn by_version_3(item: &Item) -> Judgement {
 
 fn by_version_4(item: &Item, config: &Config) -> Judgement {
     let mut judgement = Judgement::new(item);
-    if let Err(lacks) = generated::write(Generated::OaiOpenaire, Description { item, config }) {
+    if let Err(lacks) = generated::write(Generated::OaiOpenaire, &Description::new(item, config)) {
         judgement.refuse_for(item, "OpenAIRE: a mandatory field is missing", &lacks);
     }
     judgement

@@ -1,9 +1,10 @@
 //! An aggregator's rule about the values of some elements, as data.
 
 use super::Judgement;
-use crate::model::item::{Item, Statement};
+use crate::model::item::Item;
 use crate::model::problem::quoted;
 use crate::model::protocol::Datestamp;
+use crate::model::statement::Served;
 use crate::model::term::Term;
 
 pub const MAP: &str = "Fill it in, or map a field to it under `sources` and `fields`; {text: …} \
@@ -55,7 +56,7 @@ pub const fn advised(
     Requirement { heading, terms, test, weight: Weight::Advised, fix }
 }
 
-pub fn texts<'a>(statements: &'a [Statement], terms: &[Term]) -> Vec<&'a str> {
+pub fn texts<'a>(statements: &'a [Served<'a>], terms: &[Term]) -> Vec<&'a str> {
     statements
         .iter()
         .filter(|one| terms.iter().any(|term| one.is(*term)))
@@ -84,7 +85,7 @@ fn has_value(terms: &[Term], value: &str) -> String {
 
 impl Judgement {
     /// `statements` are the item's, as the aggregator gets them.
-    pub(super) fn by(requirements: &[Requirement], item: &Item, statements: &[Statement]) -> Self {
+    pub(super) fn by(requirements: &[Requirement], item: &Item, statements: &[Served]) -> Self {
         let mut judgement = Self::new(item);
         for Requirement { heading, terms, test, weight, fix } in requirements {
             let values = texts(statements, terms);

@@ -98,7 +98,7 @@ impl Findings {
             "cause": problem.map(|problem| &problem.cause),
             "fix": problem.map(|problem| &problem.fix),
             "place": place.map(Place::to_string),
-            "title": row.and_then(|row| self.review.title_of(row)).or(identifier),
+            "title": row.and_then(|row| self.review.title_of(row)).or(identifier.map(Into::into)),
             "record": row.and_then(|row| self.review.item_of(row)).map(|item| &item.identifier),
             "row": row.map(RowTrace::name),
         })

@@ -8,7 +8,6 @@ mod words;
 use super::{Date, Point};
 use crate::model::vocabulary;
 use crate::plumbing::pattern::pattern;
-use crate::plumbing::recent::Recent;
 use regex::Regex;
 use side::{Era, Shape, Side};
 use words::any;
@@ -51,9 +50,7 @@ pub fn day_order_shown(text: &str) -> Option<DayOrder> {
 }
 
 pub fn read_dates(text: &str, order: Option<DayOrder>) -> DateReading {
-    thread_local!(static RECENT: [Recent<DateReading>; 3] = [(); 3].map(|()| Recent::new()));
-    let of_order = order.map_or(0, |order| 1 + order as usize);
-    RECENT.with(|recent| recent[of_order].result(text, |text| Reader { order }.all(text)))
+    Reader { order }.all(text)
 }
 
 /// In lower-case ASCII where that can be, with one kind of dash, and without brackets.

@@ -12,7 +12,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 pub use record::{EdmRecord, Entity, Property};
 use std::collections::HashSet;
 
-pub fn write(description: Description) -> Result<Payload, Vec<Lack>> {
+pub fn write(description: &Description) -> Result<Payload, Vec<Lack>> {
     let record = EdmRecord::of(description)?;
     let about = &subject_uri(&description.item.identifier);
     let namespaces = [
@@ -26,9 +26,8 @@ pub fn write(description: Description) -> Result<Payload, Vec<Lack>> {
     let xml = &mut String::with_capacity(4096);
     xml.open_root("rdf:RDF", &namespaces, &EDM.namespace, &EDM.schema);
     object(xml, &record, about);
-    let Links { page, files, thumbnail } = &record.links;
     let mut seen = HashSet::new();
-    for link in files.iter().chain(thumbnail).chain(page).filter(|link| seen.insert(*link)) {
+    for link in record.links.all().filter(|link| seen.insert(*link)) {
         xml.empty("edm:WebResource", &[("rdf:about", link)]);
     }
     entities(xml, &record, about);
@@ -77,8 +76,7 @@ fn object(xml: &mut String, record: &EdmRecord, about: &str) {
 
 fn entities(xml: &mut String, record: &EdmRecord, about: &str) {
     // No two things in a record may have one URI.
-    let Links { page, files, thumbnail } = &record.links;
-    let mut seen: HashSet<_> = files.iter().chain(page).chain(thumbnail).cloned().collect();
+    let mut seen: HashSet<_> = record.links.all().map(str::to_owned).collect();
     for (position, Property { text, lang, entity, .. }) in record.properties.iter().enumerate() {
         let Some(entity) = entity else { continue };
         let uri = entity_uri(entity, position, about);
@@ -104,7 +102,7 @@ fn entities(xml: &mut String, record: &EdmRecord, about: &str) {
 }
 
 /// The schema fixes the order.
-fn aggregation(xml: &mut String, record: &EdmRecord, about: &str, description: Description) {
+fn aggregation(xml: &mut String, record: &EdmRecord, about: &str, description: &Description) {
     let Links { page, files, thumbnail } = &record.links;
     let institution = description.institution();
     let configured = description.config.aggregator.as_deref().unwrap_or(institution);
@@ -117,7 +115,9 @@ fn aggregation(xml: &mut String, record: &EdmRecord, about: &str, description: D
         ("edm:isShownBy", files.first()),
         ("edm:object", thumbnail.as_ref()),
     ] {
-        link.into_iter().for_each(|link| resource(xml, name, link));
+        if let Some(link) = link {
+            resource(xml, name, link);
+        }
     }
     xml.element(
         "edm:provider",

@@ -1,9 +1,9 @@
 //! What an item's EDM says. The writer and the check of its tier both read this.
 
 use super::super::description::{Description, Lack, Links, Needs};
-use crate::model::item::Statement;
+use crate::model::statement::Served;
 use crate::model::term::Term;
-use crate::model::values::{Language, Medium, ResourceType, Rights};
+use crate::model::values::{Medium, Rights};
 
 const NO_WORDS: Lack =
     Lack { what: "title or description", fix: "Fill one in, or map a field to `title`." };
@@ -71,17 +71,17 @@ pub struct Property<'a> {
 pub struct EdmRecord<'a> {
     pub properties: Vec<Property<'a>>,
     pub medium: Medium,
-    pub links: Links,
-    pub rights: Rights,
+    pub links: &'a Links<'a>,
+    pub rights: &'a Rights,
 }
 
 impl<'a> EdmRecord<'a> {
-    pub fn of(description: Description<'a>) -> Result<Self, Vec<Lack>> {
-        let (links, mut needs) = (description.links(), Needs::default());
-        let properties = properties(description, &links);
+    pub fn of(description: &'a Description<'a>) -> Result<Self, Vec<Lack>> {
+        let (links, mut needs) = (&description.links, Needs::default());
+        let properties = properties(description, links);
         let has = |terms: &[Term]| properties.iter().any(|property| terms.contains(&property.term));
         needs.require(has(&[Term::Title, Term::Description]), NO_WORDS);
-        let medium = needs.need(description.medium(&links), NO_MEDIUM);
+        let medium = needs.need(description.medium(), NO_MEDIUM);
         needs.require(
             medium.is_none() || has(&[Term::Subject, Term::Type, Term::Spatial, Term::Temporal]),
             NO_THEME,
@@ -108,22 +108,22 @@ impl<'a> EdmRecord<'a> {
     }
 }
 
-fn time_span(statement: &Statement) -> Option<Entity<'_>> {
-    let (date, label) = statement.details.as_ref()?.date.as_ref()?;
+fn time_span<'a>(statement: &'a Served) -> Option<Entity<'a>> {
+    let (date, label) = (statement.date()?, statement.read_from.unwrap_or(&statement.text));
     Some(Entity::TimeSpan { label, begin: date.start()?.first(), end: date.end()?.last() })
 }
 
-fn properties<'a>(description: Description<'a>, links: &Links) -> Vec<Property<'a>> {
+fn properties<'a>(description: &'a Description<'a>, links: &Links) -> Vec<Property<'a>> {
     // Europeana makes nothing of dc:date. Where it is the only date, it is taken as that of
     // creation.
     let has_event = description.first(Term::Created).or(description.first(Term::Issued)).is_some();
     let mut all = Vec::new();
     for statement in description.statements() {
-        let (text, lang) = (&*statement.text, statement.lang.as_deref());
+        let (text, lang) = (&*statement.text, statement.lang);
         let term = match statement.term {
             Term::EdmType | Term::IsShownAt | Term::EdmRights => continue,
-            Term::Identifier if links.include(text) => continue,
-            _ if statement.is(Term::Rights) && Rights::parse(text).is_some() => continue,
+            Term::Identifier if links.include(statement) => continue,
+            _ if statement.rights().is_some() => continue,
             Term::Date if statement.date().is_some() && !has_event => Term::Created,
             term if KEPT.contains(&term) => term,
             _ => {
@@ -134,22 +134,18 @@ fn properties<'a>(description: Description<'a>, links: &Links) -> Vec<Property<'
         let entity = match term {
             Term::Created | Term::Issued => time_span(statement),
             Term::Creator | Term::Contributor | Term::Publisher => {
-                statement.authority().map(|uri| Entity::Agent { uri })
+                statement.authority.map(|uri| Entity::Agent { uri })
             }
             Term::Subject | Term::Type | Term::Format | Term::Medium => {
-                statement.authority().map(|uri| Entity::Concept { uri })
+                statement.authority.map(|uri| Entity::Concept { uri })
             }
-            Term::Spatial => statement.authority().map(|uri| Entity::Place { uri }),
+            Term::Spatial => statement.authority.map(|uri| Entity::Place { uri }),
             _ => None,
         };
         if matches!(entity, Some(Entity::TimeSpan { .. })) {
             all.push(Property { term: Term::Date, text, lang: None, entity: None });
         }
-        let text = if term == Term::Language {
-            Language::parse(text).map_or(text, |language| language.tag())
-        } else {
-            text
-        };
+        let text = statement.language().map_or(text, |language| language.tag());
         all.push(Property {
             term,
             text,
@@ -158,7 +154,7 @@ fn properties<'a>(description: Description<'a>, links: &Links) -> Vec<Property<'
         });
     }
     // What the file or the format shows is a type too.
-    let shown = description.medium(links).and_then(|medium| ResourceType::parse(medium.name()));
+    let shown = description.medium().and_then(Medium::resource_type);
     if let Some(kind) = shown.filter(|_| all.iter().all(|property| property.term != Term::Type)) {
         all.push(Property { term: Term::Type, text: kind.dcmi, lang: Some("en"), entity: None });
     }

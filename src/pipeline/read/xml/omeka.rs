@@ -40,7 +40,7 @@ fn values(holder: Element) -> Vec<(String, String)> {
             {
                 found.push((
                     key.clone(),
-                    if has_html(&text) { to_text(&text).into_owned() } else { text },
+                    if has_html(&text) { to_text(&text, false).into_owned() } else { text },
                 ));
             }
         }

@@ -1,0 +1,118 @@
+//! What a statement's text means. This is the one place that hands a value to its parser.
+
+use super::Statement;
+use crate::model::term::Term;
+use crate::model::values::{
+    Access, Date, DateReading, Language, Medium, ResourceType, Rights, is_link, read_dates,
+    web_address,
+};
+use crate::plumbing::markup;
+use crate::plumbing::xml::{find_forbidden_char, is_xml_char};
+use std::borrow::Cow;
+
+#[derive(Clone, Debug)]
+pub struct Parsed {
+    /// The text without its markup, if that differs.
+    pub plain: Option<String>,
+    /// The address that the text was a link to.
+    pub authority: Option<String>,
+    /// A list of dates or languages has several values, and "undated" has none.
+    pub values: Result<Vec<Value>, Doubt>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    /// The text is all there is to it.
+    Words,
+    Date(Date),
+    /// A coverage is a time, and no place.
+    Time,
+    Language(Language),
+    Type(ResourceType),
+    Medium(Medium),
+    Rights(Rights),
+    Access(Access),
+    /// The address is in a form that any schema takes.
+    Link(String),
+}
+
+/// What could not be understood.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Doubt {
+    Date,
+    DayOrMonth,
+    Language,
+    Type,
+    Rights,
+}
+
+impl Parsed {
+    pub(super) fn of(statement: &Statement) -> Self {
+        let (mut plain, authority) = without_markup(statement);
+        // An entity may stand for a character that XML forbids.
+        if find_forbidden_char(&plain).is_some() {
+            plain = plain.replace(|c| !is_xml_char(c), "").into();
+        }
+        let values = values(statement, &plain);
+        Self { plain: (*plain != *statement.text).then(|| plain.into_owned()), authority, values }
+    }
+}
+
+/// Gives the words, and the address if they were a link's label.
+fn without_markup(statement: &Statement) -> (Cow<'_, str>, Option<String>) {
+    let text = &*statement.text;
+    let Some((label, typed_address)) = markup::sole_link(text) else {
+        let words =
+            if is_link(text) { text.into() } else { markup::to_text(text, statement.is_html) };
+        return (words, None);
+    };
+    let is_licence = statement.is(Term::Rights) && Rights::parse(&typed_address).is_some();
+    match web_address(&typed_address) {
+        Some(address) if statement.term.wants_link() || is_licence || label.is_empty() => {
+            (address.into(), None)
+        }
+        address => (label.into(), address),
+    }
+}
+
+fn values(statement: &Statement, text: &str) -> Result<Vec<Value>, Doubt> {
+    if text.is_empty() {
+        return Ok(Vec::new());
+    }
+    let value = match (statement.term, statement.term.broadest()) {
+        // This is how OpenAIRE says when an embargo ends.
+        (_, Term::Date) if text.starts_with("info:eu-repo/date/") => Value::Words,
+        (_, Term::Date) => {
+            return match read_dates(text, statement.day_order) {
+                DateReading::Dates(dates) => Ok(dates.into_iter().map(Value::Date).collect()),
+                DateReading::Ambiguous => Err(Doubt::DayOrMonth),
+                DateReading::Unknown => Err(Doubt::Date),
+            };
+        }
+        (Term::Coverage, _) if read_dates(text, None) != DateReading::Unknown => Value::Time,
+        (_, Term::Language) => {
+            let languages = Language::all_in(text).ok_or(Doubt::Language)?;
+            return Ok(languages.into_iter().map(Value::Language).collect());
+        }
+        (Term::EdmType, _) => Value::Medium(Medium::parse(text).ok_or(Doubt::Type)?),
+        (_, Term::Type) => Value::Type(ResourceType::parse(text).ok_or(Doubt::Type)?),
+        (_, Term::Rights) => return rights(text),
+        (term, element)
+            if term.wants_link() || matches!(element, Term::Relation | Term::Source) =>
+        {
+            web_address(text).map_or(Value::Words, Value::Link)
+        }
+        _ => Value::Words,
+    };
+    Ok(vec![value])
+}
+
+fn rights(text: &str) -> Result<Vec<Value>, Doubt> {
+    if let Some(rights) = Rights::parse(text) {
+        Ok(vec![Value::Rights(rights)])
+    } else if let Some(cited) = Rights::cited_in(text) {
+        Ok(vec![Value::Words, Value::Rights(cited)])
+    } else {
+        Ok(vec![Value::Access(Access::parse(text).ok_or(Doubt::Rights)?)])
+    }
+}
