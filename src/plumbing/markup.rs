@@ -8,16 +8,12 @@ use std::collections::HashSet;
 
 const BLOCKS: &str = "p div br hr li ul ol dl dt dd h1 h2 h3 h4 h5 h6 tr table blockquote pre \
                       section figure figcaption";
-const INLINE: &str = "a abbr b big cite code em font i img mark q s small span strong sub sup u \
-                      tbody thead html body o:p";
+const INLINE: &str = "a abbr b big center cite code col del em embed font i img input ins link \
+                      mark meta q s small source span strike strong sub sup tt u wbr tbody thead \
+                      html head body o:p";
 
 fn is_among(name: &[u8], names: &str) -> bool {
     names.split(' ').any(|known| known.as_bytes() == name)
-}
-
-/// Every value passes here, and a search by characters takes several times as long.
-fn has_any(text: &str, marks: &[u8]) -> bool {
-    marks.iter().any(|&mark| memchr::memchr(mark, text.as_bytes()).is_some())
 }
 
 pub fn has_markdown(text: &str) -> bool {
@@ -27,14 +23,17 @@ pub fn has_markdown(text: &str) -> bool {
             | _{1,2}\p{L}[^_\n]*[^\s_]_\W?(?:$|[\s_]) )
         | (?m:^\#{1,6}\s\p{L}.*\n)"
     );
-    has_any(text, b"[*_#<") && signs.is_match(text)
+    signs.is_match(text)
+}
+
+pub fn has_tags(text: &str) -> bool {
+    let tags =
+        pattern!(r"(?is)</[a-z][a-z0-9:]*>|<(?:p|br|hr|img)(?:\s+[a-z-]+=[^<>]*)?\s?/?>|<!--.*-->");
+    text.contains('<') && tags.is_match(text)
 }
 
 pub fn has_html(text: &str) -> bool {
-    let signs = pattern!(
-        r"(?i)</[a-z][a-z0-9:]*>|<(?:p|br|hr|img\s[^>]*) ?/?>|&(?:[a-z]{2,8}|#[0-9]+|#x[0-9a-f]+);"
-    );
-    has_any(text, b"<&") && signs.is_match(text)
+    has_tags(text) || pattern!(r"(?i)&(?:[a-z]{2,8}|#[0-9]+|#x[0-9a-f]+);").is_match(text)
 }
 
 /// The label and the address, if the text is one link and nothing else.
@@ -97,7 +96,7 @@ fn markdown_as_html(text: &str) -> String {
 
 /// Each block becomes a line. What is no HTML element, such as `<Die>` or `<name@example.org>`, is
 /// text.
-fn from_html(html: &str) -> String {
+pub fn from_html(html: &str) -> String {
     let mut emitter = DefaultEmitter::<usize>::new_with_span();
     emitter.naively_switch_states(true);
     let end_tags = pattern!(r"</([\w:-]+)>").captures_iter(html);
@@ -113,14 +112,17 @@ fn from_html(html: &str) -> String {
             Token::EndTag(tag) => (tag.name, tag.span, false),
             _ => continue,
         };
-        match () {
-            _ if is_among(&name, "script style") => is_code = opens,
-            _ if is_among(&name, BLOCKS) => text.push('\n'),
-            _ if is_among(&name, "td th") => text.push(' '),
-            _ if is_among(&name, INLINE)
-                || !opens
-                || closed.contains(&*String::from_utf8_lossy(&name)) => {}
-            _ => text += html.get(span.start..span.end).unwrap_or_default(),
+        if is_among(&name, "script style") {
+            is_code = opens;
+        } else if is_among(&name, BLOCKS) {
+            text.push('\n');
+        } else if is_among(&name, "td th") {
+            text.push(' ');
+        } else if opens
+            && !is_among(&name, INLINE)
+            && !closed.contains(&*String::from_utf8_lossy(&name))
+        {
+            text += html.get(span.start..span.end).unwrap_or_default();
         }
     }
     let lines =
@@ -145,6 +147,12 @@ mod tests {
         ] {
             assert_eq!(to_text(typed, false), meant);
         }
+    }
+
+    #[test]
+    fn a_comment_or_a_tag_with_attributes_is_enough_to_show_html() {
+        assert_eq!(to_text("Quay<!-- price -->", false), "Quay");
+        assert_eq!(to_text("One<br class=\"x\">Two", false), "One\nTwo");
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! What any program needs. Nothing here knows of archives.
 
 pub mod gzip;
-pub mod html;
+
 pub mod http;
 pub mod http_server;
 pub mod markup;

@@ -7,7 +7,7 @@ use crate::model::statement::{LeadsTo, Origin};
 use crate::model::term::Term;
 use crate::model::values::web_address;
 use crate::pipeline::read::xml::forbidden_character;
-use crate::plumbing::html::{html_to_text, looks_like_html};
+use crate::plumbing::markup::{from_html, has_tags};
 use crate::plumbing::xml::{find_forbidden_char, is_xml_char};
 use std::sync::Arc;
 
@@ -43,8 +43,8 @@ pub fn clean(
     let mut warn = |problem: Problem| problems.push(problem.on_line(line));
     // Normalising takes markup out later, and keeps its links.
     if is_html && !normalise {
-        text = html_to_text(&text).into();
-    } else if !normalise && looks_like_html(&text) {
+        text = from_html(&text).into();
+    } else if !normalise && has_tags(&text) {
         let fix = "It is served as text, tags and all. Set `html: true` under `sources` to keep \
                    only the words.";
         warn(Problem::warning(Topic::HtmlInAValue, format!("{name} holds HTML tags"), fix));

@@ -4,7 +4,7 @@ use super::{Reading, Row, Sink, yaml};
 use crate::model::node::{Field, Node, Value};
 use crate::model::problem::{Problem, Topic};
 use crate::pipeline::read::text::Lines;
-use crate::plumbing::html::html_to_text;
+use crate::plumbing::markup::from_html;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -37,7 +37,7 @@ pub fn read(text: &str, reading: &Reading, sink: &mut dyn Sink) -> Result<(), Pr
     if (reading.is_wanted)(BODY) {
         let mut html = String::new();
         pulldown_cmark::html::push_html(&mut html, pulldown_cmark::Parser::new(body));
-        fields.push(Field::text(BODY, html_to_text(&html), first_line + front.lines().count()));
+        fields.push(Field::text(BODY, from_html(&html), first_line + front.lines().count()));
     }
     sink.row(Row { line: first_line, fields, alone: true, ..Row::default() });
     Ok(())
