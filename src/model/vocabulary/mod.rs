@@ -81,6 +81,14 @@ pub fn yes_or_no(text: &str) -> Option<bool> {
     }
 }
 
+pub fn is_yes(text: &str) -> bool {
+    yes_or_no(text) == Some(true)
+}
+
+pub fn is_no(text: &str) -> bool {
+    yes_or_no(text) == Some(false)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,10 +1,11 @@
 //! `skip_if` and `only_if`. In doubt, a row stays out.
 
-use super::{found, truth};
+use super::found;
 use crate::model::config::{Condition, Group, section};
 use crate::model::node::same_key;
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::vocabulary;
+use crate::model::vocabulary::{is_no, is_yes, yes_or_no};
 use crate::pipeline::read::Row;
 
 /// `skip_if` leaves a row out if any of its conditions holds, `only_if` unless all do.
@@ -37,13 +38,20 @@ fn has_listed_value(
 
 fn skips(condition: &Condition, texts: &[&str]) -> bool {
     if condition.values.is_empty() {
-        return texts.iter().any(|text| !text.eq_ignore_ascii_case("false"));
+        return texts.iter().any(|text| !is_no(text));
     }
     has_listed_value(condition, texts, |text, value| match section::flag(value) {
-        Ok(true) => truth::is_yes(text),
-        Ok(false) => truth::is_no(text),
+        Ok(answer) => yes_or_no(text) == Some(answer),
         Err(_) => same_key(text, value),
     })
+}
+
+fn withholds_consent(text: &str) -> bool {
+    is_no(text) || vocabulary::has(|words| &words.answers.reservations, text.trim_end_matches('.'))
+}
+
+fn gives_consent(text: &str) -> bool {
+    is_yes(text) || vocabulary::has(|words| &words.answers.consents, text.trim_end_matches('.'))
 }
 
 /// Fails if a tick box holds something that is neither yes nor no.
@@ -55,7 +63,7 @@ fn allows(condition: &Condition, texts: &[&str]) -> Result<bool, Problem> {
         };
         return Ok(has_listed_value(condition, texts, is_equal));
     }
-    if texts.is_empty() || texts.iter().any(|text| truth::withholds_consent(text)) {
+    if texts.is_empty() || texts.iter().any(|text| withholds_consent(text)) {
         return Ok(false);
     }
     let name = &condition.field.name;
@@ -71,10 +79,7 @@ fn allows(condition: &Condition, texts: &[&str]) -> Result<bool, Problem> {
         text.contains("://")
             || text.bytes().filter(u8::is_ascii_digit).count() * 2 > text.len().max(6)
     };
-    match texts
-        .iter()
-        .find(|text| is_tick_box && !truth::gives_consent(text) && !is_filled_in(text))
-    {
+    match texts.iter().find(|text| is_tick_box && !gives_consent(text) && !is_filled_in(text)) {
         None => Ok(true),
         Some(text) => {
             let cause = format!(

@@ -8,6 +8,7 @@ use crate::model::node::{Node, same_key};
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Datestamp, Identifier, MetadataPrefix};
+use crate::model::vocabulary::yes_or_no;
 use crate::pipeline::read::{FileType, Row};
 use std::borrow::Cow;
 
@@ -72,12 +73,12 @@ impl Mapper<'_> {
             return harvested.deleted_in.clone();
         }
         let Single { text, line } = self.single(row, &[], "deleted")?;
-        match section::flag(&text) {
-            Ok(deleted) => deleted.then(|| OAI_DC.prefix.clone()),
-            Err(fix) => self.refuse(
+        match yes_or_no(&text) {
+            Some(deleted) => deleted.then(|| OAI_DC.prefix.clone()),
+            None => self.refuse(
                 Topic::Structure,
                 format!("`deleted` cannot be {}", quoted(&text)),
-                fix,
+                "Write true or false.",
                 line,
             ),
         }

@@ -22,7 +22,7 @@ mod sets;
 mod statements;
 mod tally;
 mod trace;
-mod truth;
+
 mod unknown;
 
 use crate::model::config::{Config, Group, SetLabel};

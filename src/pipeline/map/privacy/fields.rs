@@ -3,7 +3,7 @@
 use crate::model::held_back::Held;
 use crate::model::node::{Field, Node, Value};
 use crate::model::problem::quoted;
-use crate::pipeline::map::truth::{is_no, is_yes};
+use crate::model::vocabulary::{is_no, is_yes};
 use crate::pipeline::read::{FileType, Row};
 use std::borrow::Cow;
 use std::collections::HashSet;
