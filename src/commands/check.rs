@@ -3,7 +3,7 @@ use super::progress_bar::ProgressBar;
 use super::report::{Report, Style};
 use crate::model::problem::{Failure, Problem, Result, Severity, Topic, counted};
 use crate::model::protocol::Datestamp;
-use crate::pipeline::map::Keep;
+use crate::pipeline::mapping::Keep;
 use crate::pipeline::run::{Build, Options};
 use crate::review::aggregators::{Aggregator, Verdict, common_faults, judge};
 use crate::review::{Review, problem_sheet};

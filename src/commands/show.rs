@@ -2,7 +2,7 @@ use super::progress_bar::ProgressBar;
 use super::report::Report;
 use crate::model::problem::{Failure, Place, Problem, Result, Topic, counted, nearest, quoted};
 use crate::model::protocol::Identifier;
-use crate::pipeline::map::RowTrace;
+use crate::pipeline::mapping::RowTrace;
 use crate::pipeline::run::Options;
 use crate::review::Review;
 use crate::review::account::{Account, FieldAccount, Published};

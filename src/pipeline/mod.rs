@@ -6,11 +6,11 @@
 //!
 //! `run` wires the stages together.
 
-pub mod formats;
 pub mod index;
 pub mod ledger;
-pub mod map;
-pub mod read;
+pub mod mapping;
+pub mod records;
 pub mod render;
 pub mod run;
+pub mod sources;
 pub mod store;

@@ -6,7 +6,7 @@ use crate::model::node::same_key;
 use crate::model::problem::Problem;
 use crate::model::protocol::{Identifier, MetadataPrefix, SetSpec};
 use crate::model::statement::Served;
-use crate::pipeline::map::{Decides, RowTrace, TypedValue};
+use crate::pipeline::mapping::{Decides, RowTrace, TypedValue};
 use serde::Serialize;
 use std::borrow::Cow;
 use std::collections::BTreeMap;

@@ -2,7 +2,7 @@
 
 use super::Review;
 use crate::model::problem::{Problem, REPORT_COLUMNS, Topic};
-use crate::pipeline::read::is_report;
+use crate::pipeline::sources::is_report;
 use crate::plumbing::pattern::pattern;
 use std::borrow::Cow;
 use std::fs::File;

@@ -6,7 +6,7 @@ use crate::model::protocol::Identifier;
 use crate::model::record::Record;
 use crate::model::statement::RowName;
 use crate::model::term::Term;
-use crate::pipeline::map::{Keep, RowTrace};
+use crate::pipeline::mapping::{Keep, RowTrace};
 use crate::pipeline::run::{Options, Setup, Sources};
 use crate::plumbing::progress::Progress;
 use std::borrow::Cow;

@@ -39,6 +39,6 @@ fn no_top_level_module_is_in_a_cycle() {
 fn no_stage_imports_a_later_one() {
     assert_one_way(
         "pipeline",
-        &["read", "map", "formats", "ledger", "index", "render", "store", "run"],
+        &["sources", "mapping", "records", "ledger", "index", "render", "store", "run"],
     );
 }

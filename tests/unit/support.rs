@@ -6,7 +6,7 @@ use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Datestamp, Identifier};
 use crate::model::record::{Canonical, Payload, Record};
 use crate::model::site::{Output, Recipe, SitePath};
-use crate::pipeline::read::parse_yaml;
+use crate::pipeline::sources::parse_yaml;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 

@@ -13,7 +13,7 @@ use crate::model::config;
 use crate::model::config::BaseUrl;
 use crate::model::problem::{Problem, Result, stop_on_error};
 use crate::model::protocol::{Granularity, SetSpec};
-use crate::pipeline::read::load_configuration;
+use crate::pipeline::sources::load_configuration;
 use crate::pipeline::store::{Folder, Origin};
 use crate::plumbing::progress::Progress;
 use lists::Import;

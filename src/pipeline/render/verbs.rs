@@ -4,9 +4,9 @@ use crate::model::config::SetLabel;
 use crate::model::protocol::{
     DeletedRecords, ErrorCode, Format, Granularity, Identifier, SetSpec, follows_oai_scheme,
 };
-use crate::pipeline::formats::about::open_container;
-use crate::pipeline::formats::oai_dc;
 use crate::pipeline::index::{Entry, Index, PAGE_BYTES};
+use crate::pipeline::records::about::open_container;
+use crate::pipeline::records::oai_dc;
 use crate::plumbing::xml::{WriteXml, written};
 use rayon::prelude::*;
 

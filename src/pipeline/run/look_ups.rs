@@ -3,9 +3,9 @@
 use crate::model::config::{Config, Group, Layout, LookUp, Rule};
 use crate::model::node::same_key;
 use crate::model::problem::{Place, Problem, Topic, quoted};
-use crate::pipeline::map::{LookUpTables, Table, TableReader};
-use crate::pipeline::read;
-use crate::pipeline::read::{FileType, Reading, SourceFile};
+use crate::pipeline::mapping::{LookUpTables, Table, TableReader};
+use crate::pipeline::sources;
+use crate::pipeline::sources::{FileType, Reading, SourceFile};
 use std::path::Path;
 
 /// Each look-up of the configuration, with the entry of `sources` that has it.
@@ -70,7 +70,7 @@ fn read_table(
         file_type,
         !group.publish_private.unwrap_or(config.publish_private),
     );
-    read::read(&read::load(file)?, file_type, &reading, &mut reader)?;
+    sources::read(&sources::load(file)?, file_type, &reading, &mut reader)?;
     problems.extend(reader.problems.drain(..).map(|problem| problem.in_file(&file.place)));
     reader.finish().map_err(|column| {
         refusal(format!("no row of {} has a value for {}", look_up.file, quoted(column)))

@@ -13,7 +13,7 @@ mod summary;
 use crate::model::config::BaseUrl;
 use crate::model::protocol::Datestamp;
 use crate::pipeline::ledger::Restamp;
-use crate::pipeline::map::Keep;
+use crate::pipeline::mapping::Keep;
 pub use build::Build;
 pub use publish::{Published, Publishing};
 pub use rereading::Rereader;

@@ -2,9 +2,9 @@
 
 use super::{Options, Scanner, Setup, Sources, look_ups};
 use crate::model::problem::Problem;
-use crate::pipeline::map::Mapped;
-use crate::pipeline::read::SourceFile;
-use crate::pipeline::read::xml::DSPACE_FILE;
+use crate::pipeline::mapping::Mapped;
+use crate::pipeline::sources::SourceFile;
+use crate::pipeline::sources::xml::DSPACE_FILE;
 use rayon::prelude::*;
 use std::path::Path;
 use std::sync::Arc;

@@ -6,10 +6,10 @@ use crate::model::item::Item;
 use crate::model::problem::{Place, Problem, Topic, counted, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::record::Record;
-use crate::pipeline::formats::Formatted;
-use crate::pipeline::map::{Keep, LookUpTables, Mapped, Mapper, RowTrace, Scope};
-use crate::pipeline::read::{FileType, Input, Reading, SourceFile, Tooling};
-use crate::pipeline::{formats, map, read};
+use crate::pipeline::mapping::{Keep, LookUpTables, Mapped, Mapper, RowTrace, Scope};
+use crate::pipeline::records::Formatted;
+use crate::pipeline::sources::{FileType, Input, Reading, SourceFile, Tooling};
+use crate::pipeline::{mapping, records, sources};
 
 use std::collections::BTreeMap;
 
@@ -57,7 +57,7 @@ impl<'a> Scanner<'a> {
     pub fn map(&self, files: &[SourceFile]) -> Mapped {
         let mut mapped = Mapped::default();
         for file in files {
-            self.map_file(file, || read::load(file), &mut mapped);
+            self.map_file(file, || sources::load(file), &mut mapped);
         }
         mapped
     }
@@ -116,7 +116,8 @@ impl<'a> Scanner<'a> {
             },
             into,
         );
-        let outcome = input.and_then(|input| read::read(&input, file_type, &reading, &mut mapper));
+        let outcome =
+            input.and_then(|input| sources::read(&input, file_type, &reading, &mut mapper));
         mapper.finish(outcome);
     }
 
@@ -128,8 +129,8 @@ impl<'a> Scanner<'a> {
             || Ok(Input { name: file.name(), bytes: bytes.into(), handle: None }),
             &mut mapped,
         );
-        map::complete(&mut mapped, self.config, Keep::Records);
-        (formats::write_all(mapped.items, self.config, false).records, mapped.problems)
+        mapping::complete(&mut mapped, self.config, Keep::Records);
+        (records::write_all(mapped.items, self.config, false).records, mapped.problems)
     }
 
     /// The steps that need all files at once. `batches` is what they came to, in their order.
@@ -137,13 +138,13 @@ impl<'a> Scanner<'a> {
         let mut mapped = Mapped::default();
         mapped.items.reserve(batches.iter().map(|batch| batch.items.len()).sum());
         batches.into_iter().for_each(|batch| mapped.append(batch));
-        map::complete(&mut mapped, self.config, self.keep);
+        mapping::complete(&mut mapped, self.config, self.keep);
         let mut problems = once_a_prefix(std::mem::take(&mut mapped.problems));
         problems.extend(mapped.exports_not_read());
         problems.extend(mapped.unpublished_fields());
         problems.extend(self.unused_settings(&mapped, files, config_file));
         let Formatted { records, items, originals, problems: more, held_back, .. } =
-            formats::write_all(mapped.items, self.config, self.keep >= Keep::Items);
+            records::write_all(mapped.items, self.config, self.keep >= Keep::Items);
         problems.extend(more);
         mapped.held_back.append(held_back);
         Scan {

@@ -4,8 +4,8 @@ use super::{Options, Scan, Scanner, look_ups};
 use crate::model::config;
 use crate::model::config::Config;
 use crate::model::problem::{Place, Problem};
-use crate::pipeline::map::Mapped;
-use crate::pipeline::read::{IMPORT_NOTES, SourceFile, Walk, load_configuration};
+use crate::pipeline::mapping::Mapped;
+use crate::pipeline::sources::{IMPORT_NOTES, SourceFile, Walk, load_configuration};
 use crate::pipeline::store::location;
 use crate::plumbing::progress::Progress;
 

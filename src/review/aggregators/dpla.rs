@@ -8,7 +8,7 @@ use crate::model::problem::quoted;
 use crate::model::protocol::format::Generated;
 use crate::model::term::Term;
 use crate::model::values::{Rights, is_link};
-use crate::pipeline::formats::description::{Description, Links};
+use crate::pipeline::records::description::{Description, Links};
 use std::collections::HashSet;
 
 const RIGHTS: &str = "Give one rights value that is only a URI from DPLA's list, such as \

@@ -6,8 +6,8 @@ use crate::model::item::Item;
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::format::Generated;
 use crate::model::term::Term;
-use crate::pipeline::formats::description::Description;
-use crate::pipeline::formats::edm::{EdmRecord, Entity, Property};
+use crate::pipeline::records::description::Description;
+use crate::pipeline::records::edm::{EdmRecord, Entity, Property};
 use std::collections::HashSet;
 
 const TIERS: [&str; 4] = ["0", "A", "B", "C"];

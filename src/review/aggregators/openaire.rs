@@ -8,8 +8,8 @@ use crate::model::item::Item;
 use crate::model::protocol::Datestamp;
 use crate::model::protocol::format::Generated;
 use crate::model::term::Term;
-use crate::pipeline::formats::description::Description;
-use crate::pipeline::formats::generated;
+use crate::pipeline::records::description::Description;
+use crate::pipeline::records::generated;
 
 const SEMANTICS: &str = "info:eu-repo/semantics/";
 

@@ -4,7 +4,7 @@ use super::{Judgement, Verdict};
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::format::MODS;
 use crate::model::record::Record;
-use crate::pipeline::read::xml::parse;
+use crate::pipeline::sources::xml::parse;
 
 /// An attribute and its value.
 type Mark = Option<(&'static str, &'static str)>;

@@ -2,8 +2,8 @@
 
 use crate::model::config::Group;
 use crate::model::problem::Problem;
-use crate::pipeline::read;
-use crate::pipeline::read::{Export, FileType, Reading, Row, Sink, SourceFile};
+use crate::pipeline::sources;
+use crate::pipeline::sources::{Export, FileType, Reading, Row, Sink, SourceFile};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -48,8 +48,8 @@ fn sight(file: &SourceFile) -> Sighting {
     let kind = FileType::of(file.name(), true)
         .filter(|kind| !kind.is_table() && *kind != FileType::Markdown);
     // What is wrong with a file is for `check` to say.
-    if let (Some(kind), Some(Ok(input))) = (kind, kind.map(|_| read::load(file))) {
-        let _ = read::read(&input, kind, &reading, &mut found);
+    if let (Some(kind), Some(Ok(input))) = (kind, kind.map(|_| sources::load(file))) {
+        let _ = sources::read(&input, kind, &reading, &mut found);
     }
     found
 }

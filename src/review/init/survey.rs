@@ -4,9 +4,9 @@ use crate::model::config::{Conventions, Group};
 use crate::model::node::Field;
 use crate::model::problem::Problem;
 use crate::model::term::recognise;
-use crate::pipeline::map::typed_values;
-use crate::pipeline::read;
-use crate::pipeline::read::{FileType, Reading, Row, Sink, SourceFile, Tooling};
+use crate::pipeline::mapping::typed_values;
+use crate::pipeline::sources;
+use crate::pipeline::sources::{FileType, Reading, Row, Sink, SourceFile, Tooling};
 use crate::plumbing::pattern::pattern;
 use std::collections::{BTreeMap, HashMap};
 
@@ -152,7 +152,7 @@ pub fn survey(files: &[SourceFile]) -> Vec<FileGroup> {
         let Some(kind) = FileType::of(file.name(), FileType::export(file.name()).is_some()) else {
             continue;
         };
-        let Ok(input) = read::load(file) else { continue };
+        let Ok(input) = sources::load(file) else { continue };
         if Tooling::of(file.name(), kind)
             .is_some_and(|tooling| !tooling.holds_records(&input, kind, &reading))
         {
@@ -163,7 +163,7 @@ pub fn survey(files: &[SourceFile]) -> Vec<FileGroup> {
             file_type: Some(kind),
             ..FileGroup::default()
         };
-        if read::read(&input, kind, &reading, &mut found).is_ok() && found.rows > 0 {
+        if sources::read(&input, kind, &reading, &mut found).is_ok() && found.rows > 0 {
             // Each sheet has its own columns; other files of one kind tend to share their keys.
             let stands_alone = kind.is_table() || kind == FileType::Xml || found.records.is_some();
             let extension = file.name().rsplit('.').next().unwrap_or_default().to_owned();

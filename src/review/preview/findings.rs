@@ -3,7 +3,7 @@
 use super::site::Site;
 use crate::model::problem::{Place, Problem, Severity};
 use crate::model::protocol::Identifier;
-use crate::pipeline::map::RowTrace;
+use crate::pipeline::mapping::RowTrace;
 use crate::pipeline::run::Options;
 use crate::plumbing::progress::Silent;
 use crate::review::Review;

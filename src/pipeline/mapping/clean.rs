@@ -1,0 +1,110 @@
+//! Leaves of a value only what XML can carry, and warns of whatever that costs.
+
+use super::found::Found;
+use crate::model::problem::{Problem, Topic, quoted};
+use crate::model::statement::{Details, Statement};
+use crate::model::statement::{LeadsTo, Origin};
+use crate::model::term::Term;
+use crate::model::values::web_address;
+use crate::pipeline::sources::xml::forbidden_character;
+use crate::plumbing::markup::{from_html, has_tags};
+use crate::plumbing::xml::{find_forbidden_char, is_xml_char};
+use std::sync::Arc;
+
+/// What the values of one field or rule are to become.
+#[derive(Clone, Copy)]
+pub struct Treatment<'a> {
+    pub term: Term,
+    pub column: &'a str,
+    /// The text is HTML, to be reduced.
+    pub is_html: bool,
+    pub normalise: bool,
+}
+
+fn is_language_tag(tag: &str) -> bool {
+    let mut parts = tag.split(['-', '_']);
+    let fits = |part: &str, allowed: fn(&u8) -> bool| {
+        (1..=8).contains(&part.len()) && part.as_bytes().iter().all(allowed)
+    };
+    parts.next().is_some_and(|first| fits(first, u8::is_ascii_alphabetic))
+        && parts.all(|part| fits(part, u8::is_ascii_alphanumeric))
+}
+
+/// None if nothing is left.
+pub fn clean(
+    value: Found,
+    treatment: Treatment,
+    origin: Option<Arc<Origin>>,
+    problems: &mut Vec<Problem>,
+) -> Option<Statement> {
+    let Found { mut text, lang, line, role, authority, .. } = value;
+    let Treatment { term, column, is_html, normalise } = treatment;
+    let name = term.name();
+    let mut warn = |problem: Problem| problems.push(problem.on_line(line));
+    // Normalising takes markup out later, and keeps its links.
+    if is_html && !normalise {
+        text = from_html(&text).into();
+    } else if !normalise && has_tags(&text) {
+        let fix = "It is served as text, tags and all. Set `html: true` under `sources` to keep \
+                   only the words.";
+        warn(Problem::warning(Topic::HtmlInAValue, format!("{name} holds HTML tags"), fix));
+    }
+    if let Some(offset) = find_forbidden_char(&text) {
+        warn(forbidden_character(text[offset..].chars().next().map_or(0, u32::from), name));
+        text = text.replace(|c| !is_xml_char(c), "").trim().to_owned().into();
+    }
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+        text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+    }
+    let lang = match lang {
+        // DSpace writes * for any language.
+        None | Some("" | "*") => None,
+        Some(tag) if is_language_tag(tag) => Some(tag.replace('_', "-")),
+        Some(tag) => {
+            let cause =
+                format!("{} is no language code, so {name} is served without one", quoted(tag));
+            warn(Problem::warning(
+                Topic::LanguageCode,
+                cause,
+                "Write a code such as en, de or zh-Hans.",
+            ));
+            None
+        }
+    };
+    let may_be_either_way = term.element() == Some(Term::Date)
+        && text.contains(['/', '-'])
+        && !text.bytes().take(4).all(|byte| byte.is_ascii_digit());
+    let leads_to = match role.as_deref().filter(|_| term == Term::Identifier) {
+        None => None,
+        Some("preview") => Some(LeadsTo::Thumbnail),
+        Some("raw object") => Some(LeadsTo::File),
+        Some(_) => Some(LeadsTo::Page),
+    };
+    let details = Details {
+        lang,
+        role: role.map(|role| role.replace(|c| !is_xml_char(c), "")),
+        authority: authority.and_then(|uri| checked_authority(&uri, name).map_err(&mut warn).ok()),
+        leads_to,
+        column: may_be_either_way.then(|| column.to_owned()),
+        origin,
+    };
+    if text.is_empty() {
+        return None;
+    }
+    let mut statement = Statement::new(term, &text, line, details);
+    statement.normalise = normalise;
+    statement.is_html = is_html && normalise;
+    Some(statement)
+}
+
+fn checked_authority(uri: &str, name: &str) -> Result<String, Problem> {
+    web_address(uri).ok_or_else(|| {
+        let cause =
+            format!("{} is no web address, so the {name} goes without its URI", quoted(uri));
+        Problem::warning(
+            Topic::Link,
+            cause,
+            "Build the whole address, as in `uri: \"https://d-nb.info/gnd/{gnd}\"`.",
+        )
+    })
+}

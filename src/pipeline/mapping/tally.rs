@@ -1,0 +1,165 @@
+//! What a run of files came to: its items, and the counts that are reported once for all files.
+
+use super::children::Child;
+use super::unknown::Unpublished;
+use super::{Keep, RowTrace, Scope, found, unknown};
+use crate::model::config::SetLabel;
+use crate::model::held_back::HeldBack;
+use crate::model::item::{Item, Naming};
+use crate::model::node::same_key;
+use crate::model::problem::{Place, Problem, Topic, counted, nearest, quoted};
+use crate::model::protocol::{Identifier, SetSpec};
+use crate::model::term::{Term, recognise_translated};
+use crate::pipeline::sources::{Export, Row};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone)]
+struct UnknownField {
+    records: usize,
+    first: Place,
+    /// Noted only for a review.
+    others: Vec<Place>,
+}
+
+#[derive(Clone, Default)]
+pub struct Mapped {
+    pub items: Vec<Item>,
+    pub traces: Vec<RowTrace>,
+
+    pub(super) children: Vec<Child>,
+    pub problems: Vec<Problem>,
+    /// Names that the sources give to sets.
+    pub set_labels: BTreeMap<SetSpec, SetLabel>,
+    pub files_not_read: Vec<Place>,
+    /// Those that no entry of `sources` names.
+    pub unread_exports: Vec<(Export, Place)>,
+    /// Rows that `skip_if` or `only_if` left out.
+    pub filtered: usize,
+    pub held_back: HeldBack,
+    /// The names of the rows that were held back or filtered out.
+    pub held_names: Vec<(Identifier, Naming)>,
+    unknown: BTreeMap<(Unpublished, String), UnknownField>,
+    /// For each entry of `sources`, those of the fields that it names which some record fills.
+    filled: BTreeMap<usize, BTreeSet<String>>,
+}
+
+impl Mapped {
+    pub fn exports_not_read(&self) -> Vec<Problem> {
+        let mut by_kind = BTreeMap::new();
+        for (export, place) in &self.unread_exports {
+            by_kind.entry(export).or_insert((place, 0)).1 += 1;
+        }
+        let note = |(export, (first, count)): (&Export, (&Place, usize))| {
+            let cause = format!("{} could be read as {}", counted(count, "file"), export.name());
+            let ending = first.file.rsplit('.').next().unwrap_or_default();
+            let fix = format!(
+                "To publish them as that, name them under `sources`, as in `- files: \
+                 \"*.{ending}\"`."
+            );
+            Problem::note(Topic::CouldBeRead, cause, fix).at(first.clone())
+        };
+        by_kind.into_iter().map(note).collect()
+    }
+
+    pub(super) fn note_filled_fields(&mut self, scope: Scope, row: &Row) {
+        let Some(number) = scope.group_number else { return };
+        let filled = self.filled.entry(number).or_default();
+        for field in scope
+            .group
+            .named_fields()
+            .filter(|field| !filled.contains(&field.name))
+            .collect::<Vec<_>>()
+        {
+            // A filter's column may well be empty throughout.
+            let is_filter = || scope.group.filter_fields().any(|filter| filter.name == field.name);
+            let is_column = || row.columns.iter().any(|column| same_key(column, &field.name));
+            if !found::filled(row, &field.name).is_empty() || (is_filter() && is_column()) {
+                filled.insert(field.name.clone());
+            }
+        }
+    }
+
+    pub(super) fn note_unknown_fields(&mut self, scope: Scope, row: &Row) {
+        for (why, name, line) in unknown::fields(row, scope) {
+            let first =
+                || UnknownField { records: 0, first: scope.file.at(line), others: Vec::new() };
+            let field = self.unknown.entry((why, name)).or_insert_with(first);
+            field.records += 1;
+            if scope.keep == Keep::Traces && field.records > 1 {
+                field.others.push(scope.file.at(line));
+            }
+        }
+    }
+
+    /// Adds what later files came to.
+    pub fn append(&mut self, later: Self) {
+        let is_traced = !later.traces.is_empty();
+        self.items.extend(later.items);
+        self.traces.extend(later.traces);
+
+        self.children.extend(later.children);
+        self.problems.extend(later.problems);
+        self.files_not_read.extend(later.files_not_read);
+        self.unread_exports.extend(later.unread_exports);
+        self.filtered += later.filtered;
+        self.held_back.append(later.held_back);
+        self.held_names.extend(later.held_names);
+        for (spec, label) in later.set_labels {
+            self.set_labels.entry(spec).or_insert(label);
+        }
+        for (name, field) in later.unknown {
+            let Some(known) = self.unknown.get_mut(&name) else {
+                self.unknown.insert(name, field);
+                continue;
+            };
+            known.records += field.records;
+            known.others.extend(is_traced.then_some(field.first).into_iter().chain(field.others));
+        }
+        for (number, names) in later.filled {
+            self.filled.entry(number).or_default().extend(names);
+        }
+    }
+
+    pub fn unpublished_fields(&self) -> impl Iterator<Item = Problem> {
+        self.unknown.iter().map(|((why, name), field)| {
+            let lost =
+                format!("{} is not published ({})", quoted(name), counted(field.records, "record"));
+            let problem = match why {
+                Unpublished::Unknown => {
+                    let translated = recognise_translated(name).map(|key| {
+                        format!("; with `normalise: true` it would be the {}", key.term.name())
+                    });
+                    let guess = translated.or(nearest(name, Term::elements().map(Term::name))
+                        .map(|element| format!("; did you mean `{element}`?")));
+                    let fix = "To publish a field, map it under `sources` and `fields`; to hear \
+                               no more of it, list it under `ignore`.";
+                    Problem::warning(Topic::UnknownField, lost + &guess.unwrap_or_default(), fix)
+                }
+                Unpublished::Replaced(term) => {
+                    let cause = format!(
+                        "{lost}, because the mapping for `{}` takes its place",
+                        term.name()
+                    );
+                    let fix = "To keep both, give that mapping `add: true`; to hear no more of \
+                               it, list it under `ignore`.";
+                    Problem::warning(Topic::ValuesReplaced, cause, fix)
+                }
+            };
+            problem.at(field.first.clone()).also_at(field.others.clone())
+        })
+    }
+
+    /// The unpublished field that this name is most likely a misspelling of.
+    pub fn field_like(&self, name: &str) -> Option<&str> {
+        let names = self.unknown.keys().map(|(_, name)| name.as_str());
+        names.filter(|known| !same_key(known, name)).find(|known| {
+            name.len() > 3
+                && strsim::damerau_levenshtein(&known.to_lowercase(), &name.to_lowercase()) == 1
+        })
+    }
+
+    /// Whether any record under this entry of `sources` fills the field.
+    pub fn is_filled(&self, group_number: usize, name: &str) -> bool {
+        self.filled.get(&group_number).is_some_and(|names| names.contains(name))
+    }
+}
