@@ -6,11 +6,14 @@
 //!
 //! `run` wires the stages together.
 
+pub mod assemble;
 pub mod index;
 pub mod ledger;
 pub mod mapping;
+pub mod parse;
 pub mod records;
 pub mod render;
 pub mod run;
 pub mod sources;
+pub mod standards;
 pub mod store;

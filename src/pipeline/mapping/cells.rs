@@ -20,7 +20,7 @@ impl Scope<'_> {
 }
 
 impl Mapper<'_> {
-    pub(super) fn settle_hidden_row(&mut self, row: &Row) -> Result<(), Withheld> {
+    pub fn settle_hidden_row(&mut self, row: &Row) -> Result<(), Withheld> {
         let is_held = match (row.visibility, self.scope.group.hidden) {
             (Visibility::Shown, _) | (_, Some(Hidden::Publish)) => false,
             (_, Some(Hidden::Skip)) => true,
@@ -45,7 +45,7 @@ impl Mapper<'_> {
     }
 
     /// A hidden column can still name and filter rows, but its name alone does not publish it.
-    pub(super) fn settle_hidden_columns(&mut self, row: &mut Row) {
+    pub fn settle_hidden_columns(&mut self, row: &mut Row) {
         let (scope, line) = (self.scope, row.line);
         let group = scope.group;
         row.fields.retain(|field| {
@@ -77,7 +77,7 @@ impl Mapper<'_> {
     }
 
     /// Refuses the faults in the columns for which `matters` holds.
-    pub(super) fn refuse_faults(
+    pub fn refuse_faults(
         &mut self,
         row: &Row,
         matters: impl Fn(&str) -> bool,
@@ -94,7 +94,7 @@ impl Mapper<'_> {
         if self.problems.len() == before { Ok(()) } else { Err(Withheld) }
     }
 
-    pub(super) fn refuse_published_faults(&mut self, row: &Row) -> Result<(), Withheld> {
+    pub fn refuse_published_faults(&mut self, row: &Row) -> Result<(), Withheld> {
         let scope = self.scope;
         self.refuse_faults(row, |key| scope.needs(key))
     }

@@ -39,7 +39,7 @@ fn made_id(component: Element) -> String {
 }
 
 impl Mapper<'_> {
-    pub(super) fn components(&mut self, whole: &Item, row: &Row) {
+    pub fn components(&mut self, whole: &Item, row: &Row) {
         let wanted = self.scope.group.components;
         let Content::Original(_, payload) = &whole.content else { return };
         if wanted == Components::None

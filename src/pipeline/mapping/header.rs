@@ -20,7 +20,7 @@ pub struct Single<'r> {
 
 impl Mapper<'_> {
     /// The value of a key such as `id` or `sets`, which XML does not have.
-    pub(super) fn own<'r>(&self, row: &'r Row, key: &str) -> Option<&'r Node<'r>> {
+    pub fn own<'r>(&self, row: &'r Row, key: &str) -> Option<&'r Node<'r>> {
         if self.scope.file_type == FileType::Xml || self.scope.group.ignores(key) {
             return None;
         }
@@ -30,12 +30,7 @@ impl Mapper<'_> {
 
     /// The value of the first of `rules` that gives one, or without rules, of the record's own
     /// `key`.
-    pub(super) fn single<'r>(
-        &mut self,
-        row: &'r Row,
-        rules: &'r [Rule],
-        key: &str,
-    ) -> Option<Single<'r>> {
+    pub fn single<'r>(&mut self, row: &'r Row, rules: &'r [Rule], key: &str) -> Option<Single<'r>> {
         if rules.is_empty() {
             let node = self.own(row, key)?;
             let Some(text) = node.text() else {
@@ -68,7 +63,7 @@ impl Mapper<'_> {
     }
 
     /// The format in which the row is marked as deleted.
-    pub(super) fn deletion(&mut self, row: &Row) -> Option<MetadataPrefix> {
+    pub fn deletion(&mut self, row: &Row) -> Option<MetadataPrefix> {
         if let Some(harvested) = &row.harvested {
             return harvested.deleted_in.clone();
         }
@@ -84,7 +79,7 @@ impl Mapper<'_> {
         }
     }
 
-    pub(super) fn datestamp(&mut self, row: &Row) -> Option<Datestamp> {
+    pub fn datestamp(&mut self, row: &Row) -> Option<Datestamp> {
         let in_header = row.harvested.as_ref().map(|harvested| Single {
             text: harvested.header.datestamp.as_str().into(),
             line: row.line,
@@ -102,14 +97,14 @@ impl Mapper<'_> {
         }
     }
 
-    pub(super) fn own_about(&mut self, row: &Row) -> Option<About> {
+    pub fn own_about(&mut self, row: &Row) -> Option<About> {
         let node = self.own(row, "about").filter(|node| !node.fields().is_empty())?;
         Some(About::from_node(node, &mut self.problems))
     }
 
     /// For each kind, the first of these: a saved response's, the record's, its group's, the
     /// configuration's.
-    pub(super) fn containers(
+    pub fn containers(
         &self,
         row: &Row,
         own: Option<About>,

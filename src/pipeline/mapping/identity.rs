@@ -19,7 +19,7 @@ pub struct ItemPath<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub(super) fn item_path(self) -> ItemPath<'a> {
+    pub fn item_path(self) -> ItemPath<'a> {
         let path = &*self.file.file;
         if let Some((folder, DSPACE_FILE)) = path.rsplit_once('/') {
             return ItemPath { stem: folder, names_format: false };
@@ -84,7 +84,7 @@ impl Unnamed {
 }
 
 impl Mapper<'_> {
-    pub(super) fn identify(&mut self, row: &Row) -> Option<(Identifier, Naming)> {
+    pub fn identify(&mut self, row: &Row) -> Option<(Identifier, Naming)> {
         let path = self.scope.item_path();
         // Dublin Core that was harvested has its own name, and no file beside it belongs to it.
         let owns_path = row.alone && (row.original.is_some() || row.harvested.is_none());
@@ -122,7 +122,7 @@ impl Mapper<'_> {
     }
 
     /// The name that a row would have had, with no complaint if it has none.
-    pub(super) fn identify_quietly(&mut self, row: &Row) -> Option<(Identifier, Naming)> {
+    pub fn identify_quietly(&mut self, row: &Row) -> Option<(Identifier, Naming)> {
         let (problems, unnamed) = (self.problems.len(), std::mem::take(&mut self.unnamed));
         let named = self.identify(row);
         self.problems.truncate(problems);
@@ -131,7 +131,7 @@ impl Mapper<'_> {
     }
 
     /// The id as it was typed, or as the path spells it.
-    pub(super) fn local_id(&mut self, row: &Row) -> Option<String> {
+    pub fn local_id(&mut self, row: &Row) -> Option<String> {
         let (identifier, _) = self.identify_quietly(row)?;
         let local =
             Identifier::local_part(identifier.as_str(), &self.scope.config.repository_identifier)?;
@@ -139,7 +139,7 @@ impl Mapper<'_> {
     }
 
     /// The walk has put U+FFFD for each byte of a path that is not UTF-8.
-    pub(super) fn require_readable(&mut self, path: &str, fix: &str) -> Option<()> {
+    pub fn require_readable(&mut self, path: &str, fix: &str) -> Option<()> {
         if !path.contains(char::REPLACEMENT_CHARACTER) {
             return Some(());
         }

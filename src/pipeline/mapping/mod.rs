@@ -1,29 +1,30 @@
 //! From rows to items: the one mapping that serves every reader.
 
-mod address;
-mod cells;
-mod children;
-mod clean;
-mod components;
-mod crosswalk;
-mod day_order;
-mod doubts;
-mod extract;
-mod filters;
-mod found;
-mod header;
-mod identity;
-mod join;
-mod look_up;
-mod privacy;
-mod repeated;
-mod rules;
-mod sets;
-mod statements;
-mod tally;
-mod trace;
+pub mod marks;
+pub use crate::pipeline::mapping::rules::address;
+pub mod cells;
+pub use crate::pipeline::assemble::children;
+pub mod clean;
+pub mod components;
+pub mod crosswalk;
+pub use crate::pipeline::assemble::day_order;
+pub use crate::pipeline::assemble::doubts;
+pub use crate::pipeline::mapping::rules::extract;
+pub mod filters;
+pub use crate::pipeline::mapping::rules::found;
+pub mod header;
+pub mod identity;
+pub use crate::pipeline::assemble::join;
+pub use crate::pipeline::mapping::rules::look_up;
+pub mod privacy;
+pub use crate::pipeline::assemble::repeated;
+pub mod rules;
+pub mod sets;
+pub mod statements;
+pub mod tally;
+pub mod trace;
 
-mod unknown;
+pub mod unknown;
 
 use crate::model::config::{Config, Group, SetLabel};
 use crate::model::item::{Content, Item, Source};
@@ -88,16 +89,16 @@ pub fn complete(mapped: &mut Mapped, config: &Config, keep: Keep) {
 
 /// Maps the rows of one file.
 pub struct Mapper<'m> {
-    scope: Scope<'m>,
+    pub scope: Scope<'m>,
     /// Nothing so far says that the file is meant to hold records.
-    may_be_stray: bool,
+    pub may_be_stray: bool,
     rows: usize,
     unnamed: Unnamed,
     empty_rows: Vec<Problem>,
     /// Those that have been warned of.
     hidden_columns: HashSet<String>,
     problems: Vec<Problem>,
-    out: &'m mut Mapped,
+    pub out: &'m mut Mapped,
 }
 
 impl Sink for Mapper<'_> {
@@ -319,7 +320,7 @@ impl<'m> Mapper<'m> {
     }
 }
 
-fn has_dublin_core(statements: &[Statement]) -> bool {
+pub fn has_dublin_core(statements: &[Statement]) -> bool {
     statements.iter().any(|statement| statement.term.element().is_some())
 }
 

@@ -11,7 +11,7 @@ use crate::pipeline::sources::Row;
 use crate::plumbing::xml::is_xml_char;
 
 impl Mapper<'_> {
-    pub(super) fn sets(&mut self, row: &Row) -> (Vec<SetSpec>, SetsFrom) {
+    pub fn sets(&mut self, row: &Row) -> (Vec<SetSpec>, SetsFrom) {
         let (mut sets, from) = match self.stated_sets(row) {
             Some(sets) => (sets, SetsFrom::Statement),
             None => (self.folder_set().into_iter().collect(), SetsFrom::Folders),

@@ -12,7 +12,7 @@ use crate::pipeline::sources::{FileType, Row};
 
 impl Scope<'_> {
     /// With `normalise`; or where a row that is meant as a record would otherwise say nothing.
-    pub(super) fn should_translate(self, row: &Row) -> bool {
+    pub fn should_translate(self, row: &Row) -> bool {
         let is_meant = self.group_number.is_some() || self.file_type == FileType::Yaml;
         let is_unknown = |field: &Field| recognise(&field.key).is_none();
         self.group.conventions.normalise
@@ -36,18 +36,18 @@ impl Scope<'_> {
     }
 
     /// What a field's name means, if some format has a place for that.
-    pub(super) fn served_as(self, key: &str) -> Option<Recognised<'_>> {
+    pub fn served_as(self, key: &str) -> Option<Recognised<'_>> {
         let translated = || self.translates.then(|| recognise_translated(key)).flatten();
         recognise(key).or_else(translated).filter(|found| self.config.serves(found.term))
     }
 
     /// What a field would be published as by its name, if no mapping took its place.
-    pub(super) fn recognised_as(self, key: &str) -> Option<Recognised<'_>> {
+    pub fn recognised_as(self, key: &str) -> Option<Recognised<'_>> {
         self.served_as(key).filter(|_| !self.group.mapped_only && !self.group.ignores(key))
     }
 
     /// What a field is published as by its name alone.
-    pub(super) fn published_as(self, key: &str) -> Option<Recognised<'_>> {
+    pub fn published_as(self, key: &str) -> Option<Recognised<'_>> {
         // `dcterms:created: Datierung` says what the field is. It is not to be a plain date as
         // well.
         let is_placed = || {

@@ -26,7 +26,7 @@ pub struct Mapped {
     pub items: Vec<Item>,
     pub traces: Vec<RowTrace>,
 
-    pub(super) children: Vec<Child>,
+    pub children: Vec<Child>,
     pub problems: Vec<Problem>,
     /// Names that the sources give to sets.
     pub set_labels: BTreeMap<SetSpec, SetLabel>,
@@ -61,7 +61,7 @@ impl Mapped {
         by_kind.into_iter().map(note).collect()
     }
 
-    pub(super) fn note_filled_fields(&mut self, scope: Scope, row: &Row) {
+    pub fn note_filled_fields(&mut self, scope: Scope, row: &Row) {
         let Some(number) = scope.group_number else { return };
         let filled = self.filled.entry(number).or_default();
         for field in scope
@@ -79,7 +79,7 @@ impl Mapped {
         }
     }
 
-    pub(super) fn note_unknown_fields(&mut self, scope: Scope, row: &Row) {
+    pub fn note_unknown_fields(&mut self, scope: Scope, row: &Row) {
         for (why, name, line) in unknown::fields(row, scope) {
             let first =
                 || UnknownField { records: 0, first: scope.file.at(line), others: Vec::new() };

@@ -88,7 +88,7 @@ impl Scope<'_> {
 
 impl Mapper<'_> {
     /// `typed` is what the row held before the mapping took anything out.
-    pub(super) fn trace(&mut self, row: &Row, typed: Vec<(String, String)>, is_admitted: bool) {
+    pub fn trace(&mut self, row: &Row, typed: Vec<(String, String)>, is_admitted: bool) {
         let left = typed_values(&row.fields);
         let typed = if row.original.is_some() { left.clone() } else { typed };
         let mut left = left.into_iter().peekable();

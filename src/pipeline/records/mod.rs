@@ -1,16 +1,16 @@
 //! From items to records. Each format is one file with a function from an item to XML.
 
 pub mod about;
-mod choose;
-pub mod description;
-pub mod edm;
-mod flat;
+pub mod choose;
+pub use crate::pipeline::standards::dc::write as flat;
+pub use crate::pipeline::standards::description;
+pub use crate::pipeline::standards::edm::write as edm;
 pub mod generated;
-mod marc21;
-mod mods;
+pub use crate::pipeline::standards::marc::write as marc21;
+pub use crate::pipeline::standards::mods::write as mods;
 pub mod oai_dc;
-mod oai_openaire;
-mod oai_qdc;
+pub use crate::pipeline::standards::openaire as oai_openaire;
+pub mod oai_qdc;
 
 use crate::model::config::Config;
 use crate::model::held_back::{Held, HeldBack};

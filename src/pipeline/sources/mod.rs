@@ -1,26 +1,26 @@
 //! From files to rows. `walk` finds the files and `load` opens them; each reader then parses bytes,
 //! and leaves the meaning of what it finds to the mapping.
 
-mod configuration;
-mod delimited;
-mod documents;
-mod export;
-mod file_type;
-mod iiif;
-mod json;
-mod labels;
-mod load;
-mod marc;
-mod markdown;
-mod omeka_s;
-mod quotes;
-mod row;
-mod table;
-mod text;
-mod walk;
-mod workbook;
+pub mod configuration;
+pub mod delimited;
+pub mod documents;
+pub mod export;
+pub mod file_type;
+pub use crate::pipeline::parse::json;
+pub use crate::pipeline::standards::iiif;
+pub mod labels;
+pub mod load;
+pub use crate::pipeline::standards::marc::files as marc;
+pub mod markdown;
+pub use crate::pipeline::standards::omeka::s as omeka_s;
+pub mod quotes;
+pub mod row;
+pub mod table;
+pub use crate::pipeline::parse::text;
+pub mod walk;
+pub mod workbook;
 pub mod xml;
-mod yaml;
+pub use crate::pipeline::parse::yaml;
 
 use crate::model::config::Layout;
 use crate::model::problem::Problem;

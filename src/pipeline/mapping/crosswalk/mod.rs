@@ -1,17 +1,17 @@
 //! Dublin Core derived from richer formats. The result is a row like any other, so a mapping can
 //! add to it.
 
-mod component;
-mod datacite;
-mod ead;
-mod isbd;
-mod lido;
-mod marc;
-mod mets;
-mod mods;
+pub use crate::pipeline::standards::datacite;
+pub use crate::pipeline::standards::ead::components as component;
+pub use crate::pipeline::standards::ead::crosswalk as ead;
+pub use crate::pipeline::standards::lido;
+pub use crate::pipeline::standards::marc::crosswalk as marc;
+pub use crate::pipeline::standards::marc::isbd;
+pub use crate::pipeline::standards::mets;
+pub use crate::pipeline::standards::mods::crosswalk as mods;
 
-mod tei;
-mod text;
+pub use crate::pipeline::standards::tei;
+pub use crate::pipeline::standards::text;
 
 use crate::model::node::{Field, Node, Value};
 use crate::model::protocol::Format;
@@ -22,12 +22,12 @@ use crate::pipeline::sources::Row;
 use crate::plumbing::xml::{Element, Tree};
 pub use component::{component_fields, is_component, links_of};
 pub use mets::main_sections;
-use text::{tidy, words};
+pub use text::{tidy, words};
 
-struct Derived {
-    fields: Vec<Field<'static>>,
-    id: Option<String>,
-    line: usize,
+pub struct Derived {
+    pub fields: Vec<Field<'static>>,
+    pub id: Option<String>,
+    pub line: usize,
 }
 
 /// Gives the row its Dublin Core fields, and the id that the record gives itself.
@@ -46,12 +46,12 @@ pub fn derive(root: Element, format: &Format, row: &mut Row) {
     row.own_id = derived.id;
 }
 
-fn joined(parts: impl IntoIterator<Item = String>, separator: &str) -> String {
+pub fn joined(parts: impl IntoIterator<Item = String>, separator: &str) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(separator)
 }
 
 /// An attribute by its local name, whatever its namespace.
-fn attribute(element: Element, name: &str) -> String {
+pub fn attribute(element: Element, name: &str) -> String {
     element
         .attributes()
         .find(|given| given.name() == name)
@@ -59,12 +59,12 @@ fn attribute(element: Element, name: &str) -> String {
         .unwrap_or_default()
 }
 
-fn first_filled<const N: usize>(choices: [String; N]) -> String {
+pub fn first_filled<const N: usize>(choices: [String; N]) -> String {
     choices.into_iter().find(|choice| !choice.trim().is_empty()).unwrap_or_default()
 }
 
 impl Derived {
-    fn read(&mut self, root: Element, namespace: &str) {
+    pub fn read(&mut self, root: Element, namespace: &str) {
         match namespace {
             _ if namespace == MODS.namespace => mods::read(root, self),
             _ if namespace == MARC21.namespace => marc::read(root, self),
@@ -76,7 +76,7 @@ impl Derived {
     }
 
     /// For a declared format: whatever it calls by a Dublin Core name.
-    fn by_name(&mut self, root: Element) {
+    pub fn by_name(&mut self, root: Element) {
         for element in
             root.descendants().filter(|node| node.is_element() && node.elements().next().is_none())
         {
@@ -90,12 +90,12 @@ impl Derived {
         }
     }
 
-    fn add(&mut self, key: Term, text: String) {
+    pub fn add(&mut self, key: Term, text: String) {
         self.add_qualified(key, text, "", "");
     }
 
     /// With a role and an authority's URI, either of which may be empty.
-    fn add_qualified(&mut self, key: Term, text: String, role: &str, uri: &str) {
+    pub fn add_qualified(&mut self, key: Term, text: String, role: &str, uri: &str) {
         let (key, text, line) = (key.name(), tidy(&text), self.line);
         let is_same = |field: &Field| {
             field.key == key && field.node.tagged_text().is_some_and(|(known, _)| known == text)
@@ -124,18 +124,18 @@ impl Derived {
     }
 
     /// Adds the text of the elements at each path under its key.
-    fn copy(&mut self, from: Element, paths: &[(Term, &str)]) {
+    pub fn copy(&mut self, from: Element, paths: &[(Term, &str)]) {
         for &(key, path) in paths {
             from.select(path).into_iter().for_each(|element| self.add(key, words(element)));
         }
     }
 
-    fn has(&self, key: Term) -> bool {
+    pub fn has(&self, key: Term) -> bool {
         self.fields.iter().any(|field| field.key == key.name())
     }
 
     /// The first id offered is kept.
-    fn offer_id(&mut self, id: String) {
+    pub fn offer_id(&mut self, id: String) {
         if self.id.is_none() && !id.trim().is_empty() {
             self.id = Some(id.trim().to_owned());
         }

@@ -1,8 +1,8 @@
 //! Keeps what a source marks as private out of its item. It runs before anything else looks at a
 //! row, so no later step, and no format, ever sees it. `docs/privacy.md` lists the marks.
 
-mod fields;
-mod xml;
+pub use crate::pipeline::mapping::marks as fields;
+pub use crate::pipeline::standards::original::screen as xml;
 
 use super::{Mapper, crosswalk};
 use crate::model::held_back::Held;
@@ -31,7 +31,7 @@ impl Mapper<'_> {
     }
 
     /// For a record in a richer format: gives the row its Dublin Core, and returns what to serve.
-    pub(super) fn screen_original(&mut self, row: &mut Row) -> Result<Option<Content>, Withheld> {
+    pub fn screen_original(&mut self, row: &mut Row) -> Result<Option<Content>, Withheld> {
         let Some(Original { format, root }) = row.original else { return Ok(None) };
         let omissions = match self.honours_marks().then(|| xml::screen(root)) {
             None => Omissions::default(),
@@ -66,7 +66,7 @@ impl Mapper<'_> {
         Ok(Some(Content::Original(format.prefix.clone(), payload)))
     }
 
-    pub(super) fn screen_fields(&mut self, row: &mut Row) -> Result<(), Withheld> {
+    pub fn screen_fields(&mut self, row: &mut Row) -> Result<(), Withheld> {
         if !self.honours_marks() {
             return Ok(());
         }

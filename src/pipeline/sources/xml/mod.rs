@@ -1,12 +1,12 @@
 //! XML sources: finds the records in a file, whatever it wraps them in.
 
-mod collection;
-mod dspace;
-mod dublin_core;
-pub mod marks;
-mod omeka;
-mod parse;
-mod passthrough;
+pub mod collection;
+pub use crate::pipeline::parse::xml as parse;
+pub use crate::pipeline::standards::dc::dspace;
+pub use crate::pipeline::standards::dc::read as dublin_core;
+pub use crate::pipeline::standards::marks;
+pub use crate::pipeline::standards::omeka::classic as omeka;
+pub use crate::pipeline::standards::original::copy as passthrough;
 pub mod response;
 
 use super::text::Lines;
@@ -26,23 +26,23 @@ const COLLECTIONS: [&str; 3] = ["modsCollection", "collection", "teiCorpus"];
 const LIDO_COLLECTION: &str = "lidoWrap";
 
 pub struct Context<'c> {
-    input: &'c Input<'c>,
-    declared_formats: &'c [Format],
+    pub input: &'c Input<'c>,
+    pub declared_formats: &'c [Format],
     is_named: bool,
     lines: Lines,
     /// For a record that was cut out of a collection: how many lines before it were left out.
-    cut_lines: Option<usize>,
+    pub cut_lines: Option<usize>,
     /// The metadataPrefix that a saved response was asked for.
-    requested: Option<&'c str>,
+    pub requested: Option<&'c str>,
 }
 
 impl Context<'_> {
-    fn line(&self, element: Element) -> usize {
+    pub fn line(&self, element: Element) -> usize {
         self.lines.at(element.range().start) + self.cut_lines.unwrap_or(0)
     }
 
     /// The format to pass an element through in. Dublin Core is not one: it is written afresh.
-    fn format_of(&self, element: Element) -> Option<&Format> {
+    pub fn format_of(&self, element: Element) -> Option<&Format> {
         // Older EAD has no namespace, and MODS and MARCXML often lose theirs.
         let by_root = || match element.name() {
             "ead" => Some(&*format::EAD.namespace),
@@ -65,7 +65,7 @@ impl Context<'_> {
             .filter(|format| !rewritten(format) && (self.is_named || !format::is_opt_in(format)))
     }
 
-    fn find_records<'a>(&self, element: Element<'a>, found: &mut Vec<Element<'a>>) {
+    pub fn find_records<'a>(&self, element: Element<'a>, found: &mut Vec<Element<'a>>) {
         let is_record = match self.format_of(element) {
             Some(format) if format::is_opt_in(format) => element.name() != LIDO_COLLECTION,
             Some(_) => !COLLECTIONS.contains(&element.name()) && element.name() != "teiHeader",
@@ -86,7 +86,7 @@ impl Context<'_> {
     }
 
     /// The row for a record without a header, or for what a header's `metadata` holds.
-    fn row<'a>(&'a self, element: Element<'a>) -> Row<'a> {
+    pub fn row<'a>(&'a self, element: Element<'a>) -> Row<'a> {
         let Some(format) = self.format_of(element) else { return dublin_core::row(element, self) };
         let original = Some(Original { format, root: element });
         Row { line: self.line(element), original, ..Row::default() }
@@ -115,7 +115,7 @@ pub fn read(input: &Input, reading: &Reading, sink: &mut dyn Sink) -> Result<(),
     Ok(())
 }
 
-fn read_tree(
+pub fn read_tree(
     document: &roxmltree::Document,
     cut_lines: Option<usize>,
     input: &Input,
@@ -164,7 +164,7 @@ fn read_tree(
     }
 }
 
-fn export_in(root: Element, context: &Context) -> Option<Export> {
+pub fn export_in(root: Element, context: &Context) -> Option<Export> {
     if omeka::is_export(root) {
         return Some(Export::OmekaXml);
     }
@@ -190,7 +190,7 @@ fn export_in(root: Element, context: &Context) -> Option<Export> {
     })
 }
 
-fn no_records(root: Element, context: &Context) -> Problem {
+pub fn no_records(root: Element, context: &Context) -> Problem {
     if root.has_tag_name((NAMESPACE, "OAI-PMH")) {
         let cause = "this saved response holds no records, and is left out";
         return Problem::warning(
@@ -202,7 +202,7 @@ fn no_records(root: Element, context: &Context) -> Problem {
     unknown_kind(root, "the file", context)
 }
 
-fn unknown_kind(element: Element, what: &str, context: &Context) -> Problem {
+pub fn unknown_kind(element: Element, what: &str, context: &Context) -> Problem {
     let namespace = element.tag_name().namespace().map_or("no namespace".into(), quoted);
     let cause = format!(
         "{what} is XML of no known kind (<{}> in {namespace}), and is left out",

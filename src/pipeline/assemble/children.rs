@@ -1,0 +1,136 @@
+//! Rows that describe a part of another row's item, as a page does of a letter.
+
+use crate::model::config::Config;
+use crate::model::item::{Content, Item};
+use crate::model::limits;
+use crate::model::problem::{Place, Problem, Topic, counted, quoted};
+use crate::model::protocol::Identifier;
+use crate::model::statement::Statement;
+use crate::model::term::Term;
+use crate::pipeline::mapping::{Mapped, Mapper};
+use crate::pipeline::sources::Row;
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+#[derive(Clone)]
+pub struct Child {
+    /// None if the row has no id, which a child does not need.
+    own: Option<Identifier>,
+    parent: Identifier,
+    place: Place,
+    statements: Vec<Statement>,
+}
+
+impl Mapper<'_> {
+    pub fn parent(&mut self, row: &Row) -> Option<Identifier> {
+        let rules = Some(&self.scope.group.parent).filter(|rules| !rules.is_empty())?;
+        let id = self.single(row, rules, "parent")?;
+        let parent = Identifier::local(&self.scope.config.repository_identifier, &id.text).ok()?;
+        // Some exports make each parent its own.
+        Some(parent)
+            .filter(|parent| self.identify_quietly(row).is_none_or(|(own, _)| own != *parent))
+    }
+
+    pub fn keep_as_child(&mut self, row: &Row, parent: Identifier, statements: Vec<Statement>) {
+        self.may_be_stray = false;
+        self.out.note_unknown_fields(self.scope, row);
+        if self.deletion(row).is_none() {
+            let own = self.identify_quietly(row).map(|(own, _)| own);
+            self.out.children.push(Child {
+                own,
+                parent,
+                place: self.scope.file.at(row.line),
+                statements,
+            });
+        }
+    }
+}
+
+/// The items are ordered by identifier.
+pub fn give_to_parents(Mapped { items, children, held_names, problems, .. }: &mut Mapped) {
+    let above: HashMap<_, _> =
+        children.iter().filter_map(|child| Some((child.own.as_ref()?, &child.parent))).collect();
+    let mut families: BTreeMap<&Identifier, Vec<&Child>> = BTreeMap::new();
+    for child in children.iter() {
+        let lineage =
+            std::iter::successors(Some(&child.parent), |parent| above.get(parent).copied());
+        families
+            .entry(lineage.take(limits::NESTING).last().unwrap_or(&child.parent))
+            .or_default()
+            .push(child);
+    }
+    let held: HashSet<_> = held_names.iter().map(|(identifier, _)| identifier).collect();
+    for (parent, family) in families {
+        let first = items.partition_point(|item| item.identifier < *parent);
+        let count = items[first..].partition_point(|item| item.identifier == *parent);
+        items[first..first + count].iter_mut().for_each(|item| inherit(item, &family));
+        if count == 0 && !held.contains(parent) {
+            let rows = counted(family.len(), "child row");
+            let cause = format!(
+                "no record has the identifier {}; left out with it: {rows}",
+                quoted(parent.as_str())
+            );
+            let fix =
+                "Mend the parent's id. `parent` must give it as `id` does, with the same template.";
+            problems.push(Problem::warning(Topic::Orphan, cause, fix).at(family[0].place.clone()));
+        }
+    }
+}
+
+/// A row was let through without Dublin Core, in the hope that its children have some.
+pub fn refuse_empty_parents(mapped: &mut Mapped, config: &Config) {
+    if config.sources.iter().all(|group| group.parent.is_empty()) {
+        return;
+    }
+    let is_empty = |item: &mut Item| {
+        matches!(item.content, Content::Statements)
+            && !crate::pipeline::mapping::has_dublin_core(&item.statements)
+    };
+    for item in mapped.items.extract_if(.., is_empty) {
+        let cause = "the record has no Dublin Core in it, nor have its children";
+        let problem = Problem::error(
+            Topic::EmptyRecord,
+            cause,
+            "Give it a title, or leave it out with `only_if`.",
+        );
+        mapped.problems.push(problem.at(item.place));
+    }
+}
+
+fn inherit(parent: &mut Item, children: &[&Child]) {
+    let (file, view) = (Term::IsShownBy, Term::HasView);
+    let kind = |statement: &Statement| statement.term.broadest();
+    let mut settled: HashSet<_> = parent.statements.iter().map(kind).collect();
+    let mut seen: HashSet<_> =
+        parent.statements.iter().map(|one| (kind(one), one.text.clone())).collect();
+    let mut files: HashSet<_> = parent
+        .statements
+        .iter()
+        .filter(|one| [file, view].contains(&one.term))
+        .map(|one| one.text.clone())
+        .collect();
+    // A part's own number and page are not the whole's.
+    let is_its_own = |statement: &Statement| statement.is(Term::Identifier);
+    for child in children {
+        for statement in &child.statements {
+            if [file, view].contains(&statement.term) {
+                let term = if settled.insert(file) { file } else { view };
+                if files.insert(statement.text.clone()) {
+                    let mut link = statement.clone();
+                    link.term = term;
+                    parent.statements.push(link);
+                }
+            } else if !is_its_own(statement)
+                && !settled.contains(&kind(statement))
+                && seen.insert((kind(statement), statement.text.clone()))
+            {
+                parent.statements.push(statement.clone());
+            }
+        }
+        // The first child's are enough of these.
+        let single = child.statements.iter().map(kind).filter(|name| {
+            [Term::Title, Term::Description, Term::Preview, Term::Object].contains(name)
+        });
+        settled.extend(single);
+    }
+    parent.statements.sort_by_key(|statement| statement.term);
+}

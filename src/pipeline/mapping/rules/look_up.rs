@@ -1,0 +1,107 @@
+//! Tables in which a rule looks a value up by its key.
+
+use crate::model::config::LookUp;
+use crate::model::problem::{Problem, Topic, quoted};
+use crate::pipeline::mapping::found::{Found, filled};
+use crate::pipeline::mapping::privacy;
+use crate::pipeline::sources::{FileType, Row, Sink, Visibility};
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+#[derive(Default)]
+pub struct LookUpTables(pub HashMap<LookUp, Table>);
+
+/// Each key's values, with their authority URIs.
+#[derive(Default)]
+pub struct Table(HashMap<String, Vec<(String, Option<String>)>>);
+
+/// Takes a file's rows as a table. Those that are private or hidden give no value.
+pub struct TableReader<'a> {
+    look_up: &'a LookUp,
+    file_type: FileType,
+    honours_marks: bool,
+    table: Table,
+    has_key: bool,
+    has_value: bool,
+    pub problems: Vec<Problem>,
+}
+
+impl<'a> TableReader<'a> {
+    pub fn new(look_up: &'a LookUp, file_type: FileType, honours_marks: bool) -> Self {
+        Self {
+            look_up,
+            file_type,
+            honours_marks,
+            table: Table::default(),
+            has_key: false,
+            has_value: false,
+            problems: Vec::new(),
+        }
+    }
+
+    /// Fails with the column that no row fills.
+    pub fn finish(self) -> Result<Table, &'a str> {
+        match (self.has_key, self.has_value) {
+            (false, _) => Err(&self.look_up.key),
+            (_, false) => Err(&self.look_up.value),
+            _ => Ok(self.table),
+        }
+    }
+}
+
+fn texts(row: &Row, path: &str) -> Vec<String> {
+    let texts = filled(row, path).into_iter().filter_map(|node| Some(node.tagged_text()?.0));
+    texts.filter(|text| !text.is_empty()).map(str::to_owned).collect()
+}
+
+impl Sink for TableReader<'_> {
+    fn row(&mut self, mut row: Row) {
+        let LookUp { key, value, uri, .. } = self.look_up;
+        let keys = texts(&row, key);
+        self.has_key |= !keys.is_empty();
+        self.has_value |= !texts(&row, value).is_empty();
+        let is_public = !self.honours_marks
+            || (row.visibility != Visibility::Hidden
+                && privacy::keep_public(&mut row, self.file_type));
+        let uri = uri.as_ref().and_then(|path| texts(&row, path).into_iter().next());
+        for key in keys {
+            let values = texts(&row, value).into_iter().filter(|_| is_public);
+            self.table.0.entry(key).or_default().extend(values.map(|text| (text, uri.clone())));
+        }
+    }
+
+    fn problem(&mut self, problem: Problem) {
+        self.problems.push(problem);
+    }
+}
+
+impl LookUpTables {
+    pub fn values_for<'r>(
+        &self,
+        look_up: &LookUp,
+        key: &Found<'r>,
+        problems: &mut Vec<Problem>,
+    ) -> Vec<Found<'r>> {
+        // A table that could not be read has its own error.
+        let Some(Table(rows)) = self.0.get(look_up) else { return Vec::new() };
+        let Some(values) = rows.get(&*key.text) else {
+            let cause = format!(
+                "{} has no row whose {} is {}, so the value is left out",
+                look_up.file,
+                quoted(&look_up.key),
+                quoted(&key.text)
+            );
+            problems.push(
+                Problem::warning(Topic::LookUp, cause, "Add the row there, or mend the key here.")
+                    .on_line(key.line),
+            );
+            return Vec::new();
+        };
+        let found = |(text, uri): &(String, Option<String>)| {
+            let mut found = key.clone();
+            (found.text, found.authority) = (text.clone().into(), uri.clone().map(Cow::from));
+            found
+        };
+        values.iter().map(found).collect()
+    }
+}

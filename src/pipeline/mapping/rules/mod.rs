@@ -1,0 +1,307 @@
+//! Evaluates field names and templates on a row.
+
+pub mod address;
+pub mod extract;
+pub mod found;
+pub mod look_up;
+use super::address::AddressTemplate;
+use super::extract::Extraction;
+use super::found::{Found, Uneven, values};
+use crate::model::config::{Piece, Rule};
+use crate::model::limits;
+use crate::model::problem::{Problem, Topic, quoted};
+use crate::pipeline::sources::Row;
+
+/// The rule's values for this row. A template with an empty placeholder has none.
+pub fn apply<'r>(
+    rule: &'r Rule,
+    row: &'r Row,
+    how: Extraction,
+    problems: &mut Vec<Problem>,
+) -> Vec<Found<'r>> {
+    let how = how.under(rule);
+    let mut results = if rule.first.is_empty() {
+        template(rule, row, how, problems)
+    } else {
+        let mut each = rule.first.iter().map(|inner| apply(inner, row, how, problems));
+        each.find(|values| !values.is_empty()).unwrap_or_default()
+    };
+    results.iter_mut().for_each(|found| rewrite(found, rule));
+    results.retain(|found| !found.text.is_empty());
+    if let Some(look_up) = &rule.look_up {
+        results =
+            results.iter().flat_map(|key| how.tables.values_for(look_up, key, problems)).collect();
+    }
+    qualify(&mut results, rule, row, how, problems);
+    results
+}
+
+fn template<'r>(
+    rule: &'r Rule,
+    row: &'r Row,
+    how: Extraction,
+    problems: &mut Vec<Problem>,
+) -> Vec<Found<'r>> {
+    let mut results = vec![Found::fixed("", row.line)];
+    // An id is never encoded: that would change it.
+    let mut address =
+        AddressTemplate::of(rule).filter(|_| how.term.is_some() && !rule.keeps_reserved);
+    for piece in &rule.pieces {
+        let parts = match piece {
+            Piece::Text(text) => {
+                address.iter_mut().for_each(|address| address.pass(text));
+                vec![Found::fixed(text, 0)]
+            }
+            Piece::Field(field) => {
+                let mut parts = values(row, &field.name, how, problems);
+                if let Some(address) = &address {
+                    parts
+                        .iter_mut()
+                        .for_each(|part| part.text = address.encoded(&part.text).into());
+                }
+                parts
+            }
+        };
+        results = continued(&results, &parts, rule).unwrap_or_else(|problem| {
+            problems.push(problem.on_line(row.line));
+            Vec::new()
+        });
+    }
+    results
+}
+
+/// The first of `replace` that fits, and then each of `replace_regex`.
+fn rewrite<'r>(found: &mut Found<'r>, rule: &'r Rule) {
+    if let Some(new) = rule.replace.iter().find_map(|replacement| replacement.apply(&found.text)) {
+        found.text = new.into();
+    }
+    for (regex, new) in &rule.replace_regex {
+        found.text = regex.replace_all(&found.text, new).trim().to_owned().into();
+    }
+    found.lang = rule.lang.as_deref().or(found.lang);
+}
+
+/// Gives each value the role and the URI that stand at its position.
+fn qualify<'r>(
+    results: &mut [Found<'r>],
+    rule: &'r Rule,
+    row: &'r Row,
+    how: Extraction,
+    problems: &mut Vec<Problem>,
+) {
+    // One role may be that of several people, but one URI cannot.
+    let mut partners = |inner: &'r Option<Box<Rule>>, how, may_be_shared: bool| {
+        let offered =
+            inner.as_ref().map(|inner| apply(inner, row, how, problems)).unwrap_or_default();
+        let partner = |found: &Found| {
+            let mut fitting = Vec::new();
+            for other in &offered {
+                if !may_be_shared && results.len() > 1 && !other.is_one_of_several() {
+                    return Err(Uneven(results.len(), 1));
+                }
+                fitting.extend(found.goes_with(other)?.then(|| other.text.clone()));
+            }
+            Ok(fitting.into_iter().next())
+        };
+        results.iter().map(partner).collect::<Result<Vec<_>, _>>().unwrap_or_else(|lengths| {
+            problems.push(
+                uneven(rule, &lengths, "the values go without their role or URI").on_line(row.line),
+            );
+            Vec::new()
+        })
+    };
+    if rule.role.is_none() && rule.uri.is_none() {
+        return;
+    }
+    let (roles, uris) =
+        (partners(&rule.role, how, true), partners(&rule.uri, how.for_links(), false));
+    for (found, role) in results.iter_mut().zip(roles) {
+        found.role = role.or(found.role.take());
+    }
+    for (found, uri) in results.iter_mut().zip(uris) {
+        found.authority = uri.or(found.authority.take());
+    }
+}
+
+/// Each beginning, followed by each part that goes with it.
+fn continued<'r>(
+    beginnings: &[Found<'r>],
+    parts: &[Found<'r>],
+    rule: &Rule,
+) -> Result<Vec<Found<'r>>, Problem> {
+    let too_many = || {
+        let cause = format!(
+            "one mapping gives this record more than the limit of {} values",
+            limits::TEMPLATE_VALUES
+        );
+        Problem::error(Topic::Limit, cause, "Map each list by itself.")
+    };
+    if parts.len() > limits::TEMPLATE_VALUES {
+        return Err(too_many());
+    }
+    let mut longer = Vec::new();
+    for beginning in beginnings {
+        for part in parts {
+            if beginning
+                .goes_with(part)
+                .map_err(|lengths| uneven(rule, &lengths, "the template gives nothing"))?
+            {
+                longer.push(beginning.followed_by(part));
+            }
+        }
+        if longer.len() > limits::TEMPLATE_VALUES {
+            return Err(too_many());
+        }
+    }
+    Ok(longer)
+}
+
+fn uneven(rule: &Rule, Uneven(first, second): &Uneven, outcome: &str) -> Problem {
+    let names: Vec<_> = rule.fields().map(|field| quoted(&field.name)).collect();
+    let cause = format!(
+        "{} differ in length ({first} and {second} values), so they cannot be paired and {outcome}",
+        names.join(" and ")
+    );
+    let fix = "Give them equally many values, with an empty one for each that is missing, or map \
+               each by itself.";
+    Problem::warning(Topic::UnevenLists, cause, fix)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{LookUpTables, Scope};
+    use super::*;
+    use crate::model::problem::Place;
+    use crate::model::term::Term;
+    use crate::pipeline::sources::{FileType, parse_yaml};
+    use crate::support::config;
+
+    fn values_of(rule: &str, record: &str) -> Vec<String> {
+        let mut problems = Vec::new();
+        let rule = Rule::from_node(&parse_yaml(rule), &mut problems);
+        let row = Row { fields: parse_yaml(record).fields().to_vec(), ..Row::default() };
+        let (config, tables) =
+            (config("sources: [{files: a, separator: ;}]"), LookUpTables::default());
+        let (file, group) = (&Place::file("a"), &config.sources[0]);
+        let scope = Scope {
+            file,
+            file_type: FileType::Yaml,
+            config: &config,
+            group,
+            group_number: None,
+            tables: &tables,
+            translates: false,
+            row: 0,
+            keep: Default::default(),
+        };
+        let found =
+            apply(&rule, &row, Extraction::new(Some(Term::Identifier), scope), &mut problems);
+        let headings = problems.iter().map(|problem| problem.kind.heading().to_owned());
+        let qualified = |value: Found| {
+            [Some(value.text), value.role, value.authority]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .join("|")
+        };
+        found.into_iter().map(qualified).chain(headings).collect()
+    }
+
+    #[test]
+    fn placeholders_in_one_list_go_together() {
+        let record = "by: [{last: A, first: a}, {last: B}, {last: C, first: c}]";
+        assert_eq!(values_of("'{by.last}, {by.first}'", record), ["A, a", "C, c"]);
+    }
+
+    #[test]
+    fn cells_of_equal_length_are_read_side_by_side() {
+        assert_eq!(values_of("'{x} {y} {z}'", "{x: A;B, y: a;b, z: 1}"), ["A a 1", "B b 1"]);
+    }
+
+    #[test]
+    fn lists_stay_in_step_past_an_empty_value() {
+        assert_eq!(values_of("'{x} {y}'", "{x: A;;C, y: [a, b, c]}"), ["A a", "C c"]);
+        assert_eq!(
+            values_of("'{x} {y} {z}'", "{x: [A, B], y: [a, b], z: 1;2}"),
+            ["A a 1", "B b 2"]
+        );
+    }
+
+    #[test]
+    fn uneven_lists_invent_nothing() {
+        for record in ["{x: A;B, y: a;b;c}", "{x: [A, B], y: [a, b, c]}", "{x: A, X: B, y: a;b;c}"]
+        {
+            assert_eq!(values_of("'{x} {y}'", record), ["uneven lists"]);
+        }
+        let nested = "by: [{name: A, at: [x, y]}, {name: B, at: [z]}]";
+        assert_eq!(values_of("'{by.name} {by.at}'", nested), ["A x", "A y", "B z"]);
+    }
+
+    #[test]
+    fn a_star_may_stand_anywhere() {
+        let rule = "{field: x, replace: {'c.*': '*~', 'Before *': '../*', '*er Jahre': '*s'}}";
+        assert_eq!(
+            values_of(rule, "x: c.1900;Before 1950;1920er Jahre"),
+            ["1900~", "../1950", "1920s"]
+        );
+        assert_eq!(values_of("{field: x, replace: {a: 'b*'}}", "x: a"), ["b*", "setting"]);
+    }
+
+    #[test]
+    fn the_first_field_with_a_value_counts() {
+        assert_eq!(
+            values_of("{first: [a, b, c], separator: ','}", "{a: ' ', b: '1,2', c: 3}"),
+            ["1", "2"]
+        );
+    }
+
+    #[test]
+    fn regular_expressions_apply_in_turn() {
+        let rule = r"{field: x, replace_regex: {'^(\w+) (\w+)$': '$2, \1x', 'x$': ''}}";
+        assert_eq!(values_of(rule, "x: Ann Doe"), ["Doe, Ann"]);
+        assert_eq!(
+            values_of("{field: x, replace_regex: {'(': a, b: $1}}", "x: c"),
+            ["c", "setting", "setting"]
+        );
+    }
+
+    #[test]
+    fn a_role_and_a_uri_stay_with_their_name() {
+        let rule = "{field: x, role: scribe, uri: 'https://x.org/{y}'}";
+        assert_eq!(values_of(rule, "{x: A;B, y: ;2}"), ["A|scribe", "B|scribe|https://x.org/2"]);
+        assert_eq!(values_of(rule, "{x: A;B, y: 2}"), ["A|scribe", "B|scribe", "uneven lists"]);
+        assert_eq!(values_of("{field: x, role: '{y}'}", "{x: A;B, y: a;b}"), ["A|a", "B|b"]);
+    }
+
+    #[test]
+    fn a_placeholder_in_an_address_is_encoded_for_its_place() {
+        assert_eq!(
+            values_of("'https://x.org/{x}?q={x}'", "x: ü a/b&c#"),
+            ["https://x.org/%C3%BC%20a/b&c%23?q=%C3%BC%20a/b%26c%23"]
+        );
+        assert_eq!(
+            values_of("'https://x.org{x}'", "x: /a%20b c?d=5%"),
+            ["https://x.org/a%20b%20c?d=5%25"]
+        );
+        assert_eq!(
+            values_of("{field: 'https://x.org/{x}', encode: false}", "x: a?b"),
+            ["https://x.org/a?b"]
+        );
+    }
+
+    #[test]
+    fn a_key_may_hold_dots_and_any_letter_case() {
+        assert_eq!(values_of("dc.title", "{DC.Title: A, dc: {title: B}, dct: C}"), ["A", "B"]);
+    }
+
+    #[test]
+    fn an_empty_placeholder_gives_no_value() {
+        assert!(values_of("'Part of {parent}'", "{parent: ' '}").is_empty());
+    }
+
+    #[test]
+    fn the_first_replacement_that_fits_counts() {
+        let rule = "{field: x, replace: {a: whole, 'a*': 'A*', 'b*': B, c: ''}}";
+        assert_eq!(values_of(rule, "x: a;ab;bc;c;d"), ["whole", "Ab", "B", "d"]);
+    }
+}

@@ -1,0 +1,4 @@
+pub mod json;
+pub mod text;
+pub mod xml;
+pub mod yaml;

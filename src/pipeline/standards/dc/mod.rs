@@ -1,0 +1,3 @@
+pub mod dspace;
+pub mod read;
+pub mod write;

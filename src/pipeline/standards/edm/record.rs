@@ -1,0 +1,162 @@
+//! What an item's EDM says. The writer and the check of its tier both read this.
+
+use crate::model::statement::Served;
+use crate::model::term::Term;
+use crate::model::values::{Medium, Rights};
+use crate::pipeline::records::description::{Description, Lack, Links, Needs};
+
+const NO_WORDS: Lack =
+    Lack { what: "title or description", fix: "Fill one in, or map a field to `title`." };
+const NO_MEDIUM: Lack = Lack {
+    what: "type that says whether it is a text, an image, a sound or a video (edm:type)",
+    fix: "Map `edm:type` to TEXT, IMAGE, SOUND, VIDEO or 3D, as in `edm:type: {text: IMAGE}`.",
+};
+const NO_THEME: Lack = Lack {
+    what: "subject, type, dcterms:spatial or dcterms:temporal",
+    fix: "Map one of them, as in `type: {text: Model}`.",
+};
+const NO_LANGUAGE: Lack = Lack {
+    what: "language, which a text needs",
+    fix: "Map `language`, as in `language: {text: de}`.",
+};
+const NO_LINK: Lack = Lack {
+    what: "link to its page (edm:isShownAt) or its file (edm:isShownBy)",
+    fix: "Map one, as in `edm:isShownAt: \"https://example.org/items/{id}\"`.",
+};
+const NO_PICTURE: Lack = Lack {
+    what: "link to its picture (edm:isShownBy or edm:object), which an image needs",
+    fix: "Map the address of the image file, as in `edm:isShownBy: image_url`.",
+};
+const NO_RIGHTS: Lack = Lack {
+    what: "rights statement that is known (rights or edm:rights)",
+    fix: "Give a label or an address, as in `rights: {text: CC BY 4.0}` or `{text: In Copyright}`.",
+};
+const REFUSED_RIGHTS: Lack = Lack {
+    what: "rights statement that Europeana takes (edm:rights)",
+    fix: "It refuses NoC-US, NKC, UND, NoC-CR, InC-NC and InC-RUU. If one of its own is true, \
+          such as the Public Domain Mark or Copyright Not Evaluated, map that to `edm:rights`.",
+};
+const SEVERAL_RIGHTS: Lack = Lack {
+    what: "single rights statement (edm:rights), but several",
+    fix: "Map the one that holds for the digital object to `edm:rights`.",
+};
+
+/// The refinements that a ProvidedCHO can have. Any other becomes its element.
+#[rustfmt::skip]
+const KEPT: [Term; 22] = [
+    Term::Alternative, Term::ConformsTo, Term::Created, Term::Extent,
+    Term::HasFormat, Term::HasPart, Term::HasVersion, Term::IsFormatOf,
+    Term::IsPartOf, Term::IsReferencedBy, Term::IsReplacedBy, Term::IsRequiredBy,
+    Term::Issued, Term::IsVersionOf, Term::Medium, Term::Provenance,
+    Term::References, Term::Replaces, Term::Requires, Term::Spatial,
+    Term::TableOfContents, Term::Temporal,
+];
+
+/// A thing of its own in the record, which a property points to.
+pub enum Entity<'a> {
+    TimeSpan { label: &'a str, begin: String, end: String },
+    Agent { uri: &'a str },
+    Concept { uri: &'a str },
+    Place { uri: &'a str },
+}
+
+pub struct Property<'a> {
+    pub term: Term,
+    pub text: &'a str,
+    pub lang: Option<&'a str>,
+    /// The text is then the entity's label.
+    pub entity: Option<Entity<'a>>,
+}
+
+pub struct EdmRecord<'a> {
+    pub properties: Vec<Property<'a>>,
+    pub medium: Medium,
+    pub links: &'a Links<'a>,
+    pub rights: &'a Rights,
+}
+
+impl<'a> EdmRecord<'a> {
+    pub fn of(description: &'a Description<'a>) -> Result<Self, Vec<Lack>> {
+        let (links, mut needs) = (&description.links, Needs::default());
+        let properties = properties(description, links);
+        let has = |terms: &[Term]| properties.iter().any(|property| terms.contains(&property.term));
+        needs.require(has(&[Term::Title, Term::Description]), NO_WORDS);
+        let medium = needs.need(description.medium(), NO_MEDIUM);
+        needs.require(
+            medium.is_none() || has(&[Term::Subject, Term::Type, Term::Spatial, Term::Temporal]),
+            NO_THEME,
+        );
+        needs.require(medium != Some(Medium::Text) || has(&[Term::Language]), NO_LANGUAGE);
+        needs.require(links.page.is_some() || !links.files.is_empty(), NO_LINK);
+        needs.require(
+            medium != Some(Medium::Image) || !links.files.is_empty() || links.thumbnail.is_some(),
+            NO_PICTURE,
+        );
+
+        let known = description.rights();
+        let mut taken: Vec<_> =
+            known.iter().filter(|rights| rights.is_taken_by_europeana).cloned().collect();
+        needs.require(!known.is_empty(), NO_RIGHTS);
+        needs.require(known.is_empty() || !taken.is_empty(), REFUSED_RIGHTS);
+        needs.require(taken.is_empty() || known.len() == 1, SEVERAL_RIGHTS);
+        needs.met(medium.zip(taken.pop())).map(|(medium, rights)| Self {
+            properties,
+            medium,
+            links,
+            rights,
+        })
+    }
+}
+
+fn time_span<'a>(statement: &'a Served) -> Option<Entity<'a>> {
+    let (date, label) = (statement.date()?, statement.read_from.unwrap_or(&statement.text));
+    Some(Entity::TimeSpan { label, begin: date.start()?.first(), end: date.end()?.last() })
+}
+
+fn properties<'a>(description: &'a Description<'a>, links: &Links) -> Vec<Property<'a>> {
+    // Europeana makes nothing of dc:date. Where it is the only date, it is taken as that of
+    // creation.
+    let has_event = description.first(Term::Created).or(description.first(Term::Issued)).is_some();
+    let mut all = Vec::new();
+    for statement in description.statements() {
+        let (text, lang) = (&*statement.text, statement.lang);
+        let term = match statement.term {
+            Term::EdmType | Term::IsShownAt | Term::EdmRights => continue,
+            Term::Identifier if links.include(statement) => continue,
+            _ if statement.rights().is_some() => continue,
+            Term::Date if statement.date().is_some() && !has_event => Term::Created,
+            term if KEPT.contains(&term) => term,
+            _ => {
+                let Some(element) = statement.term.element() else { continue };
+                element
+            }
+        };
+        let entity = match term {
+            Term::Created | Term::Issued => time_span(statement),
+            Term::Creator | Term::Contributor | Term::Publisher => {
+                statement.authority.map(|uri| Entity::Agent { uri })
+            }
+            Term::Subject | Term::Type | Term::Format | Term::Medium => {
+                statement.authority.map(|uri| Entity::Concept { uri })
+            }
+            Term::Spatial => statement.authority.map(|uri| Entity::Place { uri }),
+            _ => None,
+        };
+        if matches!(entity, Some(Entity::TimeSpan { .. })) {
+            all.push(Property { term: Term::Date, text, lang: None, entity: None });
+        }
+        let text = statement.language().map_or(text, |language| language.tag());
+        all.push(Property {
+            term,
+            text,
+            lang: lang.filter(|_| !matches!(term, Term::Language | Term::Identifier)),
+            entity,
+        });
+    }
+    // What the file or the format shows is a type too.
+    let shown = description.medium().and_then(Medium::resource_type);
+    if let Some(kind) = shown.filter(|_| all.iter().all(|property| property.term != Term::Type)) {
+        all.push(Property { term: Term::Type, text: kind.dcmi, lang: Some("en"), entity: None });
+    }
+    all
+}

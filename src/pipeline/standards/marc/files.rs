@@ -1,0 +1,132 @@
+//! Binary MARC and its text form. Each record in turn becomes MARCXML, and goes that format's way.
+
+pub use crate::pipeline::standards::marc::binary;
+pub use crate::pipeline::standards::marc::marc8;
+pub use crate::pipeline::standards::marc::mnemonic;
+
+use crate::model::problem::{Problem, Topic};
+use crate::model::protocol::format::MARC21;
+use crate::pipeline::sources::text::Lines;
+use crate::pipeline::sources::xml::{parse, without_forbidden};
+use crate::pipeline::sources::{Original, Reading, Row, Sink, text};
+use crate::plumbing::xml::{Tree, WriteXml, written};
+use encoding_rs::UTF_8;
+
+pub const SUBFIELD: char = '\u{1f}';
+
+pub struct Record {
+    pub leader: String,
+    /// Each tag with its content, in which [`SUBFIELD`] stands before each code.
+    pub fields: Vec<(String, String)>,
+}
+
+/// The places that describe the binary form, which is gone, get the values that MARCXML asks for.
+fn leader(given: &str) -> String {
+    let padded = given.chars().chain(std::iter::repeat(' ')).take(24).enumerate();
+    let place = |(position, given): (usize, char)| match position {
+        9 => 'a',
+        10 | 11 => '2',
+        20..=23 => ['4', '5', '0', '0'][position - 20],
+        0..=4 | 12..=16 if !given.is_ascii_digit() => '0',
+        _ if given.is_ascii_alphanumeric() => given,
+        6 => 'a',
+        _ => ' ',
+    };
+    padded.map(place).collect()
+}
+
+fn write_data_field(xml: &mut String, tag: &str, content: &str) {
+    let mut parts = content.split(SUBFIELD);
+    let head = parts.next().unwrap_or_default();
+    // Text without a code, as in a note that ran on into another field, counts as subfield a.
+    let (indicators, uncoded) = if head.chars().count() > 3 { ("", head) } else { (head, "") };
+    let [first, second] = [0, 1].map(|position| {
+        let given = indicators.chars().nth(position);
+        given.filter(|c| c.is_ascii_digit() || c.is_ascii_lowercase()).unwrap_or(' ').to_string()
+    });
+    let coded = parts.filter_map(|part| match part.split_at_checked(1) {
+        Some((code, text)) if code.bytes().all(|byte| byte.is_ascii_graphic()) => {
+            Some((code, text))
+        }
+        _ => Some(("a", part)).filter(|_| !part.is_empty()),
+    });
+    let subfields: Vec<_> =
+        Some(("a", uncoded)).filter(|_| !uncoded.is_empty()).into_iter().chain(coded).collect();
+    if !subfields.is_empty() {
+        xml.open_with("datafield", &[("tag", tag), ("ind1", &first), ("ind2", &second)]);
+        for (code, text) in subfields {
+            xml.element_with("subfield", &[("code", code)], text);
+        }
+        xml.close("datafield");
+    }
+}
+
+fn as_xml(record: &Record) -> String {
+    written(|xml| {
+        xml.open_with("record", &[("xmlns", &MARC21.namespace)])
+            .element("leader", &leader(&record.leader));
+        let (control, data): (Vec<_>, Vec<_>) =
+            record.fields.iter().partition(|(tag, _)| tag.starts_with("00"));
+        for (tag, content) in control {
+            xml.element_with("controlfield", &[("tag", tag)], &content.replace(SUBFIELD, ""));
+        }
+        data.into_iter().for_each(|(tag, content)| write_data_field(xml, tag, content));
+        xml.close("record")
+    })
+}
+
+/// `line` is the record's number in a binary file.
+fn deliver(record: Result<Record, String>, line: usize, alone: bool, sink: &mut dyn Sink) {
+    let mut send = |record: Record| {
+        let xml = as_xml(&record);
+        // In a collection, a record is named by its 001.
+        let xml = if alone { xml } else { format!("<collection>{xml}</collection>") };
+        let xml = without_forbidden(&xml, &mut |problem| sink.problem(problem.on_line(line)));
+        let document = parse(&xml).map_err(|problem| problem.cause)?;
+        let root = document.root_element().child("record").unwrap_or(document.root_element());
+        let own_id = record
+            .fields
+            .iter()
+            .find(|(tag, _)| tag == "001" && !alone)
+            .map(|(_, id)| id.trim().to_owned());
+        let original = Some(Original { format: &MARC21, root });
+        sink.row(Row { line, alone, own_id, original, ..Row::default() });
+        Ok(())
+    };
+    if let Err(reason) = record.and_then(&mut send) {
+        let cause = format!("a MARC record cannot be read, and is left out: {reason}");
+        let fix = "Export it again, as UTF-8 or as MARCXML.";
+        sink.problem(Problem::warning(Topic::DamagedRecord, cause, fix).on_line(line));
+    }
+}
+
+pub fn read_binary(bytes: &[u8], reading: &Reading, sink: &mut dyn Sink) -> Result<(), Problem> {
+    let alone = binary::records(bytes).nth(1).is_none();
+    for (position, bytes) in binary::records(bytes).enumerate() {
+        if reading.layout.encoding.is_none() && binary::may_be_encoded_twice(bytes) {
+            let cause = "the record's length suggests that it was encoded twice, so its accents \
+                         may be garbled";
+            let fix =
+                "Read its accented words. If they are wrong, export it again from the catalogue.";
+            sink.problem(Problem::warning(Topic::Encoding, cause, fix).on_line(position + 1));
+        }
+        let record = binary::record(bytes, reading.layout.encoding);
+        deliver(
+            record.map_err(|reason| format!("number {}: {reason}", position + 1)),
+            position + 1,
+            alone,
+            sink,
+        );
+    }
+    Ok(())
+}
+
+pub fn read_text(bytes: &[u8], reading: &Reading, sink: &mut dyn Sink) -> Result<(), Problem> {
+    let text = text::decode(bytes, reading.layout.encoding.unwrap_or(UTF_8))?;
+    let (lines, starts) = (Lines::new(&text), mnemonic::starts(&text));
+    let ends = starts.iter().copied().skip(1).chain([text.len()]);
+    for (&start, end) in starts.iter().zip(ends) {
+        deliver(mnemonic::record(&text[start..end]), lines.at(start), starts.len() == 1, sink);
+    }
+    Ok(())
+}

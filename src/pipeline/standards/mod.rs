@@ -1,0 +1,16 @@
+pub mod datacite;
+pub mod dc;
+pub mod description;
+pub mod ead;
+pub mod edm;
+pub mod iiif;
+pub mod lido;
+pub mod marc;
+pub mod marks;
+pub mod mets;
+pub mod mods;
+pub mod omeka;
+pub mod openaire;
+pub mod original;
+pub mod tei;
+pub mod text;

@@ -1,0 +1,2 @@
+pub mod crosswalk;
+pub mod write;
