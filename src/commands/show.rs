@@ -1,6 +1,6 @@
 use super::progress_bar::ProgressBar;
 use super::report::Report;
-use crate::model::problem::{Failure, Place, Problem, Result, Topic, counted, nearest, quoted};
+use crate::model::problem::{Failure, Problem, Result, Topic, counted, nearest, quoted};
 use crate::model::protocol::Identifier;
 use crate::pipeline::mapping::RowTrace;
 use crate::pipeline::run::Options;
@@ -34,16 +34,36 @@ fn file_name(typed: &str, source: &Path) -> String {
     from_here().unwrap_or(typed.into()).replace('\\', "/").trim_start_matches("./").nfc().collect()
 }
 
+/// For FILE:LINE and FILE:SHEET:LINE. Where several rows could be meant, a wrong one would mislead.
+fn on_line<'r>(review: &'r Review, name: &str, source: &Path) -> Option<&'r RowTrace> {
+    let (file, line) = name.rsplit_once(':')?;
+    let line: usize = line.parse().ok()?;
+    let mut rows: Vec<_> = review.rows_in(&file_name(file, source)).iter().collect();
+    if let Some((file, sheet)) = file.rsplit_once(':')
+        && rows.is_empty()
+    {
+        rows.extend(
+            review
+                .rows_in(&file_name(file, source))
+                .iter()
+                .filter(|row| row.place.sheet.as_deref() == Some(sheet)),
+        );
+    }
+    if let [only] = rows[..] {
+        return Some(only);
+    }
+    let start = rows.iter().map(|row| row.place.line).filter(|start| *start <= line).max()?;
+    rows.retain(|row| row.place.line == start);
+    (rows.len() == 1).then(|| rows[0])
+}
+
 /// The row that is meant, and how many others its file has, if only the file was named.
 fn find<'r>(review: &'r Review, name: &str, source: &Path) -> Option<(&'r RowTrace, usize)> {
     let repository = &review.sources.config.repository_identifier;
     let mut identifiers =
         [Identifier::local(repository, name), Identifier::parse(name)].into_iter().flatten();
     let by_id = identifiers.find_map(|one| review.rows_of(&one).max_by_key(|row| row.is_admitted));
-    let by_line = || {
-        let (file, line) = name.rsplit_once(':')?;
-        review.row_at(&Place::file(&file_name(file, source)).at(line.parse().ok()?))
-    };
+    let by_line = || on_line(review, name, source);
     let by_file = || {
         review
             .rows_in(&file_name(name, source))

@@ -1,7 +1,7 @@
 //! What a harvester reads from a response.
 
 use crate::model::protocol::{Header, NAMESPACE};
-use crate::pipeline::sources::xml;
+use crate::pipeline::parse::xml;
 use crate::plumbing::xml::{Element, Tree};
 
 pub struct Answer {

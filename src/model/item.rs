@@ -13,8 +13,7 @@ pub struct Item {
     pub identifier: Identifier,
     pub naming: Naming,
     pub place: Place,
-    /// Its row's position in that file, counted from 1. Several rows may stand on one line.
-    pub row: u32,
+
     pub source: Source,
     pub sets: Vec<SetSpec>,
     pub sets_from: SetsFrom,
@@ -84,4 +83,8 @@ impl Naming {
             Self::Row => None,
         }
     }
+}
+
+pub fn has_dublin_core(statements: &[Statement]) -> bool {
+    statements.iter().any(|statement| statement.term.element().is_some())
 }

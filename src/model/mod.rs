@@ -8,6 +8,7 @@ pub mod node;
 pub mod problem;
 pub mod protocol;
 pub mod record;
+pub mod row;
 pub mod site;
 pub mod statement;
 pub mod term;

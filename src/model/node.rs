@@ -68,54 +68,49 @@ pub struct Field<'a> {
     pub key: Cow<'a, str>,
     pub line: usize,
     pub node: Node<'a>,
+    /// Its standard marks it as private. Filters still see it, and then the mapping takes it out.
+    pub is_private: bool,
 }
 
 impl<'a> Field<'a> {
+    pub fn new(key: impl Into<Cow<'a, str>>, line: usize, node: Node<'a>) -> Self {
+        Self { key: key.into(), line, node, is_private: false }
+    }
+
     pub fn text(key: impl Into<Cow<'a, str>>, text: impl Into<Cow<'a, str>>, line: usize) -> Self {
-        Self { key: key.into(), line, node: Node { line, value: Value::Text(text.into()) } }
+        Self::new(key, line, Node { line, value: Value::Text(text.into()) })
     }
 
     /// A text in a language, in the form that YAML records write it.
-    pub fn in_language(
-        key: impl Into<Cow<'a, str>>,
-        text: impl Into<Cow<'a, str>>,
-        lang: Option<&'a str>,
-        line: usize,
-    ) -> Self {
+    pub fn in_language(key: String, text: String, lang: Option<&str>, line: usize) -> Self {
         let Some(lang) = lang else { return Self::text(key, text, line) };
-        let value =
-            Value::Map(vec![Self::text("value", text, line), Self::text("lang", lang, line)]);
-        Self { key: key.into(), line, node: Node { line, value } }
+        let value = Value::Map(vec![
+            Self::text("value", text, line),
+            Self::text("lang", lang.to_owned(), line),
+        ]);
+        Self::new(key, line, Node { line, value })
     }
 }
 
 /// Keys are the same whatever their letter case, the spaces around them, and the way in which
 /// Unicode spells an accent.
-#[inline]
 pub fn same_key(a: &str, b: &str) -> bool {
-    // Most keys differ in their first letter, and this is asked very often. Of two visible ASCII
-    // characters, only the cases of one letter can be alike but for this bit.
-    let differ =
-        |x: &u8, y: &u8| x.is_ascii_graphic() && y.is_ascii_graphic() && (x ^ y) & !0x20 != 0;
-    !a.as_bytes().first().zip(b.as_bytes().first()).is_some_and(|(x, y)| differ(x, y))
-        && same_letters(a, b)
-}
-
-fn same_letters(a: &str, b: &str) -> bool {
     let (a, b) = (a.trim(), b.trim());
-    let once_composed =
-        || a.nfc().flat_map(char::to_lowercase).eq(b.nfc().flat_map(char::to_lowercase));
-    a.eq_ignore_ascii_case(b) || (!a.is_ascii() && !b.is_ascii() && once_composed())
+    if a.is_ascii() || b.is_ascii() {
+        return a.eq_ignore_ascii_case(b);
+    }
+    a.nfc().flat_map(char::to_lowercase).eq(b.nfc().flat_map(char::to_lowercase))
 }
 
 impl<'a> Node<'a> {
     pub const EMPTY: Self = Self { line: 0, value: Value::Empty };
 
     pub fn into_owned(self) -> Node<'static> {
-        let field = |Field { key, line, node }: Field| Field {
+        let field = |Field { key, line, node, is_private }: Field| Field {
             key: key.into_owned().into(),
             line,
             node: node.into_owned(),
+            is_private,
         };
         let value = match self.value {
             Value::Empty => Value::Empty,

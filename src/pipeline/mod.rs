@@ -1,10 +1,12 @@
 //! From source files to a published site. Each stage imports only those before it:
 //!
 //! ```text
-//! files ─read→ rows ─map→ items ─formats→ records ─ledger→ ─index→ ─render→ site ─store→ target
+//! files ─sources→ rows ─mapping→ items ─assemble→ items ─records→ records
+//!       ─ledger→ versions ─index→ lists ─render→ site ─store→ target
 //! ```
 //!
-//! `run` wires the stages together.
+//! `parse` and `standards` come first, since `sources` reads with them. `run` wires the stages
+//! together.
 
 pub mod assemble;
 pub mod index;

@@ -96,8 +96,9 @@ impl Review {
                 .origin
                 .is_some_and(|origin| origin.fields.iter().any(|name| same_key(name, field)))
         };
-        let of_row =
-            |statement: &&Served| statement.origin.is_some_and(|origin| origin.row == row.name());
+        let of_row = |statement: &&Served| {
+            statement.origin.is_some_and(|origin| origin.row == row.place.row_name())
+        };
         let (own, of_other_rows): (Vec<_>, Vec<_>) =
             served.iter().filter(of_field).partition(of_row);
         let became: Vec<_> = own.into_iter().map(Published::new).collect();
@@ -159,16 +160,8 @@ impl Review {
         };
         let records = item.map_or(&[][..], |item| self.records_of(&item.identifier));
         let concerns_them = |problem: &&Problem| {
-            let is_near = problem
-                .place
-                .iter()
-                .chain(&problem.also_at)
-                .any(|place| rows.iter().any(|row| row.place.file == place.file));
-            is_near
-                && self
-                    .occurrences(problem)
-                    .filter_map(|(_, found)| found)
-                    .any(|found| rows.iter().any(|row| std::ptr::eq(*row, found)))
+            let mut found = problem.places().filter_map(|place| self.row_at(place));
+            found.any(|found| rows.iter().any(|row| row.place == found.place))
         };
         Account {
             identifier: row.identifier.as_ref(),

@@ -54,6 +54,7 @@ fn write_rows(path: &Path, problems: &[Problem], review: &Review) -> io::Result<
                 &row.and_then(|row| review.title_of(row)).unwrap_or_default(),
                 &problem.cause,
                 &problem.fix,
+                place.and_then(|place| place.sheet.as_deref()).unwrap_or_default(),
             ];
             sheet.write_record(cells.map(as_text).iter().map(|cell| cell.as_bytes()))?;
             rows += 1;

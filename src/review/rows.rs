@@ -1,10 +1,10 @@
 //! The sources' rows beside their items and records, and the ways from one to another.
 
 use crate::model::item::Item;
+use crate::model::problem::RowName;
 use crate::model::problem::{Place, Problem};
 use crate::model::protocol::Identifier;
 use crate::model::record::Record;
-use crate::model::statement::RowName;
 use crate::model::term::Term;
 use crate::pipeline::mapping::{Keep, RowTrace};
 use crate::pipeline::run::{Options, Setup, Sources};
@@ -61,14 +61,11 @@ impl Review {
             .map(|&position| &self.rows()[position])
     }
 
-    /// None where several rows stand on the line, since a wrong one would mislead.
+    /// The row that a problem is about. One that is about a whole file is about its only row too.
     pub fn row_at(&self, place: &Place) -> Option<&RowTrace> {
         match self.rows_in(&place.file) {
             [only] => Some(only),
-            rows => match &rows[..rows.partition_point(|row| row.place.line <= place.line)] {
-                [.., before, last] if before.place.line == last.place.line => None,
-                begun => begun.last(),
-            },
+            _ => self.row(&place.row_name()),
         }
     }
 
@@ -94,13 +91,7 @@ impl Review {
         &'a self,
         problem: &'a Problem,
     ) -> impl Iterator<Item = (Option<&'a Place>, Option<&'a RowTrace>)> {
-        let places = [problem.place.as_ref()].into_iter().chain(problem.also_at.iter().map(Some));
-        places.map(|place| {
-            // An aggregator's check begins with its record's identifier.
-            let named = || {
-                self.rows_of(&Identifier::parse(problem.cause.split_once(" has ")?.0).ok()?).next()
-            };
-            (place, place.and_then(|place| self.row_at(place)).or_else(named))
-        })
+        let places = [problem.place.as_deref()].into_iter().chain(problem.also_at.iter().map(Some));
+        places.map(|place| (place, place.and_then(|place| self.row_at(place))))
     }
 }

@@ -119,13 +119,14 @@ fn a_collection_that_is_read_record_by_record_keeps_its_lines() {
 }
 
 #[test]
-fn a_declared_format_of_the_same_prefix_is_served_as_before() {
+fn a_declared_format_has_its_standards_crosswalk_and_needs_no_entry() {
     let declared =
         "formats: {lido: {namespace: 'http://www.lido-schema.org', schema: 'http://x.org/s'}}";
-    let archive =
-        Archive::new(&format!("{declared}\nsources: [{{files: a.xml}}]"), &[("a.xml", LIDO)]);
-    assert_eq!(archive.described(), ["a: identifier=oai:x.org:a"]);
-    assert_says(&archive.serve("public").record("a", "lido"), &["<lidoWrap", "http://x.org/s"]);
+    let archive = Archive::new(declared, &[("a.xml", LIDO)]);
+    let built_in = named("a.xml", LIDO, "").described();
+    let (_, description) = built_in[0].split_once(": ").unwrap();
+    assert_eq!(archive.described(), [format!("a: {description}")]);
+    assert_says(&archive.serve("public").record("a", "lido"), &["<lido ", "http://x.org/s"]);
 }
 
 #[test]

@@ -39,6 +39,18 @@ fn no_top_level_module_is_in_a_cycle() {
 fn no_stage_imports_a_later_one() {
     assert_one_way(
         "pipeline",
-        &["sources", "mapping", "records", "ledger", "index", "render", "store", "run"],
+        &[
+            "parse",
+            "standards",
+            "sources",
+            "mapping",
+            "assemble",
+            "records",
+            "ledger",
+            "index",
+            "render",
+            "store",
+            "run",
+        ],
     );
 }

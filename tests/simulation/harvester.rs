@@ -2,7 +2,7 @@
 
 use crate::model::protocol::{Datestamp, Granularity, Verb};
 use crate::model::site::paths;
-use crate::pipeline::sources::xml::parse;
+use crate::pipeline::parse::xml::parse;
 use crate::plumbing::xml::Tree;
 use crate::respond::{Endpoint, Read};
 use std::collections::BTreeMap;

@@ -4,7 +4,7 @@ use super::repair;
 use crate::harvest::answer::Answer;
 use crate::harvest::{Arguments, address, query};
 use crate::model::problem::{Place, Problem, Topic};
-use crate::pipeline::sources::xml;
+use crate::pipeline::parse::xml;
 use crate::plumbing::http::{Client, HttpRequest};
 use std::collections::HashSet;
 

@@ -1,7 +1,7 @@
 //! Gets a response out of what a broken server sends.
 
 use crate::model::problem::Problem;
-use crate::pipeline::sources::xml;
+use crate::pipeline::parse::xml;
 use crate::plumbing::pattern::pattern;
 use encoding_rs::Encoding;
 use regex::Captures;

@@ -5,7 +5,7 @@ use super::provider::Ending;
 use super::record_folder::{hash, response};
 use crate::harvest::answer::Answer;
 use crate::model::problem::{Place, Problem, Topic, quoted};
-use crate::pipeline::sources::xml::standalone;
+use crate::pipeline::standards::original::standalone;
 use crate::pipeline::store::{Origin, Store};
 use crate::plumbing::xml::{Element, Tree, WriteXml, written};
 use std::collections::BTreeMap;

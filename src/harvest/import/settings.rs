@@ -11,6 +11,7 @@ use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{
     DeletedRecords, Format, Granularity, MetadataPrefix, is_repository_identifier,
 };
+use crate::pipeline::standards;
 use crate::plumbing::template::fill;
 use crate::plumbing::xml::Tree;
 use serde_json::json;
@@ -119,13 +120,15 @@ pub fn write(
 
 pub fn undeclared(formats: &[Format], config: &Config, config_path: &Path) -> Vec<Problem> {
     let is_declared = |format: &&Format| {
-        let is_passed_through =
-            |known: &Format| config.formats.contains(known) || known.prefix.as_str() != "oai_qdc";
+        // An export's format has to be declared, or its records would need an entry of `sources`.
+        let is_built_in = |known: &Format| {
+            standards::with_namespace(&known.namespace).is_some_and(|one| one.export().is_none())
+        };
+        let is_served = |known: &Format| {
+            config.formats.contains(known) || *known == OAI_DC || is_built_in(known)
+        };
         config.known_formats().any(|known| {
-            known.prefix == format.prefix
-                && known.namespace == format.namespace
-                && is_passed_through(known)
-                && !crate::model::protocol::format::is_opt_in(known)
+            known.prefix == format.prefix && known.namespace == format.namespace && is_served(known)
         })
     };
     let problem = |Format { prefix, namespace, schema }: &Format| {

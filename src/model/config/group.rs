@@ -6,6 +6,7 @@ use super::{About, Conventions, Patterns, Rule, illegal_set};
 use crate::model::node::{Node, Value, same_key};
 use crate::model::problem::{Problem, Topic, nearest, quoted};
 use crate::model::protocol::SetSpec;
+use crate::model::term::OwnKey;
 use crate::model::term::{Term, is_own_key, recognise, recognise_translated};
 use crate::plumbing::pattern::pattern;
 use encoding_rs::Encoding;
@@ -213,14 +214,14 @@ impl Group {
     }
 
     /// Whether a setting takes the place of a record's own `id`, `sets` or the like.
-    pub fn overrides(&self, own_key: &str) -> bool {
-        let stated = [
-            ("id", &self.id),
-            ("oai_identifier", &self.oai_identifier),
-            ("datestamp", &self.datestamp),
-        ];
-        (same_key(own_key, "sets") && !matches!(self.sets, Sets::Own))
-            || stated.iter().any(|(key, rules)| same_key(own_key, key) && !rules.is_empty())
+    pub fn overrides(&self, own: OwnKey) -> bool {
+        match own {
+            OwnKey::Id => !self.id.is_empty(),
+            OwnKey::OaiIdentifier => !self.oai_identifier.is_empty(),
+            OwnKey::Datestamp => !self.datestamp.is_empty(),
+            OwnKey::Sets => !matches!(self.sets, Sets::Own),
+            OwnKey::Deleted | OwnKey::About => false,
+        }
     }
 
     /// What tells rows with one id apart.

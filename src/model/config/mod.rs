@@ -11,7 +11,7 @@ pub mod section;
 use super::protocol;
 use crate::model::node::Node;
 use crate::model::problem::{Problem, Topic, quoted};
-use crate::model::protocol::format::Generated;
+use crate::model::protocol::format::BuiltIn;
 use crate::model::protocol::{
     DeletedRecords, Format, Granularity, Identifier, MetadataPrefix, SetSpec, format,
 };
@@ -61,7 +61,8 @@ pub struct Config {
     /// Formats whose originals are not served.
     pub withhold: Vec<MetadataPrefix>,
     pub publish_private: bool,
-    pub generate: Vec<Generated>,
+    pub generate: Vec<&'static Format>,
+    built_in: BuiltIn,
     /// Who holds the items.
     pub institution: String,
     /// Who passes the records on to Europeana, if not the institution itself.
@@ -74,7 +75,7 @@ pub struct Config {
 }
 
 impl Config {
-    pub fn from_node(root: &Node, problems: &mut Vec<Problem>) -> Self {
+    pub fn from_node(root: &Node, built_in: &BuiltIn, problems: &mut Vec<Problem>) -> Self {
         let mut top = Section::new(root, "the configuration", problems);
         top.require("name", "name: Town Archive");
         top.require("base_url", "base_url: https://archive.example.org/oai");
@@ -87,7 +88,8 @@ impl Config {
             institution: top.text("institution").unwrap_or(name.clone()),
             name,
             aggregator: top.text("aggregator"),
-            generate: generated_formats(&mut top, &formats),
+            generate: generated_formats(&mut top, built_in, &formats),
+            built_in: built_in.clone(),
             admin_emails: top.each("admin_email", email),
             repository_identifier: repository_identifier(&mut top, base_url.as_ref()),
             base_url: base_url.unwrap_or_default(),
@@ -115,7 +117,9 @@ impl Config {
                 .map(|node| Group::from_node(node, &conventions, top.problems))
                 .collect(),
             conventions,
-            withhold: top.each("withhold", |text| original_format(text, &formats)),
+            withhold: top.each("withhold", |text| {
+                one_of(text, built_in.originals_with(&formats)).map(|format| format.prefix.clone())
+            }),
             publish_private: top.flag("publish_private").unwrap_or(false),
             formats,
             qualified_dc: top.flag("qualified_dc").unwrap_or(false),
@@ -143,12 +147,18 @@ impl Config {
         format!("{page}?record={}", utf8_percent_encode(identifier.as_str(), RESERVED))
     }
 
+    /// Whether what the group's files mark as private stays out.
+    pub fn honours_marks(&self, group: &Group) -> bool {
+        !group.publish_private.unwrap_or(self.publish_private)
+    }
+
     pub fn conventions_of(&self, group: Option<usize>) -> &Conventions {
         group.map_or(&self.conventions, |number| &self.sources[number].conventions)
     }
 
+    /// Every format that a source can be in.
     pub fn known_formats(&self) -> impl Iterator<Item = &Format> {
-        format::known(&self.formats)
+        self.built_in.originals_with(&self.formats).chain([&format::OAI_DC, &format::OAI_QDC])
     }
 }
 
@@ -164,37 +174,35 @@ pub fn email(text: &str) -> Result<String, String> {
     }
 }
 
-fn generated_formats(top: &mut Section, declared: &[Format]) -> Vec<Generated> {
+fn generated_formats(
+    top: &mut Section,
+    built_in: &BuiltIn,
+    declared: &[Format],
+) -> Vec<&'static Format> {
     let mut chosen = top.each("generate", |text| {
-        let found = Generated::ALL.into_iter().find(|one| one.format().prefix.as_str() == text);
-        let found = found.ok_or("Write one of: edm, mods, marc21, oai_openaire.")?;
-        let differs = |own: &Format| {
-            own.prefix == found.format().prefix && own.namespace != found.format().namespace
-        };
-        if declared.iter().any(differs) {
+        let found = one_of(text, built_in.generated.iter().copied())?;
+        if declared.iter().any(|own| own.prefix == found.prefix && own.namespace != found.namespace)
+        {
             return Err(
                 "Under `formats` that prefix has another namespace. Rename it there.".into()
             );
         }
         Ok(found)
     });
-    chosen.sort();
+    chosen.sort_by_key(|format| &format.prefix);
     chosen.dedup();
     chosen
 }
 
-/// A format that sources can be written in. Fails with the fix.
-fn original_format(text: &str, declared: &[Format]) -> Result<MetadataPrefix, String> {
-    let is_original = |known: &&Format| {
-        declared.contains(known) || ![&format::OAI_DC, &format::OAI_QDC].contains(known)
-    };
-    let prefixes: Vec<_> =
-        format::known(declared).filter(is_original).map(|known| &known.prefix).collect();
-    let found = prefixes.iter().find(|prefix| prefix.as_str() == text);
-    found.map(|&prefix| prefix.clone()).ok_or_else(|| {
-        let names: Vec<_> = prefixes.iter().map(|prefix| prefix.as_str()).collect();
-        format!("Write one of: {}.", names.join(", "))
-    })
+/// The format with this prefix. Fails with the fix.
+fn one_of<'f>(
+    prefix: &str,
+    formats: impl Iterator<Item = &'f Format>,
+) -> Result<&'f Format, String> {
+    let formats: Vec<_> = formats.collect();
+    let names: Vec<_> = formats.iter().map(|format| format.prefix.as_str()).collect();
+    let found = formats.iter().copied().find(|format| format.prefix.as_str() == prefix);
+    found.ok_or_else(|| format!("Write one of: {}.", names.join(", ")))
 }
 
 fn repository_identifier(top: &mut Section, base_url: Option<&BaseUrl>) -> String {

@@ -11,25 +11,40 @@ pub use topic::Topic;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Place {
     pub file: Arc<str>,
+    /// The position of its row in the file, counted from 1, or 0 if it is in no row. Only this
+    /// tells the record: several may stand on one line, or on that line of several sheets.
+    #[serde(skip)]
+    pub row: u32,
+    /// It is named if the workbook has several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sheet: Option<Arc<str>>,
     /// Counted from 1; 0 stands for the file as a whole.
     pub line: usize,
 }
 
+/// A row, by its file and its position there.
+pub type RowName = (Arc<str>, u32);
+
 impl Place {
     pub fn file(name: &str) -> Self {
-        Self { file: name.into(), line: 0 }
+        Self { file: name.into(), row: 0, sheet: None, line: 0 }
     }
 
     pub fn at(&self, line: usize) -> Self {
-        Self { file: self.file.clone(), line }
+        Self { line, ..self.clone() }
+    }
+
+    pub fn row_name(&self) -> RowName {
+        (self.file.clone(), self.row)
     }
 }
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.line {
-            0 => write!(f, "{}", self.file),
-            line => write!(f, "{}:{line}", self.file),
+        match (&self.sheet, self.line) {
+            (_, 0) => write!(f, "{}", self.file),
+            (None, line) => write!(f, "{}:{line}", self.file),
+            (Some(sheet), line) => write!(f, "{}:{sheet}:{line}", self.file),
         }
     }
 }
@@ -47,7 +62,7 @@ pub struct Problem {
     pub severity: Severity,
     pub kind: Topic,
     #[serde(flatten)]
-    pub place: Option<Place>,
+    pub place: Option<Box<Place>>,
     pub cause: String,
     pub fix: String,
     /// For one that is reported once for many records: where the others are, if a review asks.
@@ -56,8 +71,8 @@ pub struct Problem {
 }
 
 /// The columns of `check --report`. By these a build knows such a file for no source.
-pub const REPORT_COLUMNS: [&str; 8] =
-    ["Severity", "Problem", "File", "Line", "Record", "Record's title", "Cause", "Fix"];
+pub const REPORT_COLUMNS: [&str; 9] =
+    ["Severity", "Problem", "File", "Line", "Record", "Record's title", "Cause", "Fix", "Sheet"];
 
 /// Whatever separator a spreadsheet program has saved it with.
 pub fn begins_as_report(bytes: &[u8]) -> bool {
@@ -108,7 +123,7 @@ impl Problem {
     }
 
     pub fn at(self, place: Place) -> Self {
-        Self { place: Some(place), ..self }
+        Self { place: Some(place.into()), ..self }
     }
 
     pub fn also_at(self, places: Vec<Place>) -> Self {
@@ -120,8 +135,17 @@ impl Problem {
         self.at(Place::file("").at(line))
     }
 
+    /// Each place that the problem stands for.
+    pub fn places(&self) -> impl Iterator<Item = &Place> {
+        self.place.as_deref().into_iter().chain(&self.also_at)
+    }
+
+    pub fn line(&self) -> usize {
+        self.place.as_ref().map_or(0, |place| place.line)
+    }
+
     pub fn in_file(self, file: &Place) -> Self {
-        let line = self.place.as_ref().map_or(0, |place| place.line);
+        let line = self.line();
         self.at(file.at(line))
     }
 

@@ -4,6 +4,7 @@
 mod parsed;
 mod served;
 
+use super::problem::RowName;
 use super::term::Term;
 use super::values::DayOrder;
 pub use parsed::{Doubt, Parsed, Value};
@@ -49,9 +50,6 @@ pub enum LeadsTo {
     File,
     Thumbnail,
 }
-
-/// A row, by its file and its position there.
-pub type RowName = (Arc<str>, u32);
 
 /// What a statement was made from.
 #[derive(Debug, PartialEq)]

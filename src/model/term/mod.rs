@@ -3,7 +3,7 @@
 mod spelling;
 
 pub use spelling::{
-    RECORD_ID, Recognised, is_internal, is_own_key, listed, recognise, recognise_label,
+    OwnKey, RECORD_ID, Recognised, is_internal, is_own_key, listed, recognise, recognise_label,
     recognise_translated,
 };
 

@@ -1,7 +1,6 @@
 //! The spellings by which a field's name is known to mean a term.
 
 use super::Term;
-use crate::model::node::same_key;
 use crate::model::vocabulary;
 use crate::model::vocabulary::Certainty;
 use std::collections::HashMap;
@@ -9,10 +8,38 @@ use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
 
 /// The keys by which a record speaks of itself.
-const OWN_KEYS: [&str; 6] = ["id", "sets", "datestamp", "deleted", "oai_identifier", "about"];
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OwnKey {
+    Id,
+    Sets,
+    Datestamp,
+    Deleted,
+    OaiIdentifier,
+    About,
+}
+
+impl OwnKey {
+    const NAMED: [(&str, Self); 6] = [
+        ("id", Self::Id),
+        ("sets", Self::Sets),
+        ("datestamp", Self::Datestamp),
+        ("deleted", Self::Deleted),
+        ("oai_identifier", Self::OaiIdentifier),
+        ("about", Self::About),
+    ];
+
+    pub fn of(key: &str) -> Option<Self> {
+        let key = key.trim();
+        Self::NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, own)| *own)
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+}
 
 pub fn is_own_key(key: &str) -> bool {
-    OWN_KEYS.iter().any(|own| same_key(own, key))
+    OwnKey::of(key).is_some()
 }
 
 pub struct Recognised<'k> {

@@ -1,49 +1,15 @@
 //! Rows that describe a part of another row's item, as a page does of a letter.
 
 use crate::model::config::Config;
+use crate::model::item::has_dublin_core;
 use crate::model::item::{Content, Item};
 use crate::model::limits;
-use crate::model::problem::{Place, Problem, Topic, counted, quoted};
+use crate::model::problem::{Problem, Topic, counted, quoted};
 use crate::model::protocol::Identifier;
 use crate::model::statement::Statement;
 use crate::model::term::Term;
-use crate::pipeline::mapping::{Mapped, Mapper};
-use crate::pipeline::sources::Row;
+use crate::pipeline::mapping::{Child, Mapped};
 use std::collections::{BTreeMap, HashMap, HashSet};
-
-#[derive(Clone)]
-pub struct Child {
-    /// None if the row has no id, which a child does not need.
-    own: Option<Identifier>,
-    parent: Identifier,
-    place: Place,
-    statements: Vec<Statement>,
-}
-
-impl Mapper<'_> {
-    pub fn parent(&mut self, row: &Row) -> Option<Identifier> {
-        let rules = Some(&self.scope.group.parent).filter(|rules| !rules.is_empty())?;
-        let id = self.single(row, rules, "parent")?;
-        let parent = Identifier::local(&self.scope.config.repository_identifier, &id.text).ok()?;
-        // Some exports make each parent its own.
-        Some(parent)
-            .filter(|parent| self.identify_quietly(row).is_none_or(|(own, _)| own != *parent))
-    }
-
-    pub fn keep_as_child(&mut self, row: &Row, parent: Identifier, statements: Vec<Statement>) {
-        self.may_be_stray = false;
-        self.out.note_unknown_fields(self.scope, row);
-        if self.deletion(row).is_none() {
-            let own = self.identify_quietly(row).map(|(own, _)| own);
-            self.out.children.push(Child {
-                own,
-                parent,
-                place: self.scope.file.at(row.line),
-                statements,
-            });
-        }
-    }
-}
 
 /// The items are ordered by identifier.
 pub fn give_to_parents(Mapped { items, children, held_names, problems, .. }: &mut Mapped) {
@@ -82,8 +48,7 @@ pub fn refuse_empty_parents(mapped: &mut Mapped, config: &Config) {
         return;
     }
     let is_empty = |item: &mut Item| {
-        matches!(item.content, Content::Statements)
-            && !crate::pipeline::mapping::has_dublin_core(&item.statements)
+        matches!(item.content, Content::Statements) && !has_dublin_core(&item.statements)
     };
     for item in mapped.items.extract_if(.., is_empty) {
         let cause = "the record has no Dublin Core in it, nor have its children";

@@ -1,5 +1,39 @@
-pub mod children;
-pub mod day_order;
-pub mod doubts;
-pub mod join;
-pub mod repeated;
+//! The steps that need all files' items at once.
+
+mod children;
+mod day_order;
+mod doubts;
+mod join;
+mod repeated;
+
+use crate::model::config::Config;
+use crate::pipeline::mapping::{Keep, Mapped};
+use std::collections::HashMap;
+
+/// It leaves the items ordered by identifier.
+pub fn complete(mapped: &mut Mapped, config: &Config, keep: Keep) {
+    join::hold_companions(mapped);
+    join::join(&mut mapped.items);
+    children::give_to_parents(mapped);
+    children::refuse_empty_parents(mapped, config);
+    repeated::settle(mapped, config);
+    day_order::settle(&mut mapped.items, config);
+    let checks_dates = keep >= Keep::Items || !config.generate.is_empty();
+    mapped.problems.extend(doubts::report(&mapped.items, checks_dates));
+    follow_renamed(mapped);
+}
+
+/// An item may have got another identifier since, from a sibling file or from `repeated_ids`.
+fn follow_renamed(Mapped { traces, items, .. }: &mut Mapped) {
+    if traces.is_empty() {
+        return;
+    }
+    let names: HashMap<_, _> =
+        items.iter().map(|item| (item.place.row_name(), &item.identifier)).collect();
+    for trace in traces {
+        trace.identifier = names
+            .get(&trace.place.row_name())
+            .map(|&name| name.clone())
+            .or(trace.identifier.take());
+    }
+}

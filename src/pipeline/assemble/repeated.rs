@@ -6,18 +6,8 @@ use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::{Identifier, SetSpec};
 use crate::model::statement::Statement;
 use crate::model::term::Term;
-use crate::pipeline::mapping::{Mapped, Mapper};
-use crate::pipeline::sources::Row;
+use crate::pipeline::mapping::Mapped;
 use std::collections::HashSet;
-
-impl Mapper<'_> {
-    /// Fit for an identifier, as a folder's name is made fit for a set.
-    pub fn distinction(&mut self, row: &Row) -> Option<Box<str>> {
-        let rules = Some(self.scope.group.distinction()).filter(|rules| !rules.is_empty())?;
-        let value = self.single(row, rules, "tell_apart_by")?;
-        Some(SetSpec::from_names([&*value.text].into_iter(), |_, _| ())?.as_str().into())
-    }
-}
 
 /// The items are ordered by identifier, then place, and stay so.
 pub fn settle(mapped: &mut Mapped, config: &Config) {

@@ -230,7 +230,7 @@ fn formats(config: &Config, lists: &[List], history: &History) -> Vec<Format> {
     let describe = |list: &List| {
         config
             .known_formats()
-            .chain(config.generate.iter().map(|one| one.format()))
+            .chain(config.generate.iter().copied())
             .chain(history.both().flat_map(|ledger| &ledger.formats))
             .find(|format| format.prefix == list.prefix)
     };

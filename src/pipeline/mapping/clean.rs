@@ -1,12 +1,14 @@
 //! Leaves of a value only what XML can carry, and warns of whatever that costs.
 
-use super::found::Found;
+use super::Scope;
+use super::rules::Found;
+use crate::model::config::Rule;
 use crate::model::problem::{Problem, Topic, quoted};
+use crate::model::statement::Origin;
 use crate::model::statement::{Details, Statement};
-use crate::model::statement::{LeadsTo, Origin};
 use crate::model::term::Term;
 use crate::model::values::web_address;
-use crate::pipeline::sources::xml::forbidden_character;
+use crate::pipeline::parse::xml::forbidden_character;
 use crate::plumbing::markup::{from_html, has_tags};
 use crate::plumbing::xml::{find_forbidden_char, is_xml_char};
 use std::sync::Arc;
@@ -19,6 +21,22 @@ pub struct Treatment<'a> {
     /// The text is HTML, to be reduced.
     pub is_html: bool,
     pub normalise: bool,
+}
+
+impl<'a> Treatment<'a> {
+    pub fn new(term: Term, column: &'a str, Scope { group, .. }: Scope) -> Self {
+        Self { term, column, is_html: group.html, normalise: group.conventions.normalise }
+    }
+
+    /// With what the rule says for itself.
+    pub fn under(rule: &'a Rule, term: Term, scope: Scope) -> Self {
+        let usual = Self::new(term, rule.fields().next().map_or("", |field| &field.name), scope);
+        Self {
+            is_html: rule.html.unwrap_or(usual.is_html),
+            normalise: rule.normalise.unwrap_or(usual.normalise),
+            ..usual
+        }
+    }
 }
 
 fn is_language_tag(tag: &str) -> bool {
@@ -34,10 +52,10 @@ fn is_language_tag(tag: &str) -> bool {
 pub fn clean(
     value: Found,
     treatment: Treatment,
-    origin: Option<Arc<Origin>>,
+    origin: Option<Origin>,
     problems: &mut Vec<Problem>,
 ) -> Option<Statement> {
-    let Found { mut text, lang, line, role, authority, .. } = value;
+    let Found { mut text, lang, line, role, authority, leads_to, .. } = value;
     let Treatment { term, column, is_html, normalise } = treatment;
     let name = term.name();
     let mut warn = |problem: Problem| problems.push(problem.on_line(line));
@@ -53,7 +71,7 @@ pub fn clean(
         warn(forbidden_character(text[offset..].chars().next().map_or(0, u32::from), name));
         text = text.replace(|c| !is_xml_char(c), "").trim().to_owned().into();
     }
-    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+    if text.contains('\r') {
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
     let lang = match lang {
@@ -74,19 +92,14 @@ pub fn clean(
     let may_be_either_way = term.element() == Some(Term::Date)
         && text.contains(['/', '-'])
         && !text.bytes().take(4).all(|byte| byte.is_ascii_digit());
-    let leads_to = match role.as_deref().filter(|_| term == Term::Identifier) {
-        None => None,
-        Some("preview") => Some(LeadsTo::Thumbnail),
-        Some("raw object") => Some(LeadsTo::File),
-        Some(_) => Some(LeadsTo::Page),
-    };
+
     let details = Details {
         lang,
         role: role.map(|role| role.replace(|c| !is_xml_char(c), "")),
         authority: authority.and_then(|uri| checked_authority(&uri, name).map_err(&mut warn).ok()),
         leads_to,
         column: may_be_either_way.then(|| column.to_owned()),
-        origin,
+        origin: origin.map(Arc::new),
     };
     if text.is_empty() {
         return None;

@@ -1,28 +1,24 @@
 //! `skip_if` and `only_if`. In doubt, a row stays out.
 
-use super::found;
+use super::rules;
 use crate::model::config::{Condition, Group, section};
 use crate::model::node::same_key;
 use crate::model::problem::{Problem, Topic, quoted};
+use crate::model::row::Row;
 use crate::model::vocabulary;
 use crate::model::vocabulary::{is_no, is_yes, yes_or_no};
-use crate::pipeline::sources::Row;
 
 /// `skip_if` leaves a row out if any of its conditions holds, `only_if` unless all do.
 pub fn admit(group: &Group, row: &Row, problems: &mut Vec<Problem>) -> bool {
-    let is_skipped = |condition: &Condition| skips(condition, &texts(row, condition));
+    let is_skipped =
+        |condition: &Condition| skips(condition, &rules::texts(row, &condition.field.name));
     let is_allowed = |condition: &Condition| {
-        allows(condition, &texts(row, condition)).unwrap_or_else(|doubt| {
+        allows(condition, &rules::texts(row, &condition.field.name)).unwrap_or_else(|doubt| {
             problems.push(doubt.on_line(row.line));
             false
         })
     };
     !group.skip_if.iter().any(is_skipped) && group.only_if.iter().all(is_allowed)
-}
-
-fn texts<'r>(row: &'r Row, condition: &Condition) -> Vec<&'r str> {
-    let nodes = found::filled(row, &condition.field.name).into_iter();
-    nodes.map(|node| node.tagged_text().map_or("…", |(text, _)| text)).collect()
 }
 
 fn has_listed_value(

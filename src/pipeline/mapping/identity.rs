@@ -1,14 +1,26 @@
-//! Gives a row its identifier: from a field, a saved header, the format's own id, or the path.
+//! Gives a row its identifier: from a field, a saved header, the standard's own id, or the path.
 
-use super::header::Single;
-use super::{Mapper, Scope};
+use super::Scope;
+use super::header::{Cells, Single};
 use crate::model::config::Group;
 use crate::model::item::Naming;
-use crate::model::problem::{Problem, Topic, counted, quoted};
-use crate::model::protocol::Identifier;
-use crate::pipeline::sources::xml::DSPACE_FILE;
-use crate::pipeline::sources::{FileType, Row};
-use std::borrow::Cow;
+use crate::model::problem::{Place, Problem, Topic, counted, quoted};
+use crate::model::protocol::{Identifier, SetSpec};
+use crate::model::row::Row;
+use crate::model::term::OwnKey;
+use crate::pipeline::sources::FileType;
+use crate::pipeline::standards;
+use crate::pipeline::standards::dc::DSPACE_FILE;
+
+pub struct Name {
+    pub identifier: Identifier,
+    pub naming: Naming,
+}
+
+pub enum NoName {
+    Missing,
+    Illegal(Problem),
+}
 
 /// A file's path as the name of an item.
 pub struct ItemPath<'a> {
@@ -18,55 +30,143 @@ pub struct ItemPath<'a> {
     names_format: bool,
 }
 
-impl<'a> Scope<'a> {
-    pub fn item_path(self) -> ItemPath<'a> {
-        let path = &*self.file.file;
+impl<'a> ItemPath<'a> {
+    pub fn of(scope: Scope<'a>) -> Self {
+        let path = &*scope.file.file;
         if let Some((folder, DSPACE_FILE)) = path.rsplit_once('/') {
-            return ItemPath { stem: folder, names_format: false };
+            return Self { stem: folder, names_format: false };
         }
         let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
         let is_format = |ending: &str| {
-            let known = self.config.known_formats().map(|format| format.prefix.as_str());
-            known
-                .chain(["dc", "qdc", "marc", "marcxml"])
-                .any(|name| name.eq_ignore_ascii_case(ending))
+            let prefixes = scope.config.known_formats().map(|format| format.prefix.as_str());
+            let short_names =
+                standards::ALL.iter().flat_map(|standard| standard.short_names()).copied();
+            prefixes.chain(short_names).any(|name| name.eq_ignore_ascii_case(ending))
         };
         match stem.rsplit_once('.') {
-            Some((stem, ending)) if self.file_type == FileType::Xml && is_format(ending) => {
-                ItemPath { stem, names_format: true }
+            Some((stem, ending)) if scope.file_type == FileType::Xml && is_format(ending) => {
+                Self { stem, names_format: true }
             }
-            _ => ItemPath { stem, names_format: false },
+            _ => Self { stem, names_format: false },
         }
     }
 }
 
-/// The rows of one file that have no id. They share one message.
-#[derive(Default)]
+pub fn name(cells: Cells, problems: &mut Vec<Problem>) -> Result<Name, NoName> {
+    let Cells { row, scope, .. } = cells;
+    let (group, path) = (scope.group, ItemPath::of(scope));
+    // Dublin Core that was harvested has its own name, and no file beside it belongs to it.
+    let owns_path = row.alone && (row.original.is_some() || row.harvested.is_none());
+    let by_field =
+        || if owns_path { Naming::OwnFile { stem: path.stem.into() } } else { Naming::Row };
+    let here = |text: &'_ str| Single { text: text.to_owned().into(), line: row.line };
+
+    let saved = row.harvested.as_ref().filter(|_| group.id.is_empty());
+    let stated = cells.single(&group.oai_identifier, OwnKey::OaiIdentifier, problems);
+    if let Some(whole) = stated.or(saved.map(|saved| here(&saved.header.identifier))) {
+        let identifier = legal(Identifier::parse(&whole.text), &whole)?;
+        if !identifier.is_uri() {
+            problems.push(no_uri(&whole));
+        }
+        return Ok(Name { identifier, naming: by_field() });
+    }
+
+    let own_id = row.own_id.as_deref().filter(|_| !(row.alone && path.names_format));
+    let (local, naming) = match (cells.single(&group.id, OwnKey::Id, problems), own_id) {
+        (Some(stated), _) => (stated, by_field()),
+        (None, Some(own_id)) if group.id.is_empty() => (here(own_id), by_field()),
+        (None, None) if group.id.is_empty() && row.alone => {
+            require_readable(path.stem, "Rename it, or give the record an `id`.")
+                .map_err(NoName::Illegal)?;
+            (here(path.stem), Naming::Path { stem: path.stem.into() })
+        }
+        _ => return Err(NoName::Missing),
+    };
+    let identifier = Identifier::local(&scope.config.repository_identifier, &local.text);
+    Ok(Name { identifier: legal(identifier, &local)?, naming })
+}
+
+/// The item that the row is a part of, under `children`.
+pub fn parent(cells: Cells, own: Option<&Name>, problems: &mut Vec<Problem>) -> Option<Identifier> {
+    let id = cells.first_value(&cells.scope.group.parent, "parent", problems)?;
+    let parent = Identifier::local(&cells.scope.config.repository_identifier, &id.text).ok()?;
+    // Some exports make each parent its own.
+    own.is_none_or(|own| own.identifier != parent).then_some(parent)
+}
+
+/// What `repeated_ids` tells rows apart by. It is made fit for an identifier as a folder's name is
+/// for a set.
+pub fn distinction(cells: Cells, problems: &mut Vec<Problem>) -> Option<Box<str>> {
+    let value = cells.first_value(cells.scope.group.distinction(), "tell_apart_by", problems)?;
+    Some(SetSpec::from_names([&*value.text].into_iter(), |_, _| ())?.as_str().into())
+}
+
+/// The id as it was typed, or as the path spells it.
+pub fn local_id(identifier: &Identifier, scope: Scope) -> Option<String> {
+    let local = Identifier::local_part(identifier.as_str(), &scope.config.repository_identifier)?;
+    Some(percent_encoding::percent_decode_str(local).decode_utf8_lossy().into_owned())
+}
+
+/// The walk has put U+FFFD for each byte of a path that is not UTF-8.
+pub fn require_readable(path: &str, fix: &str) -> Result<(), Problem> {
+    if !path.contains(char::REPLACEMENT_CHARACTER) {
+        return Ok(());
+    }
+    let cause = "the file's path is not valid UTF-8, so what is named after it would be garbled";
+    Err(Problem::error(Topic::Encoding, cause, fix))
+}
+
+fn legal(parsed: Result<Identifier, String>, typed: &Single) -> Result<Identifier, NoName> {
+    parsed.map_err(|reason| {
+        let cause = format!(
+            "no harvester could ask for the identifier {}: it {reason}",
+            quoted(&typed.text)
+        );
+        NoName::Illegal(
+            Problem::error(Topic::IllegalIdentifier, cause, "Give the record another `id`.")
+                .on_line(typed.line),
+        )
+    })
+}
+
+fn no_uri(typed: &Single) -> Problem {
+    let cause = format!("{} is not a URI", quoted(&typed.text));
+    let fix = "It is served as it is, but a strict harvester may refuse it. An identifier looks \
+               like oai:example.org:item-1.";
+    Problem::warning(Topic::IdentifierIsNoUri, cause, fix).on_line(typed.line)
+}
+
+/// The rows of one table that have no id. They share one message.
 pub struct Unnamed {
-    lines: Vec<usize>,
+    places: Vec<Place>,
     /// The fields of the first, to suggest one.
     candidates: Vec<String>,
 }
 
 impl Unnamed {
-    fn add(&mut self, row: &Row) {
-        if self.lines.is_empty() {
-            self.candidates = row.fields.iter().take(12).map(|field| quoted(&field.key)).collect();
+    pub fn add(tables: &mut Vec<Self>, row: &Row, place: &Place) {
+        match tables.last_mut() {
+            Some(table) if table.places[0].sheet == place.sheet => table.places.push(place.clone()),
+            _ => {
+                let terms = row.statements.iter().map(|statement| statement.term.name());
+                let keys = row.fields.iter().map(|field| &*field.key).chain(terms);
+                tables.push(Self {
+                    places: vec![place.clone()],
+                    candidates: keys.take(12).map(quoted).collect(),
+                });
+            }
         }
-        self.lines.push(row.line);
     }
 
-    pub fn problem(&self, group: &Group) -> Option<Problem> {
-        let (&first, others) = self.lines.split_first()?;
+    pub fn problem(mut self, group: &Group) -> Problem {
+        let (count, first) = (self.places.len(), self.places.remove(0));
         let mut cause = String::from("the record has no id");
-        if !others.is_empty() {
-            let shown: Vec<_> = others.iter().take(10).map(usize::to_string).collect();
-            let more = if shown.len() < others.len() { ", …" } else { "" };
-            cause += &format!(
-                ", as on line {}{more} ({})",
-                shown.join(", "),
-                counted(self.lines.len(), "record")
-            );
+        if count > 1 {
+            let shown: Vec<_> =
+                self.places.iter().take(10).map(|place| place.line.to_string()).collect();
+            let more = if shown.len() < self.places.len() { ", …" } else { "" };
+            cause +=
+                &format!(", as on line {}{more} ({})", shown.join(", "), counted(count, "record"));
         }
         let fix = if group.id.is_empty() && group.oai_identifier.is_empty() {
             format!(
@@ -79,110 +179,6 @@ impl Unnamed {
              `only_if`."
                 .into()
         };
-        Some(Problem::error(Topic::MissingId, cause, fix).on_line(first))
+        Problem::error(Topic::MissingId, cause, fix).at(first).also_at(self.places)
     }
-}
-
-impl Mapper<'_> {
-    pub fn identify(&mut self, row: &Row) -> Option<(Identifier, Naming)> {
-        let path = self.scope.item_path();
-        // Dublin Core that was harvested has its own name, and no file beside it belongs to it.
-        let owns_path = row.alone && (row.original.is_some() || row.harvested.is_none());
-        let by_field =
-            || if owns_path { Naming::OwnFile { stem: path.stem.into() } } else { Naming::Row };
-        if let Some(whole) = self.whole_identifier(row) {
-            let identifier = self.checked(Identifier::parse(&whole.text), &whole)?;
-            if !identifier.is_uri() {
-                self.problems.push(no_uri(&whole));
-            }
-            return Some((identifier, by_field()));
-        }
-
-        let problems_before = self.problems.len();
-        let stated = self.single(row, &self.scope.group.id, "id");
-        let has_default = self.scope.group.id.is_empty();
-        let own_id = row.own_id.as_deref().filter(|_| !(row.alone && path.names_format));
-        let here = |text| Single { text: Cow::Borrowed(text), line: row.line };
-        let (local, naming) = match (stated, own_id) {
-            (Some(stated), _) => (stated, by_field()),
-            (None, Some(own_id)) if has_default => (here(own_id), by_field()),
-            (None, None) if has_default && row.alone => {
-                self.require_readable(path.stem, "Rename it, or give the record an `id`.")?;
-                (here(path.stem), Naming::Path { stem: path.stem.into() })
-            }
-            _ => {
-                if self.problems.len() == problems_before {
-                    self.unnamed.add(row);
-                }
-                return None;
-            }
-        };
-        let identifier = Identifier::local(&self.scope.config.repository_identifier, &local.text);
-        Some((self.checked(identifier, &local)?, naming))
-    }
-
-    /// The name that a row would have had, with no complaint if it has none.
-    pub fn identify_quietly(&mut self, row: &Row) -> Option<(Identifier, Naming)> {
-        let (problems, unnamed) = (self.problems.len(), std::mem::take(&mut self.unnamed));
-        let named = self.identify(row);
-        self.problems.truncate(problems);
-        self.unnamed = unnamed;
-        named
-    }
-
-    /// The id as it was typed, or as the path spells it.
-    pub fn local_id(&mut self, row: &Row) -> Option<String> {
-        let (identifier, _) = self.identify_quietly(row)?;
-        let local =
-            Identifier::local_part(identifier.as_str(), &self.scope.config.repository_identifier)?;
-        Some(percent_encoding::percent_decode_str(local).decode_utf8_lossy().into_owned())
-    }
-
-    /// The walk has put U+FFFD for each byte of a path that is not UTF-8.
-    pub fn require_readable(&mut self, path: &str, fix: &str) -> Option<()> {
-        if !path.contains(char::REPLACEMENT_CHARACTER) {
-            return Some(());
-        }
-        let cause =
-            "the file's path is not valid UTF-8, so what is named after it would be garbled";
-        self.refuse(Topic::Encoding, cause.into(), fix, 0)
-    }
-
-    /// `oai_identifier`, or that of a saved header unless `id` is mapped.
-    fn whole_identifier<'r>(&mut self, row: &'r Row) -> Option<Single<'r>>
-    where
-        Self: 'r,
-    {
-        let group = self.scope.group;
-        self.single(row, &group.oai_identifier, "oai_identifier").or_else(|| {
-            let harvested = row.harvested.as_ref().filter(|_| group.id.is_empty())?;
-            Some(Single { text: harvested.header.identifier.as_str().into(), line: row.line })
-        })
-    }
-
-    fn checked(
-        &mut self,
-        parsed: Result<Identifier, String>,
-        typed: &Single,
-    ) -> Option<Identifier> {
-        parsed.map(Some).unwrap_or_else(|reason| {
-            let cause = format!(
-                "no harvester could ask for the identifier {}: it {reason}",
-                quoted(&typed.text)
-            );
-            self.refuse(
-                Topic::IllegalIdentifier,
-                cause,
-                "Give the record another `id`.",
-                typed.line,
-            )
-        })
-    }
-}
-
-fn no_uri(typed: &Single) -> Problem {
-    let cause = format!("{} is not a URI", quoted(&typed.text));
-    let fix = "It is served as it is, but a strict harvester may refuse it. An identifier looks \
-               like oai:example.org:item-1.";
-    Problem::warning(Topic::IdentifierIsNoUri, cause, fix).on_line(typed.line)
 }

@@ -1,16 +1,21 @@
 //! What a run of files came to: its items, and the counts that are reported once for all files.
 
-use super::children::Child;
-use super::unknown::Unpublished;
-use super::{Keep, RowTrace, Scope, found, unknown};
+use super::columns::Columns;
+use super::header::Cells;
+use super::statements::RECORD_PAGE;
+use super::unpublished::Unpublished;
+use super::{Keep, RowTrace, Scope, rules, unpublished};
+use crate::model::config::FieldPath;
 use crate::model::config::SetLabel;
 use crate::model::held_back::HeldBack;
 use crate::model::item::{Item, Naming};
 use crate::model::node::same_key;
 use crate::model::problem::{Place, Problem, Topic, counted, nearest, quoted};
 use crate::model::protocol::{Identifier, SetSpec};
+use crate::model::row::Export;
+use crate::model::row::Row;
+use crate::model::statement::Statement;
 use crate::model::term::{Term, recognise_translated};
-use crate::pipeline::sources::{Export, Row};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone)]
@@ -19,6 +24,16 @@ struct UnknownField {
     first: Place,
     /// Noted only for a review.
     others: Vec<Place>,
+}
+
+/// A row that describes a part of another row's item, as a page does of a letter.
+#[derive(Clone)]
+pub struct Child {
+    /// A child needs no id of its own.
+    pub own: Option<Identifier>,
+    pub parent: Identifier,
+    pub place: Place,
+    pub statements: Vec<Statement>,
 }
 
 #[derive(Clone, Default)]
@@ -50,7 +65,7 @@ impl Mapped {
             by_kind.entry(export).or_insert((place, 0)).1 += 1;
         }
         let note = |(export, (first, count)): (&Export, (&Place, usize))| {
-            let cause = format!("{} could be read as {}", counted(count, "file"), export.name());
+            let cause = format!("{} could be read as {}", counted(count, "file"), export.name);
             let ending = first.file.rsplit('.').next().unwrap_or_default();
             let fix = format!(
                 "To publish them as that, name them under `sources`, as in `- files: \
@@ -61,32 +76,33 @@ impl Mapped {
         by_kind.into_iter().map(note).collect()
     }
 
-    pub fn note_filled_fields(&mut self, scope: Scope, row: &Row) {
+    pub(super) fn note_filled_fields(&mut self, scope: Scope, row: &Row, columns: &Columns) {
         let Some(number) = scope.group_number else { return };
         let filled = self.filled.entry(number).or_default();
-        for field in scope
-            .group
-            .named_fields()
-            .filter(|field| !filled.contains(&field.name))
-            .collect::<Vec<_>>()
-        {
+        for FieldPath { name, .. } in scope.group.named_fields() {
+            if filled.contains(name) {
+                continue;
+            }
             // A filter's column may well be empty throughout.
-            let is_filter = || scope.group.filter_fields().any(|filter| filter.name == field.name);
-            let is_column = || row.columns.iter().any(|column| same_key(column, &field.name));
-            if !found::filled(row, &field.name).is_empty() || (is_filter() && is_column()) {
-                filled.insert(field.name.clone());
+            let is_filter = columns
+                .of_table
+                .iter()
+                .any(|heading| same_key(heading, name) && columns.of(heading).is_filter);
+            let is_lent = ["id", RECORD_PAGE].iter().any(|lent| same_key(lent, name))
+                && scope.group.mapped_fields().any(|field| field.name == *name);
+            if is_filter || is_lent || !rules::texts(row, name).is_empty() {
+                filled.insert(name.clone());
             }
         }
     }
 
-    pub fn note_unknown_fields(&mut self, scope: Scope, row: &Row) {
-        for (why, name, line) in unknown::fields(row, scope) {
-            let first =
-                || UnknownField { records: 0, first: scope.file.at(line), others: Vec::new() };
+    pub(super) fn note_unpublished_fields(&mut self, cells: Cells, place: &Place) {
+        for (why, name, line) in unpublished::fields(cells) {
+            let first = || UnknownField { records: 0, first: place.at(line), others: Vec::new() };
             let field = self.unknown.entry((why, name)).or_insert_with(first);
             field.records += 1;
-            if scope.keep == Keep::Traces && field.records > 1 {
-                field.others.push(scope.file.at(line));
+            if cells.scope.keep == Keep::Traces && field.records > 1 {
+                field.others.push(place.at(line));
             }
         }
     }

@@ -1,19 +1,19 @@
 //! For a review: each row as it was typed, and what the mapping made of it. A build notes nothing.
 
-use super::{Mapped, Mapper, Scope};
+use super::Scope;
+use super::header::Cells;
 use crate::model::config::Rule;
-use crate::model::node::{Field, Node, same_key};
+use crate::model::node::{Node, same_key};
 use crate::model::problem::Place;
 use crate::model::protocol::{Identifier, MetadataPrefix};
-use crate::model::statement::RowName;
-use crate::model::term::is_own_key;
-use crate::pipeline::sources::{FileType, Row};
-use std::collections::HashMap;
+use crate::model::row::Row;
+use crate::model::term::OwnKey;
+use crate::pipeline::sources::FileType;
 
 #[derive(Clone)]
 pub struct RowTrace {
     pub place: Place,
-    pub number: u32,
+
     /// The position of its entry under `sources`.
     pub group: Option<usize>,
     /// The item that it describes, or would have described. For a child row, its parent.
@@ -45,13 +45,47 @@ pub enum Decides {
 }
 
 impl RowTrace {
-    pub fn name(&self) -> RowName {
-        (self.place.file.clone(), self.number)
+    /// `typed` is what the row held before the mapping took anything out.
+    pub(super) fn new(
+        cells: Cells,
+        typed: Vec<(String, String)>,
+        place: &Place,
+        identifier: Option<Identifier>,
+        is_admitted: bool,
+    ) -> Self {
+        let mut left = typed_values(cells.row).into_iter().peekable();
+        let value = |typed: (String, String)| TypedValue {
+            is_held: left.next_if_eq(&typed).is_none(),
+            decides: decides(&typed.0, cells.scope),
+            field: typed.0,
+            text: typed.1,
+        };
+        Self {
+            place: place.clone(),
+            group: cells.scope.group_number,
+            identifier,
+            is_admitted,
+            original: cells.row.original.as_ref().map(|original| original.prefix.clone()),
+            values: typed.into_iter().map(value).collect(),
+        }
     }
 }
 
+fn decides(path: &str, Scope { group, file_type, .. }: Scope) -> Option<Decides> {
+    let names = |rule: &Rule| rule.fields().any(|field| same_key(&field.name, path));
+    let key = path.split('.').next().unwrap_or(path);
+    let is_own = OwnKey::of(key).is_some_and(|own| !group.overrides(own))
+        && file_type != FileType::Xml
+        && !group.ignores(key);
+    if is_own || group.header_rules().any(names) {
+        return Some(Decides::Header);
+    }
+    let filters = group.filter_fields().any(|field| same_key(&field.name, path));
+    (filters || group.parent.iter().any(names)).then_some(Decides::Selection)
+}
+
 /// Each value with its field's path.
-pub fn typed_values(fields: &[Field]) -> Vec<(String, String)> {
+pub fn typed_values(row: &Row) -> Vec<(String, String)> {
     fn collect(path: &str, node: &Node, values: &mut Vec<(String, String)>) {
         match node.tagged_text() {
             Some(("", _)) => {}
@@ -64,65 +98,11 @@ pub fn typed_values(fields: &[Field]) -> Vec<(String, String)> {
             }),
         }
     }
-    let mut values = Vec::new();
-    fields.iter().for_each(|field| collect(field.key.trim(), &field.node, &mut values));
+    let stated =
+        row.statements.iter().map(|one| (one.term.name().to_owned(), one.text.to_string()));
+    let mut values: Vec<_> = stated.collect();
+    for field in &row.fields {
+        collect(field.key.trim(), &field.node, &mut values);
+    }
     values
-}
-
-impl Scope<'_> {
-    fn decides(self, path: &str) -> Option<Decides> {
-        let group = self.group;
-        let names = |rule: &Rule| rule.fields().any(|field| same_key(&field.name, path));
-        let key = path.split('.').next().unwrap_or(path);
-        let is_own = is_own_key(key)
-            && self.file_type != FileType::Xml
-            && !group.ignores(key)
-            && !group.overrides(key);
-        if is_own || group.header_rules().any(names) {
-            return Some(Decides::Header);
-        }
-        let filters = group.filter_fields().any(|field| same_key(&field.name, path));
-        (filters || group.parent.iter().any(names)).then_some(Decides::Selection)
-    }
-}
-
-impl Mapper<'_> {
-    /// `typed` is what the row held before the mapping took anything out.
-    pub fn trace(&mut self, row: &Row, typed: Vec<(String, String)>, is_admitted: bool) {
-        let left = typed_values(&row.fields);
-        let typed = if row.original.is_some() { left.clone() } else { typed };
-        let mut left = left.into_iter().peekable();
-        let value = |typed: (String, String)| TypedValue {
-            is_held: left.next_if_eq(&typed).is_none(),
-            decides: self.scope.decides(&typed.0),
-            field: typed.0,
-            text: typed.1,
-        };
-        let values = typed.into_iter().map(value).collect();
-        let problems = self.problems.len();
-        let identifier = self.parent(row).or_else(|| Some(self.identify_quietly(row)?.0));
-        self.problems.truncate(problems);
-        self.out.traces.push(RowTrace {
-            place: self.scope.file.at(row.line),
-            number: self.scope.row,
-            group: self.scope.group_number,
-            identifier,
-            is_admitted,
-            original: row.original.map(|original| original.format.prefix.clone()),
-            values,
-        });
-    }
-}
-
-/// An item may have got another identifier since, from a sibling file or from `repeated_ids`.
-pub fn follow_renamed(Mapped { traces, items, .. }: &mut Mapped) {
-    if traces.is_empty() {
-        return;
-    }
-    let names: HashMap<_, _> =
-        items.iter().map(|item| ((item.place.file.clone(), item.row), &item.identifier)).collect();
-    for trace in traces {
-        trace.identifier =
-            names.get(&trace.name()).map(|&name| name.clone()).or(trace.identifier.take());
-    }
 }

@@ -1,11 +1,11 @@
 //! JSON and JSON Lines. serde checks the syntax; the values are then taken from the text itself, so
 //! that numbers stay as typed and each has its line.
 
+use super::check_distinct;
 use crate::model::limits;
 use crate::model::node::{Field, Node, Value};
 use crate::model::problem::{Problem, Topic};
-use crate::pipeline::sources::documents::check_distinct;
-use crate::pipeline::sources::text::Lines;
+use crate::pipeline::parse::text::Lines;
 use serde_json::value::RawValue;
 use std::borrow::Cow;
 
@@ -32,7 +32,7 @@ pub fn documents(text: &str) -> Result<Vec<Node<'_>>, Problem> {
 }
 
 /// The items of a file that is one list of several objects, each parsed only when it is asked for.
-pub fn list_items(text: &str) -> Option<impl Iterator<Item = Result<Node<'_>, Problem>>> {
+pub fn list_items(text: &str) -> Option<impl Iterator<Item = Result<Node<'_>, Problem>> + Clone> {
     let items: Vec<&RawValue> = serde_json::from_str(text).ok()?;
     let is_filled = |item: &&&RawValue| item.get().starts_with('{') && item.get().contains(':');
     items.iter().filter(is_filled).nth(1)?;
@@ -44,6 +44,7 @@ pub fn list_items(text: &str) -> Option<impl Iterator<Item = Result<Node<'_>, Pr
 }
 
 /// Goes once through JSON that is known to be well-formed.
+#[derive(Clone)]
 struct Walker<'a> {
     text: &'a str,
     at: usize,
@@ -118,7 +119,7 @@ impl<'a> Walker<'a> {
         self.take(1);
         while !self.closes() {
             let (key, node) = (self.string()?, self.node(depth + 1)?);
-            fields.push(Field { key, line: node.line, node });
+            fields.push(Field::new(key, node.line, node));
         }
         check_distinct(&fields).map(|()| fields)
     }

@@ -27,6 +27,7 @@ pub fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a
 }
 
 /// The offsets at which a text's lines end.
+#[derive(Clone)]
 pub struct Lines(Vec<usize>);
 
 impl Lines {

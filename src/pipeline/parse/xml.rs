@@ -2,8 +2,8 @@
 
 use crate::model::limits;
 use crate::model::problem::{Problem, Topic, quoted};
-use crate::pipeline::sources::text;
-use crate::pipeline::sources::text::Lines;
+use crate::pipeline::parse::text;
+use crate::pipeline::parse::text::Lines;
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::{find_forbidden_char, is_xml_char};
 use encoding_rs::{Encoding, UTF_8};

@@ -1,10 +1,10 @@
 //! YAML, from parser events, so that `007`, `1.10` and `no` stay as they were typed.
 
+use super::check_distinct;
 use crate::model::limits;
 use crate::model::node::{Field, Node, Value};
 use crate::model::problem::{Problem, Topic};
-use crate::pipeline::sources::documents::check_distinct;
-use crate::pipeline::sources::text::Lines;
+use crate::pipeline::parse::text::Lines;
 use crate::plumbing::xml::is_xml_char;
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StrInput};
 use std::collections::HashMap;
@@ -207,7 +207,7 @@ impl<'t> Loader<'t> {
             let (event, value_line) = self.next()?;
             let node = self.node(event, value_line, depth + 1)?;
             if key != "<<" {
-                fields.push(Field { key, line, node });
+                fields.push(Field::new(key, line, node));
             } else if node.items().iter().all(|source| matches!(source.value, Value::Map(_))) {
                 merged.extend(node.items().iter().flat_map(Node::fields).cloned());
             } else {

@@ -1,10 +1,11 @@
 //! `about` containers for rights and provenance.
 
-use super::oai_dc;
 use crate::model::config::Provenance;
 use crate::model::config::section::uri;
 use crate::model::item::Container;
 use crate::model::record::{Canonical, Payload};
+use crate::model::term::Term;
+use crate::pipeline::standards::dc;
 use crate::plumbing::xml::{WriteXml, written};
 
 pub const PROVENANCE_NAMESPACE: &str = "http://www.openarchives.org/OAI/2.0/provenance";
@@ -39,7 +40,7 @@ fn rights_xml(rights: &str) -> String {
         if rights.contains("://") && uri(rights).is_ok() {
             xml.empty("rightsReference", &[("ref", rights)]);
         } else {
-            xml.wrap("rightsDefinition", &oai_dc::with_one("dc:rights", rights));
+            xml.wrap("rightsDefinition", &dc::with_one(Term::Rights, rights));
         }
         xml.close("rights")
     })

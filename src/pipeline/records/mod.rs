@@ -1,28 +1,23 @@
-//! From items to records. Each format is one file with a function from an item to XML.
+//! From items to records. The standards write the XML, and this stage chooses what is served.
 
 pub mod about;
-pub mod choose;
-pub use crate::pipeline::standards::dc::write as flat;
-pub use crate::pipeline::standards::description;
-pub use crate::pipeline::standards::edm::write as edm;
-pub mod generated;
-pub use crate::pipeline::standards::marc::write as marc21;
-pub use crate::pipeline::standards::mods::write as mods;
-pub mod oai_dc;
-pub use crate::pipeline::standards::openaire as oai_openaire;
-pub mod oai_qdc;
+mod choose;
+mod left_out;
 
 use crate::model::config::Config;
 use crate::model::held_back::{Held, HeldBack};
 use crate::model::item::{Content, Item};
 use crate::model::limits;
 use crate::model::problem::{Problem, Topic};
-use crate::model::protocol::format::{Generated, OAI_DC, OAI_QDC};
+use crate::model::protocol::Format;
+use crate::model::protocol::format::{OAI_DC, OAI_QDC};
 use crate::model::protocol::{MetadataPrefix, SetSpec};
 use crate::model::record::Record;
+use crate::pipeline::standards;
+use crate::pipeline::standards::dc;
+use crate::pipeline::standards::description::Description;
 use choose::{Candidate, Standing};
-use description::Description;
-use generated::LeftOut;
+use left_out::LeftOut;
 use rayon::prelude::*;
 use std::cell::LazyCell;
 use std::collections::HashSet;
@@ -82,17 +77,16 @@ impl Formatted {
             |one: &&Candidate| one.record.prefix == OAI_DC.prefix && one.record.metadata.is_some();
         if let Some(main) = chosen.iter().find(is_live_dc) {
             // An item's own original wins.
-            let is_free = |format: &&Generated| {
-                chosen.iter().all(|one| one.record.prefix != format.format().prefix)
-            };
+            let is_free =
+                |format: &&&Format| chosen.iter().all(|one| one.record.prefix != format.prefix);
             let description = LazyCell::new(|| Description::new(main.item, config));
             for format in config.generate.iter().filter(is_free) {
-                self.generate(*format, main, &description);
+                self.generate(format, main, &description);
             }
             if keep_items {
                 self.items.push(Item { sets: main.record.sets.clone(), ..main.item.clone() });
                 let stands_in = |record: &&Record| {
-                    config.generate.iter().any(|one| one.format().prefix == record.prefix)
+                    config.generate.iter().any(|one| one.prefix == record.prefix)
                 };
                 self.originals
                     .extend(chosen.iter().map(|one| &one.record).filter(stands_in).cloned());
@@ -103,10 +97,10 @@ impl Formatted {
     }
 
     /// From the item that oai_dc is written from, and with that record's header.
-    fn generate(&mut self, format: Generated, main: &Candidate, description: &Description) {
-        match generated::write(format, description) {
+    fn generate(&mut self, format: &'static Format, main: &Candidate, description: &Description) {
+        match standards::write(format, description) {
             Ok(payload) => {
-                let prefix = format.format().prefix.clone();
+                let prefix = format.prefix.clone();
                 self.records.push(Record {
                     prefix,
                     metadata: Some(payload),
@@ -160,11 +154,13 @@ fn candidates<'a>(item: &'a Item, config: &Config) -> Vec<Candidate<'a>> {
     };
     let standing = if richer.is_some() { Standing::Derived } else { Standing::Own };
 
-    let mut all = vec![candidate(&OAI_DC.prefix, is_live.then(|| oai_dc::write(item)), standing)];
+    let statements = item.as_configured();
+    let mut all =
+        vec![candidate(&OAI_DC.prefix, is_live.then(|| dc::simple(&statements)), standing)];
     if config.qualified_dc {
         all.push(candidate(
             &OAI_QDC.prefix,
-            is_live.then(|| oai_qdc::write(item)),
+            is_live.then(|| dc::qualified(&statements)),
             Standing::Derived,
         ));
     }

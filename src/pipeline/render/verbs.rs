@@ -4,9 +4,10 @@ use crate::model::config::SetLabel;
 use crate::model::protocol::{
     DeletedRecords, ErrorCode, Format, Granularity, Identifier, SetSpec, follows_oai_scheme,
 };
+use crate::model::term::Term;
 use crate::pipeline::index::{Entry, Index, PAGE_BYTES};
 use crate::pipeline::records::about::open_container;
-use crate::pipeline::records::oai_dc;
+use crate::pipeline::standards::dc;
 use crate::plumbing::xml::{WriteXml, written};
 use rayon::prelude::*;
 
@@ -60,7 +61,7 @@ pub fn identify(index: &Index) -> String {
                 .newline();
         }
         if let Some(text) = &config.description {
-            xml.wrap("description", &oai_dc::with_one("dc:description", text));
+            xml.wrap("description", &dc::with_one(Term::Description, text));
         }
         xml.close("Identify").newline()
     })
@@ -120,7 +121,7 @@ fn set_xml(spec: &SetSpec, label: &SetLabel) -> String {
     written(|xml| {
         xml.open("set").element("setSpec", spec.as_str()).element("setName", set_name(spec, label));
         if let Some(text) = &label.description {
-            xml.wrap("setDescription", &oai_dc::with_one("dc:description", text));
+            xml.wrap("setDescription", &dc::with_one(Term::Description, text));
         }
         xml.close("set").newline()
     })

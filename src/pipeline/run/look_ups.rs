@@ -3,9 +3,12 @@
 use crate::model::config::{Config, Group, Layout, LookUp, Rule};
 use crate::model::node::same_key;
 use crate::model::problem::{Place, Problem, Topic, quoted};
+use crate::pipeline::mapping::{Keep, Scope};
 use crate::pipeline::mapping::{LookUpTables, Table, TableReader};
 use crate::pipeline::sources;
-use crate::pipeline::sources::{FileType, Reading, SourceFile};
+use crate::pipeline::sources::FileType;
+use crate::pipeline::sources::SourceFile;
+use crate::pipeline::standards::Reading;
 use std::path::Path;
 
 /// Each look-up of the configuration, with the entry of `sources` that has it.
@@ -58,18 +61,18 @@ fn read_table(
         ..Layout::default()
     };
     let is_wanted = |name: &str| same_key(name, &look_up.key) || same_key(name, &look_up.value);
-    let reading = Reading {
-        is_named: false,
-        layout: &layout,
-        declared_formats: &[],
-        is_wanted: &is_wanted,
-        look_up_sheets: &[],
-    };
-    let mut reader = TableReader::new(
-        look_up,
+    let reading =
+        Reading { honours_marks: config.honours_marks(group), ..Reading::new(&layout, &is_wanted) };
+    let scope = Scope {
+        file: &file.place,
         file_type,
-        !group.publish_private.unwrap_or(config.publish_private),
-    );
+        config,
+        group,
+        group_number: None,
+        tables: &LookUpTables::default(),
+        keep: Keep::Records,
+    };
+    let mut reader = TableReader::new(look_up, scope);
     sources::read(&sources::load(file)?, file_type, &reading, &mut reader)?;
     problems.extend(reader.problems.drain(..).map(|problem| problem.in_file(&file.place)));
     reader.finish().map_err(|column| {

@@ -4,7 +4,7 @@ use super::{Options, Scanner, Setup, Sources, look_ups};
 use crate::model::problem::Problem;
 use crate::pipeline::mapping::Mapped;
 use crate::pipeline::sources::SourceFile;
-use crate::pipeline::sources::xml::DSPACE_FILE;
+use crate::pipeline::standards::dc::DSPACE_FILE;
 use rayon::prelude::*;
 use std::path::Path;
 use std::sync::Arc;

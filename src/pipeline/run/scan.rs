@@ -6,10 +6,14 @@ use crate::model::item::Item;
 use crate::model::problem::{Place, Problem, Topic, counted, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::record::Record;
-use crate::pipeline::mapping::{Keep, LookUpTables, Mapped, Mapper, RowTrace, Scope};
+use crate::pipeline::mapping::{FileMapping, Keep, LookUpTables, Mapped, RowTrace, Scope};
 use crate::pipeline::records::Formatted;
-use crate::pipeline::sources::{FileType, Input, Reading, SourceFile, Tooling};
-use crate::pipeline::{mapping, records, sources};
+use crate::pipeline::sources::FileType;
+use crate::pipeline::sources::SourceFile;
+use crate::pipeline::sources::Tooling;
+use crate::pipeline::standards::Input;
+use crate::pipeline::standards::Reading;
+use crate::pipeline::{assemble, records, sources};
 
 use std::collections::BTreeMap;
 
@@ -88,7 +92,8 @@ impl<'a> Scanner<'a> {
         let reading = Reading {
             layout: &group.layout,
             declared_formats: &config.formats,
-            is_named: group_number.is_some(),
+            entry: group_number.map(|_| group),
+            honours_marks: config.honours_marks(group),
             is_wanted: &|name| group.uses(name),
             look_up_sheets: &look_ups
                 .iter()
@@ -102,7 +107,7 @@ impl<'a> Scanner<'a> {
         {
             return into.files_not_read.push(file.place.clone());
         }
-        let mut mapper = Mapper::new(
+        let mut mapping = FileMapping::new(
             Scope {
                 file: &file.place,
                 file_type,
@@ -110,15 +115,14 @@ impl<'a> Scanner<'a> {
                 group,
                 group_number,
                 tables: &self.tables,
-                translates: false,
-                row: 0,
+
                 keep: self.keep,
             },
             into,
         );
         let outcome =
-            input.and_then(|input| sources::read(&input, file_type, &reading, &mut mapper));
-        mapper.finish(outcome);
+            input.and_then(|input| sources::read(&input, file_type, &reading, &mut mapping));
+        mapping.finish(outcome);
     }
 
     /// The records of one file that is already in memory.
@@ -129,7 +133,7 @@ impl<'a> Scanner<'a> {
             || Ok(Input { name: file.name(), bytes: bytes.into(), handle: None }),
             &mut mapped,
         );
-        mapping::complete(&mut mapped, self.config, Keep::Records);
+        assemble::complete(&mut mapped, self.config, Keep::Records);
         (records::write_all(mapped.items, self.config, false).records, mapped.problems)
     }
 
@@ -138,7 +142,7 @@ impl<'a> Scanner<'a> {
         let mut mapped = Mapped::default();
         mapped.items.reserve(batches.iter().map(|batch| batch.items.len()).sum());
         batches.into_iter().for_each(|batch| mapped.append(batch));
-        mapping::complete(&mut mapped, self.config, self.keep);
+        assemble::complete(&mut mapped, self.config, self.keep);
         let mut problems = once_a_prefix(std::mem::take(&mut mapped.problems));
         problems.extend(mapped.exports_not_read());
         problems.extend(mapped.unpublished_fields());

@@ -5,7 +5,10 @@ use crate::model::config;
 use crate::model::config::Config;
 use crate::model::problem::{Place, Problem};
 use crate::pipeline::mapping::Mapped;
-use crate::pipeline::sources::{IMPORT_NOTES, SourceFile, Walk, load_configuration};
+use crate::pipeline::sources::IMPORT_NOTES;
+use crate::pipeline::sources::SourceFile;
+use crate::pipeline::sources::Walk;
+use crate::pipeline::sources::load_configuration;
 use crate::pipeline::store::location;
 use crate::plumbing::progress::Progress;
 

@@ -1,10 +1,12 @@
 //! Opens `oai-static.yaml`.
 
 use super::load::read_bytes;
-use super::{text, yaml};
 use crate::model::config::Config;
 use crate::model::node::Node;
 use crate::model::problem::{Place, Problem, Topic};
+use crate::pipeline::parse::text;
+use crate::pipeline::parse::yaml;
+use crate::pipeline::standards;
 use encoding_rs::UTF_8;
 use std::path::Path;
 
@@ -32,5 +34,5 @@ fn parse(bytes: &[u8], problems: &mut Vec<Problem>) -> Result<Config, Problem> {
             ("a second YAML document begins here", "Remove the `---` line above it.");
         return Err(Problem::error(Topic::Syntax, cause, fix).on_line(second.line));
     }
-    Ok(Config::from_node(&first, problems))
+    Ok(Config::from_node(&first, standards::built_in(), problems))
 }

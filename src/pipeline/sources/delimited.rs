@@ -1,10 +1,13 @@
 //! CSV and TSV.
 
+use super::quotes;
+use super::table;
 use super::table::{HEADER_SEARCH, Line, Shape};
-use super::text::Lines;
-use super::{Reading, Sink, quotes, table};
 use crate::model::node::Value;
 use crate::model::problem::{Problem, Topic, quoted};
+use crate::model::row::Sink;
+use crate::pipeline::parse::text::Lines;
+use crate::pipeline::standards::Reading;
 
 const STRAY_QUOTE: &str = "Put the whole value in quotes and double each quote inside it, or \
                            export the file again. If no value in the file is quoted, set `quotes: \
@@ -41,7 +44,7 @@ pub fn read(text: &str, reading: &Reading, sink: &mut dyn Sink) -> Result<(), Pr
             doubts.extend(table.doubt(line, raw).map(|problem| problem.on_line(line.number)));
         }
     });
-    let outcome = table::read(lines, Shape::Even, reading, sink);
+    let outcome = table::read(lines, Shape::Even, None, reading, sink);
     doubts.into_iter().for_each(|problem| sink.problem(problem));
     outcome
 }

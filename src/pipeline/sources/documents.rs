@@ -1,8 +1,12 @@
 //! What YAML and JSON share: a document is one record, or a list of them.
 
-use super::{Export, Reading, Row, Sink, iiif, omeka_s};
-use crate::model::node::{Field, Node, Value, same_key};
+use crate::model::node::{Node, Value, same_key};
 use crate::model::problem::{Problem, Topic, quoted};
+use crate::model::row::{Row, Sink};
+use crate::pipeline::parse::json;
+use crate::pipeline::standards;
+use crate::pipeline::standards::{Reading, Standard};
+use std::collections::BTreeSet;
 
 fn under_key<'a>(node: Node<'a>, path: &str) -> Option<Node<'a>> {
     let Value::Map(fields) = node.value else { return None };
@@ -30,56 +34,57 @@ pub fn rows(documents: Vec<Node>, reading: &Reading, sink: &mut dyn Sink) -> Res
             _ => nodes.push(document),
         }
     }
-    let alone = nodes.len() == 1;
-    nodes.into_iter().for_each(|node| row(node, alone, reading, sink));
+    let (alone, mut keys) = (nodes.len() == 1, Vec::new());
+    for node in &nodes {
+        keys.extend(own_keys(node));
+    }
+    sink.table(None, &keys);
+    for node in nodes {
+        row(node, alone, reading, sink);
+    }
     Ok(())
 }
 
 /// A list goes item by item, since an API's dump is many times its size as a tree.
 pub fn json_rows(text: &str, reading: &Reading, sink: &mut dyn Sink) -> Result<(), Problem> {
-    let is_plain = reading.is_named && reading.layout.records.is_none();
-    let Some(items) = is_plain.then(|| super::json::list_items(text)).flatten() else {
-        return rows(super::json::documents(text)?, reading, sink);
-    };
+    let items = if reading.layout.records.is_none() { json::list_items(text) } else { None };
+    let Some(items) = items else { return rows(json::documents(text)?, reading, sink) };
+    let mut keys = BTreeSet::new();
+    for node in items.clone() {
+        keys.extend(own_keys(&node?).map(str::to_owned));
+    }
+    sink.table(None, &keys.iter().map(String::as_str).collect::<Vec<_>>());
     for node in items {
-        Some(node?)
-            .filter(|node| !node.is_blank())
-            .into_iter()
-            .for_each(|node| row(node, false, reading, sink));
+        let node = node?;
+        if !node.is_blank() {
+            row(node, false, reading, sink);
+        }
     }
     Ok(())
 }
 
-fn row(node: Node, alone: bool, reading: &Reading, sink: &mut dyn Sink) {
-    let export = match () {
-        _ if omeka_s::is_resource(&node) => Some(Export::OmekaS),
-        _ => iiif::is_manifest(&node).then_some(Export::Iiif),
-    };
-    export.into_iter().for_each(|export| sink.export(export));
-    match (export.filter(|_| reading.is_named), node) {
-        (Some(Export::OmekaS), node) => omeka_s::read(node, alone, reading, sink),
-        (Some(_), node) => iiif::read(&node, alone, reading, sink),
-        (None, Node { line, value: Value::Map(fields) }) => {
-            sink.row(Row { line, fields, alone, ..Row::default() })
-        }
-        (None, Node { line, .. }) => sink.row(Row { line, alone, ..Row::default() }),
-    }
+fn standard_of(document: &Node) -> Option<&'static dyn Standard> {
+    standards::ALL.iter().copied().find(|standard| standard.is_document(document))
 }
 
-/// Refuses a key that stands twice in one mapping, since one of its values would be lost.
-pub fn check_distinct(fields: &[Field]) -> Result<(), Problem> {
-    let is_new = |(at, field): (usize, &Field)| fields[..at].iter().all(|one| one.key != field.key);
-    // For a few keys, this is quicker than sorting.
-    if fields.len() <= 20 && fields.iter().enumerate().all(is_new) {
-        return Ok(());
+/// The keys that the archive has chosen, which those of a standard are not.
+fn own_keys<'n>(document: &'n Node) -> impl Iterator<Item = &'n str> {
+    let fields = if standard_of(document).is_some() { &[] } else { document.fields() };
+    fields.iter().map(|field| &*field.key)
+}
+
+fn row(node: Node, alone: bool, reading: &Reading, sink: &mut dyn Sink) {
+    if let Some(standard) = standard_of(&node) {
+        if let Some(export) = standard.export() {
+            sink.export(export);
+        }
+        if reading.entry.is_some() || standard.export().is_none() {
+            return standard.read_document(node, alone, reading, sink);
+        }
     }
-    let mut keys: Vec<_> = fields.iter().map(|field| (&*field.key, field.line)).collect();
-    keys.sort_unstable();
-    let Some(&[(key, first), (_, second)]) = keys.windows(2).find(|pair| pair[0].0 == pair[1].0)
-    else {
-        return Ok(());
+    let fields = match node.value {
+        Value::Map(fields) => fields,
+        _ => Vec::new(),
     };
-    let cause = format!("duplicate key {}: it is also on line {first}", quoted(key));
-    let fix = "Write the key once, with its values in a list: [first, second].";
-    Err(Problem::error(Topic::DuplicateKey, cause, fix).on_line(second))
+    sink.row(Row { line: node.line, fields, alone, ..Row::default() });
 }

@@ -1,8 +1,14 @@
 //! Tells from a file's name which reader it needs, and whether it may be another tool's.
 
-use super::{Input, Reading, Row, Sink};
 use crate::model::node::same_key;
 use crate::model::problem::Problem;
+use crate::model::row::Export;
+use crate::model::row::Row;
+use crate::model::row::Sink;
+use crate::pipeline::standards;
+use crate::pipeline::standards::Input;
+use crate::pipeline::standards::OwnFiles;
+use crate::pipeline::standards::Reading;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FileType {
@@ -12,8 +18,8 @@ pub enum FileType {
     Delimited,
     Workbook,
     Markdown,
-    BinaryMarc,
-    TextMarc,
+    /// A standard has a syntax of its own, and reads the file itself.
+    OfAStandard,
 }
 
 /// What a file's name says of it, if projects and their tools use that name.
@@ -43,31 +49,41 @@ const TOOL_KEYS: [&str; 19] = [
     "services", "site_name", "codeRepository", "compilerOptions",
 ];
 
+fn ending(name: &str) -> Option<String> {
+    Some(name.rsplit_once('.')?.1.to_ascii_lowercase())
+}
+
+pub fn own_files(name: &str) -> Option<&'static OwnFiles> {
+    standards::own_files(&ending(name)?)
+}
+
 impl FileType {
     /// `chosen` files are named by a `sources` entry, and are read on less evidence.
     pub fn of(name: &str, chosen: bool) -> Option<Self> {
-        Some(match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+        Some(match ending(name)?.as_str() {
             "yaml" | "yml" => Self::Yaml,
             "json" | "jsonl" | "ndjson" | "jsonld" => Self::Json,
-            "xml" | "rdf" | "mods" | "marcxml" | "tei" => Self::Xml,
+            "xml" => Self::Xml,
             "csv" | "tsv" | "tab" => Self::Delimited,
             "txt" if chosen => Self::Delimited,
             "xlsx" | "xlsm" | "ods" => Self::Workbook,
             "xls" if chosen => Self::Workbook,
-            "mrc" | "marc" if chosen => Self::BinaryMarc,
-            "mrk" | "mrk8" if chosen => Self::TextMarc,
+
             "md" | "markdown" => Self::Markdown,
+            ending if standards::ALL.iter().any(|one| one.xml_endings().contains(&ending)) => {
+                Self::Xml
+            }
+            ending if chosen && standards::own_files(ending).is_some() => Self::OfAStandard,
             _ => return None,
         })
     }
 
     /// The export that a file's ending alone tells.
-    pub fn export(name: &str) -> Option<super::Export> {
-        match Self::of(name, true).filter(|_| Self::of(name, false).is_none())? {
-            Self::Workbook => Some(super::Export::Xls),
-            Self::BinaryMarc | Self::TextMarc => Some(super::Export::Marc),
-            _ => None,
+    pub fn export(name: &str) -> Option<Export> {
+        if ending(name)? == "xls" {
+            return Some(Export::named("an Excel 97 workbook"));
         }
+        Some(own_files(name)?.export)
     }
 
     pub fn is_table(self) -> bool {

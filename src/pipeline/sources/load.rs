@@ -1,21 +1,14 @@
 //! Opens source files, so that no parser has to.
 
 use super::SourceFile;
-use super::xml::DSPACE_FILE;
 use crate::model::limits;
 use crate::model::problem::Problem;
+use crate::pipeline::standards::Input;
+use crate::pipeline::standards::dc::DSPACE_FILE;
 use std::fs;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-
-pub struct Input<'a> {
-    /// The file's name, without its folders.
-    pub name: &'a str,
-    pub bytes: Vec<u8>,
-    /// For a DSpace item, the text of the file `handle` beside it.
-    pub handle: Option<String>,
-}
 
 pub fn load(file: &SourceFile) -> Result<Input<'_>, Problem> {
     let handle = match file.name() {

@@ -1,9 +1,12 @@
 //! Markdown with YAML (`---`) or TOML (`+++`) front matter. The text below it is the field `body`.
 
-use super::{Reading, Row, Sink, yaml};
 use crate::model::node::{Field, Node, Value};
 use crate::model::problem::{Problem, Topic};
-use crate::pipeline::sources::text::Lines;
+use crate::model::row::Row;
+use crate::model::row::Sink;
+use crate::pipeline::parse::text::Lines;
+use crate::pipeline::parse::yaml;
+use crate::pipeline::standards::Reading;
 use crate::plumbing::markup::from_html;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -39,6 +42,7 @@ pub fn read(text: &str, reading: &Reading, sink: &mut dyn Sink) -> Result<(), Pr
         pulldown_cmark::html::push_html(&mut html, pulldown_cmark::Parser::new(body));
         fields.push(Field::text(BODY, from_html(&html), first_line + front.lines().count()));
     }
+    sink.table(None, &fields.iter().map(|field| &*field.key).collect::<Vec<_>>());
     sink.row(Row { line: first_line, fields, alone: true, ..Row::default() });
     Ok(())
 }
@@ -59,10 +63,12 @@ fn toml_node<'a>(
     text: &'a str,
     line_at: &impl Fn(usize) -> usize,
 ) -> Node<'a> {
-    let field = |(key, value): (&Spanned<std::borrow::Cow<'a, str>>, _)| Field {
-        key: key.get_ref().clone(),
-        line: line_at(key.span().start),
-        node: toml_node(value, text, line_at),
+    let field = |(key, value): (&Spanned<std::borrow::Cow<'a, str>>, _)| {
+        Field::new(
+            key.get_ref().clone(),
+            line_at(key.span().start),
+            toml_node(value, text, line_at),
+        )
     };
     let converted = match value.get_ref() {
         DeValue::String(string) => Value::Text(string.clone()),

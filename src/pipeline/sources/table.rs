@@ -1,9 +1,12 @@
 //! Turns lines of cells into rows, for CSV files and spreadsheets alike.
 
-use super::{Reading, Row, Sink, Visibility};
 use crate::model::node::{Field, Node, Value};
 use crate::model::problem::{Problem, Topic, counted, quoted};
+use crate::model::row::Row;
+use crate::model::row::Sink;
+use crate::model::row::Visibility;
 use crate::model::vocabulary;
+use crate::pipeline::standards::Reading;
 use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
 
@@ -85,6 +88,7 @@ fn unnamed(column: usize) -> String {
 pub fn read(
     lines: impl Iterator<Item = Result<Line, Problem>>,
     shape: Shape,
+    sheet: Option<&str>,
     reading: &Reading,
     sink: &mut dyn Sink,
 ) -> Result<(), Problem> {
@@ -94,6 +98,8 @@ pub fn read(
     let Some(position) = header_position(&top, reading) else { return Ok(()) };
     let below = top.split_off(position + 1);
     let header = &top[position];
+    let columns = column_names(header);
+    sink.table(sheet, &columns.iter().map(String::as_str).collect::<Vec<_>>());
     if position > 0 && reading.layout.header_row.is_none() {
         let cause = format!(
             "this is taken as the header, and {} above it as a title",
@@ -103,7 +109,6 @@ pub fn read(
         sink.problem(Problem::note(Topic::Header, cause, fix).on_line(header.number));
     }
 
-    let columns = column_names(header);
     for line in below.into_iter().map(Ok).chain(lines) {
         let line = line?;
         if line.filled().eq(header.filled()) {
@@ -119,11 +124,12 @@ pub fn read(
             sink.problem(problem.on_line(line.number));
             continue;
         }
-        let misfit = misfit(&line, header, columns.len()).filter(|_| shape == Shape::Even);
-        let is_refused = misfit.as_ref().is_some_and(Problem::is_error);
-        misfit.into_iter().for_each(|problem| sink.problem(problem.on_line(line.number)));
-        if !is_refused {
-            sink.row(row(line, &columns));
+        let misfit = if shape == Shape::Even { misfit(&line, header, columns.len()) } else { None };
+        match misfit.map(|problem| problem.on_line(line.number)) {
+            Some(error) if error.is_error() => sink.problem(error),
+            warning => {
+                sink.row(Row { problems: warning.into_iter().collect(), ..row(line, &columns) })
+            }
         }
     }
     Ok(())
@@ -165,12 +171,11 @@ fn row(Line { number, cells, visibility, filled_down, .. }: Line, columns: &[Str
         let key: Cow<str> = columns.get(column).map_or_else(|| unnamed(column).into(), Cow::from);
         // A header's cell that is merged with the line below it is no value.
         let repeats_header = value.text() == Some(&key) && filled_down.contains(&column);
-        (!repeats_header).then_some(Field { key, line: number, node: Node { line: number, value } })
+        (!repeats_header).then_some(Field::new(key, number, Node { line: number, value }))
     };
     Row {
         line: number,
         fields: cells.into_iter().filter_map(field).collect(),
-        columns,
         visibility,
         ..Row::default()
     }

@@ -1,10 +1,52 @@
 //! DataCite's kernel, versions 2 to 4.
 
+use super::text::{attribute, first_filled, prose, words};
+use super::{Derived, Standard};
+use crate::model::protocol::Format;
+use crate::model::row::Export;
 use crate::model::term::Term;
 use crate::model::values::is_link;
-use crate::pipeline::mapping::crosswalk::text::prose;
-use crate::pipeline::mapping::crosswalk::{Derived, attribute, first_filled, words};
 use crate::plumbing::xml::{Element, Tree};
+
+/// A prefix stands for one namespace, and each of DataCite's versions has its own.
+static FORMATS: [Format; 4] = [
+    Format::new(
+        "datacite",
+        "http://datacite.org/schema/kernel-4",
+        "https://schema.datacite.org/meta/kernel-4/metadata.xsd",
+    ),
+    Format::new(
+        "datacite3",
+        "http://datacite.org/schema/kernel-3",
+        "https://schema.datacite.org/meta/kernel-3/metadata.xsd",
+    ),
+    Format::new(
+        "datacite22",
+        "http://datacite.org/schema/kernel-2.2",
+        "https://schema.datacite.org/meta/kernel-2.2/metadata.xsd",
+    ),
+    Format::new(
+        "datacite21",
+        "http://datacite.org/schema/kernel-2.1",
+        "https://schema.datacite.org/meta/kernel-2.1/metadata.xsd",
+    ),
+];
+
+pub struct DataCite;
+
+impl Standard for DataCite {
+    fn formats(&self) -> &'static [Format] {
+        &FORMATS
+    }
+
+    fn export(&self) -> Option<Export> {
+        Some(Export::named("DataCite"))
+    }
+
+    fn describe(&self, record: Element, out: &mut Derived) {
+        read(record, out);
+    }
+}
 
 /// A DOI or a handle as the address that resolves it.
 fn resolved(identifier: Element, scheme: &str) -> String {
@@ -28,7 +70,7 @@ fn authority(person: Element) -> String {
     person.all("nameIdentifier").find_map(address).unwrap_or_default()
 }
 
-pub fn read(resource: Element, out: &mut Derived) {
+fn read(resource: Element, out: &mut Derived) {
     for title in resource.select("titles/title") {
         out.add(
             if attribute(title, "titleType").is_empty() { Term::Title } else { Term::Alternative },

@@ -1,24 +1,57 @@
 //! IIIF manifests and collections, versions 2 and 3. Each label under `metadata` is a field's name.
 
+use super::{Reading, Standard};
 use crate::model::node::{Field, Node};
+use crate::model::row::{Export, Row, Sink};
+use crate::model::statement::{Details, Statement};
 use crate::model::term::Term;
-use crate::model::term::{is_own_key, recognise};
-use crate::pipeline::sources::labels::term_for;
-use crate::pipeline::sources::{Reading, Row, Sink};
+use crate::model::term::{is_own_key, recognise_label};
 use crate::plumbing::markup::{has_html, to_text};
-use std::collections::HashSet;
 
 const TYPES: [&str; 4] = ["Manifest", "sc:Manifest", "Collection", "sc:Collection"];
 
-fn kind<'n>(node: &'n Node) -> Option<&'n str> {
-    node.text_at("type").or(node.text_at("@type"))
+pub struct Iiif;
+
+impl Standard for Iiif {
+    fn export(&self) -> Option<Export> {
+        Some(Export::named("IIIF"))
+    }
+
+    fn is_document(&self, node: &Node) -> bool {
+        let is_iiif =
+            |one: &Node| one.text().is_some_and(|text| text.contains("iiif.io/api/presentation/"));
+        node.get("@context").is_some_and(|contexts| contexts.items().iter().any(is_iiif))
+            && kind(node).is_some_and(|kind| TYPES.contains(&kind))
+    }
+
+    fn read_document(&self, manifest: Node, alone: bool, reading: &Reading, sink: &mut dyn Sink) {
+        let mut row = Row {
+            line: manifest.line,
+            alone,
+            own_id: address(&manifest).map(str::to_owned),
+            ..Row::default()
+        };
+        for (term, key) in [
+            (Term::Title, "label"),
+            (Term::Description, "summary"),
+            (Term::Description, "description"),
+        ] {
+            add(term, texts(&manifest, key), &mut row);
+        }
+        for entry in manifest.items_at("metadata") {
+            add_labelled(entry, reading, &mut row);
+        }
+        for notice in manifest.items_at("requiredStatement") {
+            add(Term::Rights, texts(notice, "value"), &mut row);
+        }
+        add(Term::Rights, texts(&manifest, "attribution"), &mut row);
+        add_single_values(&manifest, &mut row);
+        sink.row(row);
+    }
 }
 
-pub fn is_manifest(node: &Node) -> bool {
-    let is_iiif =
-        |one: &Node| one.text().is_some_and(|text| text.contains("iiif.io/api/presentation/"));
-    node.get("@context").is_some_and(|contexts| contexts.items().iter().any(is_iiif))
-        && kind(node).is_some_and(|kind| TYPES.contains(&kind))
+fn kind<'n>(node: &'n Node) -> Option<&'n str> {
+    node.text_at("type").or(node.text_at("@type"))
 }
 
 /// Each text with its language: from version 3's map of languages, or version 2's values.
@@ -53,74 +86,57 @@ fn picture<'n>(manifest: &'n Node) -> Option<&'n str> {
     ]))?)
 }
 
-pub fn read(manifest: &Node, alone: bool, reading: &Reading, sink: &mut dyn Sink) {
-    let is_mapped = reading.is_wanted;
+fn plain(text: &str) -> String {
+    if has_html(text) { to_text(text, false).into() } else { text.into() }
+}
+
+/// A text that stands there in two languages is given once.
+fn add<'t>(term: Term, texts: impl IntoIterator<Item = (&'t str, Option<&'t str>)>, row: &mut Row) {
+    for (text, lang) in texts {
+        let text = plain(text);
+        if row.statements.iter().all(|one| one.term != term || *one.text != text) {
+            let details = Details { lang: lang.map(str::to_owned), ..Details::default() };
+            row.statements.push(Statement::new(term, &text, row.line, details));
+        }
+    }
+}
+
+fn add_labelled(entry: &Node, reading: &Reading, row: &mut Row) {
+    let labels: Vec<_> = texts(entry, "label").into_iter().map(|(label, _)| label).collect();
+    let known = labels.iter().find(|label| recognise_label(label).is_some());
+    let Some(&label) = known.or(labels.first()) else { return };
+    if let Some(term) = recognise_label(label)
+        && !reading.speaks_of(label)
+    {
+        return add(term, texts(entry, "value"), row);
+    }
+    // A label such as "ID" or "Deleted" describes the object, and must not steer its record.
+    let key = if is_own_key(label) { format!("metadata {label}") } else { label.to_owned() };
+    for (text, lang) in texts(entry, "value") {
+        row.fields.push(Field::in_language(key.clone(), plain(text), lang, row.line));
+    }
+}
+
+fn add_single_values(manifest: &Node, row: &mut Row) {
     let first =
         |keys: &[&str]| keys.iter().find_map(|key| address(manifest.items_at(key).first()?));
-    let own = address(manifest);
-    let mut values: Vec<(String, &str, Option<&str>)> = Vec::new();
-    for (name, key) in
-        [("title", "label"), ("description", "summary"), ("description", "description")]
-    {
-        values
-            .extend(texts(manifest, key).into_iter().map(|(text, lang)| (name.into(), text, lang)));
-    }
-    for entry in manifest.items_at("metadata") {
-        let labels = texts(entry, "label");
-        let Some((label, _)) =
-            labels.iter().find(|(label, _)| term_for(label).is_some()).or(labels.first())
-        else {
-            continue;
-        };
-        // A label such as "ID" or "Deleted" describes the object, and must not steer its record.
-        let name = if is_own_key(label) {
-            format!("metadata {label}")
-        } else {
-            term_for(label).filter(|_| !is_mapped(label)).unwrap_or(label.to_string())
-        };
-        values.extend(
-            texts(entry, "value").into_iter().map(|(text, lang)| (name.clone(), text, lang)),
-        );
-    }
-    let statement =
-        manifest.items_at("requiredStatement").iter().flat_map(|one| texts(one, "value"));
-    values.extend(
-        statement
-            .chain(texts(manifest, "attribution"))
-            .map(|(text, lang)| ("rights".into(), text, lang)),
-    );
-    let has_date = values.iter().any(|(name, ..)| {
-        recognise(name).is_some_and(|key| key.term.element() == Some(Term::Date))
-    });
+    let (own, homepage) = (address(manifest), first(&["homepage", "related"]));
+    let labelled = row.fields.iter().filter_map(|field| recognise_label(&field.key));
+    let has_date =
+        row.statements.iter().map(|one| one.term).chain(labelled).any(|term| term.is(Term::Date));
+    let day = manifest.text_at("navDate").and_then(|time| time.split('T').next());
+    let is_collection = kind(manifest).is_some_and(|kind| kind.ends_with("Collection"));
     let provider = manifest.items_at("provider").iter().flat_map(|one| texts(one, "label")).next();
-    let single = [
-        (
-            "date",
-            manifest
-                .text_at("navDate")
-                .filter(|_| !has_date)
-                .and_then(|time| time.split('T').next()),
-        ),
-        ("type", kind(manifest).filter(|kind| kind.ends_with("Collection")).map(|_| "Collection")),
-        ("edm:rights", first(&["rights", "license"])),
-        ("edm:isShownAt", first(&["homepage", "related"]).or(own)),
-        ("edm:isShownBy", picture(manifest)),
-        ("edm:preview", first(&["thumbnail"])),
-        ("edm:dataProvider", provider.map(|(name, _)| name)),
-        ("dcterms:isReferencedBy", own.filter(|_| first(&["homepage", "related"]).is_some())),
-    ];
-    values.extend(single.into_iter().filter_map(|(name, text)| Some((name.into(), text?, None))));
-
-    let (line, mut seen) = (manifest.line, HashSet::new());
-    values.retain(|(name, text, _)| seen.insert((name.to_lowercase(), *text)));
-    let field = |(name, text, lang)| {
-        Field::in_language(
-            name,
-            if has_html(text) { to_text(text, false) } else { text.into() },
-            lang,
-            line,
-        )
-    };
-    let fields = values.into_iter().map(field).collect();
-    sink.row(Row { line, fields, alone, own_id: own.map(str::to_owned), ..Row::default() });
+    for (term, text) in [
+        (Term::Date, day.filter(|_| !has_date)),
+        (Term::Type, is_collection.then_some("Collection")),
+        (Term::EdmRights, first(&["rights", "license"])),
+        (Term::IsShownAt, homepage.or(own)),
+        (Term::IsShownBy, picture(manifest)),
+        (Term::Preview, first(&["thumbnail"])),
+        (Term::DataProvider, provider.map(|(name, _)| name)),
+        (Term::IsReferencedBy, homepage.and(own)),
+    ] {
+        add(term, text.map(|text| (text, None)), row);
+    }
 }

@@ -1,11 +1,44 @@
 //! LIDO 1.0 and 1.1. Only the making of an object names its creators: its other events name sellers
 //! and donors.
 
+use super::text::{attribute, first_filled, joined, words};
+use super::{Derived, Standard};
+use crate::model::protocol::Format;
+use crate::model::row::Export;
 use crate::model::term::Term;
 use crate::model::vocabulary;
-use crate::pipeline::mapping::crosswalk::{Derived, attribute, first_filled, joined, words};
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::{Element, Tree};
+
+static FORMATS: [Format; 1] = [Format::new(
+    "lido",
+    "http://www.lido-schema.org",
+    "http://www.lido-schema.org/schema/v1.1/lido-v1.1.xsd",
+)];
+
+pub struct Lido;
+
+impl Standard for Lido {
+    fn formats(&self) -> &'static [Format] {
+        &FORMATS
+    }
+
+    fn export(&self) -> Option<Export> {
+        Some(Export::named("LIDO"))
+    }
+
+    fn collections(&self) -> &'static [&'static str] {
+        &["lidoWrap"]
+    }
+
+    fn is_bare_record(&self, element: Element) -> bool {
+        element.name() == "lido"
+    }
+
+    fn describe(&self, record: Element, out: &mut Derived) {
+        read(record, out);
+    }
+}
 
 /// The preferred one of several names, or else the first.
 fn preferred(holder: Element, path: &str) -> String {
@@ -83,7 +116,7 @@ fn making(event: Element, out: &mut Derived) {
     }
 }
 
-fn describe(object: Element, out: &mut Derived) {
+fn description(object: Element, out: &mut Derived) {
     add_concepts(
         out,
         Term::Type,
@@ -189,8 +222,8 @@ fn administer(data: Element, out: &mut Derived) {
     }
 }
 
-pub fn read(lido: Element, out: &mut Derived) {
-    lido.all("descriptiveMetadata").for_each(|object| describe(object, out));
+fn read(lido: Element, out: &mut Derived) {
+    lido.all("descriptiveMetadata").for_each(|object| description(object, out));
     lido.all("administrativeMetadata").take(1).for_each(|data| administer(data, out));
     out.offer_id(preferred(lido, "lidoRecID"));
 }

@@ -1,11 +1,80 @@
 //! METS describes nothing itself: this reads the record that it wraps for the object, and the links
 //! and rights of the DFG Viewer profile.
 
+use super::marks::{Mark, Marks, Reference, says, states};
+use super::mods::crosswalk as mods;
+use super::text::{attribute, joined, words};
+use super::xml_file::{standard_of, walk};
+use super::{Derived, Standard};
+use crate::model::protocol::Format;
+use crate::model::statement::Details;
 use crate::model::term::Term;
-use crate::pipeline::mapping::crosswalk::text::words;
-use crate::pipeline::mapping::crosswalk::{Derived, attribute, joined, mods};
+use crate::model::term::recognise;
 use crate::plumbing::xml::{Element, Tree};
+use base64::Engine;
 use std::collections::HashSet;
+use std::sync::LazyLock;
+
+static FORMATS: [Format; 1] =
+    [Format::new("mets", "http://www.loc.gov/METS/", "http://www.loc.gov/standards/mets/mets.xsd")];
+
+pub struct Mets;
+
+impl Standard for Mets {
+    fn formats(&self) -> &'static [Format] {
+        &FORMATS
+    }
+
+    fn marks(&self) -> Option<&dyn Marks> {
+        Some(self)
+    }
+
+    fn describe(&self, record: Element, out: &mut Derived) {
+        read(record, out);
+    }
+}
+
+impl Marks for Mets {
+    fn mark(&self, element: Element) -> Option<Mark> {
+        let has_status = |values| states(element, "metsHdr", "RECORDSTATUS", values);
+        match element.name() {
+            "mets" if has_status(&["suppressed"]) => Some(Mark::Suppressed),
+            "mets" if has_status(&["deleted", "withdrawn"]) => Some(Mark::Deleted),
+            "dmdSec" | "techMD" | "rightsMD" | "sourceMD" | "digiprovMD" => {
+                let statuses = ["deleted", "suppressed", "private", "internal"];
+                says(element, "STATUS", &statuses).then_some(Mark::Private)
+            }
+            "mdWrap" if may_encode_marks(element) => Some(Mark::Private),
+            _ => None,
+        }
+    }
+
+    /// The labels and links would tell of an object whose description is private.
+    fn vital_parts<'a>(&self, record: Element<'a>) -> Vec<Element<'a>> {
+        if record.name() == "mets" { main_sections(record) } else { Vec::new() }
+    }
+
+    fn references(&self) -> &'static [Reference] {
+        &[
+            // A division's label repeats its title.
+            Reference { attribute: "DMDID", echo: Some("LABEL") },
+            Reference { attribute: "ADMID", echo: None },
+            Reference { attribute: "FILEID", echo: None },
+        ]
+    }
+}
+
+/// METS can wrap a record as Base64, from which no part can be cut. Any sign of a mark is enough.
+fn may_encode_marks(wrap: Element) -> bool {
+    static SIGNS: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
+        let signs: Vec<_> = super::marks::all().filter_map(|marks| marks.signs()).collect();
+        regex::bytes::Regex::new(&format!("(?-u){}", signs.join("|")))
+            .expect("the pattern is valid")
+    });
+    let Some(data) = wrap.child("binData") else { return false };
+    let encoded = data.content().replace(char::is_whitespace, "");
+    base64::prelude::BASE64_STANDARD.decode(encoded).is_ok_and(|bytes| SIGNS.is_match(&bytes))
+}
 
 /// Kinds of division that stand for a whole series, of which a file holds one part.
 const SERIES: [&str; 7] =
@@ -36,7 +105,7 @@ fn part_of_series(mets: Element<'_>) -> Option<Element<'_>> {
 }
 
 /// The sections that describe the object itself.
-pub fn main_sections(mets: Element<'_>) -> Vec<Element<'_>> {
+fn main_sections(mets: Element<'_>) -> Vec<Element<'_>> {
     let own = part_of_series(mets).and_then(|division| division.attribute("DMDID"));
     let ids =
         own.or_else(|| divisions(mets).iter().find_map(|division| division.attribute("DMDID")));
@@ -80,14 +149,35 @@ fn title_in_series(mets: Element, part: Element) -> String {
     if label.is_empty() { joined([series.unwrap_or_default(), number], ". ") } else { label }
 }
 
-pub fn read(mets: Element, out: &mut Derived) {
-    for data in main_sections(mets).iter().flat_map(|section| section.select("mdWrap/xmlData")) {
-        match data.elements().collect::<Vec<_>>()[..] {
-            [wrapped] if wrapped.elements().next().is_some() => {
-                out.read(wrapped, wrapped.tag_name().namespace().unwrap_or(""))
+/// Reads the records in an `xmlData` by their own standards.
+fn read_wrapped(data: Element, out: &mut Derived) {
+    let mut has_records = false;
+    walk(data, &mut |element| {
+        // A record that declares no namespace inherits that of METS.
+        let namespace = element.tag_name().namespace().filter(|uri| *uri != FORMATS[0].namespace);
+        let Some(standard) = standard_of(element, namespace) else { return false };
+        standard.describe(element, out);
+        has_records = true;
+        true
+    });
+    if !has_records {
+        out.by_name(data);
+    }
+    // Dublin Core gives fields, which must count when a title is looked for.
+    for field in std::mem::take(&mut out.row.fields) {
+        match (recognise(&field.key), field.node.tagged_text()) {
+            (Some(key), Some((text, lang))) => {
+                let lang = lang.map(str::to_owned);
+                out.add_with(key.term, text, Details { lang, ..Details::default() });
             }
-            _ => out.by_name(data),
+            _ => out.row.fields.push(field),
         }
+    }
+}
+
+fn read(mets: Element, out: &mut Derived) {
+    for data in main_sections(mets).iter().flat_map(|section| section.select("mdWrap/xmlData")) {
+        read_wrapped(data, out);
     }
     if let Some(part) = part_of_series(mets).filter(|_| !out.has(Term::Title)) {
         out.add(Term::Title, title_in_series(mets, part));

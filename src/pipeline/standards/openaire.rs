@@ -1,18 +1,31 @@
 //! OpenAIRE's guidelines for literature repositories, version 4.
 
+use super::description::{Description, Lack, Links, NO_TITLE, Needs, language_of, payload};
+use super::{Standard, Writer};
 use crate::model::protocol::Format;
-use crate::model::protocol::format::{DC_NAMESPACE, OAI_OPENAIRE};
+use crate::model::protocol::format::DC_NAMESPACE;
 use crate::model::record::Payload;
 use crate::model::statement::Served;
 use crate::model::statement::Value;
 use crate::model::term::Term;
 use crate::model::values::Part;
 use crate::model::values::{Access, Date, Point, ResourceType, Rights, is_link, media_type_of};
-use crate::pipeline::records::description::{
-    Description, Lack, Links, NO_TITLE, Needs, language_of, payload,
-};
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::WriteXml;
+
+pub static OAI_OPENAIRE: Format = Format::new(
+    "oai_openaire",
+    "http://namespace.openaire.eu/schema/oaire/",
+    "https://www.openaire.eu/schema/repo-lit/4.0/openaire.xsd",
+);
+
+pub struct OpenAire;
+
+impl Standard for OpenAire {
+    fn writer(&self) -> Option<Writer> {
+        Some(Writer { format: &OAI_OPENAIRE, write })
+    }
+}
 
 const NO_CREATOR: Lack = Lack { what: "creator", fix: "Fill it in, or map a field to `creator`." };
 const NO_DATE: Lack = Lack {
@@ -47,19 +60,20 @@ struct Mandatory<'a> {
 
 fn scheme(text: &str) -> Option<&'static str> {
     let lower = text.to_lowercase();
-    Some(match () {
-        _ if lower.starts_with("doi:")
-            || lower.contains("doi.org/10.")
-            || pattern!(r"^10\.[0-9]{4,}/").is_match(text) =>
-        {
-            "DOI"
-        }
-        _ if lower.starts_with("hdl:") || lower.contains("//hdl.handle.net/") => "HANDLE",
-        _ if lower.starts_with("urn:") => "URN",
-        _ if lower.starts_with("ark:") => "ARK",
-        _ if is_link(text) => "URL",
-        _ => return None,
-    })
+    if lower.starts_with("doi:")
+        || lower.contains("doi.org/10.")
+        || pattern!(r"^10\.[0-9]{4,}/").is_match(text)
+    {
+        Some("DOI")
+    } else if lower.starts_with("hdl:") || lower.contains("//hdl.handle.net/") {
+        Some("HANDLE")
+    } else if lower.starts_with("urn:") {
+        Some("URN")
+    } else if lower.starts_with("ark:") {
+        Some("ARK")
+    } else {
+        is_link(text).then_some("URL")
+    }
 }
 
 fn embargo_end<'a>(description: &'a Description<'a>) -> Option<String> {
@@ -110,7 +124,7 @@ fn mandatory<'a>(
     needs.met(all())
 }
 
-pub fn write(description: &Description) -> Result<Payload, Vec<Lack>> {
+fn write(description: &Description) -> Result<Payload, Vec<Lack>> {
     let links = &description.links;
     let Mandatory { date, kind, identifier: (scheme, identifier), access } =
         mandatory(description, links)?;

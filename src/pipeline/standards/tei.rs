@@ -1,9 +1,68 @@
-//! The TEI header. There is no official crosswalk; this follows the TEI in Libraries guidelines.
+//! TEI P5. There is no official crosswalk for its header; this follows the TEI in Libraries
+//! guidelines.
 
+use super::marks::{Mark, Marks, states};
+use super::text::{attribute, first_filled, is_read, joined, words};
+use super::{Derived, Standard};
+use crate::model::protocol::Format;
 use crate::model::term::Term;
-use crate::pipeline::mapping::crosswalk::text::is_read;
-use crate::pipeline::mapping::crosswalk::{Derived, attribute, first_filled, joined, words};
 use crate::plumbing::xml::{Element, Tree};
+
+static FORMATS: [Format; 1] = [Format::new(
+    "tei",
+    "http://www.tei-c.org/ns/1.0",
+    "https://tei-c.org/release/xml/tei/custom/schema/xsd/tei_all.xsd",
+)];
+
+pub struct Tei;
+
+impl Standard for Tei {
+    fn formats(&self) -> &'static [Format] {
+        &FORMATS
+    }
+
+    fn xml_endings(&self) -> &'static [&'static str] {
+        &["tei"]
+    }
+
+    fn collections(&self) -> &'static [&'static str] {
+        &["teiCorpus"]
+    }
+
+    fn is_preamble(&self, element: Element) -> bool {
+        element.name() == "teiHeader"
+    }
+
+    fn marks(&self) -> Option<&dyn Marks> {
+        Some(self)
+    }
+
+    fn describe(&self, record: Element, out: &mut Derived) {
+        read(record, out);
+    }
+}
+
+impl Marks for Tei {
+    fn mark(&self, element: Element) -> Option<Mark> {
+        let has_status = |status| {
+            element.name() == "TEI"
+                && states(element, "teiHeader/revisionDesc", "status", &[status])
+        };
+        if has_status("embargoed") {
+            Some(Mark::Suppressed)
+        } else if has_status("withdrawn") {
+            Some(Mark::Deleted)
+        } else {
+            None
+        }
+    }
+
+    /// TEI lets nearly everything be empty, but not missing.
+    fn least_children(&self, element: Element) -> Option<usize> {
+        let is_tei = element.tag_name().namespace() == Some(&FORMATS[0].namespace);
+        (is_tei && element.name() != "notesStmt").then_some(0)
+    }
+}
 
 /// A person as `Surname, Forename` where the parts are marked, and without any identifiers.
 fn person(holder: Element) -> String {
@@ -108,7 +167,7 @@ fn manuscript(description: Element, out: &mut Derived) {
     out.add(Term::Source, cited);
 }
 
-pub fn read(tei: Element, out: &mut Derived) {
+fn read(tei: Element, out: &mut Derived) {
     let at = |path: &str| tei.select(&format!("teiHeader/{path}"));
     for title in at("fileDesc/titleStmt/title") {
         let is_main =

@@ -100,6 +100,23 @@ pub fn tidy(text: &str) -> String {
     text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+pub fn joined(parts: impl IntoIterator<Item = String>, separator: &str) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(separator)
+}
+
+/// An attribute by its local name, whatever its namespace.
+pub fn attribute(element: Element, name: &str) -> String {
+    element
+        .attributes()
+        .find(|given| given.name() == name)
+        .map(|given| given.value().to_owned())
+        .unwrap_or_default()
+}
+
+pub fn first_filled<const N: usize>(choices: [String; N]) -> String {
+    choices.into_iter().find(|choice| !choice.trim().is_empty()).unwrap_or_default()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -7,7 +7,7 @@ use crate::model::item::Item;
 use crate::model::problem::{Problem, Topic, counted, quoted};
 use crate::model::term::Term;
 use crate::model::values::{Medium, ResourceType, is_link};
-use crate::pipeline::records::description::Description;
+use crate::pipeline::standards::description::Description;
 use crate::plumbing::markup::{has_html, has_markdown};
 use crate::plumbing::pattern::pattern;
 use rayon::prelude::*;

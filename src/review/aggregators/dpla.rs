@@ -5,10 +5,10 @@ use super::{Judgement, Verdict};
 use crate::model::config::Config;
 use crate::model::item::Item;
 use crate::model::problem::quoted;
-use crate::model::protocol::format::Generated;
 use crate::model::term::Term;
 use crate::model::values::{Rights, is_link};
-use crate::pipeline::records::description::{Description, Links};
+use crate::pipeline::standards::description::{Description, Links};
+use crate::pipeline::standards::mods::MODS;
 use std::collections::HashSet;
 
 const RIGHTS: &str = "Give one rights value that is only a URI from DPLA's list, such as \
@@ -97,7 +97,7 @@ fn judge_one(item: &Item, config: &Config, as_mods: bool) -> Judgement {
 }
 
 pub fn judge(config: &Config, items: &[&Item]) -> Verdict {
-    let as_mods = config.generate.contains(&Generated::Mods);
+    let as_mods = config.generate.contains(&&MODS);
     let format = match (as_mods, config.qualified_dc) {
         (true, _) => "mods",
         (false, true) => "oai_qdc",

@@ -4,10 +4,10 @@ use super::{Judgement, Verdict};
 use crate::model::config::Config;
 use crate::model::item::Item;
 use crate::model::problem::{Problem, Topic};
-use crate::model::protocol::format::Generated;
 use crate::model::term::Term;
-use crate::pipeline::records::description::Description;
-use crate::pipeline::records::edm::{EdmRecord, Entity, Property};
+use crate::pipeline::standards::description::Description;
+use crate::pipeline::standards::edm::EDM;
+use crate::pipeline::standards::edm::{EdmRecord, Entity, Property};
 use std::collections::HashSet;
 
 const TIERS: [&str; 4] = ["0", "A", "B", "C"];
@@ -113,7 +113,7 @@ fn rank(judgement: &mut Judgement, item: &Item, properties: &[Property]) {
 }
 
 pub fn judge(config: &Config, items: &[&Item]) -> Verdict {
-    let is_generated = config.generate.contains(&Generated::Edm);
+    let is_generated = config.generate.contains(&&EDM);
     let format = if is_generated { "edm" } else { "edm, once it is generated" };
     let mut verdict = Verdict::new("Europeana", format, items, |item| {
         let mut judgement = Judgement::new(item);

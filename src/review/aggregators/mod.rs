@@ -14,7 +14,7 @@ use crate::model::item::Item;
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::Identifier;
 use crate::model::record::Record;
-use crate::pipeline::records::description::Lack;
+use crate::pipeline::standards::description::Lack;
 use rayon::prelude::*;
 use serde::Serialize;
 

@@ -6,10 +6,10 @@ use super::{Judgement, Verdict};
 use crate::model::config::Config;
 use crate::model::item::Item;
 use crate::model::protocol::Datestamp;
-use crate::model::protocol::format::Generated;
 use crate::model::term::Term;
-use crate::pipeline::records::description::Description;
-use crate::pipeline::records::generated;
+use crate::pipeline::standards;
+use crate::pipeline::standards::description::Description;
+use crate::pipeline::standards::openaire::OAI_OPENAIRE;
 
 const SEMANTICS: &str = "info:eu-repo/semantics/";
 
@@ -70,14 +70,14 @@ fn by_version_3(item: &Item) -> Judgement {
 
 fn by_version_4(item: &Item, config: &Config) -> Judgement {
     let mut judgement = Judgement::new(item);
-    if let Err(lacks) = generated::write(Generated::OaiOpenaire, &Description::new(item, config)) {
+    if let Err(lacks) = standards::write(&OAI_OPENAIRE, &Description::new(item, config)) {
         judgement.refuse_for(item, "OpenAIRE: a mandatory field is missing", &lacks);
     }
     judgement
 }
 
 pub fn judge(config: &Config, items: &[&Item]) -> Verdict {
-    if config.generate.contains(&Generated::OaiOpenaire) {
+    if config.generate.contains(&&OAI_OPENAIRE) {
         return Verdict::new("OpenAIRE", "oai_openaire, guidelines version 4", items, |item| {
             by_version_4(item, config)
         });

@@ -2,9 +2,9 @@
 
 use super::{Judgement, Verdict};
 use crate::model::problem::{Problem, Topic};
-use crate::model::protocol::format::MODS;
 use crate::model::record::Record;
-use crate::pipeline::sources::xml::parse;
+use crate::pipeline::parse::xml::parse;
+use crate::pipeline::standards::mods::MODS;
 
 /// An attribute and its value.
 type Mark = Option<(&'static str, &'static str)>;

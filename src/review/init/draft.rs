@@ -82,7 +82,7 @@ pub fn to_set_aside(trial: &Review, source: &Path) -> SetAside {
         let is_source = |place: &&Place| {
             !place.file.ends_with(config::FILE_NAME) && source.join(&*place.file).exists()
         };
-        if let Some(place) = error.place.as_ref().filter(is_source) {
+        if let Some(place) = error.place.as_deref().filter(is_source) {
             files.entry(place.file.to_string()).or_insert(error.clone());
         }
     }

@@ -1,11 +1,20 @@
 //! The entries of `sources` that exports need, since they are read only where one names them.
 
+use crate::model::config::Components;
 use crate::model::config::Group;
 use crate::model::problem::Problem;
+use crate::model::row::Export;
+use crate::model::row::Row;
+use crate::model::row::Sink;
 use crate::pipeline::sources;
-use crate::pipeline::sources::{Export, FileType, Reading, Row, Sink, SourceFile};
+use crate::pipeline::sources::FileType;
+use crate::pipeline::sources::SourceFile;
+use crate::pipeline::standards::Reading;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+/// A finding aid needs no entry, but its components do.
+const FINDING_AID: Export = Export::named("a finding aid with digitised components");
 
 #[derive(Serialize)]
 pub struct ExportEntry {
@@ -26,6 +35,9 @@ struct Sighting {
 impl Sink for Sighting {
     fn row(&mut self, row: Row) {
         self.ids.extend(row.own_id);
+        if !row.components.is_empty() {
+            self.export = Some(FINDING_AID);
+        }
     }
 
     fn problem(&mut self, _: Problem) {}
@@ -37,18 +49,15 @@ impl Sink for Sighting {
 
 fn sight(file: &SourceFile) -> Sighting {
     let mut found = Sighting { export: FileType::export(file.name()), ids: Vec::new() };
-    let group = Group::default();
-    let reading = Reading {
-        layout: &group.layout,
-        declared_formats: &[],
-        is_named: true,
-        is_wanted: &|_| false,
-        look_up_sheets: &[],
-    };
+    let mut group = Group::default();
+    group.components = Components::Digitised;
+    let reading = Reading { entry: Some(&group), ..Reading::new(&group.layout, &|_| false) };
     let kind = FileType::of(file.name(), true)
         .filter(|kind| !kind.is_table() && *kind != FileType::Markdown);
     // What is wrong with a file is for `check` to say.
-    if let (Some(kind), Some(Ok(input))) = (kind, kind.map(|_| sources::load(file))) {
+    if let Some(kind) = kind
+        && let Ok(input) = sources::load(file)
+    {
         let _ = sources::read(&input, kind, &reading, &mut found);
     }
     found
@@ -63,7 +72,9 @@ pub fn take_exports(files: &mut Vec<SourceFile>) -> Vec<ExportEntry> {
     let mut by_kind = BTreeMap::<_, (Vec<SourceFile>, Vec<String>)>::new();
     for file in std::mem::take(files) {
         match sight(&file) {
-            Sighting { export: Some(export), ids } if export != Export::Xls => {
+            Sighting { export: Some(export), ids }
+                if FileType::of(file.name(), true) != Some(FileType::Workbook) =>
+            {
                 let (known_files, known_ids) = by_kind.entry(export).or_default();
                 known_files.push(file);
                 known_ids.extend(ids);
@@ -81,9 +92,9 @@ pub fn take_exports(files: &mut Vec<SourceFile>) -> Vec<ExportEntry> {
         };
         ExportEntry {
             files: own.iter().map(pattern).collect::<BTreeSet<_>>().into_iter().collect(),
-            kind: export.name(),
-            id: (export == Export::OmekaS).then_some("o:id"),
-            components: export == Export::Components,
+            kind: export.name,
+            id: export.id,
+            components: export == FINDING_AID,
             repeats: ids.iter().collect::<HashSet<_>>().len() < ids.len(),
         }
     };

@@ -3,10 +3,15 @@
 use crate::model::config::{Conventions, Group};
 use crate::model::node::Field;
 use crate::model::problem::Problem;
+use crate::model::row::Row;
+use crate::model::row::Sink;
 use crate::model::term::recognise;
 use crate::pipeline::mapping::typed_values;
 use crate::pipeline::sources;
-use crate::pipeline::sources::{FileType, Reading, Row, Sink, SourceFile, Tooling};
+use crate::pipeline::sources::FileType;
+use crate::pipeline::sources::SourceFile;
+use crate::pipeline::sources::Tooling;
+use crate::pipeline::standards::Reading;
 use crate::plumbing::pattern::pattern;
 use std::collections::{BTreeMap, HashMap};
 
@@ -66,10 +71,10 @@ impl FileGroup {
         &mut self.fields[position]
     }
 
-    fn note(&mut self, fields: &[Field]) {
+    fn note(&mut self, values: &Row) {
         let row = self.rows;
         self.rows += 1;
-        for (name, text) in typed_values(fields) {
+        for (name, text) in typed_values(values) {
             let field = self.entry(name);
             match field.values.last() {
                 Some((last, _)) if *last == row => field.lists += 1,
@@ -128,10 +133,13 @@ impl Sink for FileGroup {
         }
         if let Some(list) = self.wrapped(&row) {
             (self.records, self.needs_id) = (Some(list.key.to_string()), true);
-            return list.node.items().iter().for_each(|item| self.note(item.fields()));
+            for item in list.node.items() {
+                self.note(&Row { fields: item.fields().to_vec(), ..Row::default() });
+            }
+            return;
         }
         self.needs_id |= !row.alone;
-        self.note(&row.fields);
+        self.note(&row);
     }
 
     fn problem(&mut self, _: Problem) {}
@@ -141,13 +149,8 @@ impl Sink for FileGroup {
 pub fn survey(files: &[SourceFile]) -> Vec<FileGroup> {
     let mut groups = BTreeMap::<_, FileGroup>::new();
     let unmapped = Group::unnamed(&Conventions { normalise: true, ..Conventions::default() });
-    let reading = Reading {
-        layout: &unmapped.layout,
-        declared_formats: &[],
-        is_named: false,
-        look_up_sheets: &[],
-        is_wanted: &|name| unmapped.uses(name),
-    };
+    let is_wanted = |name: &str| unmapped.uses(name);
+    let reading = Reading::new(&unmapped.layout, &is_wanted);
     for file in files {
         let Some(kind) = FileType::of(file.name(), FileType::export(file.name()).is_some()) else {
             continue;

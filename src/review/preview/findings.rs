@@ -100,7 +100,7 @@ impl Findings {
             "place": place.map(Place::to_string),
             "title": row.and_then(|row| self.review.title_of(row)).or(identifier.map(Into::into)),
             "record": row.and_then(|row| self.review.item_of(row)).map(|item| &item.identifier),
-            "row": row.map(RowTrace::name),
+            "row": row.map(|row| row.place.row_name()),
         })
     }
 

@@ -1,8 +1,10 @@
 //! From one field's value to the texts in it: split, and without placeholders.
 
+use super::found::Found;
 use crate::model::config::{CellSide, Rule};
 use crate::model::node::{Link, Node, Value};
 use crate::model::problem::{Problem, Topic, quoted};
+use crate::model::statement::Statement;
 use crate::model::term::Term;
 use crate::pipeline::mapping::{LookUpTables, Scope};
 
@@ -23,14 +25,6 @@ pub struct Extraction<'a> {
     pub tables: &'a LookUpTables,
     /// None if the configuration has not said.
     placeholders: Option<&'a [String]>,
-}
-
-/// One of the texts in a value.
-pub struct Part<'r> {
-    pub text: &'r str,
-    pub lang: Option<&'r str>,
-    /// Empty parts count, so that two cells stay in step.
-    pub position: usize,
 }
 
 impl<'a> Extraction<'a> {
@@ -68,41 +62,75 @@ impl<'a> Extraction<'a> {
         Self { separator: "", ..self }
     }
 
-    /// Calls `visit` for each text, and gives the number of parts; none if the value is no text.
-    pub fn each<'r>(
+    /// The texts of a value, or of each value in its lists.
+    pub fn of_node<'r>(
         self,
         name: &str,
         node: &'r Node,
         problems: &mut Vec<Problem>,
-        mut visit: impl FnMut(Part<'r>),
-    ) -> Option<usize> {
-        let (text, lang) = node.tagged_text()?;
+    ) -> Vec<Found<'r>> {
+        if !node.is_list() {
+            return self.of_value(name, node, problems).unwrap_or_default();
+        }
+        node.items().iter().flat_map(|item| self.of_node(name, item, problems)).collect()
+    }
+
+    /// The texts of a value that is no list, unless it holds keys of its own.
+    pub fn of_value<'r>(
+        self,
+        name: &str,
+        node: &'r Node,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Vec<Found<'r>>> {
+        let (shown, lang) = node.tagged_text()?;
         let text = match (&node.value, self.cell) {
-            (Value::Cell(cell), CellSide::Stored) => cell.stored.as_deref().unwrap_or(text),
+            (Value::Cell(cell), CellSide::Stored) => cell.stored.as_deref().unwrap_or(shown),
             (Value::Cell(cell), CellSide::Link) => match &cell.link {
-                Link::None => text,
-                Link::Address(address) => {
-                    visit(Part { text: address, lang: None, position: 0 });
-                    return Some(1);
-                }
+                Link::None => shown,
+                Link::Address(address) => return Some(vec![Found::fixed(address, node.line)]),
                 Link::Computed => {
-                    problems.push(computed_link(name, text).on_line(node.line));
-                    text
+                    problems.push(computed_link(name, shown).on_line(node.line));
+                    shown
                 }
             },
-            _ => text,
+            _ => shown,
         };
-        let mut count = 0;
-        for (position, text) in split(text, self.separator).enumerate() {
-            count += 1;
-            if self.placeholders.is_none() && USUAL_PLACEHOLDERS.contains(&text) {
-                problems.push(placeholder(name, text).on_line(node.line));
+        Some(self.parts(name, text, &Found::in_node(node, text, lang), problems))
+    }
+
+    pub fn of_statement<'r>(
+        self,
+        statement: &'r Statement,
+        problems: &mut Vec<Problem>,
+    ) -> Vec<Found<'r>> {
+        self.parts(
+            statement.term.name(),
+            &statement.text,
+            &Found::in_statement(statement),
+            problems,
+        )
+    }
+
+    /// Each part has the language, the role and the authority of the whole.
+    fn parts<'r>(
+        self,
+        name: &str,
+        text: &'r str,
+        whole: &Found<'r>,
+        problems: &mut Vec<Problem>,
+    ) -> Vec<Found<'r>> {
+        // Empty parts count, so that two cells stay in step.
+        let length = split(text, self.separator).count();
+        let mut parts = Vec::with_capacity(length);
+        for (position, part) in split(text, self.separator).enumerate() {
+            if self.placeholders.is_none() && USUAL_PLACEHOLDERS.contains(&part) {
+                problems.push(placeholder(name, part).on_line(whole.line));
             }
-            if !text.is_empty() && !is_placeholder(self.placeholders, text) {
-                visit(Part { text, lang, position });
+            if !part.is_empty() && !is_placeholder(self.placeholders, part) {
+                parts.push(whole.part(part, position, length));
             }
         }
-        Some(count)
+        parts
     }
 }
 

@@ -1,26 +1,52 @@
 //! Finds a field's values in a row, and remembers where in their lists they stood.
 
+use super::extract::Extraction;
 use crate::model::node::{Field, Node, Value, same_key};
 use crate::model::problem::{Problem, Topic, quoted};
-use crate::pipeline::mapping::extract::{Extraction, Part};
-use crate::pipeline::sources::Row;
+use crate::model::row::Row;
+use crate::model::statement::{LeadsTo, Statement};
 use std::borrow::Cow;
 
-/// The position taken in one list on the way to a value.
-#[derive(Clone, Copy)]
+/// The position taken in one list on the way to a value. A split text and a repeated column are
+/// lists too.
+#[derive(Clone)]
 struct Step {
-    /// Tells one list from another. A split text and a repeated column are lists too.
-    list: ListId,
+    /// The way to the list, which tells it from any other.
+    list: Vec<Turn>,
     length: usize,
     position: usize,
 }
 
-/// Each by its address in memory.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum ListId {
-    Written(usize),
-    Split(usize),
-    Repeated { first: usize },
+enum Turn {
+    /// To the fields with one key, by the position of the first of them.
+    Key(usize),
+    /// To a standard's statements of one term, likewise.
+    Term(usize),
+    Position(usize),
+}
+
+/// How far a search has come.
+#[derive(Clone, Default)]
+struct Way {
+    turns: Vec<Turn>,
+    steps: Vec<Step>,
+}
+
+impl Way {
+    fn turning(&self, turn: Turn) -> Self {
+        let mut way = self.clone();
+        way.turns.push(turn);
+        way
+    }
+
+    fn at(&self, position: usize, length: usize) -> Self {
+        let mut way = self.turning(Turn::Position(position));
+        if length > 1 {
+            way.steps.push(Step { list: self.turns.clone(), length, position });
+        }
+        way
+    }
 }
 
 #[derive(Clone, Default)]
@@ -30,6 +56,7 @@ pub struct Found<'r> {
     pub line: usize,
     pub role: Option<Cow<'r, str>>,
     pub authority: Option<Cow<'r, str>>,
+    pub leads_to: Option<LeadsTo>,
     steps: Vec<Step>,
 }
 
@@ -47,6 +74,33 @@ impl<'r> Found<'r> {
         Self { lang, role, authority, ..Self::fixed(text, node.line) }
     }
 
+    pub fn in_statement(statement: &'r Statement) -> Self {
+        let details = statement.details();
+        Self {
+            lang: details.lang.as_deref(),
+            role: details.role.as_deref().map(Cow::from),
+            authority: details.authority.as_deref().map(Cow::from),
+            leads_to: details.leads_to,
+            ..Self::fixed(&statement.text, statement.line as usize)
+        }
+    }
+
+    /// One of the parts that this text is split into.
+    pub fn part(&self, text: &'r str, position: usize, length: usize) -> Self {
+        let steps =
+            if length > 1 { vec![Step { list: Vec::new(), length, position }] } else { Vec::new() };
+        Self { text: text.into(), steps, ..self.clone() }
+    }
+
+    /// For a text, or a part of one, that was reached in this way.
+    fn reached_by(mut self, way: &Way) -> Self {
+        for split in &mut self.steps {
+            split.list.clone_from(&way.turns);
+        }
+        self.steps.splice(..0, way.steps.iter().cloned());
+        self
+    }
+
     /// Whether it stands in some list.
     pub fn is_one_of_several(&self) -> bool {
         !self.steps.is_empty()
@@ -55,16 +109,16 @@ impl<'r> Found<'r> {
     /// Values go together at the same position: each surname with its own first name. That holds
     /// within one list, and between two that stand side by side.
     pub fn goes_with(&self, other: &Self) -> Result<bool, Uneven> {
-        let in_list =
-            |found: &Self, list| found.steps.iter().find(|step| step.list == list).copied();
-        let differs = |step: &Step| {
-            in_list(other, step.list).is_some_and(|theirs| theirs.position != step.position)
+        let in_list = |found: &Self, step: &Step| {
+            Some(found.steps.iter().find(|own| own.list == step.list)?.position)
         };
+        let differs =
+            |step: &Step| in_list(other, step).is_some_and(|theirs| theirs != step.position);
         if self.steps.iter().any(differs) {
             return Ok(false);
         }
-        let ours = self.steps.iter().filter(|step| in_list(other, step.list).is_none());
-        let theirs = other.steps.iter().filter(|step| in_list(self, step.list).is_none());
+        let ours = self.steps.iter().filter(|step| in_list(other, step).is_none());
+        let theirs = other.steps.iter().filter(|step| in_list(self, step).is_none());
         for (a, b) in ours.zip(theirs) {
             if a.length != b.length {
                 return Err(Uneven(a.length, b.length));
@@ -89,59 +143,72 @@ impl<'r> Found<'r> {
             line: self.line.max(next.line),
             role: self.role.clone().or(next.role.clone()),
             authority: self.authority.clone().or(next.authority.clone()),
-            steps: self.steps.iter().chain(new_steps).copied().collect(),
+            leads_to: self.leads_to.or(next.leads_to),
+            steps: self.steps.iter().chain(new_steps).cloned().collect(),
         }
     }
 }
 
-/// Runs `inner` with one more step taken, unless the list has only one value.
-fn stepping(steps: &mut Vec<Step>, step: Step, inner: impl FnOnce(&mut Vec<Step>)) {
-    let before = steps.len();
-    steps.extend((step.length > 1).then_some(step));
-    inner(steps);
-    steps.truncate(before);
-}
-
-type Visitor<'v, 'r> = &'v mut dyn FnMut(&'r Node<'r>, &mut Vec<Step>);
-
-/// Calls `visit` for each value at `path`. A key may itself hold dots, as `dc.title` does.
-fn descend<'r>(fields: &'r [Field], path: &str, steps: &mut Vec<Step>, visit: Visitor<'_, 'r>) {
-    let named: Vec<_> = fields.iter().filter(|field| same_key(&field.key, path)).collect();
-    let mut position = 0;
-    for field in fields {
+/// Adds each value at `path`. A key may itself hold dots, as `dc.title` does.
+fn descend<'r>(fields: &'r [Field], path: &str, way: &Way, found: &mut Vec<(&'r Node<'r>, Way)>) {
+    let named: Vec<_> = (0..fields.len()).filter(|&at| same_key(&fields[at].key, path)).collect();
+    for (at, field) in fields.iter().enumerate() {
         let key = field.key.trim();
-        if named.get(position).is_some_and(|next| std::ptr::eq(*next, field)) {
-            let list = ListId::Repeated { first: std::ptr::from_ref(named[0]).addr() };
-            let step = Step { list, length: named.len(), position };
-            stepping(steps, step, |steps| through_lists(&field.node, steps, visit));
-            position += 1;
+        if let Ok(position) = named.binary_search(&at) {
+            through_lists(
+                &field.node,
+                way.turning(Turn::Key(named[0])).at(position, named.len()),
+                found,
+            );
         } else if let Some((head, rest)) = path.split_at_checked(key.len())
             && let Some(rest) = rest.strip_prefix('.')
             && same_key(key, head)
         {
-            through_lists(&field.node, steps, &mut |node, steps| {
-                descend(node.fields(), rest, steps, visit)
-            });
+            let mut holders = Vec::new();
+            through_lists(&field.node, way.turning(Turn::Key(at)).at(0, 1), &mut holders);
+            for (holder, way) in holders {
+                descend(holder.fields(), rest, &way, found);
+            }
         }
     }
 }
 
-fn through_lists<'r>(node: &'r Node, steps: &mut Vec<Step>, visit: Visitor<'_, 'r>) {
-    let Value::List(items) = &node.value else { return visit(node, steps) };
+fn through_lists<'r>(node: &'r Node, way: Way, found: &mut Vec<(&'r Node<'r>, Way)>) {
+    let Value::List(items) = &node.value else { return found.push((node, way)) };
     for (position, item) in items.iter().enumerate() {
-        let step =
-            Step { list: ListId::Written(items.as_ptr().addr()), length: items.len(), position };
-        stepping(steps, step, |steps| through_lists(item, steps, visit));
+        through_lists(item, way.at(position, items.len()), found);
     }
 }
 
-/// The values at `path` that are not blank.
-pub fn filled<'r>(row: &'r Row, path: &str) -> Vec<&'r Node<'r>> {
-    let mut nodes = Vec::new();
-    descend(&row.fields, path, &mut Vec::new(), &mut |node, _| nodes.push(node));
-    nodes.retain(|node| !node.is_blank());
-    nodes
+fn nodes<'r>(row: &'r Row, path: &str) -> Vec<(&'r Node<'r>, Way)> {
+    let mut found = Vec::new();
+    descend(&row.fields, path, &Way::default(), &mut found);
+    found
 }
+
+/// A rule names a standard's statements by their term.
+fn statements<'r>(row: &'r Row, path: &str) -> Vec<(&'r Statement, Way)> {
+    let named: Vec<_> = row
+        .statements
+        .iter()
+        .enumerate()
+        .filter(|(_, one)| same_key(one.term.name(), path))
+        .collect();
+    let way = |position| Way::default().turning(Turn::Term(named[0].0)).at(position, named.len());
+    named.iter().enumerate().map(|(position, (_, statement))| (*statement, way(position))).collect()
+}
+
+/// The values at `path` that are not blank, as they stand.
+pub fn texts<'r>(row: &'r Row, path: &str) -> Vec<&'r str> {
+    let stated = statements(row, path).into_iter().map(|(statement, _)| &*statement.text);
+    let filled = nodes(row, path).into_iter().filter(|(node, _)| !node.is_blank());
+    stated
+        .chain(filled.map(|(node, _)| node.tagged_text().map_or(NESTED, |(text, _)| text)))
+        .collect()
+}
+
+/// Stands for a value that is no text.
+pub const NESTED: &str = "…";
 
 pub fn values<'r>(
     row: &'r Row,
@@ -150,18 +217,17 @@ pub fn values<'r>(
     problems: &mut Vec<Problem>,
 ) -> Vec<Found<'r>> {
     let mut found = Vec::new();
-    descend(&row.fields, path, &mut Vec::new(), &mut |node, steps| {
-        let mut parts = Vec::new();
-        let Some(length) = how.each(path, node, problems, |part| parts.push(part)) else {
-            return problems.extend(nested_field(path, node));
-        };
-        let list = ListId::Split(std::ptr::from_ref(node).addr());
-        for Part { text, lang, position } in parts {
-            stepping(steps, Step { list, length, position }, |steps| {
-                found.push(Found { steps: steps.clone(), ..Found::in_node(node, text, lang) });
-            });
+    for (statement, way) in statements(row, path) {
+        found.extend(
+            how.of_statement(statement, problems).into_iter().map(|part| part.reached_by(&way)),
+        );
+    }
+    for (node, way) in nodes(row, path) {
+        match how.of_value(path, node, problems) {
+            Some(parts) => found.extend(parts.into_iter().map(|part| part.reached_by(&way))),
+            None => problems.extend(nested_field(path, node)),
         }
-    });
+    }
     found
 }
 

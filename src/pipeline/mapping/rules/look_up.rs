@@ -1,10 +1,13 @@
 //! Tables in which a rule looks a value up by its key.
 
+use super::found::{Found, NESTED};
 use crate::model::config::LookUp;
 use crate::model::problem::{Problem, Topic, quoted};
-use crate::pipeline::mapping::found::{Found, filled};
-use crate::pipeline::mapping::privacy;
-use crate::pipeline::sources::{FileType, Row, Sink, Visibility};
+use crate::model::row::Row;
+use crate::model::row::Sink;
+use crate::model::row::Visibility;
+use crate::pipeline::mapping::columns::Columns;
+use crate::pipeline::mapping::{Scope, marks};
 use std::borrow::Cow;
 use std::collections::HashMap;
 
@@ -18,8 +21,8 @@ pub struct Table(HashMap<String, Vec<(String, Option<String>)>>);
 /// Takes a file's rows as a table. Those that are private or hidden give no value.
 pub struct TableReader<'a> {
     look_up: &'a LookUp,
-    file_type: FileType,
-    honours_marks: bool,
+    scope: Scope<'a>,
+    columns: Columns<'a>,
     table: Table,
     has_key: bool,
     has_value: bool,
@@ -27,11 +30,11 @@ pub struct TableReader<'a> {
 }
 
 impl<'a> TableReader<'a> {
-    pub fn new(look_up: &'a LookUp, file_type: FileType, honours_marks: bool) -> Self {
+    pub fn new(look_up: &'a LookUp, scope: Scope<'a>) -> Self {
         Self {
             look_up,
-            file_type,
-            honours_marks,
+            scope,
+            columns: Columns::new(&[], scope),
             table: Table::default(),
             has_key: false,
             has_value: false,
@@ -50,19 +53,28 @@ impl<'a> TableReader<'a> {
 }
 
 fn texts(row: &Row, path: &str) -> Vec<String> {
-    let texts = filled(row, path).into_iter().filter_map(|node| Some(node.tagged_text()?.0));
-    texts.filter(|text| !text.is_empty()).map(str::to_owned).collect()
+    let texts = super::found::texts(row, path).into_iter();
+    texts.filter(|text| !["", NESTED].contains(text)).map(str::to_owned).collect()
 }
 
 impl Sink for TableReader<'_> {
+    fn table(&mut self, _: Option<&str>, headings: &[&str]) {
+        self.columns = Columns::new(headings, self.scope);
+    }
+
     fn row(&mut self, mut row: Row) {
         let LookUp { key, value, uri, .. } = self.look_up;
         let keys = texts(&row, key);
         self.has_key |= !keys.is_empty();
         self.has_value |= !texts(&row, value).is_empty();
-        let is_public = !self.honours_marks
-            || (row.visibility != Visibility::Hidden
-                && privacy::keep_public(&mut row, self.file_type));
+        self.columns.learn(&row);
+        let mut is_public = true;
+        if self.scope.config.honours_marks(self.scope.group) {
+            marks::remove_private_values(&mut row.fields);
+            let is_marked = marks::row_mark(&row, &self.columns, self.scope.file_type).is_some();
+            is_public = !is_marked && row.held.is_none() && row.visibility != Visibility::Hidden;
+        }
+        self.problems.append(&mut row.problems);
         let uri = uri.as_ref().and_then(|path| texts(&row, path).into_iter().next());
         for key in keys {
             let values = texts(&row, value).into_iter().filter(|_| is_public);

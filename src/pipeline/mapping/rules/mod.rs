@@ -1,16 +1,18 @@
 //! Evaluates field names and templates on a row.
 
-pub mod address;
-pub mod extract;
-pub mod found;
-pub mod look_up;
-use super::address::AddressTemplate;
-use super::extract::Extraction;
-use super::found::{Found, Uneven, values};
+mod address;
+mod extract;
+mod found;
+mod look_up;
 use crate::model::config::{Piece, Rule};
 use crate::model::limits;
 use crate::model::problem::{Problem, Topic, quoted};
-use crate::pipeline::sources::Row;
+use crate::model::row::Row;
+use address::AddressTemplate;
+pub use extract::{Extraction, USUAL_PLACEHOLDERS, is_placeholder, split};
+pub use found::{Found, texts};
+use found::{Uneven, values};
+pub use look_up::{LookUpTables, Table, TableReader};
 
 /// The rule's values for this row. A template with an empty placeholder has none.
 pub fn apply<'r>(
@@ -49,7 +51,9 @@ fn template<'r>(
     for piece in &rule.pieces {
         let parts = match piece {
             Piece::Text(text) => {
-                address.iter_mut().for_each(|address| address.pass(text));
+                if let Some(address) = &mut address {
+                    address.pass(text);
+                }
                 vec![Found::fixed(text, 0)]
             }
             Piece::Field(field) => {
@@ -169,34 +173,17 @@ fn uneven(rule: &Rule, Uneven(first, second): &Uneven, outcome: &str) -> Problem
 
 #[cfg(test)]
 mod tests {
-    use super::super::{LookUpTables, Scope};
+
     use super::*;
-    use crate::model::problem::Place;
+
     use crate::model::term::Term;
-    use crate::pipeline::sources::{FileType, parse_yaml};
-    use crate::support::config;
+
+    use crate::support::parse_yaml;
 
     fn values_of(rule: &str, record: &str) -> Vec<String> {
         let mut problems = Vec::new();
         let rule = Rule::from_node(&parse_yaml(rule), &mut problems);
         let row = Row { fields: parse_yaml(record).fields().to_vec(), ..Row::default() };
-        let (config, tables) =
-            (config("sources: [{files: a, separator: ;}]"), LookUpTables::default());
-        let (file, group) = (&Place::file("a"), &config.sources[0]);
-        let scope = Scope {
-            file,
-            file_type: FileType::Yaml,
-            config: &config,
-            group,
-            group_number: None,
-            tables: &tables,
-            translates: false,
-            row: 0,
-            keep: Default::default(),
-        };
-        let found =
-            apply(&rule, &row, Extraction::new(Some(Term::Identifier), scope), &mut problems);
-        let headings = problems.iter().map(|problem| problem.kind.heading().to_owned());
         let qualified = |value: Found| {
             [Some(value.text), value.role, value.authority]
                 .into_iter()
@@ -204,7 +191,12 @@ mod tests {
                 .collect::<Vec<_>>()
                 .join("|")
         };
-        found.into_iter().map(qualified).chain(headings).collect()
+        let found: Vec<_> = crate::support::with_scope("separator: ;", |scope| {
+            let how = Extraction::new(Some(Term::Identifier), scope);
+            apply(&rule, &row, how, &mut problems).into_iter().map(qualified).collect()
+        });
+        let headings = problems.iter().map(|problem| problem.kind.heading().to_owned());
+        found.into_iter().chain(headings).collect()
     }
 
     #[test]

@@ -8,7 +8,7 @@ use crate::model::protocol::{Identifier, SetSpec};
 use crate::model::site::{Output, Recipe, paths};
 use crate::model::values::is_link;
 use crate::pipeline::index::{Entry, Index};
-use crate::pipeline::records::oai_dc;
+use crate::pipeline::standards::dc;
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
@@ -120,7 +120,7 @@ impl Indexer {
     /// Gives the title, or else `name`, with its language and the byline.
     fn add_values(&mut self, xml: &str, name: &str, member: Member) -> [String; 3] {
         let (mut title, mut byline) = (None, [None, None]);
-        for value in oai_dc::values(xml) {
+        for value in dc::values(xml) {
             // Nobody searches for the words in a licence's address.
             if value.element != "rights" || !is_link(&value.text) {
                 self.add_text(&value.text, member);

@@ -13,10 +13,12 @@ mod sheet;
 mod xls;
 mod xlsx;
 
+use super::table;
 use super::table::{HEADER_SEARCH, Shape};
-use super::{Reading, Sink, table};
 use crate::model::node::same_key;
 use crate::model::problem::{Problem, Topic, quoted};
+use crate::model::row::Sink;
+use crate::pipeline::standards::Reading;
 use package::Package;
 use sheet::Sheet;
 
@@ -60,6 +62,7 @@ pub fn read(
         _ => xlsx::sheets(&mut Package::open(bytes)?, &is_wanted),
     }?;
 
+    let has_several = sheets.len() > 1;
     sheets.retain(|sheet| {
         chosen.is_some() || reading.look_up_sheets.iter().all(|name| !same_key(name, &sheet.name))
     });
@@ -80,7 +83,8 @@ pub fn read(
     let any_header = sheets.iter().any(has_header);
     for (position, sheet) in sheets.into_iter().enumerate() {
         if has_header(&sheet) || (!any_header && position == 0) {
-            table::read(sheet.lines.into_values().map(Ok), Shape::Ragged, reading, sink)?;
+            let name = has_several.then_some(&*sheet.name);
+            table::read(sheet.lines.into_values().map(Ok), Shape::Ragged, name, reading, sink)?;
         } else {
             let cause = format!(
                 "the sheet {} has no header with known fields, and is left out",

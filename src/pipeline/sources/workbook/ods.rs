@@ -6,7 +6,7 @@ use super::package::Package;
 use super::sheet::{Area, Position, Sheet, web_link};
 use super::{Fault, formula};
 use crate::model::node::{Cell, Link};
-use crate::pipeline::sources::Visibility;
+use crate::model::row::Visibility;
 use crate::plumbing::xml::stream::{Piece, Stream, Tag};
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};

@@ -5,7 +5,7 @@ use super::{Fault, formula};
 use crate::model::limits;
 use crate::model::node::{Cell, Link, Value};
 use crate::model::problem::{Problem, Topic, quoted};
-use crate::pipeline::sources::Visibility;
+use crate::model::row::Visibility;
 use crate::pipeline::sources::table::Line;
 use std::collections::BTreeMap;
 use std::fmt;

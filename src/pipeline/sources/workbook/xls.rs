@@ -7,7 +7,7 @@ use super::number_format::{CellFormat, built_in};
 use super::package::Package;
 use super::sheet::{Area, Position, Sheet, web_link};
 use crate::model::node::{Cell, Link};
-use crate::pipeline::sources::Visibility;
+use crate::model::row::Visibility;
 use std::collections::{HashMap, HashSet};
 use std::io::{Cursor, Read};
 use std::sync::Arc;

@@ -7,7 +7,7 @@ use super::sheet::{Area, Position, Sheet};
 use super::{Fault, formula, number_format};
 use crate::model::node::Cell;
 use crate::model::problem::quoted;
-use crate::pipeline::sources::Visibility;
+use crate::model::row::Visibility;
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::stream::{Stream, Tag};
 use regex::Captures;

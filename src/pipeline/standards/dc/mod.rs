@@ -1,3 +1,9 @@
-pub mod dspace;
-pub mod read;
-pub mod write;
+//! Dublin Core, in which every item is served.
+
+mod dspace;
+mod read;
+mod write;
+
+pub use dspace::{DSPACE_FILE, DSpace};
+pub use read::{DublinCore, RDF};
+pub use write::{qualified, simple, values, with_one};

@@ -1,14 +1,11 @@
 //! Dublin Core elements under any parent, RDF/XML descriptions among them.
 
-use crate::model::node::{Field, Node, Value};
+use crate::model::node::Field;
 use crate::model::protocol::format::{DC_NAMESPACE, DCTERMS_NAMESPACE, EDM_NAMESPACE, OAI_DC};
-use crate::model::term::RECORD_ID;
-use crate::pipeline::sources::Row;
-use crate::pipeline::sources::xml::{Context, marks};
+use crate::pipeline::standards::{Derived, Standard, marks};
 use crate::plumbing::xml::{Element, Tree};
-use std::collections::HashMap;
 
-const RDF: &str = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
+pub const RDF: &str = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
 
 /// The usual prefix of a namespace that the mapping knows, whatever the file calls it.
 fn usual_prefix(namespace: Option<&str>) -> Option<&'static str> {
@@ -23,32 +20,6 @@ fn usual_prefix(namespace: Option<&str>) -> Option<&'static str> {
         .iter()
         .find(|(uri, _)| uri.trim_end_matches('/') == namespace.trim_end_matches('/'))
         .map(|&(_, prefix)| prefix)
-}
-
-pub fn is_record(element: Element) -> bool {
-    let namespaces = element
-        .elements()
-        .map(|child| child.tag_name().namespace())
-        .chain(element.attributes().map(|given| given.namespace()));
-    element.has_tag_name((&*OAI_DC.namespace, "dc"))
-        || namespaces.filter_map(usual_prefix).any(|prefix| prefix != "edm")
-}
-
-/// RDF may describe one resource in several places.
-pub fn join_descriptions(elements: Vec<Element>) -> Vec<Vec<Element>> {
-    let mut joined: Vec<Vec<Element>> = Vec::new();
-    let mut positions = HashMap::new();
-    for element in elements {
-        let position = element
-            .attribute((RDF, "about"))
-            .filter(|about| !about.is_empty())
-            .map(|about| *positions.entry(about).or_insert(joined.len()));
-        match position.and_then(|position| joined.get_mut(position)) {
-            Some(parts) => parts.push(element),
-            None => joined.push(vec![element]),
-        }
-    }
-    joined
 }
 
 /// A foreign element's key keeps its namespace's prefix, so that it is never taken for Dublin Core.
@@ -91,55 +62,50 @@ fn values<'a>(property: Element<'a>, found: &mut Vec<(String, Element<'a>)>) {
     }
 }
 
-/// XML's marks are handed on as Omeka writes them, for the mapping to act on.
-const PUBLIC: &str = "is_public";
+pub struct DublinCore;
 
-fn mark_private(field: &mut Field) {
-    let mut parts = match std::mem::replace(&mut field.node.value, Value::Empty) {
-        Value::Map(parts) => parts,
-        value => vec![Field {
-            key: "value".into(),
-            line: field.line,
-            node: Node { line: field.line, value },
-        }],
-    };
-    parts.push(Field::text(PUBLIC, "false", field.line));
-    field.node.value = Value::Map(parts);
-}
-
-pub fn row<'a>(element: Element<'a>, context: &Context) -> Row<'a> {
-    let line = context.line(element);
-    let mut fields = Vec::new();
-    for given in element.attributes().filter(|given| usual_prefix(given.namespace()).is_some()) {
-        fields.push(Field::in_language(
-            key(element, given.namespace(), given.name()),
-            given.value(),
-            language(element),
-            line,
-        ));
+impl Standard for DublinCore {
+    fn xml_endings(&self) -> &'static [&'static str] {
+        &["rdf"]
     }
-    let mut found = Vec::new();
-    for property in element.elements().filter(|child| !child.has_tag_name((RDF, "type"))) {
-        values(property, &mut found);
-        let key = key(property, property.tag_name().namespace(), property.name());
-        let is_private =
-            property.descendants().any(|part| part.is_element() && marks::is_private(part));
-        for (text, holder) in found.drain(..) {
-            let mut field =
-                Field::in_language(key.clone(), text, language(holder), context.line(holder));
-            if is_private {
-                mark_private(&mut field);
-            }
-            fields.push(field);
+
+    fn short_names(&self) -> &'static [&'static str] {
+        &["dc", "qdc"]
+    }
+
+    fn is_record(&self, element: Element) -> bool {
+        let namespaces = element
+            .elements()
+            .map(|child| child.tag_name().namespace())
+            .chain(element.attributes().map(|given| given.namespace()));
+        element.has_tag_name((&*OAI_DC.namespace, "dc"))
+            || namespaces.filter_map(usual_prefix).any(|prefix| prefix != "edm")
+    }
+
+    /// It gives fields, since any element may stand among its own, and a mapping names them all
+    /// alike.
+    fn describe(&self, record: Element, out: &mut Derived) {
+        for given in record.attributes().filter(|given| usual_prefix(given.namespace()).is_some()) {
+            let key = key(record, given.namespace(), given.name());
+            out.row.fields.push(Field::in_language(
+                key,
+                given.value().into(),
+                language(record),
+                out.row.line,
+            ));
         }
+        for property in record.elements().filter(|child| !child.has_tag_name((RDF, "type"))) {
+            let key = key(property, property.tag_name().namespace(), property.name());
+            let is_private = property.descendants().any(marks::is_private);
+            let mut found = Vec::new();
+            values(property, &mut found);
+            for (text, holder) in found {
+                let field =
+                    Field::in_language(key.clone(), text, language(holder), out.file.line(holder));
+                out.row.fields.push(Field { is_private, ..field });
+            }
+        }
+        let about = record.attribute((RDF, "about")).or(record.attribute((RDF, "ID")));
+        out.offer_id(about.unwrap_or_default().into());
     }
-    if element.ancestors().any(|holder| holder.is_element() && marks::is_private(holder)) {
-        fields.push(Field::text(PUBLIC, "false", line));
-    }
-    let about = element
-        .attribute((RDF, "about"))
-        .or(element.attribute((RDF, "ID")))
-        .filter(|about| !about.is_empty());
-    fields.extend(about.map(|about| Field::text(RECORD_ID, about, line)));
-    Row { line, fields, own_id: about.map(str::to_owned), ..Row::default() }
 }

@@ -1,44 +1,113 @@
-//! What both kinds of Dublin Core are: a root, and an element for each statement.
+//! Both kinds of Dublin Core are a root with an element for each statement.
 
-use crate::model::item::Item;
+use crate::model::protocol::Format;
+use crate::model::protocol::format::{
+    DC_NAMESPACE, DCTERMS_NAMESPACE, EDM_NAMESPACE, OAI_DC, OAI_QDC,
+};
 use crate::model::record::{Canonical, Payload};
+use crate::model::statement::Served;
 use crate::model::term::Term;
-use crate::plumbing::xml::WriteXml;
+use crate::plumbing::xml::{WriteXml, written};
+use foldhash::{HashSet, HashSetExt};
+use std::borrow::Cow;
+use std::sync::LazyLock;
 
-/// An element's name as it is written, and as it counts in the hash.
-pub struct ElementName {
-    pub written: &'static str,
-    pub hashed: &'static str,
+struct Root {
+    name: &'static str,
+    start_tag: String,
 }
 
-/// Leaves out the statements whose term has no name in the format.
-pub fn write(
-    item: &Item,
-    start_tag: &str,
-    root: &str,
-    name_of: impl Fn(Term) -> Option<ElementName>,
-) -> Payload {
-    let statements = item.as_configured();
-    let size: usize = statements.iter().map(|statement| statement.text.len() + 40).sum();
-    let mut xml = String::with_capacity(start_tag.len() + size + 40);
-    let mut form = Canonical::with_capacity(size);
-    xml.raw(start_tag);
-    // No element says the same thing twice, even where two terms fold into it.
-    let mut seen =
-        foldhash::HashSet::with_capacity_and_hasher(statements.len(), Default::default());
-    for statement in &statements {
-        let Some(name) = name_of(statement.term) else { continue };
-        if !seen.insert((name.written, &statement.text, statement.lang)) {
-            continue;
+static SIMPLE: LazyLock<Root> = LazyLock::new(|| {
+    Root::new(
+        "oai_dc:dc",
+        &OAI_DC,
+        &[("xmlns:oai_dc", &OAI_DC.namespace), ("xmlns:dc", DC_NAMESPACE)],
+    )
+});
+
+static QUALIFIED: LazyLock<Root> = LazyLock::new(|| {
+    let declarations = [
+        ("xmlns:oai_qdc", &*OAI_QDC.namespace),
+        ("xmlns:dc", DC_NAMESPACE),
+        ("xmlns:dcterms", DCTERMS_NAMESPACE),
+        ("xmlns:edm", EDM_NAMESPACE),
+    ];
+    Root::new("oai_qdc:qualifieddc", &OAI_QDC, &declarations)
+});
+
+impl Root {
+    fn new(name: &'static str, format: &Format, declarations: &[(&str, &str)]) -> Self {
+        Self {
+            name,
+            start_tag: written(|xml| {
+                xml.open_root(name, declarations, &format.namespace, &format.schema)
+            }),
         }
-        xml.begin_tag(name.written, &[]);
-        form.part(b'E', name.hashed);
-        if let Some(lang) = &statement.lang {
-            xml.attribute("xml:lang", lang);
-            form.part(b'L', &**lang);
-        }
-        xml.raw(">").text(&statement.text).close(name.written);
-        form.part(b'T', &*statement.text);
     }
-    Payload::new(xml.close(root), &form)
+
+    /// `served_as` gives the term that stands for another in this format, if one does.
+    fn around(&self, statements: &[Served], served_as: fn(Term) -> Option<Term>) -> Payload {
+        let size: usize = statements.iter().map(|statement| statement.text.len() + 40).sum();
+        let mut xml = String::with_capacity(self.start_tag.len() + size + 40);
+        let mut form = Canonical::with_capacity(size);
+        let mut seen = HashSet::with_capacity(statements.len());
+        xml.raw(&self.start_tag);
+        for Served { term, text, lang, .. } in statements {
+            let Some(term) = served_as(*term) else { continue };
+            // No element says the same thing twice, even where two terms fold into it.
+            if !seen.insert((term, text, lang)) {
+                continue;
+            }
+            xml.begin_tag(term.prefixed(), &[]);
+            form.part(b'E', term.name());
+            if let Some(lang) = lang {
+                xml.attribute("xml:lang", lang);
+                form.part(b'L', lang);
+            }
+            xml.raw(">").text(text).close(term.prefixed());
+            form.part(b'T', &**text);
+        }
+        Payload::new(xml.close(self.name), &form)
+    }
+}
+
+/// In oai_dc a refinement folds into its element.
+pub fn simple(statements: &[Served]) -> Payload {
+    SIMPLE.around(statements, Term::element)
+}
+
+/// oai_qdc keeps refinements and EDM's links.
+pub fn qualified(statements: &[Served]) -> Payload {
+    QUALIFIED.around(statements, Some)
+}
+
+/// A record of one element, as descriptions and rights use it.
+pub fn with_one(term: Term, text: &str) -> String {
+    written(|xml| xml.raw(&SIMPLE.start_tag).element(term.prefixed(), text).close(SIMPLE.name))
+}
+
+/// One element of a record.
+pub struct Value<'a> {
+    pub element: &'a str,
+    /// Empty if there is none.
+    pub lang: &'a str,
+    pub text: Cow<'a, str>,
+}
+/// Reads back what [`simple`] wrote. It needs no parser, since each `<` there begins a tag.
+pub fn values(xml: &str) -> impl Iterator<Item = Value<'_>> {
+    let mut rest = xml.get(SIMPLE.start_tag.len()..).unwrap_or_default();
+    std::iter::from_fn(move || {
+        let (tag, after) = rest.strip_prefix("<dc:")?.split_once(['>'])?;
+        let (text, after) = after.split_at(memchr::memchr(b'<', after.as_bytes())?);
+        let (element, lang) = match tag.strip_suffix('"') {
+            Some(with_lang) => with_lang.split_once(" xml:lang=\"")?,
+            None => (tag, ""),
+        };
+        rest = after.get("</dc:>".len() + element.len()..)?;
+        let text = match memchr::memchr(b'&', text.as_bytes()) {
+            Some(_) => html_escape::decode_html_entities(text),
+            None => text.into(),
+        };
+        Some(Value { element, lang, text })
+    })
 }

@@ -3,11 +3,13 @@
 
 use crate::model::term::Term;
 use crate::model::values::Part;
-use crate::pipeline::mapping::crosswalk::text::prose;
-use crate::pipeline::mapping::crosswalk::{Derived, attribute, first_filled, joined, words};
+use crate::pipeline::standards::Derived;
+use crate::pipeline::standards::text::{attribute, first_filled, joined, prose, words};
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::{Element, Tree};
 use regex::Captures;
+
+pub const PUBLISHER: &str = "eadheader|control/filedesc/publicationstmt/publisher";
 
 /// A note's text without its heading.
 fn note(element: Element) -> String {
@@ -147,7 +149,7 @@ pub fn read(ead: Element, out: &mut Derived) {
         )],
     );
     if !out.has(Term::Publisher) {
-        out.copy(ead, &[(Term::Publisher, "eadheader|control/filedesc/publicationstmt/publisher")]);
+        out.copy(ead, &[(Term::Publisher, PUBLISHER)]);
     }
     out.add(Term::Type, "Collection".into());
     for id in ead.select("eadheader|control/eadid|recordid") {

@@ -3,7 +3,7 @@
 use crate::model::statement::Served;
 use crate::model::term::Term;
 use crate::model::values::{Medium, Rights};
-use crate::pipeline::records::description::{Description, Lack, Links, Needs};
+use crate::pipeline::standards::description::{Description, Lack, Links, Needs};
 
 const NO_WORDS: Lack =
     Lack { what: "title or description", fix: "Fill one in, or map a field to `title`." };

@@ -1,15 +1,15 @@
-//! The Europeana Data Model: one ProvidedCHO, one Aggregation, and the entities that they point to.
+//! A record is one ProvidedCHO, one Aggregation, and the entities that they point to.
 
-pub use crate::pipeline::standards::edm::record;
+use super::EDM;
+use crate::pipeline::standards::description::{Description, Lack, Links, payload};
 
+use super::record::{EdmRecord, Entity, Property};
 use crate::model::protocol::Identifier;
-use crate::model::protocol::format::{DC_NAMESPACE, DCTERMS_NAMESPACE, EDM, EDM_NAMESPACE};
+use crate::model::protocol::format::{DC_NAMESPACE, DCTERMS_NAMESPACE, EDM_NAMESPACE};
 use crate::model::record::Payload;
 use crate::model::term::Term;
-use crate::pipeline::records::description::{Description, Lack, Links, payload};
 use crate::plumbing::xml::WriteXml;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-pub use record::{EdmRecord, Entity, Property};
 use std::collections::HashSet;
 
 pub fn write(description: &Description) -> Result<Payload, Vec<Lack>> {

@@ -1,8 +1,9 @@
 //! ISO 2709. Real files misstate their lengths and their encoding, so the terminators and the bytes
 //! decide.
 
+use super::files::Record;
+use super::marc8;
 use crate::model::limits;
-use crate::pipeline::sources::marc::{Record, marc8};
 use encoding_rs::Encoding;
 
 const RECORD_END: u8 = 0x1d;

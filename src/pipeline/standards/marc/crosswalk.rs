@@ -2,16 +2,14 @@
 //!
 //! A field in its original script (880) counts as the field that it is linked to.
 
+use super::effective_tag;
+use super::isbd::{without_closing_mark, without_separator, without_sorting_marks};
 use crate::model::term::Term;
 use crate::model::values::Part;
 use crate::model::values::is_link;
 use crate::model::vocabulary;
-use crate::pipeline::mapping::crosswalk::isbd::{
-    without_closing_mark, without_separator, without_sorting_marks,
-};
-use crate::pipeline::mapping::crosswalk::text::words;
-use crate::pipeline::mapping::crosswalk::{Derived, joined};
-use crate::pipeline::sources::xml::marks::effective_tag;
+use crate::pipeline::standards::Derived;
+use crate::pipeline::standards::text::{joined, words};
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::{Element, Tree};
 use std::ops::Range;

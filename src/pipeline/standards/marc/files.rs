@@ -1,15 +1,16 @@
 //! Binary MARC and its text form. Each record in turn becomes MARCXML, and goes that format's way.
 
-pub use crate::pipeline::standards::marc::binary;
-pub use crate::pipeline::standards::marc::marc8;
-pub use crate::pipeline::standards::marc::mnemonic;
+use super::Marc;
+use super::{MARC21, binary, mnemonic};
+use crate::model::row::{Row, Sink};
+use crate::pipeline::parse::text;
+use crate::pipeline::parse::xml::{parse, without_forbidden};
+use crate::pipeline::standards::original;
+use crate::pipeline::standards::{Input, Reading, XmlFile};
 
 use crate::model::problem::{Problem, Topic};
-use crate::model::protocol::format::MARC21;
-use crate::pipeline::sources::text::Lines;
-use crate::pipeline::sources::xml::{parse, without_forbidden};
-use crate::pipeline::sources::{Original, Reading, Row, Sink, text};
-use crate::plumbing::xml::{Tree, WriteXml, written};
+use crate::pipeline::parse::text::Lines;
+use crate::plumbing::xml::{WriteXml, written};
 use encoding_rs::UTF_8;
 
 pub const SUBFIELD: char = '\u{1f}';
@@ -50,8 +51,11 @@ fn write_data_field(xml: &mut String, tag: &str, content: &str) {
         }
         _ => Some(("a", part)).filter(|_| !part.is_empty()),
     });
-    let subfields: Vec<_> =
-        Some(("a", uncoded)).filter(|_| !uncoded.is_empty()).into_iter().chain(coded).collect();
+    let subfields: Vec<_> = if uncoded.is_empty() {
+        coded.collect()
+    } else {
+        [("a", uncoded)].into_iter().chain(coded).collect()
+    };
     if !subfields.is_empty() {
         xml.open_with("datafield", &[("tag", tag), ("ind1", &first), ("ind2", &second)]);
         for (code, text) in subfields {
@@ -76,31 +80,36 @@ fn as_xml(record: &Record) -> String {
 }
 
 /// `line` is the record's number in a binary file.
-fn deliver(record: Result<Record, String>, line: usize, alone: bool, sink: &mut dyn Sink) {
-    let mut send = |record: Record| {
-        let xml = as_xml(&record);
-        // In a collection, a record is named by its 001.
-        let xml = if alone { xml } else { format!("<collection>{xml}</collection>") };
-        let xml = without_forbidden(&xml, &mut |problem| sink.problem(problem.on_line(line)));
-        let document = parse(&xml).map_err(|problem| problem.cause)?;
-        let root = document.root_element().child("record").unwrap_or(document.root_element());
-        let own_id = record
-            .fields
-            .iter()
-            .find(|(tag, _)| tag == "001" && !alone)
-            .map(|(_, id)| id.trim().to_owned());
-        let original = Some(Original { format: &MARC21, root });
-        sink.row(Row { line, alone, own_id, original, ..Row::default() });
-        Ok(())
-    };
-    if let Err(reason) = record.and_then(&mut send) {
-        let cause = format!("a MARC record cannot be read, and is left out: {reason}");
-        let fix = "Export it again, as UTF-8 or as MARCXML.";
-        sink.problem(Problem::warning(Topic::DamagedRecord, cause, fix).on_line(line));
+fn as_row(
+    record: &Record,
+    line: usize,
+    input: &Input,
+    reading: &Reading,
+) -> Result<Row<'static>, String> {
+    let (xml, mut problems) = (as_xml(record), Vec::new());
+    let xml = without_forbidden(&xml, &mut |problem| problems.push(problem.on_line(line)));
+    let document = parse(&xml).map_err(|problem| problem.cause)?;
+    let (root, file) = (document.root_element(), XmlFile::new(&xml, line, input, reading));
+    let mut row = original::row(root, &MARC21, &Marc, &file);
+    row.problems.append(&mut problems);
+    Ok(row)
+}
+
+fn deliver(row: Result<Row, String>, line: usize, alone: bool, sink: &mut dyn Sink) {
+    match row {
+        // A record that is a whole file is named by its path.
+        Ok(row) if alone => sink.row(Row { alone, own_id: None, ..row }),
+        Ok(row) => sink.row(row),
+        Err(reason) => {
+            let cause = format!("a MARC record cannot be read, and is left out: {reason}");
+            let fix = "Export it again, as UTF-8 or as MARCXML.";
+            sink.problem(Problem::warning(Topic::DamagedRecord, cause, fix).on_line(line));
+        }
     }
 }
 
-pub fn read_binary(bytes: &[u8], reading: &Reading, sink: &mut dyn Sink) -> Result<(), Problem> {
+pub fn read_binary(input: &Input, reading: &Reading, sink: &mut dyn Sink) -> Result<(), Problem> {
+    let bytes = &input.bytes;
     let alone = binary::records(bytes).nth(1).is_none();
     for (position, bytes) in binary::records(bytes).enumerate() {
         if reading.layout.encoding.is_none() && binary::may_be_encoded_twice(bytes) {
@@ -110,10 +119,12 @@ pub fn read_binary(bytes: &[u8], reading: &Reading, sink: &mut dyn Sink) -> Resu
                 "Read its accented words. If they are wrong, export it again from the catalogue.";
             sink.problem(Problem::warning(Topic::Encoding, cause, fix).on_line(position + 1));
         }
-        let record = binary::record(bytes, reading.layout.encoding);
+        let number = position + 1;
+        let record = binary::record(bytes, reading.layout.encoding)
+            .map_err(|reason| format!("number {number}: {reason}"));
         deliver(
-            record.map_err(|reason| format!("number {}: {reason}", position + 1)),
-            position + 1,
+            record.and_then(|record| as_row(&record, number, input, reading)),
+            number,
             alone,
             sink,
         );
@@ -121,12 +132,14 @@ pub fn read_binary(bytes: &[u8], reading: &Reading, sink: &mut dyn Sink) -> Resu
     Ok(())
 }
 
-pub fn read_text(bytes: &[u8], reading: &Reading, sink: &mut dyn Sink) -> Result<(), Problem> {
-    let text = text::decode(bytes, reading.layout.encoding.unwrap_or(UTF_8))?;
+pub fn read_text(input: &Input, reading: &Reading, sink: &mut dyn Sink) -> Result<(), Problem> {
+    let text = text::decode(&input.bytes, reading.layout.encoding.unwrap_or(UTF_8))?;
     let (lines, starts) = (Lines::new(&text), mnemonic::starts(&text));
     let ends = starts.iter().copied().skip(1).chain([text.len()]);
     for (&start, end) in starts.iter().zip(ends) {
-        deliver(mnemonic::record(&text[start..end]), lines.at(start), starts.len() == 1, sink);
+        let (record, line) = (mnemonic::record(&text[start..end]), lines.at(start));
+        let row = record.and_then(|record| as_row(&record, line, input, reading));
+        deliver(row, line, starts.len() == 1, sink);
     }
     Ok(())
 }

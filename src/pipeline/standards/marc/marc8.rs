@@ -3,7 +3,7 @@
 //! A record in one of its other scripts is refused. The crate at hand would pass those through as
 //! Latin letters, and rejects accents that Unicode has no single character for.
 
-use crate::pipeline::sources::marc::SUBFIELD;
+use super::files::SUBFIELD;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 

@@ -1,8 +1,8 @@
 //! The text form that MarcEdit and MARCBreaker write: a line a field, as in `=245  10$aTitle`.
 
+use super::files::{Record, SUBFIELD};
+use super::marc8::{CHARACTERS, Text};
 use crate::model::problem::quoted;
-use crate::pipeline::sources::marc::marc8::{CHARACTERS, Text};
-use crate::pipeline::sources::marc::{Record, SUBFIELD};
 use crate::plumbing::pattern::pattern;
 
 /// Where each record begins. Text before the first leader counts as one, and so is reported.

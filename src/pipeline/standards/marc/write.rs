@@ -1,13 +1,13 @@
 //! MARCXML for library catalogues, after the Library of Congress's crosswalk from Dublin Core.
 
+use super::MARC21;
 use crate::model::protocol::Identifier;
-use crate::model::protocol::format::MARC21;
 use crate::model::record::Payload;
 use crate::model::statement::Served;
 use crate::model::term::Term;
 use crate::model::values::{Date, Language, Point, Rights, is_link, is_media_type, media_type_of};
 use crate::model::vocabulary;
-use crate::pipeline::records::description::{Description, Lack, Links, NO_TITLE, Needs, payload};
+use crate::pipeline::standards::description::{Description, Lack, Links, NO_TITLE, Needs, payload};
 use crate::plumbing::xml::WriteXml;
 use std::borrow::Cow;
 

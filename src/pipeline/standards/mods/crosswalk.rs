@@ -1,9 +1,10 @@
 //! After the Library of Congress's mapping from MODS to Dublin Core.
 
+use crate::model::statement::{Details, LeadsTo};
 use crate::model::term::Term;
 use crate::model::values::Part;
-use crate::pipeline::mapping::crosswalk::text::is_spaced_script;
-use crate::pipeline::mapping::crosswalk::{Derived, attribute, first_filled, joined, words};
+use crate::pipeline::standards::Derived;
+use crate::pipeline::standards::text::{attribute, first_filled, is_spaced_script, joined, words};
 use crate::plumbing::xml::{Element, Tree};
 
 /// "The " and "L'" are joined to their title as their language does it, wherever they stand.
@@ -113,7 +114,12 @@ fn links(mods: Element, out: &mut Derived) {
         false => pages.into_iter().chain(pictures).chain(identifiers).collect(),
     };
     for link in ordered {
-        out.add_qualified(Term::Identifier, words(link), &attribute(link, "access"), "");
+        let leads_to = link.attribute("access").map(|access| match access {
+            "preview" => LeadsTo::Thumbnail,
+            "raw object" => LeadsTo::File,
+            _ => LeadsTo::Page,
+        });
+        out.add_with(Term::Identifier, &words(link), Details { leads_to, ..Details::default() });
     }
 }
 

@@ -1,2 +1,79 @@
-pub mod crosswalk;
-pub mod write;
+//! MODS 3.
+
+pub(super) mod crosswalk;
+mod write;
+
+use super::marks::{Mark, Marks, says};
+use super::{Derived, Standard, Writer};
+use crate::model::protocol::Format;
+use crate::plumbing::pattern::pattern;
+use crate::plumbing::xml::{Element, Tree};
+
+pub static MODS: Format = Format::new(
+    "mods",
+    "http://www.loc.gov/mods/v3",
+    "http://www.loc.gov/standards/mods/v3/mods-3-8.xsd",
+);
+
+pub struct Mods;
+
+impl Standard for Mods {
+    fn formats(&self) -> &'static [Format] {
+        std::slice::from_ref(&MODS)
+    }
+
+    fn xml_endings(&self) -> &'static [&'static str] {
+        &["mods"]
+    }
+
+    fn collections(&self) -> &'static [&'static str] {
+        &["modsCollection"]
+    }
+
+    fn is_bare_record(&self, element: Element) -> bool {
+        element.name() == "mods"
+    }
+
+    fn marks(&self) -> Option<&dyn Marks> {
+        Some(self)
+    }
+
+    fn describe(&self, record: Element, out: &mut Derived) {
+        crosswalk::read(record, out);
+    }
+
+    fn writer(&self) -> Option<Writer> {
+        Some(Writer { format: &MODS, write: write::write })
+    }
+}
+
+impl Marks for Mods {
+    /// The notes of TEI and EAD have the same name, and so are marked in the same way.
+    fn mark(&self, element: Element) -> Option<Mark> {
+        let is_note = matches!(element.name(), "note" | "recordInfoNote");
+        let is_private =
+            says(element, "shareable", &["no"]) || (is_note && is_private_note(element));
+        is_private.then_some(Mark::Private)
+    }
+
+    fn signs(&self) -> Option<String> {
+        Some(r#"=\s*["']private|shareable"#.into())
+    }
+
+    /// Its address is no more public than its description was.
+    fn least_children(&self, element: Element) -> Option<usize> {
+        (element.name() == "relatedItem").then_some(1)
+    }
+}
+
+/// A note's type and label are free text. `admin` is on the Library of Congress's list for MODS.
+fn is_private_note(note: Element) -> bool {
+    let words = pattern!(concat!(
+        "(?i)(?:^|[^a-z])(?:private|internal|non.?public|confidential|staff.only)",
+        "(?:note)?(?:$|[^a-z])"
+    ));
+    let mut labels =
+        ["type", "localtype", "displayLabel"].into_iter().filter_map(|name| note.attribute(name));
+    says(note, "type", &["admin", "administrative", "admin note"])
+        || labels.any(|label| words.is_match(label))
+}

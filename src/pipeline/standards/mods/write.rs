@@ -1,12 +1,12 @@
 //! MODS as DPLA's hubs read it. They differ, so the institution and the rights are said both ways.
 
-use crate::model::protocol::format::MODS;
+use super::MODS;
 use crate::model::record::Payload;
 use crate::model::statement::Served;
 use crate::model::statement::Value;
 use crate::model::term::Term;
 use crate::model::values::{Rights, is_link, is_media_type};
-use crate::pipeline::records::description::{
+use crate::pipeline::standards::description::{
     Description, Lack, Links, NO_TITLE, Needs, language_of, payload,
 };
 use crate::plumbing::xml::WriteXml;

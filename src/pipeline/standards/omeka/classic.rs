@@ -1,24 +1,48 @@
 //! Omeka Classic's omeka-xml.
 
-use crate::model::config::SetLabel;
 use crate::model::node::Field;
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::SetSpec;
-use crate::model::term::RECORD_ID;
-use crate::pipeline::sources::labels::term_for;
-use crate::pipeline::sources::xml::Context;
-use crate::pipeline::sources::{Row, Sink};
+use crate::model::row::Export;
+use crate::model::statement::{Details, Statement};
+use crate::model::term::{Term, recognise_label};
+use crate::pipeline::standards::marks::{Mark, Marks, is_private, says};
+use crate::pipeline::standards::{Derived, Standard};
 use crate::plumbing::markup::{has_html, to_text};
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::{Element, Tree};
 
-pub fn is_export(root: Element) -> bool {
-    root.tag_name()
-        .namespace()
-        .is_some_and(|uri| uri.starts_with("http://omeka.org/schemas/omeka-xml/"))
+pub struct OmekaClassic;
+
+impl Standard for OmekaClassic {
+    fn export(&self) -> Option<Export> {
+        Some(Export::named("Omeka Classic XML"))
+    }
+
+    fn is_record(&self, element: Element) -> bool {
+        let namespace = element.tag_name().namespace().unwrap_or_default();
+        element.name() == "item"
+            && element.has_attribute("itemId")
+            && namespace.starts_with("http://omeka.org/schemas/omeka-xml/")
+    }
+
+    fn marks(&self) -> Option<&dyn Marks> {
+        Some(self)
+    }
+
+    fn describe(&self, record: Element, out: &mut Derived) {
+        read(record, out);
+    }
 }
 
-/// Other sets' fields begin with the set's name, so that none is published unless it is mapped.
+impl Marks for OmekaClassic {
+    fn mark(&self, element: Element) -> Option<Mark> {
+        says(element, "public", &["0", "false"]).then_some(Mark::Private)
+    }
+}
+
+/// Each text with its label. Outside Dublin Core, a label begins with its set's name, so that it is
+/// published only if it is mapped.
 fn values(holder: Element) -> Vec<(String, String)> {
     let sets = holder
         .select("elementSetContainer/elementSet")
@@ -27,21 +51,17 @@ fn values(holder: Element) -> Vec<(String, String)> {
     let mut found = Vec::new();
     for (set, set_name) in sets.chain(holder.all("itemType").map(|set| (set, "item_type".into()))) {
         for element in set.select("elementContainer/element") {
-            let label = element.text_of("name");
-            let key = if set_name == "Dublin Core" {
-                term_for(&label).unwrap_or(label)
-            } else {
-                format!("{set_name}:{label}")
+            let label = match element.text_of("name") {
+                name if set_name == "Dublin Core" => name,
+                name => format!("{set_name}:{name}"),
             };
             for text in element
                 .select("elementTextContainer/elementText/text")
                 .into_iter()
                 .map(Tree::content)
             {
-                found.push((
-                    key.clone(),
-                    if has_html(&text) { to_text(&text, false).into_owned() } else { text },
-                ));
+                let text = if has_html(&text) { to_text(&text, false).into_owned() } else { text };
+                found.push((label.clone(), text));
             }
         }
     }
@@ -49,81 +69,64 @@ fn values(holder: Element) -> Vec<(String, String)> {
 }
 
 /// The site's address, from the one that the export was fetched at.
-fn site(root: Element<'_>) -> Option<&str> {
+fn site(item: Element<'_>) -> Option<&str> {
     let found = pattern!(r"^(https?://[^?]*?)(?:/admin)?/(?:items|collections)\b")
-        .captures(root.attribute("uri")?)?;
+        .captures(item.ancestors().filter_map(|holder| holder.attribute("uri")).last()?)?;
     Some(found.get(1)?.as_str())
 }
 
-fn collection_as_set(collection: Element, sink: &mut dyn Sink) -> Option<SetSpec> {
+fn as_set(collection: Element) -> Option<(SetSpec, Option<String>)> {
+    if is_private(collection) {
+        return None;
+    }
     let id = collection.attribute("collectionId")?.parse::<u64>().ok()?;
-    let spec =
-        Some(format!("collection-{id}")).filter(|_| collection.attribute("public") != Some("0"))?;
     let title =
-        values(collection).into_iter().find(|(key, _)| key == "Title").map(|(_, text)| text);
-    let name = title.or(collection.child("name").map(Tree::content));
-    sink.set_label(&spec, SetLabel { name, description: None });
-    SetSpec::parse(&spec)
+        values(collection).into_iter().find(|(label, _)| label == "Title").map(|(_, text)| text);
+    Some((
+        SetSpec::parse(&format!("collection-{id}"))?,
+        title.or(collection.child("name").map(Tree::content)),
+    ))
 }
 
-fn without_signature(address: String, line: usize, sink: &mut dyn Sink) -> String {
+fn without_signature(address: String, out: &mut Derived) -> String {
     let Some((bare, _)) = address.split_once('?').filter(|(_, query)| query.contains("Signature="))
     else {
         return address;
     };
     let cause = "a file's address has a signature that expires, and is published without it";
     let fix = "Check that such an address opens. If not, map `edm:isShownBy` to one that lasts.";
-    sink.problem(Problem::warning(Topic::SignedLink, cause, fix).on_line(line));
+    out.row.problems.push(Problem::warning(Topic::SignedLink, cause, fix).on_line(out.row.line));
     bare.to_owned()
 }
 
-pub fn read(root: Element, context: &Context, sink: &mut dyn Sink) {
-    let items: Vec<_> = root
-        .descendants()
-        .filter(|node| node.name() == "item" && node.has_attribute("itemId"))
-        .collect();
-    for &item in &items {
-        let (line, id) = (context.line(item), item.attribute("itemId").unwrap_or_default());
-        let mut found = values(item);
-        found.extend(
-            item.select("tagContainer/tag/name")
-                .into_iter()
-                .map(|tag| ("subject".into(), tag.content())),
-        );
-        if found.iter().all(|(key, _)| key != "Type") {
-            found.extend(
-                item.select("itemType/name")
-                    .into_iter()
-                    .map(|name| ("type".into(), name.content())),
-            );
+fn read(item: Element, out: &mut Derived) {
+    let (line, id) = (out.row.line, item.attribute("itemId").unwrap_or_default());
+    for (label, text) in values(item) {
+        match recognise_label(&label) {
+            // Its paragraphs stay, which `Derived::add` would run together.
+            Some(term) if !out.file.reading.speaks_of(&label) => {
+                out.row.statements.push(Statement::new(term, &text, line, Details::default()))
+            }
+            _ => out.row.fields.push(Field::text(label, text, line)),
         }
-        found.extend(
-            site(root).map(|site| ("edm:isShownAt".into(), format!("{site}/items/show/{id}"))),
-        );
-        for (position, file) in item.select("fileContainer/file/src").into_iter().enumerate() {
-            let key = if position == 0 { "edm:isShownBy" } else { "edm:hasView" };
-            found.push((key.into(), without_signature(file.content(), line, sink)));
-        }
-        found.push((RECORD_ID.into(), id.into()));
-        // An item that stands in a private collection's export is as private as that.
-        let flags = item.ancestors().filter_map(|holder| holder.attribute("public"));
-        found.extend(
-            flags.filter(|flag| *flag == "0").take(1).map(|flag| ("public".into(), flag.into())),
-        );
-
-        let fields = found.into_iter().map(|(key, text)| Field::text(key, text, line)).collect();
-        let collection = item
-            .child("collection")
-            .or(item.ancestors().find(|holder| holder.name() == "collection"));
-        let own_sets =
-            Some(collection.and_then(|one| collection_as_set(one, sink)).into_iter().collect());
-        sink.row(Row {
-            line,
-            fields,
-            own_sets,
-            alone: items.len() == 1 && context.cut_lines.is_none(),
-            own_id: Some(id.into()),
-            ..Row::default()
-        });
     }
+    out.copy(item, &[(Term::Subject, "tagContainer/tag/name")]);
+    if !out.has(Term::Type) && out.row.fields.iter().all(|field| field.key != "Type") {
+        out.copy(item, &[(Term::Type, "itemType/name")]);
+    }
+    if let Some(site) = site(item) {
+        out.add(Term::IsShownAt, format!("{site}/items/show/{id}"));
+    }
+    for file in item.select("fileContainer/file") {
+        if out.file.reading.honours_marks && is_private(file) {
+            out.row.private_parts.push("<file>".into());
+            continue;
+        }
+        let address = without_signature(file.text_of("src"), out);
+        out.add(if out.has(Term::IsShownBy) { Term::HasView } else { Term::IsShownBy }, address);
+    }
+    out.offer_id(id.into());
+    let collection =
+        item.child("collection").or(item.ancestors().find(|holder| holder.name() == "collection"));
+    out.row.own_sets = Some(collection.and_then(as_set).into_iter().collect());
 }

@@ -4,14 +4,49 @@
 use crate::model::config::SetLabel;
 use crate::model::node::{Field, Node, Value};
 use crate::model::protocol::SetSpec;
-use crate::pipeline::sources::{Reading, Row, Sink};
+use crate::model::row::{Export, Row, Sink};
+use crate::model::statement::{Details, Statement};
+use crate::model::term::Term;
+use crate::pipeline::standards::marks::Marks;
+use crate::pipeline::standards::{Reading, Standard};
+
+pub struct OmekaS;
+
+impl Standard for OmekaS {
+    fn export(&self) -> Option<Export> {
+        Some(Export { name: "Omeka S JSON", id: Some("o:id") })
+    }
+
+    fn marks(&self) -> Option<&dyn Marks> {
+        Some(self)
+    }
+
+    fn is_document(&self, document: &Node) -> bool {
+        ["o:Item", "o:ItemSet", "o:Media"].iter().any(|name| has_type(document, name))
+    }
+
+    fn read_document(&self, resource: Node, alone: bool, reading: &Reading, sink: &mut dyn Sink) {
+        if has_type(&resource, "o:Item") {
+            sink.row(item(resource, alone, reading));
+        } else if let Some((spec, name)) = public_set(&resource) {
+            sink.set_label(&spec, SetLabel { name, description: None });
+        }
+    }
+}
+
+impl Marks for OmekaS {
+    /// The CSV export has the first of these, and leaves it blank for a private item.
+    fn consent_keys(&self) -> &'static [&'static str] {
+        &["o:is_public", "is_public"]
+    }
+
+    fn echoing_keys(&self) -> &'static [&'static str] {
+        &["o:title"]
+    }
+}
 
 fn has_type(node: &Node, name: &str) -> bool {
     node.get("@type").is_some_and(|types| types.items().iter().any(|one| one.text() == Some(name)))
-}
-
-pub fn is_resource(node: &Node) -> bool {
-    ["o:Item", "o:ItemSet", "o:Media"].iter().any(|name| has_type(node, name))
 }
 
 /// Titles are copied here before the privacy step runs, so any mark but a plain yes prevents that.
@@ -39,49 +74,51 @@ fn spell_out(value: &mut Node) {
     }
 }
 
-pub fn read(resource: Node, alone: bool, reading: &Reading, sink: &mut dyn Sink) {
-    let line = resource.line;
+fn public_set(resource: &Node) -> Option<(String, Option<String>)> {
+    let is_public =
+        !may_be_private(resource) && !resource.items_at("dcterms:title").iter().any(may_be_private);
+    if !has_type(resource, "o:ItemSet") || !is_public {
+        return None;
+    }
+    Some((set_spec(resource)?, resource.text_at("o:title").map(str::to_owned)))
+}
 
-    if !has_type(&resource, "o:Item") {
-        let name = resource.text_at("o:title").map(str::to_owned);
-        let may_show = !may_be_private(&resource)
-            && !resource.items_at("dcterms:title").iter().any(may_be_private);
-        if let Some(spec) =
-            set_spec(&resource).filter(|_| may_show && has_type(&resource, "o:ItemSet"))
+/// What Omeka's own keys say, where the item does not say it in Dublin Core or EDM.
+fn statements(item: &Node) -> Vec<Statement> {
+    let has_private_value =
+        item.fields().iter().any(|field| field.node.items().iter().any(may_be_private));
+    let lacks_title = item.get("dcterms:title").is_none() && !has_private_value;
+    let picture = |size| item.get("thumbnail_display_urls")?.text_at(size);
+    let mut statements = Vec::new();
+    for (term, text) in [
+        (Term::Title, item.text_at("o:title").filter(|_| lacks_title)),
+        (Term::Object, picture("large")),
+        (Term::Preview, picture("medium")),
+        // The API tells no page for people. Its own address serves until one is mapped.
+        (Term::IsShownAt, item.text_at("@id")),
+    ] {
+        if let Some(text) = text
+            && item.get(term.name()).is_none()
         {
-            sink.set_label(&spec, SetLabel { name, description: None });
+            statements.push(Statement::new(term, text, item.line, Details::default()));
         }
-        return;
     }
-    let picture = |size| resource.get("thumbnail_display_urls")?.text_at(size);
-    let derived = [
-        ("title", resource.text_at("o:title").filter(|_| resource.get("dcterms:title").is_none())),
-        ("edm:object", picture("large")),
-        ("edm:preview", picture("medium")),
-    ];
-    let mut added: Vec<_> = derived
-        .into_iter()
-        .filter_map(|(key, text)| Some(Field::text(key, text?.to_owned(), line)))
-        .collect();
-    // The API tells no page for people. Its own address serves until one is mapped.
-    added.extend(
-        resource
-            .text_at("@id")
-            .map(|address| Field::text("edm:isShownAt", address.to_owned(), line)),
-    );
-    added.retain(|field| resource.get(&field.key).is_none());
-    let sets = resource.items_at("o:item_set");
-    let own_sets = Some(sets.iter().filter_map(|set| SetSpec::parse(&set_spec(set)?)).collect());
-    let is_marked = may_be_private(&resource);
-    // A file of one item keeps the id that its path gives it.
-    let own_id = resource.text_at("o:id").filter(|_| !alone).map(str::to_owned);
+    statements
+}
 
-    let Value::Map(mut fields) = resource.value else { return };
-    // The privacy step takes `o:title` out if it repeats a private value, but would not know a
-    // copy.
-    if fields.iter().any(|field| field.node.items().iter().any(may_be_private)) {
-        added.retain(|field| field.key != "title");
-    }
+fn item<'a>(item: Node<'a>, alone: bool, reading: &Reading) -> Row<'a> {
+    let sets = item.items_at("o:item_set").iter().filter_map(|set| SetSpec::parse(&set_spec(set)?));
+    let row = Row {
+        line: item.line,
+        statements: statements(&item),
+        alone,
+        // A file of one item is named by its path.
+        own_id: item.text_at("o:id").filter(|_| !alone).map(str::to_owned),
+        own_sets: Some(sets.map(|set| (set, None)).collect()),
+        ..Row::default()
+    };
+    let is_marked = may_be_private(&item);
+    let Value::Map(mut fields) = item.value else { return row };
     let is_machinery = |key: &str| {
         ["@", "o:", "o-module-", "thumbnail_"].iter().any(|start| key.starts_with(start))
     };
@@ -95,6 +132,5 @@ pub fn read(resource: Node, alone: bool, reading: &Reading, sink: &mut dyn Sink)
             values.iter_mut().for_each(spell_out);
         }
     }
-    fields.extend(added);
-    sink.row(Row { line, fields, alone, own_id, own_sets, ..Row::default() });
+    Row { fields, ..row }
 }

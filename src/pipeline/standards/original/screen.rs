@@ -1,72 +1,51 @@
 //! Cuts what is marked private out of an original, so that what is left stays valid.
 
+use super::copy::Omissions;
 use crate::model::held_back::Held;
-use crate::model::protocol::format::TEI;
-use crate::pipeline::mapping::crosswalk::main_sections;
-use crate::pipeline::sources::xml::{Omissions, marks};
+use crate::pipeline::standards::marks;
+use crate::pipeline::standards::marks::{Mark, Reference, Repair, mark_of};
 use crate::plumbing::xml::{Element, Tree};
 use std::collections::HashSet;
 
-/// Children that the schema requires of a parent which must stay. Their empty form stands in.
-const STAND_INS: [(&str, &[&str]); 5] = [
-    ("ead", &["eadheader", "control"]),
-    ("eadheader", &["eadid", "filedesc"]),
-    (
-        "control",
-        &["recordid", "filedesc", "maintenancestatus", "maintenanceagency", "maintenancehistory"],
-    ),
-    ("filedesc", &["titlestmt"]),
-    ("titlestmt", &["titleproper"]),
-];
-
-/// Elements that make no sense, and are not valid, once one kind of child is missing.
-#[rustfmt::skip]
-const ALL_OR_NOTHING: [&str; 10] = [
-    "change", "chronitem", "conventiondeclaration", "defitem", "indexentry", "languageset",
-    "localtypedeclaration", "maintenanceagency", "maintenanceevent", "physdescstructured",
-];
-
-/// Children that only introduce the others.
-const HEADINGS: [&str; 6] = ["head", "listhead", "thead", "colspec", "daodesc", "descriptivenote"];
-
-/// Attributes that hold the IDs of other elements.
-const REFERENCES: [&str; 5] = ["target", "parent", "DMDID", "ADMID", "FILEID"];
-
-pub enum Verdict {
-    /// Nothing of the record may be published.
-    Held(Held),
-    /// The record may be, without these parts; each mark is given with its element's name.
-    Public { omissions: Omissions, marked: Vec<String> },
-}
-
 #[derive(Default)]
-struct Sweep {
-    omissions: Omissions,
-    marked: Vec<String>,
+pub struct Cuts {
+    pub omissions: Omissions,
+    /// The name of each marked element, without any of its text.
+    pub marked: Vec<String>,
 }
 
-pub fn screen(root: Element) -> Verdict {
-    if marks::is_suppressed(root) {
-        return Verdict::Held(Held::SuppressedRecords);
+/// Fails if nothing of the record may be published.
+pub fn screen(record: Element) -> Result<Cuts, Held> {
+    if mark_of(record) == Some(Mark::Suppressed) {
+        return Err(Held::SuppressedRecords);
     }
-    let mut sweep = Sweep::default();
-    let is_marked = root.ancestors().any(|holder| holder.is_element() && marks::is_private(holder));
-    if is_marked || !sweep.survives(root) || sweep.lost_its_description(root) {
-        return Verdict::Held(Held::PrivateRecords);
+    let mut cuts = Cuts::default();
+    if marks::is_within_private(record) || !cuts.survives(record) {
+        return Err(Held::PrivateRecords);
     }
-    if !sweep.marked.is_empty() {
-        sweep.drop_references(root);
+    if cuts.marked.is_empty() {
+        return Ok(cuts);
     }
-    Verdict::Public { omissions: sweep.omissions, marked: sweep.marked }
+    let vital: Vec<_> = marks::all().flat_map(|marks| marks.vital_parts(record)).collect();
+    if !vital.is_empty() && vital.iter().all(|part| cuts.is_removed(*part)) {
+        return Err(Held::PrivateRecords);
+    }
+    cuts.drop_references(record);
+    Ok(cuts)
 }
 
-impl Sweep {
+impl Cuts {
+    fn is_removed(&self, element: Element) -> bool {
+        self.omissions.removed.contains(&element.id())
+    }
+
     /// Takes the private parts out of an element, and says whether anything of it is left.
     fn survives(&mut self, element: Element) -> bool {
         let mut gone = Vec::new();
         for child in element.elements() {
-            if marks::is_private(child) || marks::is_deleted(child) || marks::is_suppressed(child) {
-                self.marked.push(label(child));
+            if mark_of(child).is_some() {
+                let label = marks::all().find_map(|marks| marks.label(child));
+                self.marked.push(label.unwrap_or_else(|| format!("<{}>", child.name())));
                 gone.push(child);
             } else if !self.survives(child) {
                 gone.push(child);
@@ -76,23 +55,17 @@ impl Sweep {
             return true;
         }
         self.omissions.removed.extend(gone.iter().map(Element::id));
-        let kept: Vec<_> = element
-            .elements()
-            .filter(|child| !self.omissions.removed.contains(&child.id()))
-            .collect();
+        let kept: Vec<_> = element.elements().filter(|child| !self.is_removed(*child)).collect();
         if is_emptied(element, &kept) {
             return false;
         }
         let mut present: HashSet<_> = kept.iter().map(|child| child.name()).collect();
         for child in gone {
             let was_last = present.insert(child.name());
-            // A table's cell holds its column's place.
-            if child.name() == "entry" || (was_last && needs_stand_in(element, child)) {
-                self.hollow(child);
-            } else if was_last
-                && (ALL_OR_NOTHING.contains(&element.name()) || child.name() == "archdesc")
-            {
-                return false;
+            match marks::all().find_map(|marks| marks.repair(element, child, was_last)) {
+                Some(Repair::StandIn) => self.hollow(child),
+                Some(Repair::ParentGoes) => return false,
+                None => {}
             }
         }
         true
@@ -113,39 +86,25 @@ impl Sweep {
         }
     }
 
-    /// A METS file's labels and links would tell of an object whose description is private.
-    fn lost_its_description(&self, root: Element) -> bool {
-        let is_gone = |section: &Element| self.omissions.removed.contains(&section.id());
-        root.name() == "mets" && !self.marked.is_empty() && {
-            let sections = main_sections(root);
-            !sections.is_empty() && sections.iter().all(is_gone)
-        }
-    }
-
-    /// A reference to an ID that has gone would be invalid, and a division's label repeats its
-    /// title.
-    fn drop_references(&mut self, root: Element) {
+    /// A reference to an ID that has gone would be invalid.
+    fn drop_references(&mut self, record: Element) {
         let mut lost = HashSet::new();
-        self.collect_lost_ids(root, false, &mut lost);
-        for element in root.descendants().filter(Element::is_element) {
-            for name in REFERENCES {
-                let Some(ids) = element.attribute(name) else { continue };
+        self.collect_lost_ids(record, false, &mut lost);
+        let references: Vec<_> = marks::all().flat_map(|marks| marks.references()).collect();
+        for element in record.descendants().filter(Element::is_element) {
+            for &&Reference { attribute, echo } in &references {
+                let Some(ids) = element.attribute(attribute) else { continue };
                 let (dead, live): (Vec<_>, Vec<_>) =
                     ids.split_whitespace().partition(|id| lost.contains(id));
                 if dead.is_empty() {
                     continue;
                 }
-                self.omissions
-                    .attributes
-                    .entry(element.id())
-                    .or_default()
-                    .push((name, live.join(" ")));
-                if name == "DMDID" && live.is_empty() {
-                    self.omissions
-                        .attributes
-                        .entry(element.id())
-                        .or_default()
-                        .push(("LABEL", String::new()));
+                let changes = self.omissions.attributes.entry(element.id()).or_default();
+                changes.push((attribute, live.join(" ")));
+                if let Some(echo) = echo
+                    && live.is_empty()
+                {
+                    changes.push((echo, String::new()));
                 }
             }
         }
@@ -175,33 +134,9 @@ fn has_words(element: Element) -> bool {
 
 /// Whether an element that has lost children has nothing left to say.
 fn is_emptied(element: Element, kept: &[Element]) -> bool {
-    // TEI lets nearly everything be empty, but not missing.
-    if element.tag_name().namespace() == Some(&TEI.namespace) && element.name() != "notesStmt" {
-        return false;
-    }
-    let is_content = |child: &Element| {
-        let is_marc_link =
-            child.name() == "subfield" && matches!(child.attribute("code"), Some("6" | "8"));
-        !is_marc_link && !HEADINGS.contains(&child.name())
-    };
-    let least = if matches!(element.name(), "daoset" | "dateset") { 2 } else { 1 };
-    let is_link = element.attributes().any(|given| given.name() == "href")
-        && !matches!(element.name(), "relatedItem" | "relation");
-    kept.iter().filter(|child| is_content(child)).count() < least && !has_words(element) && !is_link
-}
-
-fn needs_stand_in(parent: Element, child: Element) -> bool {
-    let is_listed = |(name, children): &(&str, &[&str])| {
-        *name == parent.name() && children.contains(&child.name())
-    };
-    child.name() == "did" || STAND_INS.iter().any(is_listed)
-}
-
-/// How a message names a private part, without any of its text.
-fn label(element: Element) -> String {
-    match (element.name(), element.parent_element()) {
-        ("datafield", _) => marks::effective_tag(element).to_owned(),
-        ("subfield", Some(field)) => format!("{} $x", marks::effective_tag(field)),
-        (name, _) => format!("<{name}>"),
-    }
+    let is_link = element.attributes().any(|given| given.name() == "href");
+    let least = marks::all().find_map(|marks| marks.least_children(element));
+    let is_content = |child: &&Element| !marks::all().any(|marks| marks.is_accessory(**child));
+    kept.iter().filter(is_content).count() < least.unwrap_or(usize::from(!is_link))
+        && !has_words(element)
 }

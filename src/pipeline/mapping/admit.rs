@@ -1,0 +1,171 @@
+//! Decides whether a row may be published, and leaves in it only what may. No later step, and no
+//! format, sees the rest.
+
+use super::columns::{Column, Columns};
+use super::rules::is_placeholder;
+use super::{Scope, filters, marks};
+use crate::model::config::Hidden;
+use crate::model::held_back::{Held, HeldBack};
+use crate::model::node::Value;
+use crate::model::problem::{Problem, Topic, counted, quoted};
+use crate::model::row::{Row, Visibility};
+use std::collections::HashSet;
+
+const PUBLISH: &str =
+    "Nothing to do, unless the marks mean something else here: then set `publish_private: true`.";
+const CHOOSE: &str = "Say which is meant under `sources`: `hidden: publish` or `hidden: skip`.";
+
+/// Why a row gives no item.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LeftOut {
+    Held(Held),
+    /// `skip_if` or `only_if` says so.
+    Filtered,
+    /// A cell that is needed has no value, which is an error.
+    Faulty,
+}
+
+pub struct Admission<'a> {
+    pub scope: Scope<'a>,
+    pub columns: &'a Columns<'a>,
+    /// The hidden columns that have been warned of.
+    pub warned_of: &'a mut HashSet<String>,
+    /// Counts what is taken out of a row that is admitted.
+    pub held_back: &'a mut HeldBack,
+    pub problems: &'a mut Vec<Problem>,
+}
+
+impl Admission<'_> {
+    /// The filters come before private values are taken out, since such a value may be what they go
+    /// by.
+    pub fn admit(mut self, row: &mut Row) -> Result<(), LeftOut> {
+        self.obey_standard(row)?;
+        self.remove_placeholders(row);
+        self.obey_hidden_row(row)?;
+        self.refuse_faults(row, |column| column.is_filter)?;
+        if !filters::admit(self.scope.group, row, self.problems) {
+            return Err(LeftOut::Filtered);
+        }
+        if self.scope.config.honours_marks(self.scope.group) {
+            self.obey_marks(row)?;
+        }
+        self.remove_hidden_cells(row);
+        self.refuse_faults(row, Column::is_needed)
+    }
+
+    fn obey_standard(&mut self, row: &mut Row) -> Result<(), LeftOut> {
+        if let Some(kind) = row.held {
+            self.problems.push(held_back_by(kind, "its format's own mark").on_line(row.line));
+            return Err(LeftOut::Held(kind));
+        }
+        self.note_parts(std::mem::take(&mut row.private_parts), row.line);
+        if row.original.as_ref().is_some_and(|original| original.public_copy.is_none()) {
+            let kind = Held::SuppressedRecords;
+            self.held_back.add(kind, 1);
+            self.problems
+                .push(held_back_by(kind, "its format's mark for a deletion").on_line(row.line));
+        }
+        Ok(())
+    }
+
+    fn remove_placeholders(&self, row: &mut Row) {
+        let listed = self.scope.group.placeholders.as_deref();
+        row.fields
+            .retain(|field| !field.node.text().is_some_and(|text| is_placeholder(listed, text)));
+        row.statements.retain(|statement| !is_placeholder(listed, &statement.text));
+    }
+
+    fn obey_hidden_row(&mut self, row: &Row) -> Result<(), LeftOut> {
+        let held = Err(LeftOut::Held(Held::HiddenRows));
+        let (cause, outcome) = match (row.visibility, self.scope.group.hidden) {
+            (Visibility::Shown, _) | (_, Some(Hidden::Publish)) => return Ok(()),
+            (_, Some(Hidden::Skip)) => return held,
+            (Visibility::Filtered, None) => {
+                ("the row is hidden by a filter, and is published", Ok(()))
+            }
+            (Visibility::Hidden, None) => ("the row is hidden, and is left out", held),
+        };
+        self.problems.push(Problem::warning(Topic::HiddenCells, cause, CHOOSE).on_line(row.line));
+        outcome
+    }
+
+    /// A cell that shows an error matters only in some columns.
+    fn refuse_faults(&mut self, row: &Row, matters: fn(&Column) -> bool) -> Result<(), LeftOut> {
+        let mut outcome = Ok(());
+        for field in &row.fields {
+            if let Value::Cell(cell) = &field.node.value
+                && let Some(fault) = &cell.fault
+                && matters(self.columns.of(&field.key))
+            {
+                self.problems.push(Problem::clone(fault).on_line(row.line));
+                outcome = Err(LeftOut::Faulty);
+            }
+        }
+        outcome
+    }
+
+    fn obey_marks(&mut self, row: &mut Row) -> Result<(), LeftOut> {
+        if let Some((kind, key)) = marks::row_mark(row, self.columns, self.scope.file_type) {
+            let reason = format!("its field {}", quoted(key));
+            self.problems.push(held_back_by(kind, &reason).on_line(row.line));
+            return Err(LeftOut::Held(kind));
+        }
+        self.note_parts(marks::remove_private_values(&mut row.fields), row.line);
+        Ok(())
+    }
+
+    /// A hidden column can still name and filter rows, but its name alone does not publish it.
+    fn remove_hidden_cells(&mut self, row: &mut Row) {
+        let decision = self.scope.group.hidden;
+        if decision == Some(Hidden::Publish) {
+            return;
+        }
+        row.fields.retain(|field| {
+            if !matches!(&field.node.value, Value::Cell(cell) if cell.hidden) {
+                return true;
+            }
+            let column = self.columns.of(&field.key);
+            if !column.is_mapped && column.term.is_none() {
+                return true;
+            }
+            let stays = decision.is_none() && column.is_mapped;
+            if decision.is_none() && self.warned_of.insert(field.key.to_string()) {
+                let outcome =
+                    if stays { "but is mapped, and so is published" } else { "and is left out" };
+                let cause = format!("the column {} is hidden, {outcome}", quoted(&field.key));
+                self.problems
+                    .push(Problem::warning(Topic::HiddenCells, cause, CHOOSE).on_line(field.line));
+            }
+            if !stays {
+                self.held_back.add(Held::HiddenCells, 1);
+            }
+            stays
+        });
+    }
+
+    fn note_parts(&mut self, mut names: Vec<String>, line: usize) {
+        if names.is_empty() {
+            return;
+        }
+        let parts = counted(names.len(), "private part");
+        self.held_back.add(Held::PrivateParts, names.len());
+        names.sort();
+        names.dedup();
+        let cause = format!("the record is published without {parts}: {}", names.join(", "));
+        self.problems.push(Problem::note(Topic::HeldBack, cause, PUBLISH).on_line(line));
+    }
+}
+
+fn held_back_by(kind: Held, reason: &str) -> Problem {
+    if kind != Held::Drafts {
+        return Problem::note(
+            Topic::HeldBack,
+            format!("the record is held back by {reason}"),
+            PUBLISH,
+        );
+    }
+    let cause = format!("the record is marked as a draft by {reason}, and is left out");
+    let fix = "To publish it, remove the mark. If the field means something else here, set \
+               `publish_private: true`.";
+    Problem::warning(Topic::Draft, cause, fix)
+}

@@ -1,0 +1,196 @@
+//! What each column means. That is settled once for a table, so that it is the same in every row.
+//!
+//! The keys of a YAML or JSON file's records are its columns too.
+
+use super::Scope;
+use super::marks::FieldMark;
+use super::unpublished::{Unpublished, lies_inside};
+use crate::model::config::FieldPath;
+use crate::model::node::{Node, same_key};
+use crate::model::row::Row;
+use crate::model::term::{OwnKey, Recognised, Term, is_internal, recognise, recognise_translated};
+use crate::pipeline::sources::FileType;
+use foldhash::HashMap;
+
+pub struct Column {
+    /// The term that it is published as by its name alone.
+    pub term: Option<Term>,
+    /// The language that its heading names.
+    pub lang: Option<String>,
+    pub own: Option<OwnKey>,
+    pub mark: Option<FieldMark>,
+    /// A rule under `fields` publishes it.
+    pub is_mapped: bool,
+    pub is_filter: bool,
+    /// Some setting reads it.
+    pub is_named: bool,
+    /// Why its values are to be reported as not published.
+    pub unpublished: Option<Unpublished>,
+    /// It is used, but keys that are nested in it may not be.
+    pub may_hide_keys: bool,
+}
+
+impl Column {
+    /// `translated` is what the heading means in another language, where that counts.
+    fn new(
+        heading: &str,
+        known: Option<Recognised>,
+        translated: Option<Recognised>,
+        scope: Scope,
+    ) -> Self {
+        let Scope { group, config, .. } = scope;
+        let is_it = |field: &FieldPath| same_key(&field.name, heading);
+        let (is_mapped, is_named, is_ignored) =
+            (group.mapped_fields().any(is_it), group.names(heading), group.ignores(heading));
+        // `dcterms:created: Datierung` says what the column is. It is not to be a plain date as
+        // well.
+        let meaning =
+            known.or(translated.filter(|_| !is_mapped)).filter(|key| config.serves(key.term));
+        let by_name = meaning.as_ref().filter(|_| !group.mapped_only && !is_ignored);
+        let replaced_by = by_name.and_then(|key| group.replacing(key.term));
+        let holds_named = group
+            .named_fields()
+            .map(|field| &field.name)
+            .chain(&group.ignore)
+            .any(|name| lies_inside(name, heading));
+        let is_used = meaning.is_some() || holds_named;
+        let unpublished = match replaced_by {
+            Some(_)
+                if is_mapped
+                    || group.mapped_fields().any(|field| lies_inside(&field.name, heading)) =>
+            {
+                None
+            }
+            Some(term) => Some(Unpublished::Replaced(term)),
+            None if is_used || is_named || is_ignored || is_internal(heading) => None,
+            None => Some(Unpublished::Unknown),
+        };
+        Self {
+            term: by_name.filter(|_| replaced_by.is_none()).map(|key| key.term),
+            lang: by_name.and_then(|key| key.lang).map(str::to_owned),
+            own: OwnKey::of(heading).filter(|_| scope.file_type != FileType::Xml && !is_ignored),
+            mark: FieldMark::of(heading),
+            is_mapped,
+            is_filter: group.filter_fields().any(is_it),
+            is_named,
+            unpublished,
+            may_hide_keys: is_used && !is_named && !is_ignored,
+        }
+    }
+
+    /// Whether its value is published, or decides anything.
+    pub fn is_needed(&self) -> bool {
+        self.term.is_some() || self.own.is_some() || self.mark.is_some() || self.is_named
+    }
+}
+
+pub struct Columns<'a> {
+    scope: Scope<'a>,
+    /// Headings that translate Dublin Core's names count.
+    translates: bool,
+    by_heading: HashMap<String, Column>,
+    /// A standard's statements are mapped, ignored and replaced like a column of their term's name.
+    by_term: HashMap<Term, Column>,
+    /// The headings of a table, in which a blank cell is no field. Other files have none.
+    pub of_table: Vec<String>,
+}
+
+impl<'a> Columns<'a> {
+    pub fn new(headings: &[&str], scope: Scope<'a>) -> Self {
+        let Scope { group, file_type, .. } = scope;
+        let is_meant_as_records = scope.group_number.is_some() || file_type == FileType::Yaml;
+        let would_say_nothing = || {
+            group.fields.is_empty()
+                && !headings.is_empty()
+                && headings.iter().all(|heading| recognise(heading).is_none())
+        };
+        let of_table = if file_type.is_table() { headings } else { &[] };
+        let mut columns = Self {
+            scope,
+            translates: group.conventions.normalise || (is_meant_as_records && would_say_nothing()),
+            by_heading: HashMap::default(),
+            by_term: HashMap::default(),
+            of_table: of_table.iter().map(|&heading| heading.to_owned()).collect(),
+        };
+        for heading in of_table {
+            columns.add(heading);
+        }
+        columns
+    }
+
+    fn add(&mut self, heading: &str) {
+        if !self.by_heading.contains_key(heading) {
+            let known = recognise(heading);
+            let translated = if self.translates && known.is_none() {
+                recognise_translated(heading)
+            } else {
+                None
+            };
+            self.by_heading
+                .insert(heading.into(), Column::new(heading, known, translated, self.scope));
+        }
+    }
+
+    /// Settles those of the row's columns that no row before it had.
+    pub fn learn(&mut self, row: &Row) {
+        for field in &row.fields {
+            self.add(&field.key);
+        }
+        for term in row.statements.iter().map(|statement| statement.term) {
+            let column = || {
+                Column::new(term.name(), Some(Recognised { term, lang: None }), None, self.scope)
+            };
+            self.by_term.entry(term).or_insert_with(column);
+        }
+    }
+
+    /// The heading is that of a row which has been learnt.
+    pub fn of(&self, heading: &str) -> &Column {
+        &self.by_heading[heading]
+    }
+
+    pub fn of_term(&self, term: Term) -> &Column {
+        &self.by_term[&term]
+    }
+
+    /// The row's values under a key such as `id` or `sets`.
+    pub fn own<'r>(&self, row: &'r Row, key: OwnKey) -> impl Iterator<Item = &'r Node<'r>> {
+        row.fields
+            .iter()
+            .filter(move |field| self.of(&field.key).own == Some(key))
+            .map(|field| &field.node)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::support::with_scope;
+
+    fn terms(settings: &str, headings: &[&str]) -> Vec<Option<Term>> {
+        with_scope(settings, |scope| {
+            let columns = Columns::new(headings, Scope { file_type: FileType::Delimited, ..scope });
+            headings.iter().map(|heading| columns.of(heading).term).collect()
+        })
+    }
+
+    #[test]
+    fn translated_headings_count_if_asked_for_or_if_no_other_is_known() {
+        assert_eq!(terms("", &["Titel", "Notiz"]), [Some(Term::Title), None]);
+        assert_eq!(terms("", &["Titel", "Format"]), [None, Some(Term::Format)]);
+        assert_eq!(
+            terms("normalise: true", &["Titel", "Format"]),
+            [Some(Term::Title), Some(Term::Format)]
+        );
+    }
+
+    #[test]
+    fn a_setting_outranks_a_heading() {
+        let headings = ["title", "dcterms:created", "subject"];
+        assert_eq!(
+            terms("ignore: Title, fields: {date: year}", &headings),
+            [None, None, Some(Term::Subject)]
+        );
+        assert_eq!(terms("auto: false", &headings), [None; 3]);
+    }
+}

@@ -1,0 +1,310 @@
+//! Takes the rows of one file through the steps of the mapping.
+
+use super::admit::{Admission, LeftOut};
+use super::columns::Columns;
+use super::header::Cells;
+use super::identity::{Name, NoName, Unnamed};
+use super::trace::RowTrace;
+use super::{Child, Keep, Mapped, Scope, header, identity, sets, statements, typed_values};
+use crate::model::config::SetLabel;
+use crate::model::item::{Content, Item, Source, has_dublin_core};
+use crate::model::node::Field;
+use crate::model::problem::{Place, Problem, Topic, quoted};
+use crate::model::protocol::SetSpec;
+use crate::model::row::{Export, Original, Row, Sink};
+use crate::model::statement::Statement;
+use crate::model::term::{RECORD_ID, Term};
+use crate::pipeline::sources::FileType;
+use std::collections::HashSet;
+
+pub struct FileMapping<'m> {
+    scope: Scope<'m>,
+    /// Those of the present table.
+    columns: Columns<'m>,
+    hidden_columns: HashSet<String>,
+    /// That of the last row, or of the present table if it has had none.
+    place: Place,
+    /// Nothing so far says that the file is meant to hold records.
+    may_be_stray: bool,
+    has_set_labels: bool,
+    unnamed: Vec<Unnamed>,
+    problems: Vec<Problem>,
+    out: &'m mut Mapped,
+}
+
+impl Sink for FileMapping<'_> {
+    fn table(&mut self, sheet: Option<&str>, headings: &[&str]) {
+        self.columns = Columns::new(headings, self.scope);
+        self.hidden_columns.clear();
+        self.place.sheet = sheet.map(Into::into);
+    }
+
+    fn row(&mut self, mut row: Row) {
+        (self.place.row, self.place.line) = (self.place.row + 1, row.line);
+        let mut problems = std::mem::take(&mut row.problems);
+        let components = self.map(row, &mut problems);
+        self.problems.extend(problems.into_iter().map(|problem| problem.in_file(&self.place)));
+        for component in components {
+            self.row(component);
+        }
+    }
+
+    fn problem(&mut self, problem: Problem) {
+        self.problems.push(problem.in_file(&Place { row: 0, ..self.place.clone() }));
+    }
+
+    fn export(&mut self, export: Export) {
+        let noted = (export, self.scope.file.clone());
+        if self.scope.group_number.is_none() && self.out.unread_exports.last() != Some(&noted) {
+            self.out.unread_exports.push(noted);
+        }
+    }
+
+    fn set_label(&mut self, spec: &str, label: SetLabel) {
+        self.has_set_labels = true;
+        if let Some(spec) = SetSpec::from_names(spec.split(':'), |_, _| ()) {
+            self.out.set_labels.insert(spec, label);
+        }
+    }
+}
+
+impl<'m> FileMapping<'m> {
+    pub fn new(scope: Scope<'m>, out: &'m mut Mapped) -> Self {
+        let is_surely_records = matches!(scope.file_type, FileType::Yaml | FileType::Xml);
+        Self {
+            scope,
+            columns: Columns::new(&[], scope),
+            hidden_columns: HashSet::new(),
+            place: scope.file.clone(),
+            may_be_stray: scope.group_number.is_none() && !is_surely_records,
+            has_set_labels: false,
+            unnamed: Vec::new(),
+            problems: Vec::new(),
+            out,
+        }
+    }
+
+    /// The steps from a row to its item. It gives the rows of the item's components.
+    fn map(&mut self, mut row: Row, problems: &mut Vec<Problem>) -> Vec<Row<'static>> {
+        let scope = self.scope;
+        self.columns.learn(&row);
+        self.out.note_filled_fields(scope, &row, &self.columns);
+        let typed = (scope.keep == Keep::Traces).then(|| typed_values(&row));
+
+        // 1. Only what may be published goes on.
+        let admission = Admission {
+            scope,
+            columns: &self.columns,
+            warned_of: &mut self.hidden_columns,
+            held_back: &mut self.out.held_back,
+            problems,
+        };
+        let admitted = admission.admit(&mut row);
+
+        // 2. Even a row that is left out has a name, which other files may share. What is wrong
+        // with its name matters only if it becomes an item.
+        let mut naming_problems = Vec::new();
+        let cells = Cells { row: &row, columns: &self.columns, scope };
+        let name = identity::name(cells, &mut naming_problems);
+        let own_name = name.as_ref().ok();
+        let parent = identity::parent(cells, own_name, &mut naming_problems);
+        if let Some(typed) = typed {
+            let identifier = parent.clone().or(own_name.map(|name| name.identifier.clone()));
+            self.out.traces.push(RowTrace::new(
+                cells,
+                typed,
+                &self.place,
+                identifier,
+                admitted.is_ok(),
+            ));
+        }
+        if let Err(reason) = admitted {
+            self.leave_out(reason, &row, name.ok());
+            return Vec::new();
+        }
+
+        // 3. Its columns and rules give statements.
+        let statements =
+            statements::of(&mut row, own_name, &self.columns, &self.place, scope, problems);
+
+        // 4. It is a part of another row's item, or an item of its own.
+        let cells = Cells { row: &row, columns: &self.columns, scope };
+        let deleted_in = header::deletion(cells, problems);
+        if let Some(parent) = parent {
+            self.may_be_stray = false;
+            self.out.note_unpublished_fields(cells, &self.place);
+            if deleted_in.is_none() {
+                let own = name.ok().map(|name| name.identifier);
+                self.out.children.push(Child {
+                    own,
+                    parent,
+                    place: self.place.clone(),
+                    statements,
+                });
+            }
+            return Vec::new();
+        }
+        self.may_be_stray &= deleted_in.is_none() && !has_dublin_core(&statements);
+        let Some(content) =
+            deleted_in.map(Content::Deleted).or_else(|| content(&row, &statements, scope))
+        else {
+            problems.push(empty_row(&row));
+            return Vec::new();
+        };
+        self.out.note_unpublished_fields(cells, &self.place);
+        problems.append(&mut naming_problems);
+        match name {
+            Ok(name) => return self.add_item(row, name, content, statements, problems),
+            Err(NoName::Illegal(problem)) => problems.push(problem),
+            // An id that is no single value has its own error.
+            Err(NoName::Missing) if problems.iter().any(Problem::is_error) => {}
+            Err(NoName::Missing) => Unnamed::add(&mut self.unnamed, &row, &self.place),
+        }
+        Vec::new()
+    }
+
+    fn leave_out(&mut self, reason: LeftOut, row: &Row, name: Option<Name>) {
+        match reason {
+            LeftOut::Held(kind) => self.out.held_back.add(kind, 1),
+            LeftOut::Filtered => self.out.filtered += 1,
+            LeftOut::Faulty => {}
+        }
+        self.may_be_stray &= reason == LeftOut::Filtered;
+        if let Some(Name { identifier, naming }) = name
+            && row.original.is_none()
+        {
+            self.out.held_names.push((identifier, naming));
+        }
+    }
+
+    /// Gives the statements their header.
+    fn add_item(
+        &mut self,
+        row: Row,
+        name: Name,
+        content: Content,
+        mut statements: Vec<Statement>,
+        problems: &mut Vec<Problem>,
+    ) -> Vec<Row<'static>> {
+        let cells = Cells { row: &row, columns: &self.columns, scope: self.scope };
+        let is_original = matches!(content, Content::Original(..));
+        if is_original && !statements.iter().any(describes) {
+            problems.push(nothing_to_derive(row.line));
+        }
+        // A harvested record keeps its order, so that it is served as its old server served it.
+        if row.harvested.is_none() || is_original {
+            statements.sort_by_key(|statement| statement.term);
+        }
+        let (sets, sets_from) = sets::of(cells, &mut self.out.set_labels, problems);
+        let item = Item {
+            declared: header::datestamp(cells, problems),
+            about: header::containers(cells, &name.identifier, problems),
+            distinction: identity::distinction(cells, problems),
+            identifier: name.identifier,
+            naming: name.naming,
+            place: self.place.clone(),
+            source: if row.harvested.is_some() { Source::Harvested } else { Source::Local },
+            sets,
+            sets_from,
+            content,
+            statements,
+            group: self.scope.group_number,
+        };
+        let components =
+            if is_original { components_of(&item, row.components, self.scope) } else { Vec::new() };
+        self.out.items.push(item);
+        components
+    }
+
+    /// `outcome` is the reader's.
+    pub fn finish(mut self, outcome: Result<(), Problem>) {
+        let has_rows = self.place.row > 0 || self.has_set_labels;
+        if let Err(problem) = outcome {
+            self.problem(problem);
+        } else if !has_rows || self.may_be_stray {
+            return self.pass_over(has_rows);
+        }
+        self.out.problems.append(&mut self.problems);
+        self.out
+            .problems
+            .extend(self.unnamed.into_iter().map(|rows| rows.problem(self.scope.group)));
+    }
+
+    /// The file holds no records, so its mistakes are no concern of the build's.
+    fn pass_over(mut self, has_rows: bool) {
+        self.out.files_not_read.push(self.scope.file.clone());
+        let is_explained = !self.problems.is_empty() || self.scope.file_type == FileType::Markdown;
+        if is_explained && !has_rows {
+            return self.out.problems.append(&mut self.problems);
+        }
+        let cause = "the file holds no record with a Dublin Core field, and is left out";
+        let fix =
+            "If it holds records, map its fields under `sources`; if not, list it under `exclude`.";
+        self.out
+            .problems
+            .push(Problem::warning(Topic::FileNotRead, cause, fix).at(self.scope.file.clone()));
+    }
+}
+
+/// A row that holds nothing to publish has no content.
+fn content(row: &Row, statements: &[Statement], scope: Scope) -> Option<Content> {
+    // A parent may leave all of its description to its children.
+    let may_be_parent = !scope.group.parent.is_empty();
+    match &row.original {
+        Some(Original { prefix, public_copy: Some(xml) }) => {
+            Some(Content::Original(prefix.clone(), xml.clone()))
+        }
+        Some(Original { prefix, public_copy: None }) => Some(Content::Deleted(prefix.clone())),
+        None => (has_dublin_core(statements) || may_be_parent).then_some(Content::Statements),
+    }
+}
+
+/// Each is named after the whole, which is also its set.
+fn components_of(whole: &Item, mut rows: Vec<Row<'static>>, scope: Scope) -> Vec<Row<'static>> {
+    if rows.is_empty() {
+        return rows;
+    }
+    let whole_id =
+        identity::local_id(&whole.identifier, scope).unwrap_or(whole.identifier.to_string());
+    let title =
+        whole.statements.iter().find(|one| one.is(Term::Title)).map(|one| one.text.to_string());
+    let set = SetSpec::from_names([whole_id.as_str()].into_iter(), |_, _| ());
+    for row in &mut rows {
+        let id = format!("{whole_id}/{}", row.own_id.as_deref().unwrap_or_default());
+        row.fields.push(Field::text(RECORD_ID, id.clone(), row.line));
+        row.own_id = Some(id);
+        row.own_sets = Some(set.iter().map(|set| (set.clone(), title.clone())).collect());
+    }
+    rows
+}
+
+/// A crosswalk can tell a type and a language even of a record that says nothing else.
+fn describes(statement: &Statement) -> bool {
+    !matches!(statement.term.element(), None | Some(Term::Type | Term::Language))
+}
+
+fn nothing_to_derive(line: usize) -> Problem {
+    let cause = "no description can be derived from the record, so its oai_dc says next to nothing";
+    let fix = "Give it a title, or describe it in a YAML file of the same name.";
+    Problem::warning(Topic::NothingToDerive, cause, fix).on_line(line)
+}
+
+fn empty_row(row: &Row) -> Problem {
+    let holds_records = |field: &&Field| {
+        field.node.is_list() && field.node.items().iter().any(|item| item.fields().len() > 1)
+    };
+    let fix = match row.fields.iter().find(holds_records) {
+        Some(field) => format!(
+            "If the records are the list under {0}, set `records: {0}` under `sources`.",
+            quoted(&field.key)
+        ),
+        None => "Give it a field such as `title: …`, map its fields under `sources`, or list the \
+                 file under `exclude`."
+            .into(),
+    };
+    let keys: Vec<_> = row.fields.iter().take(8).map(|field| quoted(&field.key)).collect();
+    let has =
+        if keys.is_empty() { String::new() } else { format!(" (its fields: {})", keys.join(", ")) };
+    let cause = format!("the record has no Dublin Core in it{has}");
+    Problem::error(Topic::EmptyRecord, cause, fix).on_line(row.line)
+}
