@@ -3,6 +3,7 @@
 mod cuts;
 
 use crate::model::config::{Config, SetLabel};
+use crate::model::item::Item;
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Datestamp, Format, Granularity, Key, MetadataPrefix, SetSpec};
 use crate::model::record::Record;
@@ -26,9 +27,9 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
-    /// None for a deleted record.
-    pub fn metadata(&self) -> Option<&'a str> {
-        Some(&self.record?.metadata.as_ref()?.xml)
+    /// The item of a live oai_dc record.
+    pub fn item(&self) -> Option<&'a Item> {
+        self.record?.item.as_deref()
     }
     /// At least what the record adds to a page.
     pub fn size(&self) -> usize {

@@ -21,6 +21,7 @@ use left_out::LeftOut;
 use rayon::prelude::*;
 use std::cell::LazyCell;
 use std::collections::HashSet;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Formatted {
@@ -35,16 +36,15 @@ pub struct Formatted {
     left_out: LeftOut,
 }
 
-/// `items` is ordered by identifier. Unless they are to be kept, each is freed once it is written.
-pub fn write_all(mut items: Vec<Item>, config: &Config, keep_items: bool) -> Formatted {
-    let write_one = |mut done: Formatted, namesakes: &mut [Item]| {
+/// `items` is ordered by identifier.
+pub fn write_all(items: Vec<Item>, config: &Config, keep_items: bool) -> Formatted {
+    let items: Vec<_> = items.into_par_iter().map(Arc::new).collect();
+    let write_one = |mut done: Formatted, namesakes: &[Arc<Item>]| {
         done.add(namesakes, config, keep_items);
-        namesakes.iter_mut().for_each(|item| item.statements = Vec::new());
         done
     };
-    let groups = items.par_chunk_by_mut(|a, b| a.identifier == b.identifier);
+    let groups = items.par_chunk_by(|a, b| a.identifier == b.identifier);
     let batches: Vec<_> = groups.fold(Formatted::default, write_one).collect();
-    items.into_par_iter().for_each(drop);
 
     let mut all = Formatted::default();
     all.records.reserve(batches.iter().map(|batch| batch.records.len()).sum());
@@ -62,7 +62,7 @@ pub fn write_all(mut items: Vec<Item>, config: &Config, keep_items: bool) -> For
 
 impl Formatted {
     /// Adds the records of the items that have one identifier.
-    fn add(&mut self, namesakes: &[Item], config: &Config, keep_items: bool) {
+    fn add(&mut self, namesakes: &[Arc<Item>], config: &Config, keep_items: bool) {
         let offered = namesakes.iter().flat_map(|item| candidates(item, config)).collect();
         let mut chosen = choose::one_a_format(offered, &mut self.problems);
         let withheld = chosen.extract_if(.., |one| config.withhold.contains(&one.record.prefix));
@@ -104,6 +104,7 @@ impl Formatted {
                 self.records.push(Record {
                     prefix,
                     metadata: Some(payload),
+                    item: None,
                     ..main.record.clone()
                 });
             }
@@ -129,7 +130,7 @@ fn too_many_sets(record: &Record) -> Option<Problem> {
 }
 
 /// The records that one item could be served as.
-fn candidates<'a>(item: &'a Item, config: &Config) -> Vec<Candidate<'a>> {
+fn candidates<'a>(item: &'a Arc<Item>, config: &Config) -> Vec<Candidate<'a>> {
     let is_live = !matches!(item.content, Content::Deleted(_));
     let about: Vec<_> = item.about.iter().filter(|_| is_live).map(about::write).collect();
     let candidate = |prefix: &MetadataPrefix, metadata, standing| {
@@ -141,6 +142,7 @@ fn candidates<'a>(item: &'a Item, config: &Config) -> Vec<Candidate<'a>> {
             metadata,
             about: about.clone(),
             place: item.place.clone(),
+            item: (is_live && *prefix == OAI_DC.prefix).then(|| item.clone()),
         };
         Candidate { item, record, standing, sets_from: item.sets_from }
     };

@@ -1,20 +1,19 @@
-//! The files from which the page lists and searches records. They are made from the oai_dc that is
-//! served, and so hold nothing else. `docs/page.md` describes them.
+//! The files from which the page lists and searches records. They hold only what an item says in
+//! oai_dc. `docs/page.md` describes them.
 
 use super::blocks::{Block, Tag, blocks};
-use super::{stretches, words};
+use super::words;
+use crate::model::item::Item;
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Identifier, SetSpec};
 use crate::model::site::{Output, Recipe, paths};
+use crate::model::term::Term;
 use crate::model::values::is_link;
 use crate::pipeline::index::{Entry, Index};
-use crate::pipeline::standards::dc;
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
-use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 const RECORDS_A_SHARD: usize = 256;
 const LONGEST_LABEL: usize = 300;
@@ -36,10 +35,9 @@ struct Holders {
 struct Indexer {
     holders: Vec<Holders>,
     positions: foldhash::HashMap<String, usize>,
-    /// The words in each short stretch of text that has been met, by its bytes. Most recur.
-    known: foldhash::HashMap<u128, Range<usize>>,
-    /// What those ranges are of: positions among the holders.
-    known_words: Vec<usize>,
+    /// The words of each stretch between two spaces, as positions among the holders. Most stretches
+    /// recur, and taking off their accents is slow.
+    known: foldhash::HashMap<Box<str>, Vec<usize>>,
 }
 
 /// The record that is being indexed.
@@ -76,31 +74,21 @@ impl Indexer {
         })
     }
 
-    fn add_words(&mut self, stretch: &str, member: Member) {
-        for word in words::words(stretch) {
-            let position = self.position(word);
-            self.holders[position].add(member);
-        }
-    }
-
-    /// Leaves each short stretch to [`words::words`] only once.
     fn add_text(&mut self, text: &str, member: Member) {
-        stretches::each(text, |stretch, key| match key {
-            Some(key) => self.add_short(key, stretch, member),
-            None => self.add_words(stretch, member),
-        });
-    }
-
-    fn add_short(&mut self, key: u128, stretch: &str, member: Member) {
-        let known = self.known.get(&key).cloned().unwrap_or_else(|| {
-            let start = self.known_words.len();
-            for word in words::words(stretch) {
-                let position = self.position(word);
-                self.known_words.push(position);
+        for stretch in text.split_ascii_whitespace() {
+            if let Some(positions) = self.known.get(stretch) {
+                for &position in positions {
+                    self.holders[position].add(member);
+                }
+                continue;
             }
-            self.known.entry(key).or_insert(start..self.known_words.len()).clone()
-        });
-        self.known_words[known].iter().for_each(|&position| self.holders[position].add(member));
+            let positions: Vec<_> =
+                words::words(stretch).into_iter().map(|word| self.position(word)).collect();
+            for &position in &positions {
+                self.holders[position].add(member);
+            }
+            self.known.insert(stretch.into(), positions);
+        }
     }
 
     fn add_record<'a>(&mut self, entry: &Entry<'a>, member: Member, repository: &str) -> Card<'a> {
@@ -112,36 +100,37 @@ impl Indexer {
             let position = self.position(words::for_set(set));
             self.holders[position].add(member);
         }
-        let labels = entry.metadata().map(|xml| self.add_values(xml, &typed, member));
+        let labels = entry.item().map(|item| self.add_values(item, &typed, member));
         let [title, lang, byline] = labels.unwrap_or_default();
         (member.tag.iter().collect(), identifier, title, lang, byline)
     }
 
     /// Gives the title, or else `name`, with its language and the byline.
-    fn add_values(&mut self, xml: &str, name: &str, member: Member) -> [String; 3] {
-        let (mut title, mut byline) = (None, [None, None]);
-        for value in dc::values(xml) {
+    fn add_values(&mut self, item: &Item, name: &str, member: Member) -> [String; 3] {
+        let statements = item.as_configured();
+        for statement in &statements {
             // Nobody searches for the words in a licence's address.
-            if value.element != "rights" || !is_link(&value.text) {
-                self.add_text(&value.text, member);
-            }
-            match value.element {
-                "title" => drop(title.get_or_insert((value.text, value.lang))),
-                "creator" => drop(byline[0].get_or_insert(value.text)),
-                "date" => drop(byline[1].get_or_insert(value.text)),
-                _ => {}
+            let is_licence = statement.is(Term::Rights) && is_link(&statement.text);
+            if statement.term.element().is_some() && !is_licence {
+                self.add_text(&statement.text, member);
             }
         }
-        let (title, lang) = title.unwrap_or((name.into(), ""));
-        let byline: Vec<_> = byline.into_iter().flatten().map(shortened).collect();
-        [shortened(title).into(), lang.into(), byline.join(" · ")]
+        let first = |term| statements.iter().find(|statement| statement.is(term));
+        let (title, lang) =
+            first(Term::Title).map_or((name, None), |title| (&title.text, title.lang));
+        let byline: Vec<_> = [Term::Creator, Term::Date]
+            .into_iter()
+            .filter_map(first)
+            .map(|one| shortened(&one.text))
+            .collect();
+        [shortened(title), lang.unwrap_or_default().into(), byline.join(" · ")]
     }
 }
 
-fn shortened(text: Cow<str>) -> Cow<str> {
-    match text.get(LONGEST_LABEL..).and(text.char_indices().nth(LONGEST_LABEL)) {
-        Some((end, _)) => format!("{}…", &text[..end]).into(),
-        None => text,
+fn shortened(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_LABEL) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod blocks;
 mod catalogue;
-mod stretches;
+
 mod words;
 
 use super::verbs::set_name;

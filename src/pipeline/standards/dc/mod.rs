@@ -6,4 +6,4 @@ mod write;
 
 pub use dspace::{DSPACE_FILE, DSpace};
 pub use read::{DublinCore, RDF};
-pub use write::{qualified, simple, values, with_one};
+pub use write::{qualified, simple, with_one};

@@ -9,7 +9,6 @@ use crate::model::statement::Served;
 use crate::model::term::Term;
 use crate::plumbing::xml::{WriteXml, written};
 use foldhash::{HashSet, HashSetExt};
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
 struct Root {
@@ -84,30 +83,4 @@ pub fn qualified(statements: &[Served]) -> Payload {
 /// A record of one element, as descriptions and rights use it.
 pub fn with_one(term: Term, text: &str) -> String {
     written(|xml| xml.raw(&SIMPLE.start_tag).element(term.prefixed(), text).close(SIMPLE.name))
-}
-
-/// One element of a record.
-pub struct Value<'a> {
-    pub element: &'a str,
-    /// Empty if there is none.
-    pub lang: &'a str,
-    pub text: Cow<'a, str>,
-}
-/// Reads back what [`simple`] wrote. It needs no parser, since each `<` there begins a tag.
-pub fn values(xml: &str) -> impl Iterator<Item = Value<'_>> {
-    let mut rest = xml.get(SIMPLE.start_tag.len()..).unwrap_or_default();
-    std::iter::from_fn(move || {
-        let (tag, after) = rest.strip_prefix("<dc:")?.split_once(['>'])?;
-        let (text, after) = after.split_at(memchr::memchr(b'<', after.as_bytes())?);
-        let (element, lang) = match tag.strip_suffix('"') {
-            Some(with_lang) => with_lang.split_once(" xml:lang=\"")?,
-            None => (tag, ""),
-        };
-        rest = after.get("</dc:>".len() + element.len()..)?;
-        let text = match memchr::memchr(b'&', text.as_bytes()) {
-            Some(_) => html_escape::decode_html_entities(text),
-            None => text.into(),
-        };
-        Some(Value { element, lang, text })
-    })
 }
