@@ -83,7 +83,7 @@ fn a_time_far_ahead_is_not_deployed_and_one_that_was_has_a_way_back() {
     archive.write("new.yaml", "title: New");
     assert_says(&archive.run("build --previous www --published-at 2999-01-01"), &["30 days ahead"]);
     assert_says(&archive.fails("deploy www"), &["30 days ahead"]);
-    // As an earlier release would have deployed it.
+    // A build straight into the web root is not checked.
     archive.run("build --out www --published-at 2999-01-01");
     let stuck = archive.serve("www").list("oai_dc");
     archive.write("newer.yaml", "title: Newer");

@@ -37,8 +37,7 @@ class Site:
         self.echoes = self.host not in ["caddy", "caddy-current", "cloudfront"]
 
 
-def publish(servers, host, source, *options, path="/oai", installed=lambda url: {}):
-    """`installed` gives the files that take the place of the build's own rules."""
+def publish(servers, host, source, *options, path="/oai"):
     program = host.partition("-")[0]
     if host.endswith("-current"):
         if not CURRENT.exists():
@@ -57,10 +56,7 @@ def publish(servers, host, source, *options, path="/oai", installed=lambda url: 
         origin = servers.s3(root, signed=False)["AWS_ENDPOINT_URL"] + "/bucket"
     else:
         run("deploy", built, live)
-    for name, text in installed(url).items():
-        (live / name).write_text(text)
-        if name.suffix in [".mjs", ".toml"]:
-            (built / name).write_text(text)
+
     start = {
         "nginx": lambda: servers.nginx(
             port, root, f'include "{live}/hosts/nginx.conf"; {TYPICAL}', program

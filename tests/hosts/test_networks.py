@@ -13,7 +13,6 @@ from harvester import send
 from hosting import publish
 from servers import APACHE_MODULES, NODE, free_port
 from test_bucket import TITLES, Bucket
-from test_installed_rules import released_rules
 from tool import SAMPLE, report, run
 
 
@@ -28,14 +27,11 @@ def test_no_cache_may_keep_the_absence_of_a_pending_ledger(servers, host):
     assert (absent.status, absent.getheader("Cache-Control")) == (404, "no-cache")
 
 
-def test_under_old_rules_a_cache_hides_no_pending_ledger_and_verify_warns(servers):
-    site, port = (
-        publish(servers, "nginx", SAMPLE, installed=released_rules("archive.example.org")),
-        free_port(),
-    )
-    assert warnings("verify", site.url) == {"old rules"}
+def test_a_cache_hides_no_pending_ledger(servers):
+    site, port = publish(servers, "nginx", SAMPLE), free_port()
     caching = (
         f"proxy_pass {site.url.removesuffix('/oai')}; proxy_cache c; proxy_cache_valid any 1h;"
+        "proxy_ignore_headers Cache-Control Expires;"
     )
     zone = f"proxy_cache_path {servers.folder()} keys_zone=c:1m;"
     servers.nginx(port, site.live, f"location / {{ {caching} }}", http=zone)

@@ -133,31 +133,3 @@ def test_only_the_public_files_can_be_fetched(servers, host):
     site = publish(servers, host, SAMPLE)
     for path in ["oai-data/verbs/identify.xml", "oai-data/request.xml", "hosts/nginx.conf"]:
         assert send(f"{site.url}/{path}").status == 404
-
-
-def test_the_rsync_recipe_of_the_first_release_publishes_and_removes(servers, tmp_path):
-    write(configure(tmp_path, deleted_records="no"), [{"id": name, "title": "t"} for name in "ab"])
-    site = publish(servers, "nginx", tmp_path)
-    (site.live / "theirs.txt").write_text("not ours")
-    write(
-        configure(
-            tmp_path,
-            deleted_records="no",
-            base_url=site.url,
-            repository_identifier="test.example.org",
-        ),
-        [{"id": name, "title": "t"} for name in "ac"],
-    )
-    script = (PROJECT / "tests/fixtures/recipe-7b976f2.txt").read_text()
-    environment = {
-        "PATH": f"{PROJECT}/target/debug:{os.environ['PATH']}",
-        "BASE_URL": site.url,
-        "TARGET": str(site.live),
-    }
-    subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=environment, check=True)
-    files = [
-        {path.relative_to(top) for path in top.rglob("*") if path.is_file()}
-        for top in [site.live, tmp_path / "public"]
-    ]
-    assert [str(path) for path in files[0] ^ files[1]] == ["theirs.txt"]
-    assert [record.identifier[-1] for record in site.harvester.records()] == ["a", "c"]

@@ -7,7 +7,6 @@ from archives import AWKWARD, configure, local, write
 from harvester import send
 from hosting import HOSTS, publish
 from servers import free_port
-from test_installed_rules import released_rules
 from tool import run
 
 MARKUP = '<img src=x onerror="throw 1"><b>bold</b></script><!--#echo var="oai_name" -->'
@@ -94,14 +93,6 @@ def test_on_each_host(servers, browser, tmp_path, host):
     browser.click("Last")
     assert (browser.texts(".count"), browser.cards()) == (["60 records, page 3 of 3"], LETTERS[50:])
     assert not [url for url in browser.requests() if "verb=" in url]
-
-
-@pytest.mark.parametrize("host", ["nginx", "apache", "worker-r2"])
-def test_under_the_rules_of_the_first_release(servers, browser, tmp_path, host):
-    site = publish(servers, host, archive(tmp_path), installed=released_rules("test.example.org"))
-    assert_a_reader_finds_the_way(browser, f"{site.url}/index.html")
-    browser.open(f"{site.url}/index.html?set=letters&page=3")
-    assert (browser.texts(".count"), len(browser.cards())) == (["60 records, page 3 of 3"], 10)
 
 
 @pytest.mark.parametrize("has_catalogue", [True, False])

@@ -45,7 +45,7 @@ impl Origin for Website {
         }
     }
 
-    /// Edge functions and older rules list nothing.
+    /// Edge functions list nothing.
     fn jobs(&self) -> Vec<String> {
         let url = format!("{}/{}", self.base.trim_end_matches('/'), paths::JOBS_FOLDER);
         let reply = self.client.send(&HttpRequest::past_caches(&url)).ok();

@@ -24,7 +24,7 @@ const MODULES: [&str; 10] = [
     include_str!("script/words.js"),
     include_str!("script/catalogue.js"),
     include_str!("script/endpoint.js"),
-    include_str!("script/harvested-list.js"),
+    include_str!("script/static-list.js"),
     include_str!("script/list.js"),
     include_str!("script/record.js"),
     include_str!("script/home.js"),

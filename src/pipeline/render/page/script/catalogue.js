@@ -64,7 +64,7 @@ async function cardsIn(block, tags) {
     .map(([, identifier, title, lang, byline]) => ({ identifier, title, lang, byline }));
 }
 
-/** Server rules of the first release do not serve the catalogue. */
+/** A static repository may have been copied without it. */
 export async function hasCatalogue() {
   try {
     return Boolean(await catalogueFile("catalogue"));

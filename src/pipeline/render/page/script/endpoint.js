@@ -41,10 +41,19 @@ export function requestAddress(request) {
 async function ask(request) {
   const xml = await load(requestAddress(request), parseXml);
   const error = allIn(xml, "error")[0];
-  if (["siteIncomplete", "badResumptionToken"].includes(error?.getAttribute("code") ?? "")) {
+  if (error?.getAttribute("code") === "siteIncomplete") {
     throw new Error(error.textContent ?? "");
   }
   return xml;
+}
+
+/** Each record of the static repository, with its format. */
+export async function staticRecords() {
+  const records = allIn(await load(site.staticRepository ?? "", parseXml), "record");
+  return records.map((record) => ({
+    prefix: record.parentElement?.getAttribute("metadataPrefix") ?? "",
+    record,
+  }));
 }
 
 /**
@@ -57,10 +66,7 @@ async function eitherWay(fromEndpoint, fromFile) {
     return await fromEndpoint();
   } catch (error) {
     if (!(error instanceof Absent && site.staticRepository)) throw error;
-    const records = allIn(await load(site.staticRepository, parseXml), "record");
-    const prefixOf = (/** @type {Element} */ record) =>
-      record.parentElement?.getAttribute("metadataPrefix") ?? "";
-    return fromFile(records.map((record) => ({ prefix: prefixOf(record), record })));
+    return fromFile(await staticRecords());
   }
 }
 
@@ -100,27 +106,4 @@ export function recordIn(identifier, metadataPrefix) {
  */
 export function valuesIn(record) {
   return [...(allIn(record, "metadata")[0]?.firstElementChild?.children ?? [])];
-}
-
-/**
- * A set's live records from its first, until there are enough.
- * @param {string} set
- * @param {number} enough
- */
-export function harvest(set, enough) {
-  const fromEndpoint = async () => {
-    const records = [];
-    /** @type {Record<string, string>} */
-    let request = { metadataPrefix: "oai_dc", ...(set && { set }) };
-    do {
-      const xml = await ask({ verb: "ListRecords", ...request });
-      records.push(...allIn(xml, "record").filter((record) => valuesIn(record).length));
-      request = { resumptionToken: textIn(xml, "resumptionToken") };
-    } while (request.resumptionToken && records.length < enough);
-    return records;
-  };
-  return eitherWay(fromEndpoint, (all) => {
-    if (set) throw new Absent("The sets are not on this server. Choose all records.");
-    return all.filter(({ prefix }) => prefix === "oai_dc").map(({ record }) => record);
-  });
 }

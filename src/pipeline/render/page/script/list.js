@@ -2,7 +2,7 @@
 
 import { hasCatalogue, listFromCatalogue } from "./catalogue.js";
 import { counted, direction, linkTo, make, prose } from "./dom.js";
-import { listFromEndpoint } from "./harvested-list.js";
+import { listFromStaticRepository } from "./static-list.js";
 import { setNamed, site } from "./site.js";
 import { wordsIn } from "./words.js";
 
@@ -79,9 +79,10 @@ export async function listView(asked) {
   const name = setNamed(set)?.name;
   if (!name) return { title: "No such set", content: [make("h2", {}, "No such set")] };
   const [words, end] = [withoutIdentifierStart(query), pageAsked(asked) * PAGE_LENGTH];
-  const list = (await hasCatalogue()) ? listFromCatalogue : listFromEndpoint;
+  const list =
+    site.staticRepository && !(await hasCatalogue()) ? listFromStaticRepository : listFromCatalogue;
   /** @type {import("./site.js").Listing} */
-  const { total, cards, remark } =
+  const { total, cards } =
     query && !wordsIn(words).length
       ? { total: 0, cards: [] }
       : await list({ set, words, start: end - PAGE_LENGTH, end });
@@ -92,7 +93,7 @@ export async function listView(asked) {
   const content = [
     title,
     make("p", { class: "count" }, counted(total, "record"), position),
-    remark && make("p", { class: "quiet" }, remark),
+
     Boolean(query && set) && make("p", {}, linkTo({ q: query }, "Search all records")),
     above,
     make("ul", { class: "cards" }, ...cards.map(cardView)),

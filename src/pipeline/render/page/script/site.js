@@ -14,7 +14,7 @@ export class Absent extends Error {}
 /**
  * @typedef {{ identifier: string, title: string, lang: string, byline: string }} Card
  * @typedef {{ set: string, words: string, start: number, end: number }} Selection
- * @typedef {{ total: number, cards: Card[], remark?: string }} Listing
+ * @typedef {{ total: number, cards: Card[] }} Listing
  * @typedef {{ title: string, content: import("./dom.js").Child[] }} View
  */
 

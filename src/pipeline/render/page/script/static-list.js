@@ -1,11 +1,8 @@
-// Lists and searches through the endpoint, where the host does not serve the catalogue.
+// Lists and searches a static repository that was copied without the catalogue.
 
-import { harvest, recordIn, textIn, valuesIn } from "./endpoint.js";
-import { setNamed, site } from "./site.js";
+import { staticRecords, textIn, valuesIn } from "./endpoint.js";
+import { Absent, site } from "./site.js";
 import { finder, wordsIn } from "./words.js";
-
-/** A search for words has to fetch every record. */
-const MOST_SEARCHED = 2000;
 
 /**
  * @param {Element} record
@@ -38,19 +35,10 @@ function holds(record, words) {
  * @param {import("./site.js").Selection} selection
  * @returns {Promise<import("./site.js").Listing>}
  */
-export async function listFromEndpoint({ set, words, start, end }) {
-  const total = setNamed(set)?.count ?? 0;
-  if (!words) return { total, cards: (await harvest(set, end)).slice(start, end).map(cardOf) };
-  if (total > MOST_SEARCHED) {
-    const named = await Promise.all(
-      [site.identifierStart + words, words].map((name) => recordIn(name, "oai_dc")),
-    );
-    const cards = named.flatMap((record) =>
-      record && valuesIn(record).length ? [cardOf(record)] : [],
-    );
-    const remark = "Only a whole identifier can be found, until this server's rules are updated.";
-    return { total: cards.length, cards, remark };
-  }
-  const found = (await harvest(set, Infinity)).filter((record) => holds(record, words));
+export async function listFromStaticRepository({ set, words, start, end }) {
+  if (set) throw new Absent("The sets are not on this server. Choose all records.");
+  const found = (await staticRecords())
+    .filter(({ prefix, record }) => prefix === "oai_dc" && holds(record, words))
+    .map(({ record }) => record);
   return { total: found.length, cards: found.slice(start, end).map(cardOf) };
 }
