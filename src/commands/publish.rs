@@ -1,10 +1,10 @@
 use super::build::{Shared, changes, contents, verb};
 use super::progress_bar::ProgressBar;
 use super::report::{Report, Style};
-use crate::harvest::verify::{Expected, verify};
+use crate::harvest::verify::{Expected, refuse_old_rules, verify};
 use crate::model::problem::{Problem, Result, Topic, counted};
 use crate::model::protocol::Datestamp;
-use crate::pipeline::run::{Options, Published, Publishing, by_item};
+use crate::pipeline::run::{Options, Published, Publishing, Setup, by_item};
 use crate::plumbing::template::fill;
 use serde_json::json;
 
@@ -113,6 +113,10 @@ pub fn run(arguments: Arguments, style: Style, verbose: bool) -> Result<Report> 
     let Arguments { shared, to, dry_run, no_verify, repair, allow_new_base_url } = arguments;
     let options =
         Options { target: to.filter(|target| !target.is_empty()), ..shared.options(dry_run) };
+    // A plain site's rules belong to one build, and have no version.
+    if !(no_verify || dry_run || options.plain || options.first_build) {
+        refuse_old_rules(Setup::load(&options)?.config.base_url.as_str())?;
+    }
     let progress = ProgressBar::new();
     let publishing = Publishing {
         options: &options,

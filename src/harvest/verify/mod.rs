@@ -42,6 +42,20 @@ pub enum Expected<'a> {
     Ledger(&'a Ledger),
 }
 
+/// Fails only if the endpoint says that its rules are too old. One that cannot be asked may have
+/// none yet.
+pub fn refuse_old_rules(url: &str) -> Outcome {
+    let probe = Probe { url, site: None, requests: 0.into(), client: Client::without_redirects() };
+    match probe.current_rules() {
+        Err(problem) if problem.kind == Topic::OldRules => {
+            let fix = "Nothing was changed. Publish with --no-verify, then at once install the \
+                       rules from the site's hosts/ folder, and reload the server.";
+            Err(Problem { fix: fix.into(), ..problem })
+        }
+        _ => Ok(()),
+    }
+}
+
 pub fn verify(url: &str, expected: Expected) -> Outcome<Verified> {
     let site = match expected {
         Expected::Site(site) => Some((site, Endpoint::open(site)?)),
@@ -75,7 +89,7 @@ pub fn verify(url: &str, expected: Expected) -> Outcome<Verified> {
         }
         Err(problem) => note("tokens", Err(problem)),
     }
-    note("the installed rules", probe.current_rules());
+    note("the installed rules", probe.current_rules().and_then(|()| probe.catalogue()));
     match expected {
         Expected::Anything => {}
         Expected::Site(site) => note("what is live is this build", probe.same_build(site)),

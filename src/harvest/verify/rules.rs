@@ -1,10 +1,14 @@
-//! Whether the host's rules do all that the site's files could use.
+//! Whether the rules that are installed on the host can serve a site of this program's.
 
 use super::probe::Probe;
 use super::{Outcome, require};
 use crate::model::problem::{Problem, Topic};
 use crate::model::site::paths;
+use crate::pipeline::render::hosts::{RULES_VERSION, VERSION_HEADER};
 use crate::plumbing::http::{HttpRequest, Reply};
+
+const INSTALL: &str =
+    "Install the rules from the site's hosts/ folder again, and reload the server.";
 
 impl Probe<'_> {
     /// One of the files beside the endpoint.
@@ -12,17 +16,24 @@ impl Probe<'_> {
         self.send(&HttpRequest::past_caches(&format!("{}/{path}", self.url.trim_end_matches('/'))))
     }
 
-    /// Rules state no version, so they are judged by what they do.
     pub(super) fn current_rules(&self) -> Outcome {
-        let catalogue = paths::CATALOGUE.path(&[]).text;
-        let has_catalogue =
-            String::from_utf8_lossy(&self.file(paths::PAGE)?.body).contains(&catalogue);
-        let is_served = |reply: Reply| reply.status == 200 && reply.body.starts_with(b"{");
-        let cause = "the installed rules are older than this build: they do not serve the page's \
-                     catalogue, so its search is limited";
-        let fix = "Harvesters lose nothing. Install the rules from the site's hosts/ folder \
-                   again, and reload the server.";
-        require(!has_catalogue || is_served(self.file(&catalogue)?), Topic::OldRules, cause, fix)
+        // Rules that state no version count as the first.
+        let installed =
+            self.file(paths::RULES_VERSION)?.header(VERSION_HEADER).parse().unwrap_or(1);
+        let cause = format!(
+            "the installed rules have version {installed}, and this site needs version \
+             {RULES_VERSION}"
+        );
+        require(installed >= RULES_VERSION, Topic::OldRules, cause, INSTALL)
+    }
+
+    pub(super) fn catalogue(&self) -> Outcome {
+        let reply = self.file(&paths::CATALOGUE.path(&[]).text)?;
+        let is_served = reply.status == 200 && reply.body.starts_with(b"{");
+        let has_page = String::from_utf8_lossy(&self.file(paths::PAGE)?.body)
+            .contains(paths::CATALOGUE_FOLDER);
+        let cause = "the page's catalogue is not served, so the page can neither list nor search";
+        require(is_served || !has_page, Topic::OldRules, cause, INSTALL)
             .map_err(Problem::into_warning)
     }
 }

@@ -15,6 +15,9 @@ pub const HTACCESS: &str = ".htaccess";
 /// What hosts serve as it lies, beside the endpoint.
 pub const PUBLIC: [&str; 4] = [PAGE, LEDGER, PENDING, STATIC_REPOSITORY];
 
+/// No file has this name: the installed rules answer for it with their version.
+pub const RULES_VERSION: &str = "rules-version";
+
 pub const HOSTS: &str = "hosts";
 pub const SETTINGS: &str = "hosts/site.json";
 pub const PLAIN_MAP: &str = "hosts/plain-map.json";

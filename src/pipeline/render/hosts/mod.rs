@@ -31,6 +31,11 @@ const ECHOED: [(&str, &str); 7] = [
 /// it, whereas `text/html` is also sent by Java's HTTP client.
 pub const BROWSER_TYPE: &str = "application/xhtml";
 
+/// Raise it when a site no longer answers harvesters rightly under the rules that were written
+/// before.
+pub const RULES_VERSION: u32 = 1;
+pub const VERSION_HEADER: &str = "oai-static-rules";
+
 /// What every template may use. Nothing here depends on records, sets or formats.
 fn context(config: &Config) -> Value {
     let base_url = &config.base_url;
@@ -73,6 +78,11 @@ fn context(config: &Config) -> Value {
         "catalogue": paths::CATALOGUE_FOLDER,
         "jobs": paths::JOBS_FOLDER,
         "browser_type": BROWSER_TYPE,
+        "version": {
+            "path": paths::RULES_VERSION,
+            "header": VERSION_HEADER,
+            "number": RULES_VERSION,
+        },
         "id_start": id_start.as_ref().map_or("", Identifier::as_str),
         "plain_id": paths::PLAIN_ID,
         "files": files,

@@ -4,7 +4,14 @@
 
 import { Buffer } from "node:buffer";
 import { gzipSync } from "node:zlib";
-import { failure, forBrowser, isEndpoint, readFrom, respondInBytes } from "./oai-edge.mjs";
+import {
+  failure,
+  forBrowser,
+  isEndpoint,
+  readFrom,
+  respondInBytes,
+  versionAt,
+} from "./oai-edge.mjs";
 import site from "./settings.mjs";
 
 const LARGEST_BODY = 1_040_000;
@@ -59,6 +66,8 @@ export function originAddress({ s3, custom }) {
 /** @param {{ Records: { cf: { request: EdgeRequest } }[] }} event */
 export async function handler(event) {
   const { request } = event.Records[0].cf;
+  const version = versionAt(request.uri);
+  if (version) return toEdgeResponse(version, false);
   if (!isEndpoint(request.uri)) return request;
   const accept = request.headers.accept?.[0].value ?? "";
   const redirect = forBrowser(request.method, request.querystring, accept);

@@ -45,6 +45,16 @@ export function forBrowser(method, query, accept) {
   return failure(302, `The records are at ${site.pageAddress}`, { location: site.pageAddress });
 }
 
+/**
+ * Tells `publish` and `verify` which version of this code is installed.
+ * @param {string} path @returns {Reply | null}
+ */
+export function versionAt(path) {
+  const { header, number } = site.version;
+  if (path !== `${site.path}/${site.version.path}`) return null;
+  return failure(200, String(number), { [header]: String(number) });
+}
+
 /** @param {unknown} cause */
 export function unavailable(cause) {
   return failure(503, `The files of this OAI-PMH endpoint cannot be read. ${cause}`, {

@@ -8,6 +8,7 @@ import {
   readFrom,
   respondInBytes,
   unavailable,
+  versionAt,
 } from "./oai-edge.mjs";
 import site from "./settings.mjs";
 
@@ -69,6 +70,8 @@ export default {
           (await respondInBytes(request.method, query, origin ? readFrom(origin) : fromBucket)),
       );
     }
+    const version = versionAt(pathname);
+    if (version) return toResponse(version);
     const [file, type] = publicFile(pathname);
     try {
       const body = file && (await open(env, key(file), `${origin}/${file}`));
