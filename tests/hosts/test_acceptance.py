@@ -11,7 +11,6 @@ from archives import configure, local, write
 from hosting import publish
 from tool import PROJECT, SAMPLE, SHARED, accepted, needs_shared, report
 
-pytestmark = needs_shared
 CONFIGURATIONS = sorted((PROJECT / "tests/fixtures/acceptance").glob("*.yaml"))
 
 
@@ -21,6 +20,7 @@ def test_the_sample_is_accepted(servers, prefix):
     assert (taken, offered) == (39, 39), faults
 
 
+@needs_shared
 @pytest.mark.parametrize("configuration", CONFIGURATIONS, ids=lambda path: path.stem)
 def test_a_real_collection_is_accepted(servers, configuration):
     """The rights and addresses in these configurations are made up for the test."""
@@ -84,6 +84,7 @@ def vocabulary(name):
         return list(csv.DictReader(table, **options))
 
 
+@needs_shared
 def test_the_rights_are_those_on_the_aggregators_lists(tmp_path):
     rows = vocabulary("dpla-rights.tsv")
     item = {
@@ -121,6 +122,7 @@ def normalised(servers, folder, dates):
     return [None if date in unread else served[local(str(at))] for at, date in enumerate(dates)]
 
 
+@needs_shared
 def test_most_real_dates_are_understood(servers, tmp_path):
     rows = vocabulary("date-spellings.tsv")
     read = normalised(servers, tmp_path, [row["example"] for row in rows])
@@ -139,6 +141,7 @@ def years(dates):
     return first, last
 
 
+@needs_shared
 def test_no_date_contradicts_the_german_rules(servers, tmp_path):
     rows = [row for row in vocabulary("ddb-date-rules.csv") if row["output example ISO"]]
     read = normalised(servers, tmp_path, [row["input example"] for row in rows])

@@ -9,7 +9,7 @@ from archives import configure, local, random_archive, random_selection, selecte
 from harvester import OAI, outcome, record_of, send
 from hosting import EXACT, HOSTS, publish
 from servers import Servers
-from tool import SAMPLE, conform, needs_shared, report
+from tool import SAMPLE, conform, report
 
 LIST = "verb=ListRecords&metadataPrefix=oai_dc"
 GET = "verb=GetRecord&metadataPrefix=oai_dc&identifier="
@@ -159,7 +159,6 @@ def test_verify_passes(sample):
     } | {"plain host" for _ in range(not sample.echoes)}
 
 
-@needs_shared
 def test_oai_conform_passes(sample):
     conform(
         sample.url,

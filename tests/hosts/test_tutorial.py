@@ -5,7 +5,7 @@ import re
 import pytest
 from harvester import send
 from servers import free_port
-from tool import BINARY, PROJECT, accepted, needs_shared, run
+from tool import BINARY, PROJECT, accepted, run
 
 STEP = re.compile(r"(?P<prose>.*?)```(?P<kind>\w+)\n(?P<block>.*?)```", re.DOTALL)
 
@@ -41,7 +41,6 @@ def test_the_feed_says_what_the_sheet_meant(feed):
     assert "555 01" not in edm and "unknown" not in edm
 
 
-@needs_shared
 @pytest.mark.parametrize("prefix", ["edm", "mods"])
 def test_the_feed_is_accepted(feed, prefix):
     assert accepted(prefix, feed)[:2] == (4, 4)

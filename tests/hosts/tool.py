@@ -1,4 +1,4 @@
-"""Runs oai-static, and the shared checkers where they are."""
+"""Runs oai-static, and the checkers."""
 
 import json
 import os
@@ -13,8 +13,9 @@ PROJECT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("OAI_STATIC", PROJECT / "target/debug/oai-static"))
 SAMPLE = PROJECT / "sample-data"
 SHARED = PROJECT.parent / "shared"
+CHECKERS = PROJECT / "tests/checkers"
 needs_shared = pytest.mark.skipif(
-    not SHARED.is_dir(), reason="left out: needs ../shared (oai-conform, schemas, corpus)"
+    not SHARED.is_dir(), reason="left out: needs other people's schemas or collections in ../shared"
 )
 
 
@@ -31,8 +32,9 @@ def report(*arguments, **options):
 
 
 def conform(url, *arguments):
+    schemas = ["--schemas", SHARED / "schemas"] if SHARED.is_dir() else []
     done = subprocess.run(
-        [SHARED / "tools/oai-conform", url, *map(str, arguments)],
+        [sys.executable, CHECKERS / "oai_conform.py", url, *schemas, *map(str, arguments)],
         capture_output=True,
         text=True,
         check=False,
@@ -43,7 +45,8 @@ def conform(url, *arguments):
 
 def accepted(prefix, *where, shapes=10):
     """How many records an aggregator would take, of those offered, and what it says of the rest."""
-    command = [sys.executable, SHARED / "tools/oai-accept", prefix, *where, f"--shapes={shapes}"]
+    command = [sys.executable, CHECKERS / "oai_accept.py", prefix, *where, f"--shapes={shapes}"]
+    command += ["--standards", SHARED] if SHARED.is_dir() else []
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     found = re.search(r"(\d+)/(\d+) accepted", done.stdout)
     assert found, done.stdout + done.stderr
