@@ -2,6 +2,7 @@
 
 use crate::records::harvested;
 use crate::support::*;
+use crate::workbooks::zipped;
 use crate::{exports, formats, saved_files};
 
 const SPLINTERS: [&str; 24] = [
@@ -31,7 +32,65 @@ const SPLINTERS: [&str; 24] = [
     "sep=",
 ];
 
+/// A checksum would refuse nearly any change to a zip file's own bytes, so one of its parts is
+/// changed.
+fn with_a_part_mutated(rng: &mut fastrand::Rng, workbook: &[u8]) -> Vec<u8> {
+    let mut zip = zip::ZipArchive::new(std::io::Cursor::new(workbook)).unwrap();
+    let mut parts = Vec::new();
+    for position in 0..zip.len() {
+        let part = zip.by_index(position).unwrap();
+        parts.push((part.name().unwrap().to_string(), std::io::read_to_string(part).unwrap()));
+    }
+    let is_content = |name: &str| {
+        ["sheet", "styles", "sharedStrings", "content"].iter().any(|word| name.contains(word))
+    };
+    let chosen: Vec<_> = (0..parts.len()).filter(|&at| is_content(&parts[at].0)).collect();
+    let (_, xml) = &mut parts[rng.choice(chosen).unwrap()];
+    *xml = if rng.u8(..4) == 0 {
+        String::from_utf8_lossy(&mutated(rng, xml.as_bytes())).into_owned()
+    } else {
+        with_values_mutated(rng, xml)
+    };
+    zipped(&parts.iter().map(|(name, xml)| (name.as_str(), xml.as_str())).collect::<Vec<_>>())
+}
+
+/// The XML stays well-formed, so that the reader gets to its odd numbers, references and formats.
+fn with_values_mutated(rng: &mut fastrand::Rng, xml: &str) -> String {
+    let odd = [
+        "",
+        "0",
+        "-1",
+        "1e308",
+        "NaN",
+        "99999999999",
+        "2958466",
+        "XFD1048576",
+        "A0",
+        "B2:A1",
+        "[h]:mm;@",
+        "0.0E+00;;",
+        "yyyy年",
+        "s",
+        "b",
+        "date",
+        "书",
+    ];
+    let values = regex::Regex::new(r#"(=['"])[^'"<]*(['"])|(>)[^<]+(<)"#).unwrap();
+    let changed = values.replace_all(xml, |found: &regex::Captures| {
+        let (whole, [before, after]) = found.extract();
+        if rng.u8(..12) == 0 {
+            [before, rng.choice(odd).unwrap(), after].concat()
+        } else {
+            whole.to_owned()
+        }
+    });
+    changed.into_owned()
+}
+
 fn mutated(rng: &mut fastrand::Rng, original: &[u8]) -> Vec<u8> {
+    if original.starts_with(b"PK") {
+        return with_a_part_mutated(rng, original);
+    }
     let mut bytes = original.to_vec();
     // An xls file whose length changes is refused before its records are read.
     if original.starts_with(b"\xd0\xcf") {
@@ -90,12 +149,12 @@ fn no_file_makes_a_reader_panic_or_a_response_ill_formed() {
     ]);
     for round in 0..std::env::var("FUZZ_ROUNDS").map_or(3, |rounds| rounds.parse().unwrap()) {
         let mut rng = fastrand::Rng::with_seed(round);
-        let archive = Archive::new(
-            "qualified_dc: true\nsources: [{files: '*.md', html: true, fields: {description: \
-             body, creator: '{a.b} {title}'}}, {files: '*.named.*', components: all, \
-             repeated_ids: first}]",
-            &[],
-        );
+        let settings = ["", "normalise: true\n", "generate: [edm, mods, marc21, oai_openaire]\n"]
+            [round as usize % 3];
+        let sources = "sources: [{files: '*.md', html: true, fields: {description: body, \
+                       creator: '{a.b} {title}'}}, {files: ['*.named.*', '*.xlsx', '*.ods'], \
+                       components: all, repeated_ids: first}]";
+        let archive = Archive::new(&format!("{settings}qualified_dc: true\n{sources}"), &[]);
         for (number, (ending, original)) in samples.iter().cycle().take(600).enumerate() {
             let mut original = original.clone();
             while let Some(at) =
@@ -107,6 +166,15 @@ fn no_file_makes_a_reader_panic_or_a_response_ill_formed() {
         }
         let report: serde_json::Value =
             serde_json::from_str(&archive.fails("check --json")).unwrap();
+        let problems = report["problems"].as_array().unwrap().iter();
+        let is_refusal = |problem: &&serde_json::Value| {
+            problem["cause"].as_str().unwrap().starts_with("the workbook cannot be read")
+        };
+        let workbooks = 600 / samples.len() * 3;
+        assert!(
+            problems.filter(is_refusal).count() < workbooks * 2 / 3,
+            "too few workbooks get to their cells"
+        );
         for problem in report["problems"]
             .as_array()
             .unwrap()
