@@ -25,6 +25,8 @@ mod saved_files;
 mod short_cuts;
 mod snapshots;
 mod spreadsheets;
+mod standards;
 mod support;
+mod tables;
 mod values;
 mod workbooks;
