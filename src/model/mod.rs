@@ -1,5 +1,6 @@
 //! The vocabulary that every stage shares. Nothing here touches a disk or a network.
 
+pub mod card;
 pub mod config;
 pub mod held_back;
 pub mod item;

@@ -1,6 +1,6 @@
 //! Records as they will be served, and the canonical hash that decides whether one has changed.
 
-use crate::model::item::Item;
+use crate::model::card::Card;
 use crate::model::problem::Place;
 use crate::model::protocol::{Datestamp, Identifier, MetadataPrefix, SetSpec};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -50,8 +50,8 @@ pub struct Record {
     pub metadata: Option<Payload>,
     pub about: Vec<Payload>,
     pub place: Place,
-    /// A live oai_dc record keeps the item that it was written from, for the page's catalogue.
-    pub item: Option<Arc<Item>>,
+    /// Only a live oai_dc record has one.
+    pub card: Option<Box<Card>>,
 }
 
 /// The canonical form: a row of tagged parts, each ended by a byte that XML cannot hold.

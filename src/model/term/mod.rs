@@ -7,7 +7,7 @@ pub use spelling::{
     recognise_translated,
 };
 
-/// Each line gives a term, its name with its prefix, and the element that it folds into.
+/// Each line gives a term, its name, and the element that it folds into.
 macro_rules! terms {
     ($($term:ident = $name:literal $(in $element:ident)?,)*) => {
         /// Terms are ordered as they are served: an element comes before its refinements.
@@ -19,10 +19,18 @@ macro_rules! terms {
         impl Term {
             pub const ALL: &[Self] = &[$(Self::$term,)*];
 
+            /// The name as a mapping has it, such as `date` or `dcterms:created`.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$term => $name,)*
+                }
+            }
+
             /// The name as XML has it, such as `dc:date` or `dcterms:created`.
             pub fn prefixed(self) -> &'static str {
                 match self {
-                    $(Self::$term => $name,)*
+                    $(Self::$term if self.element() == Some(self) => concat!("dc:", $name),)*
+                    _ => self.name(),
                 }
             }
 
@@ -38,16 +46,16 @@ macro_rules! terms {
 }
 
 terms! {
-    Title = "dc:title" in Title,
+    Title = "title" in Title,
     Alternative = "dcterms:alternative" in Title,
-    Creator = "dc:creator" in Creator,
-    Subject = "dc:subject" in Subject,
-    Description = "dc:description" in Description,
+    Creator = "creator" in Creator,
+    Subject = "subject" in Subject,
+    Description = "description" in Description,
     Abstract = "dcterms:abstract" in Description,
     TableOfContents = "dcterms:tableOfContents" in Description,
-    Publisher = "dc:publisher" in Publisher,
-    Contributor = "dc:contributor" in Contributor,
-    Date = "dc:date" in Date,
+    Publisher = "publisher" in Publisher,
+    Contributor = "contributor" in Contributor,
+    Date = "date" in Date,
     Created = "dcterms:created" in Date,
     Issued = "dcterms:issued" in Date,
     Available = "dcterms:available" in Date,
@@ -56,18 +64,18 @@ terms! {
     DateAccepted = "dcterms:dateAccepted" in Date,
     DateCopyrighted = "dcterms:dateCopyrighted" in Date,
     DateSubmitted = "dcterms:dateSubmitted" in Date,
-    Type = "dc:type" in Type,
+    Type = "type" in Type,
     HasType = "edm:hasType" in Type,
     EdmType = "edm:type" in Type,
-    Format = "dc:format" in Format,
+    Format = "format" in Format,
     Extent = "dcterms:extent" in Format,
     Medium = "dcterms:medium" in Format,
-    Identifier = "dc:identifier" in Identifier,
+    Identifier = "identifier" in Identifier,
     BibliographicCitation = "dcterms:bibliographicCitation" in Identifier,
     IsShownAt = "edm:isShownAt" in Identifier,
-    Source = "dc:source" in Source,
-    Language = "dc:language" in Language,
-    Relation = "dc:relation" in Relation,
+    Source = "source" in Source,
+    Language = "language" in Language,
+    Relation = "relation" in Relation,
     IsPartOf = "dcterms:isPartOf" in Relation,
     HasPart = "dcterms:hasPart" in Relation,
     IsVersionOf = "dcterms:isVersionOf" in Relation,
@@ -81,10 +89,10 @@ terms! {
     IsRequiredBy = "dcterms:isRequiredBy" in Relation,
     Requires = "dcterms:requires" in Relation,
     ConformsTo = "dcterms:conformsTo" in Relation,
-    Coverage = "dc:coverage" in Coverage,
+    Coverage = "coverage" in Coverage,
     Spatial = "dcterms:spatial" in Coverage,
     Temporal = "dcterms:temporal" in Coverage,
-    Rights = "dc:rights" in Rights,
+    Rights = "rights" in Rights,
     License = "dcterms:license" in Rights,
     AccessRights = "dcterms:accessRights" in Rights,
     EdmRights = "edm:rights" in Rights,
@@ -111,16 +119,25 @@ terms! {
 impl Term {
     /// The 15 elements of simple Dublin Core.
     pub fn elements() -> impl Iterator<Item = Self> {
-        Self::ALL.iter().copied().filter(|term| term.is_element())
-    }
-
-    pub fn is_element(self) -> bool {
-        self.element() == Some(self)
-    }
-
-    /// The name as a mapping has it, such as `date` or `dcterms:created`.
-    pub fn name(self) -> &'static str {
-        self.prefixed().strip_prefix("dc:").unwrap_or(self.prefixed())
+        use Term::*;
+        [
+            Title,
+            Creator,
+            Subject,
+            Description,
+            Publisher,
+            Contributor,
+            Date,
+            Type,
+            Format,
+            Identifier,
+            Source,
+            Language,
+            Relation,
+            Coverage,
+            Rights,
+        ]
+        .into_iter()
     }
 
     /// Its element, or the term itself if it has none.

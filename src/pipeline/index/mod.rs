@@ -2,8 +2,8 @@
 
 mod cuts;
 
+use crate::model::card::Card;
 use crate::model::config::{Config, SetLabel};
-use crate::model::item::Item;
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Datestamp, Format, Granularity, Key, MetadataPrefix, SetSpec};
 use crate::model::record::Record;
@@ -27,9 +27,8 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
-    /// The item of a live oai_dc record.
-    pub fn item(&self) -> Option<&'a Item> {
-        self.record?.item.as_deref()
+    pub fn card(&self) -> Option<&'a Card> {
+        self.record?.card.as_deref()
     }
     /// At least what the record adds to a page.
     pub fn size(&self) -> usize {

@@ -6,11 +6,12 @@ use super::Scope;
 use super::marks::FieldMark;
 use super::unpublished::{Unpublished, lies_inside};
 use crate::model::config::FieldPath;
+use crate::model::limits;
 use crate::model::node::{Node, same_key};
 use crate::model::row::Row;
 use crate::model::term::{OwnKey, Recognised, Term, is_internal, recognise, recognise_translated};
 use crate::pipeline::sources::FileType;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 pub struct Column {
     /// The term that it is published as by its name alone.
@@ -108,7 +109,7 @@ impl<'a> Columns<'a> {
         let mut columns = Self {
             scope,
             translates: group.conventions.normalise || (is_meant_as_records && would_say_nothing()),
-            by_heading: HashMap::default(),
+            by_heading: HashMap::with_capacity(headings.len().min(limits::COLUMNS)),
             by_term: HashMap::default(),
             of_table: of_table.iter().map(|&heading| heading.to_owned()).collect(),
         };

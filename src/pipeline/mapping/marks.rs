@@ -10,6 +10,7 @@ use crate::model::vocabulary::{is_no, is_yes};
 use crate::pipeline::sources::FileType;
 use crate::pipeline::standards::marks;
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FieldMark {
@@ -35,13 +36,12 @@ impl FieldMark {
     ];
 
     pub fn of(key: &str) -> Option<Self> {
+        static KNOWN: LazyLock<Vec<(&str, FieldMark)>> = LazyLock::new(|| {
+            let consents = marks::all().flat_map(|marks| marks.consent_keys());
+            consents.map(|name| (*name, FieldMark::Consent)).chain(FieldMark::NAMED).collect()
+        });
         let key = key.trim();
-        let consents =
-            marks::all().flat_map(|marks| marks.consent_keys()).map(|name| (*name, Self::Consent));
-        consents
-            .chain(Self::NAMED)
-            .find(|(name, _)| name.eq_ignore_ascii_case(key))
-            .map(|(_, mark)| mark)
+        KNOWN.iter().copied().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, mark)| mark)
     }
 
     fn holds_back(self, text: &str, file_type: FileType) -> Option<Held> {

@@ -25,7 +25,7 @@ pub fn of(
     let own_fields = row.fields.len();
     let lent = name.map(|name| fields_from(name, row, scope)).unwrap_or_default();
     row.fields.extend(lent);
-    let mut statements = Vec::with_capacity(own_fields + row.statements.len());
+    let mut statements = Vec::with_capacity(2 * own_fields + row.statements.len());
     let mut add = |value: Found,
                    treatment: Treatment,
                    fields: &dyn Fn() -> Vec<String>,
@@ -66,9 +66,10 @@ pub fn of(
         }
     }
     row.fields.truncate(own_fields);
-    // They are kept until the site is written.
-    statements.shrink_to_fit();
-    statements
+    // They are kept until all files are read, and a copy has no room to spare.
+    let mut exact = Vec::with_capacity(statements.len());
+    exact.append(&mut statements);
+    exact
 }
 
 /// Rules may name the `id` and the `record_page` that the row gets, though it has no such fields.

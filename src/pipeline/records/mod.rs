@@ -4,6 +4,7 @@ pub mod about;
 mod choose;
 mod left_out;
 
+use crate::model::card::Card;
 use crate::model::config::Config;
 use crate::model::held_back::{Held, HeldBack};
 use crate::model::item::{Content, Item};
@@ -21,7 +22,6 @@ use left_out::LeftOut;
 use rayon::prelude::*;
 use std::cell::LazyCell;
 use std::collections::HashSet;
-use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Formatted {
@@ -36,15 +36,19 @@ pub struct Formatted {
     left_out: LeftOut,
 }
 
-/// `items` is ordered by identifier.
-pub fn write_all(items: Vec<Item>, config: &Config, keep_items: bool) -> Formatted {
-    let items: Vec<_> = items.into_par_iter().map(Arc::new).collect();
-    let write_one = |mut done: Formatted, namesakes: &[Arc<Item>]| {
+/// `items` is ordered by identifier. Each item's statements are freed as soon as its records are
+/// written, so that the two are never all in memory at once.
+pub fn write_all(mut items: Vec<Item>, config: &Config, keep_items: bool) -> Formatted {
+    let write_one = |mut done: Formatted, namesakes: &mut [Item]| {
         done.add(namesakes, config, keep_items);
+        for item in namesakes {
+            item.statements = Vec::new();
+        }
         done
     };
-    let groups = items.par_chunk_by(|a, b| a.identifier == b.identifier);
+    let groups = items.par_chunk_by_mut(|a, b| a.identifier == b.identifier);
     let batches: Vec<_> = groups.fold(Formatted::default, write_one).collect();
+    drop(items);
 
     let mut all = Formatted::default();
     all.records.reserve(batches.iter().map(|batch| batch.records.len()).sum());
@@ -62,7 +66,7 @@ pub fn write_all(items: Vec<Item>, config: &Config, keep_items: bool) -> Formatt
 
 impl Formatted {
     /// Adds the records of the items that have one identifier.
-    fn add(&mut self, namesakes: &[Arc<Item>], config: &Config, keep_items: bool) {
+    fn add(&mut self, namesakes: &[Item], config: &Config, keep_items: bool) {
         let offered = namesakes.iter().flat_map(|item| candidates(item, config)).collect();
         let mut chosen = choose::one_a_format(offered, &mut self.problems);
         let withheld = chosen.extract_if(.., |one| config.withhold.contains(&one.record.prefix));
@@ -101,11 +105,16 @@ impl Formatted {
         match standards::write(format, description) {
             Ok(payload) => {
                 let prefix = format.prefix.clone();
+                let Record { identifier, sets, declared, about, place, .. } = &main.record;
                 self.records.push(Record {
+                    identifier: identifier.clone(),
                     prefix,
+                    sets: sets.clone(),
+                    declared: *declared,
                     metadata: Some(payload),
-                    item: None,
-                    ..main.record.clone()
+                    about: about.clone(),
+                    place: place.clone(),
+                    card: None,
                 });
             }
             Err(lacks) => self.left_out.add(format, lacks, main.item),
@@ -130,7 +139,7 @@ fn too_many_sets(record: &Record) -> Option<Problem> {
 }
 
 /// The records that one item could be served as.
-fn candidates<'a>(item: &'a Arc<Item>, config: &Config) -> Vec<Candidate<'a>> {
+fn candidates<'a>(item: &'a Item, config: &Config) -> Vec<Candidate<'a>> {
     let is_live = !matches!(item.content, Content::Deleted(_));
     let about: Vec<_> = item.about.iter().filter(|_| is_live).map(about::write).collect();
     let candidate = |prefix: &MetadataPrefix, metadata, standing| {
@@ -142,7 +151,7 @@ fn candidates<'a>(item: &'a Arc<Item>, config: &Config) -> Vec<Candidate<'a>> {
             metadata,
             about: about.clone(),
             place: item.place.clone(),
-            item: (is_live && *prefix == OAI_DC.prefix).then(|| item.clone()),
+            card: None,
         };
         Candidate { item, record, standing, sets_from: item.sets_from }
     };
@@ -159,6 +168,7 @@ fn candidates<'a>(item: &'a Arc<Item>, config: &Config) -> Vec<Candidate<'a>> {
     let statements = item.as_configured();
     let mut all =
         vec![candidate(&OAI_DC.prefix, is_live.then(|| dc::simple(&statements)), standing)];
+    all[0].record.card = is_live.then(|| Card::of(&statements).into());
     if config.qualified_dc {
         all.push(candidate(
             &OAI_QDC.prefix,

@@ -3,12 +3,10 @@
 
 use super::blocks::{Block, Tag, blocks};
 use super::words;
-use crate::model::item::Item;
+use crate::model::card::{Card, shortened};
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Identifier, SetSpec};
 use crate::model::site::{Output, Recipe, paths};
-use crate::model::term::Term;
-use crate::model::values::is_link;
 use crate::pipeline::index::{Entry, Index};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -16,10 +14,9 @@ use serde_json::json;
 use std::collections::BTreeMap;
 
 const RECORDS_A_SHARD: usize = 256;
-const LONGEST_LABEL: usize = 300;
 
 /// What a list shows of a record: its tag, identifier, title, the title's language, and a byline.
-type Card<'a> = (String, &'a str, String, String, String);
+type Line<'a> = (String, &'a str, String, &'a str, &'a str);
 
 /// The records that hold one word, as `block:tagtag block`. A block alone means all of it.
 #[derive(Default)]
@@ -91,7 +88,7 @@ impl Indexer {
         }
     }
 
-    fn add_record<'a>(&mut self, entry: &Entry<'a>, member: Member, repository: &str) -> Card<'a> {
+    fn add_record<'a>(&mut self, entry: &Entry<'a>, member: Member, repository: &str) -> Line<'a> {
         let identifier = entry.version.identifier.as_str();
         let local = Identifier::local_part(identifier, repository).unwrap_or(identifier);
         let typed = percent_encoding::percent_decode_str(local).decode_utf8_lossy();
@@ -100,37 +97,18 @@ impl Indexer {
             let position = self.position(words::for_set(set));
             self.holders[position].add(member);
         }
-        let labels = entry.item().map(|item| self.add_values(item, &typed, member));
-        let [title, lang, byline] = labels.unwrap_or_default();
-        (member.tag.iter().collect(), identifier, title, lang, byline)
-    }
-
-    /// Gives the title, or else `name`, with its language and the byline.
-    fn add_values(&mut self, item: &Item, name: &str, member: Member) -> [String; 3] {
-        let statements = item.as_configured();
-        for statement in &statements {
-            // Nobody searches for the words in a licence's address.
-            let is_licence = statement.is(Term::Rights) && is_link(&statement.text);
-            if statement.term.element().is_some() && !is_licence {
-                self.add_text(&statement.text, member);
-            }
-        }
-        let first = |term| statements.iter().find(|statement| statement.is(term));
-        let (title, lang) =
-            first(Term::Title).map_or((name, None), |title| (&title.text, title.lang));
-        let byline: Vec<_> = [Term::Creator, Term::Date]
-            .into_iter()
-            .filter_map(first)
-            .map(|one| shortened(&one.text))
-            .collect();
-        [shortened(title), lang.unwrap_or_default().into(), byline.join(" · ")]
-    }
-}
-
-fn shortened(text: &str) -> String {
-    match text.char_indices().nth(LONGEST_LABEL) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.into(),
+        let tag = member.tag.iter().collect();
+        let Some(Card { title, lang, byline, searched }) = entry.card() else {
+            return (tag, identifier, shortened(&typed), "", "");
+        };
+        self.add_text(searched, member);
+        (
+            tag,
+            identifier,
+            title.as_deref().map_or_else(|| shortened(&typed), String::from),
+            lang,
+            byline,
+        )
     }
 }
 
