@@ -1,7 +1,7 @@
 //! The vocabulary that every stage shares. Nothing here touches a disk or a network.
 
-pub mod card;
 pub mod config;
+pub mod dublin_core;
 pub mod held_back;
 pub mod item;
 pub mod limits;

@@ -1,9 +1,10 @@
 //! Records as they will be served, and the canonical hash that decides whether one has changed.
 
-use crate::model::card::Card;
+use crate::model::dublin_core::DublinCore;
 use crate::model::problem::Place;
 use crate::model::protocol::{Datestamp, Identifier, MetadataPrefix, SetSpec};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,16 +27,83 @@ impl<'de> Deserialize<'de> for ContentHash {
 /// One self-contained XML element: a record's metadata, or an `about`.
 #[derive(Clone)]
 pub struct Payload {
-    pub xml: Arc<str>,
+    body: Body,
     pub hash: ContentHash,
     /// Hashes of its XML IDs. Two records that share one cannot stand in one document.
     pub xml_ids: Box<[u64]>,
 }
 
+#[derive(Clone)]
+enum Body {
+    Xml(Arc<str>),
+    /// With the length of its XML.
+    DublinCore(Arc<DublinCore>, usize),
+}
+
 impl Payload {
     /// For XML that has no IDs.
     pub fn new(xml: &str, form: &Canonical) -> Self {
-        Self { xml: xml.into(), hash: form.hash(), xml_ids: Box::default() }
+        Self { body: Body::Xml(xml.into()), hash: form.hash(), xml_ids: Box::default() }
+    }
+
+    pub fn with_ids(self, xml_ids: Vec<u64>) -> Self {
+        Self { xml_ids: xml_ids.into(), ..self }
+    }
+
+    pub fn of_dublin_core(record: DublinCore) -> Self {
+        let mut xml = String::with_capacity(2048);
+        record.write_to(&mut xml);
+        let mut form = Canonical::with_capacity(xml.len());
+        for element in record.elements() {
+            form.part(b'E', element.term.name());
+            if let Some(lang) = element.lang {
+                form.part(b'L', lang);
+            }
+            form.part(b'T', element.text);
+        }
+        Self {
+            body: Body::DublinCore(record.into(), xml.len()),
+            hash: form.hash(),
+            xml_ids: Box::default(),
+        }
+    }
+
+    pub fn dublin_core(&self) -> Option<&DublinCore> {
+        match &self.body {
+            Body::DublinCore(record, _) => Some(record),
+            Body::Xml(_) => None,
+        }
+    }
+
+    /// The length of its XML in bytes.
+    pub fn size(&self) -> usize {
+        match &self.body {
+            Body::Xml(xml) => xml.len(),
+            Body::DublinCore(_, size) => *size,
+        }
+    }
+
+    pub fn write_to(&self, out: &mut String) {
+        match &self.body {
+            Body::Xml(xml) => out.push_str(xml),
+            Body::DublinCore(record, _) => record.write_to(out),
+        }
+    }
+
+    pub fn xml(&self) -> String {
+        let mut xml = String::with_capacity(self.size());
+        self.write_to(&mut xml);
+        xml
+    }
+}
+
+/// In one format, payloads with the same hash have the same bytes, their layout included.
+impl Hash for Payload {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match &self.body {
+            Body::Xml(xml) => xml.hash(state),
+            Body::DublinCore(..) => self.hash.hash(state),
+        }
     }
 }
 
@@ -50,8 +118,6 @@ pub struct Record {
     pub metadata: Option<Payload>,
     pub about: Vec<Payload>,
     pub place: Place,
-    /// Only a live oai_dc record has one.
-    pub card: Option<Box<Card>>,
 }
 
 /// The canonical form: a row of tagged parts, each ended by a byte that XML cannot hold.

@@ -175,7 +175,7 @@ impl Review {
                 .collect(),
             records: records
                 .iter()
-                .filter_map(|one| Some((&one.prefix, one.metadata.as_ref()?.xml.to_string())))
+                .filter_map(|one| Some((&one.prefix, one.metadata.as_ref()?.xml())))
                 .collect(),
             remarks: problems.filter(concerns_them).collect(),
             rows: rows.iter().map(|row| self.row_account(row)).collect(),

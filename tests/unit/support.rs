@@ -44,7 +44,6 @@ pub fn record(id: &str, content: &str) -> Record {
         metadata: Some(Payload::new(content, &form)),
         about: Vec::new(),
         place: Place::file("a.yaml"),
-        card: None,
     }
 }
 

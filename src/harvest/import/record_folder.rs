@@ -134,7 +134,7 @@ impl RecordFolder<'_> {
         let (earlier, others): (Vec<_>, Vec<_>) =
             record.all("about").flat_map(Tree::elements).partition(is_provenance);
         let mut containers: Vec<String> =
-            others.into_iter().map(|about| standalone(about, None).xml.to_string()).collect();
+            others.into_iter().map(|about| standalone(about, None).xml()).collect();
         if self.provenance && !header.deleted {
             let (base_url, datestamp, namespace) =
                 (self.base_url.into(), header.datestamp.clone(), format.namespace.to_string());
@@ -149,7 +149,7 @@ impl RecordFolder<'_> {
             let earlier = earlier
                 .first()
                 .and_then(|about| about.child("originDescription"))
-                .map(|origin| standalone(origin, None).xml.to_string());
+                .map(|origin| standalone(origin, None).xml());
             containers.push(provenance_xml(&origin, earlier.as_deref().unwrap_or_default()));
         }
         containers.iter().map(|about| written(|xml| xml.newline().wrap("about", about))).collect()
@@ -162,7 +162,7 @@ impl RecordFolder<'_> {
         let body = written(|xml| {
             xml.open("GetRecord").open("record").newline().raw(&self.header_xml(header));
             for root in record.all("metadata").flat_map(Tree::elements) {
-                xml.newline().wrap("metadata", &standalone(root, None).xml);
+                xml.newline().wrap("metadata", &standalone(root, None).xml());
             }
             xml.raw(&self.about_xml(record, header, format));
             xml.newline().close("record").close("GetRecord")

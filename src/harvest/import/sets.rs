@@ -34,7 +34,7 @@ impl Import<'_> {
         }
         let entry = |set: Element| {
             let parts = set.select("setName|setDescription").into_iter();
-            let rest: String = parts.map(|part| standalone(part, None).xml.to_string()).collect();
+            let rest: String = parts.map(|part| standalone(part, None).xml()).collect();
             let spec = self.records.nested(&set.text_of("setSpec"));
             (spec.clone(), set_xml(&spec, &rest))
         };

@@ -2,8 +2,8 @@
 
 mod cuts;
 
-use crate::model::card::Card;
 use crate::model::config::{Config, SetLabel};
+use crate::model::dublin_core::DublinCore;
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Datestamp, Format, Granularity, Key, MetadataPrefix, SetSpec};
 use crate::model::record::Record;
@@ -27,8 +27,9 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
-    pub fn card(&self) -> Option<&'a Card> {
-        self.record?.card.as_deref()
+    /// What a live record in Dublin Core says.
+    pub fn dublin_core(&self) -> Option<&'a DublinCore> {
+        self.record?.metadata.as_ref()?.dublin_core()
     }
     /// At least what the record adds to a page.
     pub fn size(&self) -> usize {
@@ -36,7 +37,7 @@ impl<'a> Entry<'a> {
             .record
             .iter()
             .flat_map(|record| record.metadata.iter().chain(&record.about))
-            .map(|part| part.xml.len() + 25);
+            .map(|part| part.size() + 25);
         let sets = self.version.sets.iter().map(|set| set.as_str().len() + 20);
         160 + 2 * self.version.identifier.as_str().len() + content.chain(sets).sum::<usize>()
     }
@@ -132,12 +133,7 @@ fn entries<'a>(
         // The key keeps its seconds, so that a change of granularity moves no record past a token.
         // Windows of whole days select the same either way.
         let key = Key::new(version.datestamp, version.sequence);
-        let content = record.map(|record| {
-            (
-                record.metadata.as_ref().map(|one| &one.xml),
-                record.about.iter().map(|one| &one.xml).collect::<Vec<_>>(),
-            )
-        });
+        let content = record.map(|record| (&record.metadata, &record.about));
         let header =
             (version.key(), &version.sets, version.datestamp, version.sequence, granularity as u8);
         Entry { version, record, datestamp, key, recipe: Recipe::of((header, content)) }

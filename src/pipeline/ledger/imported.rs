@@ -59,7 +59,6 @@ pub fn mark_changes(lines: Vec<Imported>, notes_file: &Place, records: &mut Vec<
                 metadata: None,
                 about: Vec::new(),
                 place: notes_file.clone(),
-                card: None,
             }),
         }
     }

@@ -7,6 +7,7 @@ use super::marks::FieldMark;
 use super::unpublished::{Unpublished, lies_inside};
 use crate::model::config::FieldPath;
 use crate::model::limits;
+use crate::model::node::Field;
 use crate::model::node::{Node, same_key};
 use crate::model::row::Row;
 use crate::model::term::{OwnKey, Recognised, Term, is_internal, recognise, recognise_translated};
@@ -92,6 +93,8 @@ pub struct Columns<'a> {
     by_heading: HashMap<String, Column>,
     /// A standard's statements are mapped, ignored and replaced like a column of their term's name.
     by_term: HashMap<Term, Column>,
+    /// The few headings such as `id` and `sets`, which each row is asked for.
+    own: Vec<(String, OwnKey)>,
     /// The headings of a table, in which a blank cell is no field. Other files have none.
     pub of_table: Vec<String>,
 }
@@ -111,6 +114,7 @@ impl<'a> Columns<'a> {
             translates: group.conventions.normalise || (is_meant_as_records && would_say_nothing()),
             by_heading: HashMap::with_capacity(headings.len().min(limits::COLUMNS)),
             by_term: HashMap::default(),
+            own: Vec::new(),
             of_table: of_table.iter().map(|&heading| heading.to_owned()).collect(),
         };
         for heading in of_table {
@@ -127,8 +131,11 @@ impl<'a> Columns<'a> {
             } else {
                 None
             };
-            self.by_heading
-                .insert(heading.into(), Column::new(heading, known, translated, self.scope));
+            let column = Column::new(heading, known, translated, self.scope);
+            if let Some(own) = column.own {
+                self.own.push((heading.into(), own));
+            }
+            self.by_heading.insert(heading.into(), column);
         }
     }
 
@@ -156,10 +163,10 @@ impl<'a> Columns<'a> {
 
     /// The row's values under a key such as `id` or `sets`.
     pub fn own<'r>(&self, row: &'r Row, key: OwnKey) -> impl Iterator<Item = &'r Node<'r>> {
-        row.fields
-            .iter()
-            .filter(move |field| self.of(&field.key).own == Some(key))
-            .map(|field| &field.node)
+        let is_meant = move |field: &&Field| {
+            self.own.iter().any(|(heading, own)| *own == key && *heading == field.key)
+        };
+        row.fields.iter().filter(is_meant).map(|field| &field.node)
     }
 }
 

@@ -152,7 +152,7 @@ fn lacks(containers: &[Container], root: &str) -> bool {
         Container::Rights(_) => root == "rights",
         Container::Provenance(_) => root == "provenance",
         Container::Copied(payload) => {
-            payload.xml.split([' ', '>']).next().is_some_and(|name| name.ends_with(root))
+            payload.xml().split([' ', '>']).next().is_some_and(|name| name.ends_with(root))
         }
     })
 }

@@ -48,10 +48,12 @@ pub fn of(
             );
         }
     }
+    let mut values = Vec::new();
     for Field { key, node, .. } in &row.fields[..own_fields] {
         let column = columns.of(key);
         let Some(term) = column.term else { continue };
-        for mut value in Extraction::new(Some(term), scope).of_node(key, node, problems) {
+        Extraction::new(Some(term), scope).of_node(key, node, &mut values, problems);
+        for mut value in values.drain(..) {
             value.lang = value.lang.or(column.lang.as_deref());
             add(value, Treatment::new(term, key, scope), &|| vec![key.trim().into()], problems);
         }

@@ -40,7 +40,7 @@ pub fn one_a_format<'a>(
 fn keep_best(candidates: &mut Vec<Candidate>, problems: &mut Vec<Problem>) {
     candidates.sort_by_cached_key(|Candidate { record, standing, .. }| {
         let size = match (standing, &record.metadata) {
-            (Standing::Derived, Some(payload)) => payload.xml.len(),
+            (Standing::Derived, Some(payload)) => payload.size(),
             _ => 0,
         };
         (record.prefix.clone(), *standing, Reverse(record.declared), Reverse(size))

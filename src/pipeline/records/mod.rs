@@ -4,7 +4,6 @@ pub mod about;
 mod choose;
 mod left_out;
 
-use crate::model::card::Card;
 use crate::model::config::Config;
 use crate::model::held_back::{Held, HeldBack};
 use crate::model::item::{Content, Item};
@@ -105,16 +104,10 @@ impl Formatted {
         match standards::write(format, description) {
             Ok(payload) => {
                 let prefix = format.prefix.clone();
-                let Record { identifier, sets, declared, about, place, .. } = &main.record;
                 self.records.push(Record {
-                    identifier: identifier.clone(),
                     prefix,
-                    sets: sets.clone(),
-                    declared: *declared,
                     metadata: Some(payload),
-                    about: about.clone(),
-                    place: place.clone(),
-                    card: None,
+                    ..main.record.clone()
                 });
             }
             Err(lacks) => self.left_out.add(format, lacks, main.item),
@@ -151,7 +144,6 @@ fn candidates<'a>(item: &'a Item, config: &Config) -> Vec<Candidate<'a>> {
             metadata,
             about: about.clone(),
             place: item.place.clone(),
-            card: None,
         };
         Candidate { item, record, standing, sets_from: item.sets_from }
     };
@@ -168,7 +160,7 @@ fn candidates<'a>(item: &'a Item, config: &Config) -> Vec<Candidate<'a>> {
     let statements = item.as_configured();
     let mut all =
         vec![candidate(&OAI_DC.prefix, is_live.then(|| dc::simple(&statements)), standing)];
-    all[0].record.card = is_live.then(|| Card::of(&statements).into());
+
     if config.qualified_dc {
         all.push(candidate(
             &OAI_QDC.prefix,

@@ -26,9 +26,9 @@ fn push_record(xml: &mut String, entry: &Entry) {
         .element("oai:identifier", identifier.as_str())
         .element("oai:datestamp", &entry.datestamp.text(Granularity::Day))
         .close("oai:header")
-        .wrap("oai:metadata", &metadata.xml);
+        .wrap("oai:metadata", &metadata.xml());
     for container in about {
-        xml.wrap("oai:about", &container.xml);
+        xml.wrap("oai:about", &container.xml());
     }
     xml.close("oai:record").newline();
 }

@@ -42,10 +42,11 @@ fn push_content(xml: &mut String, entry: &Entry) {
     // Dataverse looks for `<metadata>` line by line, and must not find the request on the same
     // line.
     if let Some(metadata) = &record.metadata {
-        xml.newline().wrap("metadata", &metadata.xml);
+        metadata.write_to(xml.newline().open("metadata"));
+        xml.close("metadata");
     }
     for about in &record.about {
-        xml.newline().wrap("about", &about.xml);
+        xml.newline().wrap("about", &about.xml());
     }
 }
 

@@ -68,7 +68,7 @@ pub fn reconsider(verdict: &mut Verdict, originals: &[Record]) {
         let found =
             verdict.records.binary_search_by(|one| one.identifier.cmp(&original.identifier));
         if let (Ok(position), Some(payload)) = (found, &original.metadata) {
-            judge_one(&mut verdict.records[position], original, &payload.xml);
+            judge_one(&mut verdict.records[position], original, &payload.xml());
         }
     }
     verdict.accepted = verdict.records.iter().filter(|record| record.accepted).count();

@@ -62,32 +62,27 @@ impl<'a> Extraction<'a> {
         Self { separator: "", ..self }
     }
 
-    /// The texts of a value, or of each value in its lists.
+    /// Adds the texts of a value, or of each value in its lists. A value that holds keys of its own
+    /// has none.
     pub fn of_node<'r>(
         self,
         name: &str,
         node: &'r Node,
+        found: &mut Vec<Found<'r>>,
         problems: &mut Vec<Problem>,
-    ) -> Vec<Found<'r>> {
-        if !node.is_list() {
-            return self.of_value(name, node, problems).unwrap_or_default();
+    ) {
+        if let Value::List(items) = &node.value {
+            for item in items {
+                self.of_node(name, item, found, problems);
+            }
+            return;
         }
-        node.items().iter().flat_map(|item| self.of_node(name, item, problems)).collect()
-    }
-
-    /// The texts of a value that is no list, unless it holds keys of its own.
-    pub fn of_value<'r>(
-        self,
-        name: &str,
-        node: &'r Node,
-        problems: &mut Vec<Problem>,
-    ) -> Option<Vec<Found<'r>>> {
-        let (shown, lang) = node.tagged_text()?;
+        let Some((shown, lang)) = node.tagged_text() else { return };
         let text = match (&node.value, self.cell) {
             (Value::Cell(cell), CellSide::Stored) => cell.stored.as_deref().unwrap_or(shown),
             (Value::Cell(cell), CellSide::Link) => match &cell.link {
                 Link::None => shown,
-                Link::Address(address) => return Some(vec![Found::fixed(address, node.line)]),
+                Link::Address(address) => return found.push(Found::fixed(address, node.line)),
                 Link::Computed => {
                     problems.push(computed_link(name, shown).on_line(node.line));
                     shown
@@ -95,7 +90,7 @@ impl<'a> Extraction<'a> {
             },
             _ => shown,
         };
-        Some(self.parts(name, text, &Found::in_node(node, text, lang), problems))
+        self.add_parts(name, text, &Found::in_node(node, text, lang), found, problems);
     }
 
     pub fn of_statement<'r>(
@@ -103,34 +98,38 @@ impl<'a> Extraction<'a> {
         statement: &'r Statement,
         problems: &mut Vec<Problem>,
     ) -> Vec<Found<'r>> {
-        self.parts(
+        let mut found = Vec::new();
+        self.add_parts(
             statement.term.name(),
             &statement.text,
             &Found::in_statement(statement),
+            &mut found,
             problems,
-        )
+        );
+        found
     }
 
     /// Each part has the language, the role and the authority of the whole.
-    fn parts<'r>(
+    fn add_parts<'r>(
         self,
         name: &str,
         text: &'r str,
         whole: &Found<'r>,
+        found: &mut Vec<Found<'r>>,
         problems: &mut Vec<Problem>,
-    ) -> Vec<Found<'r>> {
+    ) {
         // Empty parts count, so that two cells stay in step.
-        let length = split(text, self.separator).count();
-        let mut parts = Vec::with_capacity(length);
+        let length =
+            if self.separator.is_empty() { 1 } else { split(text, self.separator).count() };
+
         for (position, part) in split(text, self.separator).enumerate() {
             if self.placeholders.is_none() && USUAL_PLACEHOLDERS.contains(&part) {
                 problems.push(placeholder(name, part).on_line(whole.line));
             }
             if !part.is_empty() && !is_placeholder(self.placeholders, part) {
-                parts.push(whole.part(part, position, length));
+                found.push(whole.part(part, position, length));
             }
         }
-        parts
     }
 }
 

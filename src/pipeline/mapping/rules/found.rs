@@ -223,10 +223,12 @@ pub fn values<'r>(
         );
     }
     for (node, way) in nodes(row, path) {
-        match how.of_value(path, node, problems) {
-            Some(parts) => found.extend(parts.into_iter().map(|part| part.reached_by(&way))),
-            None => problems.extend(nested_field(path, node)),
+        if node.tagged_text().is_none() {
+            problems.extend(nested_field(path, node));
         }
+        let mut parts = Vec::new();
+        how.of_node(path, node, &mut parts, problems);
+        found.extend(parts.into_iter().map(|part| part.reached_by(&way)));
     }
     found
 }

@@ -3,10 +3,12 @@
 
 use super::blocks::{Block, Tag, blocks};
 use super::words;
-use crate::model::card::{Card, shortened};
+use crate::model::dublin_core::DublinCore;
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Identifier, SetSpec};
 use crate::model::site::{Output, Recipe, paths};
+use crate::model::term::Term;
+use crate::model::values::is_link;
 use crate::pipeline::index::{Entry, Index};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -14,9 +16,10 @@ use serde_json::json;
 use std::collections::BTreeMap;
 
 const RECORDS_A_SHARD: usize = 256;
+const LONGEST_LABEL: usize = 300;
 
 /// What a list shows of a record: its tag, identifier, title, the title's language, and a byline.
-type Line<'a> = (String, &'a str, String, &'a str, &'a str);
+type Card<'a> = (String, &'a str, String, &'a str, String);
 
 /// The records that hold one word, as `block:tagtag block`. A block alone means all of it.
 #[derive(Default)]
@@ -32,9 +35,9 @@ struct Holders {
 struct Indexer {
     holders: Vec<Holders>,
     positions: foldhash::HashMap<String, usize>,
-    /// The words of each stretch between two spaces, as positions among the holders. Most stretches
-    /// recur, and taking off their accents is slow.
-    known: foldhash::HashMap<Box<str>, Vec<usize>>,
+    /// The words of each short stretch between two marks, as positions among the holders. Most
+    /// stretches recur, and a number is far quicker to look up than a text.
+    known: foldhash::HashMap<u128, Box<[usize]>>,
 }
 
 /// The record that is being indexed.
@@ -72,23 +75,38 @@ impl Indexer {
     }
 
     fn add_text(&mut self, text: &str, member: Member) {
-        for stretch in text.split_ascii_whitespace() {
-            if let Some(positions) = self.known.get(stretch) {
-                for &position in positions {
-                    self.holders[position].add(member);
-                }
-                continue;
+        // The key is the stretch's bytes, of which none is zero.
+        let (mut start, mut key) = (0, 0);
+        for (at, byte) in text.bytes().enumerate() {
+            if byte.is_ascii_alphanumeric() || !byte.is_ascii() {
+                key = key << 8 | u128::from(byte);
+            } else {
+                self.add_stretch(&text[start..at], key, member);
+                (start, key) = (at + 1, 0);
             }
-            let positions: Vec<_> =
-                words::words(stretch).into_iter().map(|word| self.position(word)).collect();
-            for &position in &positions {
+        }
+        self.add_stretch(&text[start..], key, member);
+    }
+
+    fn add_stretch(&mut self, stretch: &str, key: u128, member: Member) {
+        let is_short = stretch.len() <= size_of::<u128>();
+        if is_short && let Some(positions) = self.known.get(&key) {
+            for &position in positions {
                 self.holders[position].add(member);
             }
-            self.known.insert(stretch.into(), positions);
+            return;
+        }
+        let positions: Box<_> =
+            words::words(stretch).into_iter().map(|word| self.position(word)).collect();
+        for &position in &positions {
+            self.holders[position].add(member);
+        }
+        if is_short {
+            self.known.insert(key, positions);
         }
     }
 
-    fn add_record<'a>(&mut self, entry: &Entry<'a>, member: Member, repository: &str) -> Line<'a> {
+    fn add_record<'a>(&mut self, entry: &Entry<'a>, member: Member, repository: &str) -> Card<'a> {
         let identifier = entry.version.identifier.as_str();
         let local = Identifier::local_part(identifier, repository).unwrap_or(identifier);
         let typed = percent_encoding::percent_decode_str(local).decode_utf8_lossy();
@@ -97,18 +115,35 @@ impl Indexer {
             let position = self.position(words::for_set(set));
             self.holders[position].add(member);
         }
-        let tag = member.tag.iter().collect();
-        let Some(Card { title, lang, byline, searched }) = entry.card() else {
-            return (tag, identifier, shortened(&typed), "", "");
-        };
-        self.add_text(searched, member);
+        let (mut title, mut creator, mut date) = (None, None, None);
+        for element in entry.dublin_core().into_iter().flat_map(DublinCore::elements) {
+            // Nobody searches for the words in a licence's address.
+            if element.term != Term::Rights || !is_link(element.text) {
+                self.add_text(element.text, member);
+            }
+            match element.term {
+                Term::Title => title = title.or(Some(element)),
+                Term::Creator => creator = creator.or(Some(element.text)),
+                Term::Date => date = date.or(Some(element.text)),
+                _ => {}
+            }
+        }
+        let (title, lang) = title.map_or((&*typed, None), |title| (title.text, title.lang));
+        let byline: Vec<_> = [creator, date].into_iter().flatten().map(shortened).collect();
         (
-            tag,
+            member.tag.iter().collect(),
             identifier,
-            title.as_deref().map_or_else(|| shortened(&typed), String::from),
-            lang,
-            byline,
+            shortened(title),
+            lang.unwrap_or_default(),
+            byline.join(" · "),
         )
+    }
+}
+
+fn shortened(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_LABEL) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
     }
 }
 

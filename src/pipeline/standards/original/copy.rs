@@ -90,11 +90,7 @@ pub fn standalone_without<'a>(
     copier.element(root, NAMESPACE);
     copier.ids.sort_unstable();
     copier.ids.dedup();
-    Payload {
-        hash: copier.form.hash(),
-        xml: copier.xml.as_str().into(),
-        xml_ids: copier.ids.into(),
-    }
+    Payload::new(&copier.xml, &copier.form).with_ids(copier.ids)
 }
 
 fn prefix_for<'a>(element: Element<'a>, namespace: &str) -> Option<&'a str> {

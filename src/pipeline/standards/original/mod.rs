@@ -38,10 +38,11 @@ pub(super) fn row(
         described(record, file)
     } else {
         // The crosswalk reads the copy, and so cannot come upon what was cut.
-        match parse(&copy.xml) {
+        let xml = copy.xml();
+        match parse(&xml) {
             Ok(public) => described(
                 public.root_element(),
-                &XmlFile::new(&copy.xml, line, file.input, file.reading),
+                &XmlFile::new(&xml, line, file.input, file.reading),
             ),
             Err(problem) => {
                 return Row { problems: vec![problem.on_line(line)], ..held(Held::PrivateRecords) };
