@@ -105,3 +105,14 @@ def as_tei(folder: Path, megabytes: int) -> None:
     (folder / "play.xml").write_text(
         f'<TEI xmlns="http://www.tei-c.org/ns/1.0">{header}<text><body>{lines}</body></text></TEI>'
     )
+
+
+def as_ead(folder: Path, count: int) -> None:
+    begin(folder, 'sources: [{files: "*.xml", components: all}]\n')
+    files = "".join(
+        f'<c id="c{number}"><did><unittitle>File {number}</unittitle></did></c>\n'
+        for number in range(count)
+    )
+    series = f'<c id="s"><did><unittitle>Series</unittitle></did>{files}</c>'
+    whole = f"<archdesc><did><unittitle>Fonds</unittitle></did><dsc>{series}</dsc></archdesc>"
+    (folder / "fonds.xml").write_text(f"<ead>{whole}</ead>")

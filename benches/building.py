@@ -190,4 +190,5 @@ def shapes(folder: Path, records: int, runs: int) -> Iterator[Row]:
     }
     for name, write in writers.items():
         yield growth(name, folder, runs, write, records // 4, records)
+    yield growth("20,000 components in one series", folder, runs, archive.as_ead, 5000, 20000)
     yield growth("A 20 MB TEI file", folder, runs, archive.as_tei, 5, 20)
