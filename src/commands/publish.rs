@@ -38,7 +38,9 @@ fn what_changed(Published { summary, .. }: &Published, names_all: bool) -> Vec<S
     let mut lines: Vec<_> =
         items.by_ref().take(most).map(|(kind, name)| format!("{:6} {name}", verb(kind))).collect();
     let more = items.count();
-    lines.extend((more > 0).then(|| format!("… and {more} more (--verbose lists them)")));
+    if more > 0 {
+        lines.push(format!("… and {more} more (--verbose lists them)"));
+    }
     lines.extend(contents(summary));
     lines.push(changes(summary));
     lines

@@ -129,7 +129,9 @@ impl Report {
                 self.lines = vec![format!("{:#}", self.data)];
             }
             Style::Github => {
-                self.problems.iter().for_each(|problem| say(&self.annotation(problem)))
+                for problem in &self.problems {
+                    say(&self.annotation(problem));
+                }
             }
             Style::Text => {
                 drop(io::stderr().write_all(for_people(&self.problems, verbose).as_bytes()))

@@ -101,7 +101,9 @@ fn field_lines(
 ) -> Vec<String> {
     let mut lines: Vec<_> = values.iter().map(|value| format!("  {name}: {value}")).collect();
     lines.extend(became.iter().map(result_line));
-    lines.extend((!remark.is_empty()).then(|| format!("    ({remark})")));
+    if !remark.is_empty() {
+        lines.push(format!("    ({remark})"));
+    }
     lines.extend(
         held_back.iter().flat_map(|value| [format!("  {name}: {value}"), "    (held back)".into()]),
     );
@@ -111,9 +113,10 @@ fn field_lines(
 fn in_words(account: &Account) -> Vec<String> {
     let name = account.identifier.map_or("A row with no id", Identifier::as_str);
     let formats: Vec<_> = account.records.keys().map(|prefix| prefix.as_str()).collect();
-    let mut lines = vec![match account.published {
-        true => format!("{name} is published as {}.", formats.join(", ")),
-        false => format!("{name} is not published."),
+    let mut lines = vec![if account.published {
+        format!("{name} is published as {}.", formats.join(", "))
+    } else {
+        format!("{name} is not published.")
     }];
     lines.extend(account.sets.iter().map(|set| format!("In the set {}.", set.as_str())));
     for row in &account.rows {

@@ -8,7 +8,7 @@ pub struct Answer {
     pub text: String,
     pub date: String,
     pub echo: Vec<(String, String)>,
-    /// Empty where there is none, as is `token`.
+    /// It is empty where there is none, as is `token`.
     pub error: String,
     pub token: String,
     pub list_size: Option<usize>,

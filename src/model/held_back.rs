@@ -47,7 +47,9 @@ impl HeldBack {
     }
 
     pub fn append(&mut self, other: Self) {
-        other.0.into_iter().for_each(|(kind, count)| self.add(kind, count));
+        for (kind, count) in other.0 {
+            self.add(kind, count);
+        }
     }
 
     /// Such as "2 drafts, 1 private part"; none if nothing is held back.

@@ -114,7 +114,7 @@ pub struct Record {
     pub prefix: MetadataPrefix,
     pub sets: Vec<SetSpec>,
     pub declared: Option<Datestamp>,
-    /// None for a record that the sources mark as deleted.
+    /// There is none for a record that the sources mark as deleted.
     pub metadata: Option<Payload>,
     pub about: Vec<Payload>,
     pub place: Place,
@@ -146,7 +146,9 @@ impl Record {
     pub fn hash(&self) -> Option<ContentHash> {
         let mut form = Canonical::with_capacity(34);
         form.part(b'M', self.metadata.as_ref()?.hash.0.as_bytes());
-        self.about.iter().for_each(|about| form.part(b'B', about.hash.0.as_bytes()));
+        for about in &self.about {
+            form.part(b'B', about.hash.0.as_bytes());
+        }
         Some(form.hash())
     }
 

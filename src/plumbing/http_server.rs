@@ -24,7 +24,7 @@ pub struct Incoming {
 }
 
 impl Incoming {
-    /// Empty if the header is absent.
+    /// It is empty if the header is absent.
     pub fn header(&self, name: &str) -> &str {
         self.headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
     }

@@ -46,7 +46,9 @@ impl<'a> Filling<'a> {
     fn add(&mut self, values: impl Iterator<Item = Cow<'a, str>>, is_public: bool) {
         self.filled += 1;
         self.public += usize::from(is_public);
-        values.for_each(|value| *self.counts.entry(value).or_default() += 1);
+        for value in values {
+            *self.counts.entry(value).or_default() += 1;
+        }
     }
 
     fn finish(mut self, name: &'a str) -> Self {

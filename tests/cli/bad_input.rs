@@ -153,6 +153,8 @@ fn files_of_others_are_neither_replaced_nor_removed() {
     let archive = Archive::new("", &[&theirs[..], &[("a.yaml", "title: t")]].concat());
     assert_says(&archive.run("build"), &["index.html was not written by oai-static"]);
     archive.run("build --plain");
-    theirs.iter().for_each(|(path, text)| assert_eq!(archive.read(path), *text));
+    for (path, text) in &theirs {
+        assert_eq!(archive.read(path), *text);
+    }
     assert_says(&archive.fails("build --out ."), &["the output folder is the source folder"]);
 }

@@ -5,7 +5,9 @@ use crate::support::*;
 /// With what `init` said.
 fn initialised(files: &[(&str, &str)]) -> (Archive, String) {
     let archive = Archive::empty();
-    files.iter().for_each(|(path, text)| archive.write(path, text));
+    for (path, text) in files {
+        archive.write(path, text);
+    }
     let said = archive.run("init --name T --base-url https://x.org/oai");
     (archive, said)
 }

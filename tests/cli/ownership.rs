@@ -11,9 +11,13 @@ fn a_file_put_in_the_place_of_ours_stays_through_builds_and_deploys() {
     for (folder, command) in
         [(".live", "deploy .live"), ("public", "build"), (".live", "deploy .live")]
     {
-        names.iter().for_each(|name| archive.write(&format!("{folder}/{name}"), "Mine"));
+        for name in names {
+            archive.write(&format!("{folder}/{name}"), "Mine");
+        }
         archive.run(command);
-        names.iter().for_each(|name| assert_eq!(archive.read(&format!("{folder}/{name}")), "Mine"));
+        for name in names {
+            assert_eq!(archive.read(&format!("{folder}/{name}")), "Mine");
+        }
     }
     assert_says(&archive.run("build"), &["public/.htaccess was not written by oai-static"]);
 }
@@ -39,7 +43,9 @@ fn saved_responses_in_a_folder_named_like_ours_survive() {
     );
     archive.remove("oai-data/verbs");
     archive.run("build in --out . --config oai-static.yaml");
-    paths.iter().for_each(|path| assert_eq!(archive.read(path), saved));
+    for path in &paths {
+        assert_eq!(archive.read(path), saved);
+    }
 }
 
 #[test]

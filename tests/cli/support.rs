@@ -22,7 +22,9 @@ impl Archive {
     pub fn new(settings: &str, files: &[(&str, &str)]) -> Self {
         let archive = Self::empty();
         archive.configure(settings);
-        files.iter().for_each(|(path, text)| archive.write(path, text));
+        for (path, text) in files {
+            archive.write(path, text);
+        }
         archive
     }
 
@@ -144,7 +146,9 @@ pub fn numbered(range: std::ops::Range<usize>, title: &str) -> String {
 
 #[track_caller]
 pub fn assert_says(text: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in:\n{text}"));
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in:\n{text}");
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -320,7 +320,9 @@ impl World {
                     self.add_record();
                     self.build(None)
                 });
-                jobs.iter().for_each(|job| self.copy_all(job));
+                for job in &jobs {
+                    self.copy_all(job);
+                }
                 refused(self.deploy(&jobs[1], FOR_EVER, 1), "does not know of");
                 self.publish_directly(FOR_EVER, 1).unwrap();
                 let files = self.host.history().unwrap().ledger.unwrap().files;

@@ -26,7 +26,7 @@ use std::path::PathBuf;
 pub struct ImportOptions {
     pub url: String,
     pub source: PathBuf,
-    /// None chosen means all that the provider offers.
+    /// If none is chosen, all that the provider offers are meant.
     pub formats: Vec<String>,
     pub base_url: Option<BaseUrl>,
     pub provenance: bool,

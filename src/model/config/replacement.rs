@@ -32,7 +32,7 @@ impl Replacement {
         Self { start: start.into(), end: end.map(str::to_owned), new: new.into() }
     }
 
-    /// None if the text does not match.
+    /// It gives nothing if the text does not match.
     pub fn apply(&self, text: &str) -> Option<String> {
         let Some(end) = &self.end else { return (text == self.start).then(|| self.new.clone()) };
         let between = text.strip_prefix(&self.start)?.strip_suffix(end)?;

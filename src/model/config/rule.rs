@@ -97,7 +97,9 @@ fn pieces(text: &str, line: usize) -> Result<Vec<Piece>, String> {
             }
         };
         pieces.extend(field.map(|name| Piece::Field(FieldPath::new(name, line))));
-        pieces.extend((!literal.is_empty()).then(|| Piece::Text(literal.to_owned())));
+        if !literal.is_empty() {
+            pieces.push(Piece::Text(literal.to_owned()));
+        }
     }
     Ok(pieces)
 }

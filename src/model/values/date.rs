@@ -73,7 +73,7 @@ impl Point {
 }
 
 impl Date {
-    /// None if it would end before it begins.
+    /// There is none if it would end before it begins.
     pub fn between(start: Option<Point>, end: Option<Point>) -> Option<Self> {
         let is_in_order =
             start.as_ref().zip(end.as_ref()).is_none_or(|(start, end)| start.is_not_after(end));

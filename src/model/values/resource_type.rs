@@ -102,7 +102,7 @@ impl ResourceType {
         name.replace([' ', '_', '-'], "").eq_ignore_ascii_case(self.dcmi)
     }
 
-    /// None where the kind of thing does not say how it was digitised.
+    /// There is none where the kind of thing does not say how it was digitised.
     pub fn medium(self) -> Option<Medium> {
         Some(match self.dcmi {
             "Text" => Medium::Text,

@@ -28,7 +28,9 @@ pub fn give_to_parents(Mapped { items, children, held_names, problems, .. }: &mu
     for (parent, family) in families {
         let first = items.partition_point(|item| item.identifier < *parent);
         let count = items[first..].partition_point(|item| item.identifier == *parent);
-        items[first..first + count].iter_mut().for_each(|item| inherit(item, &family));
+        for item in &mut items[first..first + count] {
+            inherit(item, &family);
+        }
         if count == 0 && !held.contains(parent) {
             let rows = counted(family.len(), "child row");
             let cause = format!(

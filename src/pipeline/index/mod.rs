@@ -17,7 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// A record as it is served.
 pub struct Entry<'a> {
     pub version: &'a Version,
-    /// None for a deleted record.
+    /// There is none for a deleted record.
     pub record: Option<&'a Record>,
     /// In the repository's granularity.
     pub datestamp: Datestamp,
@@ -50,7 +50,7 @@ pub struct List {
     pub name: String,
     /// Positions in [`Index::entries`], ordered by key.
     pub members: Vec<usize>,
-    /// None if the list has lost all its records. It is kept so that its tokens stay good.
+    /// A list that has lost all its records has none. It is kept so that its tokens stay good.
     pub pages: Vec<Page>,
 }
 

@@ -33,7 +33,7 @@ pub struct Version {
     pub identifier: Identifier,
     #[serde(rename = "format")]
     pub prefix: MetadataPrefix,
-    /// None once it is deleted.
+    /// There is none once it is deleted.
     pub hash: Option<ContentHash>,
     pub datestamp: Datestamp,
     pub sequence: u64,

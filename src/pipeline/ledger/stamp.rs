@@ -92,7 +92,9 @@ impl Stamping<'_> {
                 comparison.has_new_versions = true;
             } else if differs {
                 let was_live = tracked.past().any(|old| !old.is_deleted());
-                comparison.changed.extend(was_live.then_some(*tracked));
+                if was_live {
+                    comparison.changed.push(*tracked);
+                }
                 comparison.forgotten.push(tracked.key().0);
             }
             comparison.versions.extend(version);

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 #[derive(Clone, Copy)]
 pub struct Tracked<'a> {
     pub record: Option<&'a Record>,
-    /// None unless the sources have it live.
+    /// There is none unless the sources have it live.
     pub hash: Option<ContentHash>,
     pub published: Option<&'a Version>,
     pub pending: Option<&'a Version>,

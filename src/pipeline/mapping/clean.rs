@@ -48,7 +48,7 @@ fn is_language_tag(tag: &str) -> bool {
         && parts.all(|part| fits(part, u8::is_ascii_alphanumeric))
 }
 
-/// None if nothing is left.
+/// A value of which nothing is left gives no statement.
 pub fn clean(
     value: Found,
     treatment: Treatment,

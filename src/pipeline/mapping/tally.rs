@@ -129,7 +129,10 @@ impl Mapped {
                 continue;
             };
             known.records += field.records;
-            known.others.extend(is_traced.then_some(field.first).into_iter().chain(field.others));
+            if is_traced {
+                known.others.push(field.first);
+            }
+            known.others.extend(field.others);
         }
         for (number, names) in later.filled {
             self.filled.entry(number).or_default().extend(names);

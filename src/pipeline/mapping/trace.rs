@@ -91,11 +91,15 @@ pub fn typed_values(row: &Row) -> Vec<(String, String)> {
             Some(("", _)) => {}
             Some((text, _)) => values.push((path.to_owned(), text.to_owned())),
             None if node.is_list() => {
-                node.items().iter().for_each(|item| collect(path, item, values))
+                for item in node.items() {
+                    collect(path, item, values);
+                }
             }
-            None => node.fields().iter().for_each(|inner| {
-                collect(&format!("{path}.{}", inner.key.trim()), &inner.node, values)
-            }),
+            None => {
+                for inner in node.fields() {
+                    collect(&format!("{path}.{}", inner.key.trim()), &inner.node, values)
+                }
+            }
         }
     }
     let stated =

@@ -44,8 +44,16 @@ fn restore(node: &mut Node) {
     };
     match &mut node.value {
         Value::Text(text) => *text = text.chars().map(original).collect(),
-        Value::List(items) => items.iter_mut().for_each(restore),
-        Value::Map(fields) => fields.iter_mut().for_each(|field| restore(&mut field.node)),
+        Value::List(items) => {
+            for item in items.iter_mut() {
+                restore(item);
+            }
+        }
+        Value::Map(fields) => {
+            for field in fields.iter_mut() {
+                restore(&mut field.node);
+            }
+        }
         Value::Empty | Value::Cell(_) => {}
     }
 }
@@ -71,6 +79,7 @@ pub fn documents(text: &str, lines_above: usize) -> Result<Vec<Node<'_>>, Proble
 }
 
 fn with_stand_ins(text: &str, lines_above: usize) -> Result<Vec<Node<'_>>, Problem> {
+    // Every byte of every file passes here. Without an early exit, the compiler tests many at once.
     let may_begin_one = |byte: u8| {
         (byte < 0x20) & (byte != b'\n') & (byte != b'\r')
             | (byte == 0x7f)
@@ -93,7 +102,9 @@ fn with_stand_ins(text: &str, lines_above: usize) -> Result<Vec<Node<'_>>, Probl
         .collect();
     let mut documents: Vec<_> =
         parse(&text, lines_above)?.into_iter().map(Node::into_owned).collect();
-    documents.iter_mut().for_each(restore);
+    for document in &mut documents {
+        restore(document);
+    }
     Ok(documents)
 }
 
@@ -192,8 +203,7 @@ impl<'t> Loader<'t> {
     }
 
     fn map(&mut self, depth: usize) -> Result<Value<'t>, Problem> {
-        let (mut fields, mut merged) =
-            (Vec::with_capacity(if depth == 0 { 16 } else { 2 }), Vec::new());
+        let (mut fields, mut merged) = (Vec::new(), Vec::new());
         loop {
             let (event, line) = self.next()?;
             if matches!(event, Event::MappingEnd { .. }) {

@@ -49,7 +49,9 @@ fn rights_xml(rights: &str) -> String {
 pub fn write(container: &Container) -> Payload {
     let payload = |xml: String, parts: &[&str]| {
         let mut form = Canonical::default();
-        parts.iter().for_each(|part| form.part(b'T', part));
+        for part in parts {
+            form.part(b'T', part);
+        }
         Payload::new(&xml, &form)
     };
     match container {

@@ -95,7 +95,9 @@ fn share_sets(records: &mut [Candidate]) {
     let counted = records.iter().filter(|one| Some(one.sets_from) == best);
     let mut sets: Vec<_> = counted.flat_map(|one| one.record.sets.clone()).collect();
     SetSpec::reduce(&mut sets);
-    records.iter_mut().for_each(|one| one.record.sets.clone_from(&sets));
+    for one in records.iter_mut() {
+        one.record.sets.clone_from(&sets);
+    }
 }
 
 /// What `x.yaml` says of datestamp, `about` and deletion holds for `x.mods.xml` too.

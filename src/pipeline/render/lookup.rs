@@ -31,9 +31,9 @@ pub fn write<N: AsRef<str> + Sync>(
     known.sort_unstable_by(|a, b| a.0.as_ref().cmp(b.0.as_ref()));
     let leaf = |names: &[&Named<N>]| {
         let mut choice = Choice::default();
-        names
-            .iter()
-            .for_each(|(name, action)| choice.when(&name_is("oai_name", name.as_ref()), action));
+        for (name, action) in names {
+            choice.when(&name_is("oai_name", name.as_ref()), action);
+        }
         choice.otherwise(unknown)
     };
     let capacity = (2 * known.len()).isqrt().next_power_of_two().max(32);

@@ -111,7 +111,9 @@ fn ending(index: &Index, list: &List, number: usize, kind: ListKind) -> String {
 fn first_reaching(mut steps: Vec<(String, String)>) -> String {
     let (_, last) = steps.pop().unwrap_or_default();
     let mut choice = Choice::default();
-    steps.iter().for_each(|(key, action)| choice.when(&in_order("${oai_key}", key), action));
+    for (key, action) in &steps {
+        choice.when(&in_order("${oai_key}", key), action);
+    }
     choice.otherwise(&last)
 }
 

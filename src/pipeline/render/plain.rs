@@ -149,9 +149,9 @@ impl<'a> Writer<'a> {
     fn repository(&self) -> Vec<String> {
         let (index, date) = (self.index, self.index.last_publication);
         let earliest = index.entries.iter().map(|entry| entry.datestamp).min().unwrap_or(date);
-        ErrorCode::ALL
-            .into_iter()
-            .for_each(|code| self.put(paths::error(code), earliest, &code.element()));
+        for code in ErrorCode::ALL {
+            self.put(paths::error(code), earliest, &code.element());
+        }
         self.put(paths::verb(Verb::Identify), date, &verbs::identify(index));
         self.put(paths::verb(Verb::ListMetadataFormats), date, &verbs::formats(&index.formats));
         let write_page = |(token, body): (Option<String>, String)| {
@@ -221,14 +221,14 @@ impl<'a> Writer<'a> {
                 self.put(path, stamp_of(members[members.len() - 1]), &body);
             };
             for page in list.pages.iter().filter(|page| page.range.start < end) {
-                page.cut.into_iter().for_each(|cut| {
+                if let Some(cut) = page.cut {
                     put_from(
                         paths::TAIL.path(&[&token(cut)]),
                         page.range.start,
                         "",
                         "<resumptionToken/>",
                     )
-                });
+                }
             }
             for after in stamps
                 .iter()

@@ -56,7 +56,9 @@ fn document(index: &Index, formats: &[&Format]) -> String {
         xml.close("ListMetadataFormats").newline();
         for format in formats {
             xml.open_with("ListRecords", &[("metadataPrefix", format.prefix.as_str())]).newline();
-            live(index, format).for_each(|entry| push_record(xml, entry));
+            for entry in live(index, format) {
+                push_record(xml, entry);
+            }
             xml.close("ListRecords").newline();
         }
         xml.close("Repository").newline()

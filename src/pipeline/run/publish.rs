@@ -141,9 +141,12 @@ impl Publishing<'_> {
             dry_run: options.dry_run,
             clock,
         };
-        let lacking = |files| match is_trusted {
-            true => Ok(<[SiteFile]>::iter(files).filter(|file| outbox.holds(file)).collect()),
-            false => store.lacking(files, live),
+        let lacking = |files| {
+            if is_trusted {
+                Ok(<[SiteFile]>::iter(files).filter(|file| outbox.holds(file)).collect())
+            } else {
+                store.lacking(files, live)
+            }
         };
         let mut deployed = deployment.run(store, lacking, progress)?;
         problems.extend(

@@ -30,7 +30,7 @@ pub struct Rereader {
 }
 
 impl Rereader {
-    /// None if nothing has changed since the last call.
+    /// It gives no sources if nothing has changed since the last call.
     pub fn read(&mut self, options: &Options) -> Result<Option<Sources>, Problem> {
         // States are taken before contents are read, so that an edit between the two is not missed.
         let configuration = state(&Setup::path(options));
@@ -72,7 +72,9 @@ impl Rereader {
         self.mapped.extend(new);
         let copy = |batch: &[SourceFile]| {
             let mut copy = Mapped::default();
-            batch.iter().for_each(|file| copy.append(self.mapped[&file.place.file].1.clone()));
+            for file in batch {
+                copy.append(self.mapped[&file.place.file].1.clone());
+            }
             copy
         };
         files.par_chunks(256).map(copy).collect()

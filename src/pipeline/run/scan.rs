@@ -141,7 +141,9 @@ impl<'a> Scanner<'a> {
     pub fn finish(&self, batches: Vec<Mapped>, files: &[SourceFile], config_file: &Place) -> Scan {
         let mut mapped = Mapped::default();
         mapped.items.reserve(batches.iter().map(|batch| batch.items.len()).sum());
-        batches.into_iter().for_each(|batch| mapped.append(batch));
+        for batch in batches {
+            mapped.append(batch);
+        }
         assemble::complete(&mut mapped, self.config, self.keep);
         let mut problems = once_a_prefix(std::mem::take(&mut mapped.problems));
         problems.extend(mapped.exports_not_read());

@@ -73,18 +73,19 @@ impl Stamped<'_> {
         let index = Index::new(config, &ledger, &scan.records, &scan.set_labels, history);
         problems.extend(cautions::about(&index));
         let has_static_repository = options.static_repository || config.static_repository;
-        let answers = || match options.plain {
-            true => {
+        let answers = || {
+            if options.plain {
                 let map = render::plain::write(&index, out, progress, problems);
                 hosts::plain(config, &map, out, problems);
-            }
-            false => {
+            } else {
                 render::fragments(&index, out, progress);
                 hosts::with_directives(config, out);
             }
         };
         rayon::join(answers, || render::page::write(&index, has_static_repository, out));
-        ledger.job_file().into_iter().for_each(|(path, text)| out.put(path, &text));
+        if let Some((path, text)) = ledger.job_file() {
+            out.put(path, &text);
+        }
         if has_static_repository {
             render::static_repository(&index, out, problems);
         }

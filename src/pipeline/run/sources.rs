@@ -44,9 +44,12 @@ impl Setup {
 
     /// What the command line says, or else the configuration, whose paths are relative to itself.
     pub(super) fn address(&self, given: Option<&str>, configured: Option<&str>) -> Option<String> {
-        let beside = |address: &str| match location::is_remote(address) {
-            true => address.to_owned(),
-            false => self.path.with_file_name(address).display().to_string(),
+        let beside = |address: &str| {
+            if location::is_remote(address) {
+                address.to_owned()
+            } else {
+                self.path.with_file_name(address).display().to_string()
+            }
         };
         given.map(str::to_owned).or(configured.map(beside))
     }

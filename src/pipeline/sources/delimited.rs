@@ -45,7 +45,9 @@ pub fn read(text: &str, reading: &Reading, sink: &mut dyn Sink) -> Result<(), Pr
         }
     });
     let outcome = table::read(lines, Shape::Even, None, reading, sink);
-    doubts.into_iter().for_each(|problem| sink.problem(problem));
+    for problem in doubts {
+        sink.problem(problem);
+    }
     outcome
 }
 

@@ -93,10 +93,9 @@ fn read(resource: Element, out: &mut Derived) {
     for subject in resource.select("subjects/subject") {
         out.add_qualified(Term::Subject, words(subject), "", &attribute(subject, "valueURI"));
     }
-    resource
-        .select("descriptions/description")
-        .into_iter()
-        .for_each(|text| out.add(Term::Description, prose(text)));
+    for text in resource.select("descriptions/description") {
+        out.add(Term::Description, prose(text));
+    }
     for date in resource.select("dates/date") {
         let key = match &*attribute(date, "dateType") {
             "Issued" => Term::Issued,
@@ -119,7 +118,9 @@ fn read(resource: Element, out: &mut Derived) {
         (Term::Identifier, "alternateIdentifiers/alternateIdentifier", "alternateIdentifierType"),
         (Term::Relation, "relatedIdentifiers/relatedIdentifier", "relatedIdentifierType"),
     ] {
-        resource.select(path).into_iter().for_each(|one| out.add(key, resolved(one, scheme)));
+        for one in resource.select(path) {
+            out.add(key, resolved(one, scheme));
+        }
     }
     for rights in resource.select("rightsList/rights").into_iter().chain(resource.all("rights")) {
         out.add(Term::Rights, first_filled([attribute(rights, "rightsURI"), words(rights)]));

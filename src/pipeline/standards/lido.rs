@@ -106,7 +106,9 @@ fn making(event: Element, out: &mut Derived) {
         };
         out.add(Term::Created, first_filled([range, date.text_of("displayDate")]));
     }
-    event.select("eventPlace").into_iter().for_each(|place| add_place(out, place));
+    for place in event.select("eventPlace") {
+        add_place(out, place);
+    }
     for materials in event.select("eventMaterialsTech") {
         let terms = materials.select("materialsTech/termMaterialsTech");
         if terms.is_empty() {
@@ -166,11 +168,9 @@ fn description(object: Element, out: &mut Derived) {
             );
         }
     }
-    object
-        .select("eventWrap/eventSet/event")
-        .into_iter()
-        .filter(is_making)
-        .for_each(|event| making(event, out));
+    for event in object.select("eventWrap/eventSet/event").into_iter().filter(is_making) {
+        making(event, out);
+    }
     for subject in object.select("objectRelationWrap/subjectWrap/subjectSet/subject") {
         add_concepts(out, Term::Subject, subject.select("subjectConcept"));
         for actor in subject.select("subjectActor/actor") {
@@ -181,7 +181,9 @@ fn description(object: Element, out: &mut Derived) {
                 &actor.text_of("actorID"),
             );
         }
-        subject.all("subjectPlace").for_each(|place| add_place(out, place));
+        for place in subject.all("subjectPlace") {
+            add_place(out, place);
+        }
     }
 }
 
@@ -223,7 +225,11 @@ fn administer(data: Element, out: &mut Derived) {
 }
 
 fn read(lido: Element, out: &mut Derived) {
-    lido.all("descriptiveMetadata").for_each(|object| description(object, out));
-    lido.all("administrativeMetadata").take(1).for_each(|data| administer(data, out));
+    for object in lido.all("descriptiveMetadata") {
+        description(object, out);
+    }
+    for data in lido.all("administrativeMetadata").take(1) {
+        administer(data, out);
+    }
     out.offer_id(preferred(lido, "lidoRecID"));
 }

@@ -185,7 +185,9 @@ fn list<T>(
     write: impl Fn(&mut String, T),
 ) {
     let mut inside = String::new();
-    values.for_each(|value| write(&mut inside, value));
+    for value in values {
+        write(&mut inside, value);
+    }
     if !inside.is_empty() {
         xml.wrap(name, &inside);
     }

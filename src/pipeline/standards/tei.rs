@@ -126,38 +126,37 @@ fn manuscript(description: Element, out: &mut Derived) {
             "msIdentifier/msName",
             "msContents/msItem|msItemStruct/title",
         ]);
-        titles.into_iter().for_each(|title| out.add(Term::Title, words(title)));
+        for title in titles {
+            out.add(Term::Title, words(title));
+        }
     }
     if !out.has(Term::Title) {
         out.add(Term::Title, cited.clone());
     }
     if !out.has(Term::Creator) {
-        description
-            .select("msContents/msItem|msItemStruct/author")
-            .into_iter()
-            .for_each(|author| out.add(Term::Creator, person(author)));
+        for author in description.select("msContents/msItem|msItemStruct/author") {
+            out.add(Term::Creator, person(author));
+        }
     }
     let origin = description.select("head").into_iter().chain(description.select("history/origin"));
     let origin: Vec<_> = origin.flat_map(|part| part.descendants()).collect();
     if !out.has(Term::Created) {
-        origin
-            .iter()
-            .filter(|part| part.name() == "origDate")
-            .for_each(|when| out.add(Term::Created, date(*when)));
+        for when in origin.iter().filter(|part| part.name() == "origDate") {
+            out.add(Term::Created, date(*when));
+        }
     }
-    origin
-        .iter()
-        .filter(|part| part.name() == "origPlace")
-        .for_each(|place| out.add(Term::Spatial, words(*place)));
+    for place in origin.iter().filter(|part| part.name() == "origPlace") {
+        out.add(Term::Spatial, words(*place));
+    }
     if !out.has(Term::Language) {
         let languages =
             first_found(&["msContents/textLang", "msContents/msItem/textLang", "head/textLang"]);
-        languages.into_iter().for_each(|language| {
+        for language in languages {
             out.add(
                 Term::Language,
                 first_filled([attribute(language, "mainLang"), words(language)]),
             )
-        });
+        }
     }
     out.copy(
         description,
@@ -174,20 +173,24 @@ fn read(tei: Element, out: &mut Derived) {
             matches!(title.attribute("type"), None | Some("main")) || !out.has(Term::Title);
         out.add(if is_main { Term::Title } else { Term::Alternative }, words(title));
     }
-    at("fileDesc/titleStmt/author")
-        .into_iter()
-        .for_each(|author| out.add(Term::Creator, person(author)));
+    for author in at("fileDesc/titleStmt/author") {
+        out.add(Term::Creator, person(author));
+    }
     let helpers = at("fileDesc/titleStmt/editor")
         .into_iter()
         .chain(at("fileDesc/titleStmt/respStmt/persName|orgName|name"));
-    helpers.for_each(|helper| out.add(Term::Contributor, person(helper)));
-    at("fileDesc/publicationStmt/publisher|distributor|authority")
-        .into_iter()
-        .for_each(|body| out.add(Term::Publisher, person(body)));
-    at("profileDesc/creation/date").into_iter().for_each(|when| out.add(Term::Created, date(when)));
-    at("fileDesc/publicationStmt/date")
-        .into_iter()
-        .for_each(|when| out.add(Term::Issued, date(when)));
+    for helper in helpers {
+        out.add(Term::Contributor, person(helper));
+    }
+    for body in at("fileDesc/publicationStmt/publisher|distributor|authority") {
+        out.add(Term::Publisher, person(body));
+    }
+    for when in at("profileDesc/creation/date") {
+        out.add(Term::Created, date(when));
+    }
+    for when in at("fileDesc/publicationStmt/date") {
+        out.add(Term::Issued, date(when));
+    }
     for event in tei.select("standOff/listEvent/event") {
         match event.attribute("type") {
             Some("written") => out.add(Term::Created, date(event)),
@@ -211,17 +214,16 @@ fn read(tei: Element, out: &mut Derived) {
     for source in at("fileDesc/sourceDesc/bibl|biblStruct|biblFull") {
         out.add(Term::Source, citation(source));
     }
-    at("profileDesc/langUsage/language").into_iter().for_each(|language| {
+    for language in at("profileDesc/langUsage/language") {
         out.add(Term::Language, first_filled([attribute(language, "ident"), words(language)]))
-    });
-    at("fileDesc/sourceDesc/msDesc")
-        .into_iter()
-        .for_each(|description| manuscript(description, out));
+    }
+    for description in at("fileDesc/sourceDesc/msDesc") {
+        manuscript(description, out);
+    }
     if !out.has(Term::Language) {
-        [tei]
-            .into_iter()
-            .chain(tei.child("text"))
-            .for_each(|holder| out.add(Term::Language, attribute(holder, "lang")));
+        for holder in [tei].into_iter().chain(tei.child("text")) {
+            out.add(Term::Language, attribute(holder, "lang"));
+        }
     }
     out.copy(
         tei,
@@ -236,5 +238,7 @@ fn read(tei: Element, out: &mut Derived) {
     );
     out.add(Term::Type, "Text".into());
     out.offer_id(attribute(tei, "id"));
-    at("fileDesc/publicationStmt/idno").into_iter().for_each(|id| out.offer_id(id.content()));
+    for id in at("fileDesc/publicationStmt/idno") {
+        out.offer_id(id.content());
+    }
 }

@@ -149,7 +149,9 @@ impl Bucket {
         headers.extend(packed.as_ref().map(|_| ("content-encoding", "gzip")));
         headers.extend(more);
         let mut action = self.bucket.put_object(Some(&self.credentials), &key);
-        headers.iter().for_each(|&(name, value)| action.headers_mut().insert(name, value));
+        for &(name, value) in &headers {
+            action.headers_mut().insert(name, value);
+        }
         let url = action.sign(SIGNATURE_LIFE).as_str().to_owned();
         self.send(
             &HttpRequest { method: "PUT", url, headers, body: packed.as_deref().unwrap_or(bytes) },

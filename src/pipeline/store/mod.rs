@@ -26,7 +26,7 @@ pub trait Origin: Sync {
     /// For messages, and for `--previous`.
     fn address(&self) -> String;
 
-    /// None if the file is known not to be there.
+    /// There is none if the file is known not to be there.
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>, Problem>;
 
     fn ledger(&self, path: &str) -> Result<Option<Ledger>, Problem> {

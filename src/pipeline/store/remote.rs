@@ -28,7 +28,7 @@ pub trait Connection: Sync {
     fn fetch(&self, path: &str, unless: Option<&Mark>) -> Result<Fetched, Problem>;
     /// Replaces the file whole, or not at all.
     fn put(&self, path: &str, bytes: &[u8]) -> Result<Mark, Problem>;
-    /// None if there is such a file already.
+    /// It gives nothing if there is such a file already.
     fn put_new(&self, path: &str, bytes: &[u8]) -> Result<Option<Mark>, Problem>;
     fn remove(&self, path: &str) -> Result<(), Problem>;
     /// All files below a folder.
@@ -133,15 +133,16 @@ impl<C: Connection> Store for Remote<C> {
                 .both()
                 .filter_map(|ledger| SiteFile::find(&ledger.files, &file.path))
                 .collect();
-            let is_there = match file.path.contains('/') {
-                true => {
-                    !said.is_empty()
-                        && said.iter().all(|old| old.is_like(file))
-                        && sizes.get(&file.path) == Some(&Some(file.size))
-                }
-                false => self.read(&file.path)?.is_some_and(|bytes| file.is(&bytes)),
+            let is_there = if file.path.contains('/') {
+                !said.is_empty()
+                    && said.iter().all(|old| old.is_like(file))
+                    && sizes.get(&file.path) == Some(&Some(file.size))
+            } else {
+                self.read(&file.path)?.is_some_and(|bytes| file.is(&bytes))
             };
-            lacking.extend((!is_there).then_some(file));
+            if !is_there {
+                lacking.push(file);
+            }
         }
         *locked(&self.listing) = sizes;
         Ok(lacking)

@@ -51,7 +51,7 @@ impl<'a> Stream<'a> {
         Self(reader)
     }
 
-    /// None at the end of the document.
+    /// There is none at the end of the document.
     fn next_or_end(&mut self) -> Result<Option<Piece<'a>>, String> {
         loop {
             return Ok(Some(match self.0.read_event().map_err(|error| error.to_string())? {

@@ -70,7 +70,6 @@ pub trait WriteXml {
 }
 
 impl WriteXml for String {
-    #[inline]
     fn raw(&mut self, xml: &str) -> &mut Self {
         self.push_str(xml);
         self
@@ -86,9 +85,7 @@ impl WriteXml for String {
 
     fn attribute(&mut self, name: &str, value: &str) -> &mut Self {
         self.raw(" ").raw(name).raw("=\"");
-        let is_special = |byte: u8| byte < b' ' || matches!(byte, b'&' | b'<' | b'>' | b'"');
-        // Without an early exit, the compiler tests many bytes at once.
-        if !value.bytes().fold(false, |found, byte| found | is_special(byte)) {
+        if !value.bytes().any(|byte| byte < b' ' || b"&<>\"".contains(&byte)) {
             return self.raw(value).raw("\"");
         }
         let escaped = html_escape::encode_double_quoted_attribute(value);

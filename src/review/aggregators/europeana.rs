@@ -86,9 +86,10 @@ fn linked_entities(properties: &[Property]) -> Score {
     };
     let has_time = has(|entity| matches!(entity, Entity::TimeSpan { .. }));
     let has_concept = has(|entity| matches!(entity, Entity::Concept { .. }));
-    let step = match has_time {
-        true => "give a subject its authority URI, with `uri` or as [label](URI)",
-        false => CLOSED_DATE,
+    let step = if has_time {
+        "give a subject its authority URI, with `uri` or as [label](URI)"
+    } else {
+        CLOSED_DATE
     };
     Score { tier: 1 + usize::from(has_time) + usize::from(has_concept), step: step.into() }
 }

@@ -76,9 +76,9 @@ impl Judgement {
     }
 
     fn refuse_for(&mut self, item: &Item, heading: &'static str, lacks: &[Lack]) {
-        lacks
-            .iter()
-            .for_each(|lack| self.refuse(item, heading, &format!("no {}", lack.what), lack.fix));
+        for lack in lacks {
+            self.refuse(item, heading, &format!("no {}", lack.what), lack.fix);
+        }
     }
 }
 
@@ -100,7 +100,9 @@ impl Verdict {
 
     /// For a repository that the aggregator could not harvest at all.
     fn refuse_all(&mut self) {
-        self.records.iter_mut().for_each(|record| record.accepted = false);
+        for record in &mut self.records {
+            record.accepted = false;
+        }
         self.accepted = 0;
     }
 

@@ -70,7 +70,7 @@ fn rank(field: &FieldSurvey, group: &FileGroup) -> Option<usize> {
 }
 
 impl<'g> Naming<'g> {
-    /// None unless the field names nearly every row, and nearly each differently.
+    /// There is none unless the field names nearly every row, and nearly each differently.
     fn by(id: &'g FieldSurvey, group: &'g FileGroup, is_title: bool) -> Option<Self> {
         let parent = parent_field(group, id);
         let is_child = |row| parent.is_some_and(|parent| parent.in_row(row).is_some());

@@ -59,7 +59,9 @@ impl Candidate {
         let mut samples = Vec::new();
         for text in field.texts() {
             let mut short: String = text.chars().take(LONGEST_SAMPLE).collect();
-            short.extend((short.len() < text.len()).then_some('…'));
+            if short.len() < text.len() {
+                short.push('…');
+            }
             if samples.len() < SAMPLES && !samples.contains(&short) {
                 samples.push(short);
             }
@@ -115,7 +117,9 @@ fn placeholders(meanings: &[(&FieldSurvey, Meaning)]) -> Vec<&'static str> {
 fn separator(meanings: &[(&FieldSurvey, Meaning)]) -> Option<String> {
     let mut uses = BTreeMap::<_, usize>::new();
     for (field, _) in published(meanings).filter(|(_, term)| !term.is_prose()) {
-        field.separators.iter().for_each(|(marks, count)| *uses.entry(marks).or_default() += count);
+        for (marks, count) in &field.separators {
+            *uses.entry(marks).or_default() += count;
+        }
     }
     uses.into_iter().min_by_key(|&(_, count)| Reverse(count)).map(|(marks, _)| marks.clone())
 }
@@ -199,7 +203,9 @@ impl Proposal {
             let (Meaning::Recognised(name) | Meaning::Likely(name) | Meaning::Doubtful(name)) =
                 meaning
             else {
-                self.unplaced.extend((!is_used(field)).then(|| Candidate::new(field, group)));
+                if !is_used(field) {
+                    self.unplaced.push(Candidate::new(field, group));
+                }
                 continue;
             };
             let term = terms
@@ -211,7 +217,11 @@ impl Proposal {
                     self.recognised.push(field.name.clone());
                 }
                 Meaning::Likely(_) => term.likely.push(Candidate::new(field, group)),
-                _ => term.doubtful.extend((!is_used(field)).then(|| Candidate::new(field, group))),
+                _ => {
+                    if !is_used(field) {
+                        term.doubtful.push(Candidate::new(field, group));
+                    }
+                }
             }
         }
         self.has_publisher = terms.contains_key(&Term::Publisher);

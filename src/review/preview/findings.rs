@@ -104,7 +104,7 @@ impl Findings {
         })
     }
 
-    /// None for a question that has no answer.
+    /// There is none for a question that has no answer.
     pub fn answer(&self, question: &str, asked: &HashMap<String, String>) -> Option<Value> {
         let review = &self.review;
         let number = |name: &str| asked.get(name)?.parse::<usize>().ok();

@@ -20,7 +20,7 @@ fn number(text: &str) -> Option<u32> {
     }
 }
 
-/// None for an emperor's month or day, which is a lunar one.
+/// There is none for an emperor's month or day, which is a lunar one.
 pub fn translated(text: &str) -> Option<String> {
     let in_digits = |found: &Captures| number(&found[0]).map_or(found[0].into(), |n| n.to_string());
     let mut text = pattern!("[〇零一二三四五六七八九十廿卅]+")

@@ -33,7 +33,7 @@ pub enum AddressTemplate {
 }
 
 impl AddressTemplate {
-    /// None unless the template is an address and nothing else.
+    /// There is none unless the template is an address and nothing else.
     pub fn of(rule: &Rule) -> Option<Self> {
         let is_spaced = |piece: &Piece| match piece {
             Piece::Text(text) => text.contains(char::is_whitespace),

@@ -17,13 +17,13 @@ pub const USUAL_PLACEHOLDERS: [&str; 15] = [
 
 #[derive(Clone, Copy)]
 pub struct Extraction<'a> {
-    /// Empty for no splitting.
+    /// It is empty for no splitting.
     pub separator: &'a str,
     cell: CellSide,
     /// What the values are for; none for an id, a set or a datestamp.
     pub term: Option<Term>,
     pub tables: &'a LookUpTables,
-    /// None if the configuration has not said.
+    /// There is none if the configuration has not said.
     placeholders: Option<&'a [String]>,
 }
 

@@ -28,7 +28,9 @@ pub fn apply<'r>(
         let mut each = rule.first.iter().map(|inner| apply(inner, row, how, problems));
         each.find(|values| !values.is_empty()).unwrap_or_default()
     };
-    results.iter_mut().for_each(|found| rewrite(found, rule));
+    for found in &mut results {
+        rewrite(found, rule);
+    }
     results.retain(|found| !found.text.is_empty());
     if let Some(look_up) = &rule.look_up {
         results =
@@ -59,9 +61,9 @@ fn template<'r>(
             Piece::Field(field) => {
                 let mut parts = values(row, &field.name, how, problems);
                 if let Some(address) = &address {
-                    parts
-                        .iter_mut()
-                        .for_each(|part| part.text = address.encoded(&part.text).into());
+                    for part in &mut parts {
+                        part.text = address.encoded(&part.text).into();
+                    }
                 }
                 parts
             }
@@ -103,7 +105,9 @@ fn qualify<'r>(
                 if !may_be_shared && results.len() > 1 && !other.is_one_of_several() {
                     return Err(Uneven(results.len(), 1));
                 }
-                fitting.extend(found.goes_with(other)?.then(|| other.text.clone()));
+                if found.goes_with(other)? {
+                    fitting.push(other.text.clone());
+                }
             }
             Ok(fitting.into_iter().next())
         };

@@ -17,9 +17,12 @@ fn compact(map: &PlainMap) -> Value {
     let positions = |some: &[Datestamp]| -> Vec<_> {
         some.iter().filter_map(|stamp| stamps.binary_search(&stamp).ok()).collect()
     };
-    let lists = map.lists.iter().map(|(selector, list)| match list.ends == list.stamps {
-        true => (selector, json!([positions(&list.stamps)])),
-        false => (selector, json!([positions(&list.stamps), positions(&list.ends)])),
+    let lists = map.lists.iter().map(|(selector, list)| {
+        if list.ends == list.stamps {
+            (selector, json!([positions(&list.stamps)]))
+        } else {
+            (selector, json!([positions(&list.stamps), positions(&list.ends)]))
+        }
     });
     json!({
         "stamps": stamps.iter().map(|stamp| stamp.digits()).collect::<Vec<_>>(),

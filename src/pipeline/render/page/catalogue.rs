@@ -58,7 +58,9 @@ impl Holders {
             self.text.extend([" ", member.block, ":"]);
             self.in_block = 0;
         }
-        member.tag.into_iter().for_each(|letter| self.text.push(letter));
+        for letter in member.tag {
+            self.text.push(letter);
+        }
         (self.last, self.in_block) = (member.position, self.in_block + 1);
         if self.in_block == member.block_length {
             self.text.truncate(self.text.len() - 2 * self.in_block - 1);
@@ -205,7 +207,9 @@ pub fn write(index: &Index, out: &dyn Output) {
     let runs = blocks.par_chunks(blocks.len().div_ceil(16).max(1)).with_max_len(1);
     let mut by_shard = vec![Vec::new(); shards];
     for run in runs.map(|run| index_blocks(run, repository, out)).collect::<Vec<_>>() {
-        run.into_iter().for_each(|found| by_shard[words::shard(&found.0, shards)].push(found));
+        for found in run {
+            by_shard[words::shard(&found.0, shards)].push(found);
+        }
     }
     by_shard.into_par_iter().enumerate().for_each(|(shard, found)| {
         let mut joined = BTreeMap::<_, String>::new();

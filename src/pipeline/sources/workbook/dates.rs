@@ -33,7 +33,7 @@ pub struct Calendar {
 }
 
 impl Calendar {
-    /// None for a number that stands for no real day.
+    /// There is none for a number that stands for no real day.
     pub fn moment(self, serial: f64) -> Option<NaiveDateTime> {
         let (year, month, day) = match serial {
             _ if self.from_1904 => (1904, 1, 1),

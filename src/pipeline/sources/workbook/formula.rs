@@ -11,8 +11,8 @@ pub fn calls_hyperlink(formula: &str) -> bool {
     formula.to_ascii_uppercase().contains("HYPERLINK(")
 }
 
-/// None unless the address is made of texts and cells of this sheet, joined by `&`. A formula that
-/// was filled down is written once, for the cell at `origin`.
+/// There is none unless the address is made of texts and cells of this sheet, joined by `&`. A
+/// formula that was filled down is written once, for the cell at `origin`.
 pub fn link_address<'a>(
     formula: &str,
     origin: Position,

@@ -71,10 +71,11 @@ pub fn read(
             return Err(no_such_sheet(chosen, &sheets));
         }
         Some(_) => {}
-        None => sheets
-            .iter()
-            .filter(|sheet| sheet.is_hidden)
-            .for_each(|sheet| sink.problem(hidden_sheet(sheet))),
+        None => {
+            for sheet in sheets.iter().filter(|sheet| sheet.is_hidden) {
+                sink.problem(hidden_sheet(sheet));
+            }
+        }
     }
     sheets.retain(|sheet| !sheet.is_empty());
     let has_header = |sheet: &Sheet| {

@@ -76,7 +76,7 @@ impl CellFormat {
         }
     }
 
-    /// None for a date that does not exist.
+    /// There is none for a date that does not exist.
     pub fn number(&self, number: f64, calendar: Calendar) -> Option<Cell> {
         let stored = general(number);
         Some(match self {

@@ -7,7 +7,7 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 pub struct Package<'a> {
-    /// None for an xls file, which is no zip.
+    /// There is none for an xls file, which is no zip.
     archive: Option<ZipArchive<Cursor<&'a [u8]>>>,
     /// Counted as they are read, because the sizes that an archive declares may be false.
     unpacked: u64,
@@ -25,7 +25,7 @@ impl<'a> Package<'a> {
         Self { archive: None, unpacked: bytes.len() as u64, spent: 0 }
     }
 
-    /// Empty if there is no such part. Programs differ in the letter case of the names.
+    /// It is empty if there is no such part. Programs differ in the letter case of the names.
     pub fn optional(&mut self, name: &str) -> Result<String, Fault> {
         let Some(archive) = &mut self.archive else { return Ok(String::new()) };
         let exact = archive.index_for_name(name);

@@ -161,9 +161,9 @@ impl Sheet {
             for line in self.lines.range_mut(area.rows).map(|(_, line)| line) {
                 let cells = line.within(&area.columns);
                 package.spend(1 + cells.len(), address.len())?;
-                line.cells[cells]
-                    .iter_mut()
-                    .for_each(|(_, value)| edit(value, |cell| cell.link = web_link(&address)));
+                for (_, value) in &mut line.cells[cells] {
+                    edit(value, |cell| cell.link = web_link(&address));
+                }
             }
         }
         for area in std::mem::take(&mut self.merged) {
@@ -212,7 +212,9 @@ impl Sheet {
             line.cells.drain(covered);
             if let Some(value) = &value {
                 line.set(left, value.clone());
-                line.filled_down.extend((row > top).then_some(left));
+                if row > top {
+                    line.filled_down.push(left);
+                }
             }
         }
         Ok(())
@@ -230,9 +232,9 @@ impl Sheet {
             flags.fill(true);
         }
         let cells = self.lines.values_mut().flat_map(|line| &mut line.cells);
-        cells
-            .filter(|(column, _)| is_hidden[*column])
-            .for_each(|(_, value)| edit(value, |cell| cell.hidden = true));
+        for (_, value) in cells.filter(|(column, _)| is_hidden[*column]) {
+            edit(value, |cell| cell.hidden = true);
+        }
         Ok(())
     }
 }

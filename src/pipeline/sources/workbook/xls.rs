@@ -71,7 +71,9 @@ fn workbook(mut stream: &[u8]) -> Result<Workbook, String> {
             SHEET => {
                 let (start, is_hidden, is_table) =
                     (record.number(4)?, record.number(1)? & 3 != 0, record.number(1)? == 0);
-                book.sheets.extend(is_table.then_some((start, record.text(1)?, is_hidden)));
+                if is_table {
+                    book.sheets.push((start, record.text(1)?, is_hidden));
+                }
             }
             STRINGS => {
                 book.strings = (0..record.skip(4)?.number(4)?)
@@ -208,13 +210,15 @@ impl SheetReader<'_> {
                 _ if depth != 1 => {}
                 ROW => {
                     let row = record.number(2)?;
-                    hidden_rows.extend((record.skip(10)?.number(1)? & 0x20 != 0).then_some(row));
+                    if record.skip(10)?.number(1)? & 0x20 != 0 {
+                        hidden_rows.insert(row);
+                    }
                 }
                 COLUMNS => {
                     let columns = record.number(2)?..=record.number(2)?;
-                    self.sheet
-                        .hidden_columns
-                        .extend((record.skip(4)?.number(1)? & 1 != 0).then_some(columns));
+                    if record.skip(4)?.number(1)? & 1 != 0 {
+                        self.sheet.hidden_columns.push(columns);
+                    }
                 }
                 FILTERED => unseen = Visibility::Filtered,
                 MERGED => (0..record.number(2)?)

@@ -149,7 +149,9 @@ fn cell_formats(text: &str) -> Result<Vec<Arc<CellFormat>>, String> {
             let id = tag.number("numFmtId").unwrap_or(0) as u32;
             let code = tag.attribute("formatCode").unwrap_or(number_format::built_in(id).into());
             let format = by_id.entry(id).or_insert_with(|| Arc::new(CellFormat::parse(&code)));
-            formats.extend((tag.name() == "xf").then(|| format.clone()));
+            if tag.name() == "xf" {
+                formats.push(format.clone());
+            }
             xml.skip()?;
         }
     }

@@ -50,7 +50,9 @@ fn values<'a>(property: Element<'a>, found: &mut Vec<(String, Element<'a>)>) {
         .filter(|item| item.has_tag_name((RDF, "li")))
         .collect();
     if !items.is_empty() {
-        items.into_iter().for_each(|item| values(item, found));
+        for item in items {
+            values(item, found);
+        }
     } else if let Some(label) = inside().find(is_label) {
         found.push((label.content(), label));
     } else {

@@ -67,10 +67,9 @@ fn access_points(list: Element, out: &mut Derived) {
     for (key, path) in
         [(Term::Subject, SUBJECTS), (Term::Spatial, "geogname"), (Term::Type, "genreform")]
     {
-        list.select(path)
-            .into_iter()
-            .filter(|term| !is_giver(term))
-            .for_each(|term| out.add(key, heading(term)));
+        for term in list.select(path).into_iter().filter(|term| !is_giver(term)) {
+            out.add(key, heading(term));
+        }
     }
 }
 
@@ -101,11 +100,12 @@ pub fn describe(unit: Element, out: &mut Derived) {
             ),
         );
     }
-    unit.select("did/origination").into_iter().for_each(|holder| origination(holder, out));
-    unit.select("did/repository")
-        .into_iter()
-        .flat_map(names)
-        .for_each(|name| out.add(Term::Publisher, words(name)));
+    for holder in unit.select("did/origination") {
+        origination(holder, out);
+    }
+    for name in unit.select("did/repository").into_iter().flat_map(names) {
+        out.add(Term::Publisher, words(name));
+    }
     for language in unit
         .select("did/langmaterial")
         .iter()
@@ -118,13 +118,16 @@ pub fn describe(unit: Element, out: &mut Derived) {
         match part.name() {
             "scopecontent" => out.add(Term::Description, note(part)),
             "accessrestrict" | "userestrict" => out.add(Term::Rights, note(part)),
-            "otherfindaid" | "dao" => part
-                .descendants()
-                .for_each(|link| out.add(Term::Identifier, attribute(link, "href"))),
-            "controlaccess" => part
-                .descendants()
-                .filter(|node| node.name() == "controlaccess")
-                .for_each(|list| access_points(list, out)),
+            "otherfindaid" | "dao" => {
+                for link in part.descendants() {
+                    out.add(Term::Identifier, attribute(link, "href"));
+                }
+            }
+            "controlaccess" => {
+                for list in part.descendants().filter(|node| node.name() == "controlaccess") {
+                    access_points(list, out);
+                }
+            }
             _ => {}
         }
     }

@@ -109,7 +109,9 @@ fn aggregation(xml: &mut String, record: &EdmRecord, about: &str, description: &
     xml.open_with("ore:Aggregation", &[("rdf:about", &format!("{about}#aggregation"))]);
     resource(xml, "edm:aggregatedCHO", about);
     xml.element("edm:dataProvider", institution);
-    files.iter().skip(1).for_each(|view| resource(xml, "edm:hasView", view));
+    for view in files.iter().skip(1) {
+        resource(xml, "edm:hasView", view);
+    }
     for (name, link) in [
         ("edm:isShownAt", page.as_ref()),
         ("edm:isShownBy", files.first()),

@@ -168,10 +168,9 @@ fn imprint(record: Element, out: &mut Derived) {
     let best = |functions: &[&str], codes| {
         functions.iter().map(|wanted| values(wanted, codes)).find(|found| !found.is_empty())
     };
-    best(&["1", "0"], "ab")
-        .into_iter()
-        .flatten()
-        .for_each(|publisher| out.add(Term::Publisher, publisher));
+    for publisher in best(&["1", "0"], "ab").into_iter().flatten() {
+        out.add(Term::Publisher, publisher);
+    }
 
     let coded_year = fixed(record, 7..11, u8::is_ascii_digit)
         .filter(|year| !["0000", "9999"].contains(&&**year));
@@ -182,7 +181,9 @@ fn imprint(record: Element, out: &mut Derived) {
     if let Some(year) = coded_year.filter(|_| !dates.iter().any(has_year)) {
         dates = vec![year];
     }
-    dates.into_iter().for_each(|date| out.add(Term::Date, date));
+    for date in dates {
+        out.add(Term::Date, date);
+    }
     for year in values("4", "c") {
         out.add(
             Term::DateCopyrighted,
@@ -220,9 +221,9 @@ fn languages(field: Element, out: &mut Derived) {
             && codes.bytes().all(|byte| byte.is_ascii_lowercase())
             && field.attribute("ind2") != Some("7");
         let length = if is_run { 3 } else { codes.len().max(1) };
-        (0..codes.len())
-            .step_by(length)
-            .for_each(|start| out.add(Term::Language, codes[start..start + length].to_owned()));
+        for start in (0..codes.len()).step_by(length) {
+            out.add(Term::Language, codes[start..start + length].to_owned());
+        }
     }
 }
 
@@ -243,8 +244,11 @@ pub fn read(record: Element, out: &mut Derived) {
             "041" => languages(field, out),
             "100" | "110" | "111" | "700" | "710" | "711" | "720" => name(field, tag, out),
             // Each $a is a keyword of its own.
-            "653" => subfields(field, "a")
-                .for_each(|term| out.add(Term::Subject, without_closing_mark(&term).to_owned())),
+            "653" => {
+                for term in subfields(field, "a") {
+                    out.add(Term::Subject, without_closing_mark(&term).to_owned());
+                }
+            }
             _ if ("500".."590").contains(&tag) && !NOT_DESCRIPTIONS.contains(&tag) => {
                 out.add(Term::Description, joined(subfields(field, "a"), " "))
             }

@@ -74,7 +74,9 @@ fn as_xml(record: &Record) -> String {
         for (tag, content) in control {
             xml.element_with("controlfield", &[("tag", tag)], &content.replace(SUBFIELD, ""));
         }
-        data.into_iter().for_each(|(tag, content)| write_data_field(xml, tag, content));
+        for (tag, content) in data {
+            write_data_field(xml, tag, content);
+        }
         xml.close("record")
     })
 }

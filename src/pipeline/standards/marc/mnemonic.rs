@@ -34,9 +34,15 @@ fn content(typed: &str, is_control: bool) -> Result<String, String> {
                     Some(character) => text.push_marc8(character),
                     // MarcEdit names whole letters as HTML does.
                     None if !as_in_html.starts_with('&') => {
-                        as_in_html.chars().for_each(|c| text.push(c))
+                        for c in as_in_html.chars() {
+                            text.push(c);
+                        }
                     }
-                    None => whole.chars().for_each(|c| text.push(c)),
+                    None => {
+                        for c in whole.chars() {
+                            text.push(c);
+                        }
+                    }
                 }
             }
             (None, "$") if !is_control => {
@@ -44,7 +50,11 @@ fn content(typed: &str, is_control: bool) -> Result<String, String> {
                 text.push(SUBFIELD);
             }
             (None, "\\") if is_blankable => text.push(' '),
-            (None, plain) => plain.chars().for_each(|c| text.push(c)),
+            (None, plain) => {
+                for c in plain.chars() {
+                    text.push(c);
+                }
+            }
         }
     }
     Ok(text.finish())

@@ -109,9 +109,10 @@ fn links(mods: Element, out: &mut Derived) {
         links.into_iter().partition(|link| link.attribute("access") != Some("preview"));
     let identifiers = mods.all("identifier").filter(|id| !id.has_attribute("invalid"));
     // Where the page is given only as an identifier, the thumbnail must wait for that.
-    let ordered: Vec<_> = match pages.is_empty() {
-        true => identifiers.chain(pictures).collect(),
-        false => pages.into_iter().chain(pictures).chain(identifiers).collect(),
+    let ordered: Vec<_> = if pages.is_empty() {
+        identifiers.chain(pictures).collect()
+    } else {
+        pages.into_iter().chain(pictures).chain(identifiers).collect()
     };
     for link in ordered {
         let leads_to = link.attribute("access").map(|access| match access {
@@ -130,7 +131,9 @@ fn dates(origin: Element, out: &mut Derived) {
         (Term::DateCopyrighted, "copyrightDate"),
         (Term::Date, "dateOther"),
     ] {
-        dates_and_ranges(&origin.select(element)).into_iter().for_each(|date| out.add(key, date));
+        for date in dates_and_ranges(&origin.select(element)) {
+            out.add(key, date);
+        }
     }
 }
 
@@ -151,9 +154,9 @@ fn subject(subject: Element, out: &mut Derived) {
         &[(Term::Spatial, "geographic"), (Term::Spatial, "cartographics/coordinates")],
     );
     out.add(Term::Temporal, joined(subject.all("temporal").map(words), "-"));
-    subject
-        .all("hierarchicalGeographic")
-        .for_each(|place| out.add(Term::Spatial, joined(place.elements().map(words), "--")));
+    for place in subject.all("hierarchicalGeographic") {
+        out.add(Term::Spatial, joined(place.elements().map(words), "--"));
+    }
 }
 
 pub fn read(mods: Element, out: &mut Derived) {
@@ -169,9 +172,12 @@ pub fn read(mods: Element, out: &mut Derived) {
         let role = terms.first().map(|term| words(*term)).unwrap_or_default();
         out.add_qualified(key, name(agent), &role, &attribute(agent, "valueURI"));
     }
-    mods.all("subject").for_each(|heading| subject(heading, out));
-    mods.all("typeOfResource")
-        .for_each(|kind| out.add(Term::Type, resource_type(&words(kind)).to_owned()));
+    for heading in mods.all("subject") {
+        subject(heading, out);
+    }
+    for kind in mods.all("typeOfResource") {
+        out.add(Term::Type, resource_type(&words(kind)).to_owned());
+    }
     // The digitisation is an event of the copy, not of the work.
     let of_the_work = |origin: &Element| {
         origin.attribute("eventType") != Some("digitization")
@@ -198,7 +204,9 @@ pub fn read(mods: Element, out: &mut Derived) {
         let kind = attribute(*note, "type").to_lowercase();
         !["private", "internal", "admin"].iter().any(|word| kind.contains(word))
     };
-    mods.all("note").filter(describes).for_each(|note| out.add(Term::Description, words(note)));
+    for note in mods.all("note").filter(describes) {
+        out.add(Term::Description, words(note));
+    }
     links(mods, out);
     for condition in mods.all("accessCondition") {
         out.add(Term::Rights, words(condition));
@@ -217,8 +225,7 @@ pub fn read(mods: Element, out: &mut Derived) {
             .map(words);
         out.add(key, joined(related.all("titleInfo").map(title).chain(links), "--"));
     }
-    mods.select("recordInfo/recordIdentifier")
-        .into_iter()
-        .chain(mods.all("identifier"))
-        .for_each(|id| out.offer_id(id.content()));
+    for id in mods.select("recordInfo/recordIdentifier").into_iter().chain(mods.all("identifier")) {
+        out.offer_id(id.content());
+    }
 }

@@ -39,7 +39,9 @@ pub fn write(description: &Description) -> Result<Payload, Vec<Lack>> {
     }
     group(xml, "originInfo", |xml| origin(xml, description));
     group(xml, "physicalDescription", |xml| {
-        description.all(Term::Format).for_each(|format| physical(xml, format))
+        for format in description.all(Term::Format) {
+            physical(xml, format);
+        }
     });
     location(xml, page, links);
     rights(xml, description);

@@ -129,7 +129,9 @@ fn item<'a>(item: Node<'a>, alone: bool, reading: &Reading) -> Row<'a> {
     });
     for field in &mut fields {
         if let Value::List(values) = &mut field.node.value {
-            values.iter_mut().for_each(spell_out);
+            for value in values {
+                spell_out(value);
+            }
         }
     }
     Row { fields, ..row }

@@ -35,7 +35,7 @@ impl Omissions {
         self.removed.is_empty() && self.hollowed.is_empty()
     }
 
-    /// None if the attribute is left out.
+    /// There is none if the attribute is left out.
     fn value<'a>(&'a self, element: Element, name: &str, given: &'a str) -> Option<&'a str> {
         // Required attributes whose values come from the schema's own lists.
         const REQUIRED: [&str; 5] =
@@ -204,7 +204,9 @@ impl<'a> Copier<'a> {
         }
         attributes.sort_unstable();
         for (namespace, name, value) in attributes {
-            [namespace, name, value].iter().for_each(|part| self.form.part(b'A', part));
+            for part in &[namespace, name, value] {
+                self.form.part(b'A', part);
+            }
         }
     }
 
@@ -230,7 +232,9 @@ impl<'a> Copier<'a> {
                     self.form.part(b'T', &run);
                 }
                 run.clear();
-                child.into_iter().for_each(|child| self.element(child, default));
+                if let Some(child) = child {
+                    self.element(child, default);
+                }
             }
         }
     }

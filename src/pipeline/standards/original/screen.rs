@@ -122,7 +122,9 @@ impl Cuts {
         if is_lost {
             lost.extend(["id", "ID"].into_iter().filter_map(|name| element.attribute(name)));
         }
-        element.elements().for_each(|child| self.collect_lost_ids(child, is_lost, lost));
+        for child in element.elements() {
+            self.collect_lost_ids(child, is_lost, lost);
+        }
     }
 }
 
