@@ -16,6 +16,9 @@ pub struct DublinCore {
     texts: String,
     /// Each statement's term, and the lengths of its language and its text.
     parts: Vec<(Term, u32, u32)>,
+    /// Some text needs escaping. A record is written once for each of its lists, so this is found
+    /// out beforehand.
+    has_markup: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -35,7 +38,8 @@ impl DublinCore {
         for element in elements {
             texts.extend([element.lang.unwrap_or_default(), element.text]);
         }
-        Self { root, texts, parts }
+        let has_markup = memchr::memchr3(b'&', b'<', b'>', texts.as_bytes()).is_some();
+        Self { root, texts, parts, has_markup }
     }
 
     pub fn elements(&self) -> impl Iterator<Item = Element<'_>> {
@@ -51,7 +55,17 @@ impl DublinCore {
     pub fn write_to(&self, xml: &mut String) {
         xml.raw(&self.root.start_tag);
         for Element { term, lang, text } in self.elements() {
-            xml.element_with(term.prefixed(), lang.map(|lang| ("xml:lang", lang)).as_slice(), text);
+            let (start_tag, end_tag) = term.tags();
+            match lang {
+                Some(lang) => xml.open_with(term.prefixed(), &[("xml:lang", lang)]),
+                None => xml.raw(start_tag),
+            };
+            if self.has_markup {
+                xml.text(text);
+            } else {
+                xml.raw(text);
+            }
+            xml.raw(end_tag);
         }
         xml.close(self.root.name);
     }

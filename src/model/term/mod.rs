@@ -34,6 +34,16 @@ macro_rules! terms {
                 }
             }
 
+            /// Its start tag and its end tag.
+            pub fn tags(self) -> (&'static str, &'static str) {
+                match self {
+                    $(Self::$term if self.element() == Some(self) => {
+                        (concat!("<dc:", $name, ">"), concat!("</dc:", $name, ">"))
+                    })*
+                    $(Self::$term => (concat!("<", $name, ">"), concat!("</", $name, ">")),)*
+                }
+            }
+
             /// The element that stands for the term in simple Dublin Core.
             pub fn element(self) -> Option<Self> {
                 match self {

@@ -27,7 +27,7 @@ pub enum LeftOut {
 
 pub struct Admission<'a> {
     pub scope: Scope<'a>,
-    pub columns: &'a Columns<'a>,
+    pub columns: &'a Columns,
     /// The hidden columns that have been warned of.
     pub warned_of: &'a mut HashSet<String>,
     /// Counts what is taken out of a row that is admitted.

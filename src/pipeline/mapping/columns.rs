@@ -6,13 +6,12 @@ use super::Scope;
 use super::marks::FieldMark;
 use super::unpublished::{Unpublished, lies_inside};
 use crate::model::config::FieldPath;
-use crate::model::limits;
 use crate::model::node::Field;
 use crate::model::node::{Node, same_key};
 use crate::model::row::Row;
 use crate::model::term::{OwnKey, Recognised, Term, is_internal, recognise, recognise_translated};
 use crate::pipeline::sources::FileType;
-use foldhash::{HashMap, HashMapExt};
+use foldhash::HashMap;
 
 pub struct Column {
     /// The term that it is published as by its name alone.
@@ -86,8 +85,10 @@ impl Column {
     }
 }
 
-pub struct Columns<'a> {
-    scope: Scope<'a>,
+#[derive(Default)]
+pub struct Columns {
+    /// The entry of `sources` and the type of file that the columns were settled for.
+    settled_for: Option<(Option<usize>, FileType)>,
     /// Headings that translate Dublin Core's names count.
     translates: bool,
     by_heading: HashMap<String, Column>,
@@ -99,8 +100,10 @@ pub struct Columns<'a> {
     pub of_table: Vec<String>,
 }
 
-impl<'a> Columns<'a> {
-    pub fn new(headings: &[&str], scope: Scope<'a>) -> Self {
+impl Columns {
+    /// Begins a table. A folder of one-record files is as good as one, so what is settled stays
+    /// while the settings do.
+    pub fn begin(&mut self, headings: &[&str], scope: Scope) {
         let Scope { group, file_type, .. } = scope;
         let is_meant_as_records = scope.group_number.is_some() || file_type == FileType::Yaml;
         let would_say_nothing = || {
@@ -108,22 +111,21 @@ impl<'a> Columns<'a> {
                 && !headings.is_empty()
                 && headings.iter().all(|heading| recognise(heading).is_none())
         };
-        let of_table = if file_type.is_table() { headings } else { &[] };
-        let mut columns = Self {
-            scope,
-            translates: group.conventions.normalise || (is_meant_as_records && would_say_nothing()),
-            by_heading: HashMap::with_capacity(headings.len().min(limits::COLUMNS)),
-            by_term: HashMap::default(),
-            own: Vec::new(),
-            of_table: of_table.iter().map(|&heading| heading.to_owned()).collect(),
-        };
-        for heading in of_table {
-            columns.add(heading);
+        let translates =
+            group.conventions.normalise || (is_meant_as_records && would_say_nothing());
+        let settled_for = Some((scope.group_number, file_type));
+        if (self.settled_for, self.translates) != (settled_for, translates) {
+            *self = Self { settled_for, translates, ..Self::default() };
         }
-        columns
+        if file_type.is_table() {
+            self.of_table = headings.iter().map(|&heading| heading.to_owned()).collect();
+            for heading in headings {
+                self.add(heading, scope);
+            }
+        }
     }
 
-    fn add(&mut self, heading: &str) {
+    fn add(&mut self, heading: &str, scope: Scope) {
         if !self.by_heading.contains_key(heading) {
             let known = recognise(heading);
             let translated = if self.translates && known.is_none() {
@@ -131,7 +133,7 @@ impl<'a> Columns<'a> {
             } else {
                 None
             };
-            let column = Column::new(heading, known, translated, self.scope);
+            let column = Column::new(heading, known, translated, scope);
             if let Some(own) = column.own {
                 self.own.push((heading.into(), own));
             }
@@ -140,14 +142,13 @@ impl<'a> Columns<'a> {
     }
 
     /// Settles those of the row's columns that no row before it had.
-    pub fn learn(&mut self, row: &Row) {
+    pub fn learn(&mut self, row: &Row, scope: Scope) {
         for field in &row.fields {
-            self.add(&field.key);
+            self.add(&field.key, scope);
         }
         for term in row.statements.iter().map(|statement| statement.term) {
-            let column = || {
-                Column::new(term.name(), Some(Recognised { term, lang: None }), None, self.scope)
-            };
+            let column =
+                || Column::new(term.name(), Some(Recognised { term, lang: None }), None, scope);
             self.by_term.entry(term).or_insert_with(column);
         }
     }
@@ -177,7 +178,8 @@ mod tests {
 
     fn terms(settings: &str, headings: &[&str]) -> Vec<Option<Term>> {
         with_scope(settings, |scope| {
-            let columns = Columns::new(headings, Scope { file_type: FileType::Delimited, ..scope });
+            let mut columns = Columns::default();
+            columns.begin(headings, Scope { file_type: FileType::Delimited, ..scope });
             headings.iter().map(|heading| columns.of(heading).term).collect()
         })
     }

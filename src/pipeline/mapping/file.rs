@@ -20,7 +20,7 @@ use std::collections::HashSet;
 pub struct FileMapping<'m> {
     scope: Scope<'m>,
     /// Those of the present table.
-    columns: Columns<'m>,
+    columns: &'m mut Columns,
     hidden_columns: HashSet<String>,
     /// That of the last row, or of the present table if it has had none.
     place: Place,
@@ -34,7 +34,7 @@ pub struct FileMapping<'m> {
 
 impl Sink for FileMapping<'_> {
     fn table(&mut self, sheet: Option<&str>, headings: &[&str]) {
-        self.columns = Columns::new(headings, self.scope);
+        self.columns.begin(headings, self.scope);
         self.hidden_columns.clear();
         self.place.sheet = sheet.map(Into::into);
     }
@@ -69,11 +69,12 @@ impl Sink for FileMapping<'_> {
 }
 
 impl<'m> FileMapping<'m> {
-    pub fn new(scope: Scope<'m>, out: &'m mut Mapped) -> Self {
+    pub fn new(scope: Scope<'m>, columns: &'m mut Columns, out: &'m mut Mapped) -> Self {
+        columns.begin(&[], scope);
         let is_surely_records = matches!(scope.file_type, FileType::Yaml | FileType::Xml);
         Self {
             scope,
-            columns: Columns::new(&[], scope),
+            columns,
             hidden_columns: HashSet::new(),
             place: scope.file.clone(),
             may_be_stray: scope.group_number.is_none() && !is_surely_records,
@@ -87,14 +88,14 @@ impl<'m> FileMapping<'m> {
     /// The steps from a row to its item. It gives the rows of the item's components.
     fn map(&mut self, mut row: Row, problems: &mut Vec<Problem>) -> Vec<Row<'static>> {
         let scope = self.scope;
-        self.columns.learn(&row);
-        self.out.note_filled_fields(scope, &row, &self.columns);
+        self.columns.learn(&row, self.scope);
+        self.out.note_filled_fields(scope, &row, self.columns);
         let typed = (scope.keep == Keep::Traces).then(|| typed_values(&row));
 
         // 1. Only what may be published goes on.
         let admission = Admission {
             scope,
-            columns: &self.columns,
+            columns: self.columns,
             warned_of: &mut self.hidden_columns,
             held_back: &mut self.out.held_back,
             problems,
@@ -104,7 +105,7 @@ impl<'m> FileMapping<'m> {
         // 2. Even a row that is left out has a name, which other files may share. What is wrong
         // with its name matters only if it becomes an item.
         let mut naming_problems = Vec::new();
-        let cells = Cells { row: &row, columns: &self.columns, scope };
+        let cells = Cells { row: &row, columns: self.columns, scope };
         let name = identity::name(cells, &mut naming_problems);
         let own_name = name.as_ref().ok();
         let parent = identity::parent(cells, own_name, &mut naming_problems);
@@ -125,10 +126,10 @@ impl<'m> FileMapping<'m> {
 
         // 3. Its columns and rules give statements.
         let statements =
-            statements::of(&mut row, own_name, &self.columns, &self.place, scope, problems);
+            statements::of(&mut row, own_name, self.columns, &self.place, scope, problems);
 
         // 4. It is a part of another row's item, or an item of its own.
-        let cells = Cells { row: &row, columns: &self.columns, scope };
+        let cells = Cells { row: &row, columns: self.columns, scope };
         let deleted_in = header::deletion(cells, problems);
         if let Some(parent) = parent {
             self.may_be_stray = false;
@@ -186,7 +187,7 @@ impl<'m> FileMapping<'m> {
         mut statements: Vec<Statement>,
         problems: &mut Vec<Problem>,
     ) -> Vec<Row<'static>> {
-        let cells = Cells { row: &row, columns: &self.columns, scope: self.scope };
+        let cells = Cells { row: &row, columns: self.columns, scope: self.scope };
         let is_original = matches!(content, Content::Original(..));
         if is_original && !statements.iter().any(describes) {
             problems.push(nothing_to_derive(row.line));

@@ -18,7 +18,7 @@ use std::borrow::Cow;
 #[derive(Clone, Copy)]
 pub struct Cells<'r> {
     pub row: &'r Row<'r>,
-    pub columns: &'r Columns<'r>,
+    pub columns: &'r Columns,
     pub scope: Scope<'r>,
 }
 

@@ -19,6 +19,7 @@ mod unpublished;
 use crate::model::config::{Config, Group};
 use crate::model::problem::Place;
 use crate::pipeline::sources::FileType;
+pub use columns::Columns;
 pub use file::FileMapping;
 pub use rules::{LookUpTables, Table, TableReader, USUAL_PLACEHOLDERS};
 pub use tally::{Child, Mapped};

@@ -203,7 +203,9 @@ impl<'t> Loader<'t> {
     }
 
     fn map(&mut self, depth: usize) -> Result<Value<'t>, Problem> {
-        let (mut fields, mut merged) = (Vec::new(), Vec::new());
+        // The top level is a record, which has about this many fields.
+        let room = if depth == 0 { 16 } else { 0 };
+        let (mut fields, mut merged) = (Vec::with_capacity(room), Vec::new());
         loop {
             let (event, line) = self.next()?;
             if matches!(event, Event::MappingEnd { .. }) {

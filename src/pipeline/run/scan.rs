@@ -6,6 +6,7 @@ use crate::model::item::Item;
 use crate::model::problem::{Place, Problem, Topic, counted, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::record::Record;
+use crate::pipeline::mapping::Columns;
 use crate::pipeline::mapping::{FileMapping, Keep, LookUpTables, Mapped, RowTrace, Scope};
 use crate::pipeline::records::Formatted;
 use crate::pipeline::sources::FileType;
@@ -59,9 +60,10 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn map(&self, files: &[SourceFile]) -> Mapped {
-        let mut mapped = Mapped::default();
+        let (mut mapped, mut columns) = (Mapped::default(), Columns::default());
+        mapped.items.reserve(files.len());
         for file in files {
-            self.map_file(file, || sources::load(file), &mut mapped);
+            self.map_file(file, || sources::load(file), &mut columns, &mut mapped);
         }
         mapped
     }
@@ -70,6 +72,7 @@ impl<'a> Scanner<'a> {
         &self,
         file: &'f SourceFile,
         load: impl FnOnce() -> Result<Input<'f>, Problem>,
+        columns: &mut Columns,
         into: &mut Mapped,
     ) {
         let config = self.config;
@@ -118,6 +121,7 @@ impl<'a> Scanner<'a> {
 
                 keep: self.keep,
             },
+            columns,
             into,
         );
         let outcome =
@@ -131,6 +135,7 @@ impl<'a> Scanner<'a> {
         self.map_file(
             file,
             || Ok(Input { name: file.name(), bytes: bytes.into(), handle: None }),
+            &mut Columns::default(),
             &mut mapped,
         );
         assemble::complete(&mut mapped, self.config, Keep::Records);

@@ -22,7 +22,7 @@ pub struct Table(HashMap<String, Vec<(String, Option<String>)>>);
 pub struct TableReader<'a> {
     look_up: &'a LookUp,
     scope: Scope<'a>,
-    columns: Columns<'a>,
+    columns: Columns,
     table: Table,
     has_key: bool,
     has_value: bool,
@@ -34,7 +34,7 @@ impl<'a> TableReader<'a> {
         Self {
             look_up,
             scope,
-            columns: Columns::new(&[], scope),
+            columns: Columns::default(),
             table: Table::default(),
             has_key: false,
             has_value: false,
@@ -59,7 +59,7 @@ fn texts(row: &Row, path: &str) -> Vec<String> {
 
 impl Sink for TableReader<'_> {
     fn table(&mut self, _: Option<&str>, headings: &[&str]) {
-        self.columns = Columns::new(headings, self.scope);
+        self.columns.begin(headings, self.scope);
     }
 
     fn row(&mut self, mut row: Row) {
@@ -67,7 +67,7 @@ impl Sink for TableReader<'_> {
         let keys = texts(&row, key);
         self.has_key |= !keys.is_empty();
         self.has_value |= !texts(&row, value).is_empty();
-        self.columns.learn(&row);
+        self.columns.learn(&row, self.scope);
         let mut is_public = true;
         if self.scope.config.honours_marks(self.scope.group) {
             marks::remove_private_values(&mut row.fields);
