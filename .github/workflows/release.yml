@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 runs the tests, and makes a release with a wheel and a binary for each system.
+# A tag such as v0.2.0 runs the tests, and makes a release with a wheel and a binary for each system.
 name: Release
 on:
   push:
