@@ -90,7 +90,6 @@ fn namespaces(section: &mut Section) -> Vec<(String, String)> {
 
 #[derive(Default)]
 pub struct Group {
-    pub line: usize,
     pub files: Patterns,
     pub layout: Layout,
     pub id: Vec<Rule>,
@@ -104,7 +103,7 @@ pub struct Group {
     pub mapped_only: bool,
     pub html: bool,
     pub fields: Vec<(Term, Vec<Rule>)>,
-    pub ignore: Vec<String>,
+    pub ignore: Vec<FieldPath>,
     pub about: Option<About>,
     /// Overrides the configuration's.
     pub publish_private: Option<bool>,
@@ -169,8 +168,7 @@ impl Group {
                 .unwrap_or_default(),
             mapped: Vec::new(),
             named: Vec::new(),
-            line: node.line,
-            files: Patterns::from_section(&mut section, "files"),
+            files: Patterns::from_section(&mut section, "files", false),
             layout: Layout::from_section(&mut section),
             id: rules(section.items("id"), section.problems),
             oai_identifier: rules(section.items("oai_identifier"), section.problems),
@@ -186,7 +184,7 @@ impl Group {
                 .choice("hidden", &[("publish", Hidden::Publish), ("skip", Hidden::Skip)]),
             placeholders: section.words("placeholders"),
             fields: fields(&mut section),
-            ignore: section.each("ignore", |name| Ok(name.to_owned())),
+            ignore: field_names(&mut section, "ignore"),
             about: section.node("about").map(|node| About::from_node(node, section.problems)),
         };
         section.finish();
@@ -194,6 +192,17 @@ impl Group {
         group.mapped = mapped.flat_map(Rule::fields).cloned().collect();
         group.named =
             group.rules().flat_map(Rule::fields).chain(group.filter_fields()).cloned().collect();
+        for ignored in &group.ignore {
+            if group.mapped.iter().any(|mapped| same_key(&mapped.name, &ignored.name)) {
+                let cause = format!(
+                    "{} is listed under `ignore`, but `fields` publishes it",
+                    quoted(&ignored.name)
+                );
+                let fix = "Take it out of one of the two. To publish only what `fields` names, \
+                    set `auto: false`.";
+                problems.push(Problem::error(Topic::Setting, cause, fix).on_line(ignored.line));
+            }
+        }
         group
     }
 
@@ -253,7 +262,7 @@ impl Group {
     }
 
     pub fn ignores(&self, name: &str) -> bool {
-        self.ignore.iter().any(|ignored| same_key(ignored, name))
+        self.ignore.iter().any(|ignored| same_key(&ignored.name, name))
     }
 
     /// The fields whose values the mapping publishes.
@@ -269,6 +278,12 @@ impl Group {
     pub fn named_fields(&self) -> impl Iterator<Item = &FieldPath> {
         self.named.iter()
     }
+}
+
+fn field_names(section: &mut Section, key: &'static str) -> Vec<FieldPath> {
+    let nodes = section.items(key);
+    let name = |node: &Node| section.convert(key, node, |text| Ok(FieldPath::new(text, node.line)));
+    nodes.iter().filter_map(name).collect()
 }
 
 /// The rule under a mapping's only key.

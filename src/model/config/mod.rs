@@ -103,7 +103,7 @@ impl Config {
                 .unwrap_or(DeletedRecords::Persistent),
             keep_deleted: top.duration("keep_deleted").unwrap_or(Duration::from_secs(180 * 86_400)),
             page_size: top.number("page_size", 1).unwrap_or(100),
-            exclude: Patterns::from_section(&mut top, "exclude"),
+            exclude: Patterns::from_section(&mut top, "exclude", true),
             sets: sets(&mut top),
             previous: top.text("previous"),
             publish_to: top.text("publish_to"),

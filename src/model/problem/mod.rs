@@ -2,6 +2,7 @@
 
 mod topic;
 
+use crate::model::vocabulary;
 use serde::Serialize;
 use std::path::Path;
 use std::sync::Arc;
@@ -205,4 +206,36 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     let typed: String = typed.to_lowercase().chars().take(60).collect();
     let distances = known.into_iter().map(|word| (strsim::damerau_levenshtein(&typed, word), word));
     distances.filter(|(distance, word)| *distance <= word.len() / 3).min().map(|(_, word)| word)
+}
+
+/// Whether one text is likely a slip for the other. Those with other numbers are other things.
+pub fn is_near(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|text| vocabulary::folded(text).replace(' ', ""));
+    let shorter = a.chars().count().min(b.chars().count());
+    let allowed = match shorter {
+        ..4 | 101.. => 0,
+        4..12 => 1,
+        _ => 2,
+    };
+    let has_same_numbers = a.matches(char::is_numeric).eq(b.matches(char::is_numeric));
+    let is_close = || {
+        a.len().abs_diff(b.len()) <= 4 * allowed && strsim::damerau_levenshtein(&a, &b) <= allowed
+    };
+    shorter > 0 && has_same_numbers && (a == b || (allowed > 0 && is_close()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slips_are_near_and_numbered_columns_are_not() {
+        for (a, b) in [("Sorce", "Source"), ("Closed?", "closed"), ("on_hold", "On hold")] {
+            assert!(is_near(a, b), "{a}");
+        }
+        for (a, b) in [("Note 1", "Note 2"), ("published", "unpublished"), ("id", "ip"), ("?", "")]
+        {
+            assert!(!is_near(a, b), "{a}");
+        }
+    }
 }

@@ -8,6 +8,7 @@ use super::unpublished::{Unpublished, lies_inside};
 use crate::model::config::FieldPath;
 use crate::model::node::Field;
 use crate::model::node::{Node, same_key};
+use crate::model::problem::is_near;
 use crate::model::row::Row;
 use crate::model::term::{OwnKey, Recognised, Term, is_internal, recognise, recognise_translated};
 use crate::pipeline::sources::FileType;
@@ -29,6 +30,8 @@ pub struct Column {
     pub unpublished: Option<Unpublished>,
     /// It is used, but keys that are nested in it may not be.
     pub may_hide_keys: bool,
+    /// The name in a filter or under `ignore` that its heading may be a misspelling of.
+    pub near_miss: Option<String>,
 }
 
 impl Column {
@@ -51,8 +54,8 @@ impl Column {
         let replaced_by = by_name.and_then(|key| group.replacing(key.term));
         let holds_named = group
             .named_fields()
-            .map(|field| &field.name)
             .chain(&group.ignore)
+            .map(|field| &field.name)
             .any(|name| lies_inside(name, heading));
         let is_used = meaning.is_some() || holds_named;
         let unpublished = match replaced_by {
@@ -66,8 +69,15 @@ impl Column {
             None if is_used || is_named || is_ignored || is_internal(heading) => None,
             None => Some(Unpublished::Unknown),
         };
+        let term = by_name.filter(|_| replaced_by.is_none()).map(|key| key.term);
+
+        // A table that lacks a filter's column has its own error.
+        let filters = group.filter_fields().filter(|_| !scope.file_type.is_table());
+        let mut guards = filters.chain(group.ignore.iter().filter(|_| term.is_some()));
+        let near_miss = guards.find(|guard| is_near(heading, &guard.name));
         Self {
-            term: by_name.filter(|_| replaced_by.is_none()).map(|key| key.term),
+            term,
+            near_miss: near_miss.filter(|_| !is_named && !is_ignored).map(|one| one.name.clone()),
             lang: by_name.and_then(|key| key.lang).map(str::to_owned),
             own: OwnKey::of(heading).filter(|_| scope.file_type != FileType::Xml && !is_ignored),
             mark: FieldMark::of(heading),

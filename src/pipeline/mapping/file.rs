@@ -5,7 +5,9 @@ use super::columns::Columns;
 use super::header::Cells;
 use super::identity::{Name, NoName, Unnamed};
 use super::trace::RowTrace;
-use super::{Child, Keep, Mapped, Scope, header, identity, sets, statements, typed_values};
+use super::{
+    Child, Keep, Mapped, Scope, header, identity, presence, sets, statements, typed_values,
+};
 use crate::model::config::SetLabel;
 use crate::model::item::{Content, Item, Source, has_dublin_core};
 use crate::model::node::Field;
@@ -27,6 +29,8 @@ pub struct FileMapping<'m> {
     /// Nothing so far says that the file is meant to hold records.
     may_be_stray: bool,
     has_set_labels: bool,
+    /// The file is this export, but no entry of `sources` names it.
+    unnamed_export: Option<Export>,
     unnamed: Vec<Unnamed>,
     problems: Vec<Problem>,
     out: &'m mut Mapped,
@@ -37,6 +41,15 @@ impl Sink for FileMapping<'_> {
         self.columns.begin(headings, self.scope);
         self.hidden_columns.clear();
         self.place.sheet = sheet.map(Into::into);
+        if let Some(number) = self.scope.group_number
+            && self.scope.file_type.is_table()
+        {
+            let (headings, group) = (&self.columns.of_table, self.scope.group);
+            self.out.presence.entry(number).or_default().note_table(headings, group);
+            for problem in presence::missing_filters(headings, group) {
+                self.problem(problem.on_line(0));
+            }
+        }
     }
 
     fn row(&mut self, mut row: Row) {
@@ -54,9 +67,8 @@ impl Sink for FileMapping<'_> {
     }
 
     fn export(&mut self, export: Export) {
-        let noted = (export, self.scope.file.clone());
-        if self.scope.group_number.is_none() && self.out.unread_exports.last() != Some(&noted) {
-            self.out.unread_exports.push(noted);
+        if self.scope.group_number.is_none() {
+            self.unnamed_export = Some(export);
         }
     }
 
@@ -79,6 +91,7 @@ impl<'m> FileMapping<'m> {
             place: scope.file.clone(),
             may_be_stray: scope.group_number.is_none() && !is_surely_records,
             has_set_labels: false,
+            unnamed_export: None,
             unnamed: Vec::new(),
             problems: Vec::new(),
             out,
@@ -89,7 +102,10 @@ impl<'m> FileMapping<'m> {
     fn map(&mut self, mut row: Row, problems: &mut Vec<Problem>) -> Vec<Row<'static>> {
         let scope = self.scope;
         self.columns.learn(&row, self.scope);
-        self.out.note_filled_fields(scope, &row, self.columns);
+        if let Some(number) = scope.group_number {
+            self.out.presence.entry(number).or_default().note_row(&row, scope);
+            presence::near_misses(&row, self.columns, problems);
+        }
         let typed = (scope.keep == Keep::Traces).then(|| typed_values(&row));
 
         // 1. Only what may be published goes on.
@@ -219,6 +235,9 @@ impl<'m> FileMapping<'m> {
 
     /// `outcome` is the reader's.
     pub fn finish(mut self, outcome: Result<(), Problem>) {
+        if let Some(export) = self.unnamed_export {
+            return self.out.problems.push(presence::no_entry(export.name, self.scope.file));
+        }
         let has_rows = self.place.row > 0 || self.has_set_labels;
         if let Err(problem) = outcome {
             self.problem(problem);

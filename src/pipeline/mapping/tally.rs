@@ -1,22 +1,17 @@
 //! What a run of files came to: its items, and the counts that are reported once for all files.
 
-use super::columns::Columns;
 use super::header::Cells;
-use super::statements::RECORD_PAGE;
+use super::presence::Presence;
 use super::unpublished::Unpublished;
-use super::{Keep, RowTrace, Scope, rules, unpublished};
-use crate::model::config::FieldPath;
+use super::{Keep, RowTrace, unpublished};
 use crate::model::config::SetLabel;
 use crate::model::held_back::HeldBack;
 use crate::model::item::{Item, Naming};
-use crate::model::node::same_key;
 use crate::model::problem::{Place, Problem, Topic, counted, nearest, quoted};
 use crate::model::protocol::{Identifier, SetSpec};
-use crate::model::row::Export;
-use crate::model::row::Row;
 use crate::model::statement::Statement;
 use crate::model::term::{Term, recognise_translated};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 #[derive(Clone)]
 struct UnknownField {
@@ -46,56 +41,18 @@ pub struct Mapped {
     /// Names that the sources give to sets.
     pub set_labels: BTreeMap<SetSpec, SetLabel>,
     pub files_not_read: Vec<Place>,
-    /// Those that no entry of `sources` names.
-    pub unread_exports: Vec<(Export, Place)>,
+
     /// Rows that `skip_if` or `only_if` left out.
     pub filtered: usize,
     pub held_back: HeldBack,
     /// The names of the rows that were held back or filtered out.
     pub held_names: Vec<(Identifier, Naming)>,
     unknown: BTreeMap<(Unpublished, String), UnknownField>,
-    /// For each entry of `sources`, those of the fields that it names which some record fills.
-    filled: BTreeMap<usize, BTreeSet<String>>,
+    /// By the position of the entry under `sources`.
+    pub presence: BTreeMap<usize, Presence>,
 }
 
 impl Mapped {
-    pub fn exports_not_read(&self) -> Vec<Problem> {
-        let mut by_kind = BTreeMap::new();
-        for (export, place) in &self.unread_exports {
-            by_kind.entry(export).or_insert((place, 0)).1 += 1;
-        }
-        let note = |(export, (first, count)): (&Export, (&Place, usize))| {
-            let cause = format!("{} could be read as {}", counted(count, "file"), export.name);
-            let ending = first.file.rsplit('.').next().unwrap_or_default();
-            let fix = format!(
-                "To publish them as that, name them under `sources`, as in `- files: \
-                 \"*.{ending}\"`."
-            );
-            Problem::note(Topic::CouldBeRead, cause, fix).at(first.clone())
-        };
-        by_kind.into_iter().map(note).collect()
-    }
-
-    pub(super) fn note_filled_fields(&mut self, scope: Scope, row: &Row, columns: &Columns) {
-        let Some(number) = scope.group_number else { return };
-        let filled = self.filled.entry(number).or_default();
-        for FieldPath { name, .. } in scope.group.named_fields() {
-            if filled.contains(name) {
-                continue;
-            }
-            // A filter's column may well be empty throughout.
-            let is_filter = columns
-                .of_table
-                .iter()
-                .any(|heading| same_key(heading, name) && columns.of(heading).is_filter);
-            let is_lent = ["id", RECORD_PAGE].iter().any(|lent| same_key(lent, name))
-                && scope.group.mapped_fields().any(|field| field.name == *name);
-            if is_filter || is_lent || !rules::texts(row, name).is_empty() {
-                filled.insert(name.clone());
-            }
-        }
-    }
-
     pub(super) fn note_unpublished_fields(&mut self, cells: Cells, place: &Place) {
         for (why, name, line) in unpublished::fields(cells) {
             let first = || UnknownField { records: 0, first: place.at(line), others: Vec::new() };
@@ -116,7 +73,7 @@ impl Mapped {
         self.children.extend(later.children);
         self.problems.extend(later.problems);
         self.files_not_read.extend(later.files_not_read);
-        self.unread_exports.extend(later.unread_exports);
+
         self.filtered += later.filtered;
         self.held_back.append(later.held_back);
         self.held_names.extend(later.held_names);
@@ -134,8 +91,8 @@ impl Mapped {
             }
             known.others.extend(field.others);
         }
-        for (number, names) in later.filled {
-            self.filled.entry(number).or_default().extend(names);
+        for (number, presence) in later.presence {
+            self.presence.entry(number).or_default().append(presence);
         }
     }
 
@@ -166,19 +123,5 @@ impl Mapped {
             };
             problem.at(field.first.clone()).also_at(field.others.clone())
         })
-    }
-
-    /// The unpublished field that this name is most likely a misspelling of.
-    pub fn field_like(&self, name: &str) -> Option<&str> {
-        let names = self.unknown.keys().map(|(_, name)| name.as_str());
-        names.filter(|known| !same_key(known, name)).find(|known| {
-            name.len() > 3
-                && strsim::damerau_levenshtein(&known.to_lowercase(), &name.to_lowercase()) == 1
-        })
-    }
-
-    /// Whether any record under this entry of `sources` fills the field.
-    pub fn is_filled(&self, group_number: usize, name: &str) -> bool {
-        self.filled.get(&group_number).is_some_and(|names| names.contains(name))
     }
 }

@@ -53,7 +53,7 @@ fn collect_nested(
     group: &Group,
     all: &mut Vec<(Unpublished, String, usize)>,
 ) {
-    let named = || group.named_fields().map(|named| &named.name).chain(&group.ignore);
+    let named = || group.named_fields().chain(&group.ignore).map(|named| &named.name);
     let nested = field.node.items().iter().filter(|item| item.tagged_text().is_none());
     for inner in nested.flat_map(Node::fields).filter(|inner| !inner.node.is_blank()) {
         let path = format!("{path}.{}", inner.key);

@@ -6,7 +6,7 @@ use crate::model::item::Item;
 use crate::model::problem::{Place, Problem, Topic, counted, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::record::Record;
-use crate::pipeline::mapping::Columns;
+use crate::pipeline::mapping::{Columns, no_entry};
 use crate::pipeline::mapping::{FileMapping, Keep, LookUpTables, Mapped, RowTrace, Scope};
 use crate::pipeline::records::Formatted;
 use crate::pipeline::sources::FileType;
@@ -78,14 +78,14 @@ impl<'a> Scanner<'a> {
         let config = self.config;
         let group_number =
             config.sources.iter().position(|group| group.files.matches(&file.place.file));
+        let look_ups: Vec<_> =
+            self.tables.0.keys().filter(|look_up| *look_up.file == *file.place.file).collect();
         let Some(file_type) = FileType::of(file.name(), group_number.is_some()) else {
-            into.unread_exports
-                .extend(FileType::export(file.name()).map(|export| (export, file.place.clone())));
+            let export = FileType::export(file.name()).filter(|_| look_ups.is_empty());
+            into.problems.extend(export.map(|export| no_entry(export.name, &file.place)));
             return into.files_not_read.push(file.place.clone());
         };
         let group = group_number.map_or(&self.default_group, |number| &config.sources[number]);
-        let look_ups: Vec<_> =
-            self.tables.0.keys().filter(|look_up| *look_up.file == *file.place.file).collect();
         // A look-up's file holds no records, unless `files` says so in as many words.
         if look_ups.iter().any(|look_up| look_up.sheet.is_none())
             && !group.files.spell_out(file.name())
@@ -109,6 +109,12 @@ impl<'a> Scanner<'a> {
             && !input.as_ref().is_ok_and(|input| tooling.holds_records(input, file_type, &reading))
         {
             return into.files_not_read.push(file.place.clone());
+        }
+        if file_type.is_table() && group_number.is_none() && !config.sources.is_empty() {
+            if look_ups.is_empty() {
+                into.problems.push(no_entry("a table", &file.place));
+            }
+            return;
         }
         let mut mapping = FileMapping::new(
             Scope {
@@ -150,10 +156,10 @@ impl<'a> Scanner<'a> {
             mapped.append(batch);
         }
         assemble::complete(&mut mapped, self.config, self.keep);
-        let mut problems = once_a_prefix(std::mem::take(&mut mapped.problems));
-        problems.extend(mapped.exports_not_read());
+        let mut problems = once_a_cause(std::mem::take(&mut mapped.problems));
+
         problems.extend(mapped.unpublished_fields());
-        problems.extend(self.unused_settings(&mapped, files, config_file));
+        problems.extend(self.not_there(&mapped, files, config_file));
         let Formatted { records, items, originals, problems: more, held_back, .. } =
             records::write_all(mapped.items, self.config, self.keep >= Keep::Items);
         problems.extend(more);
@@ -172,58 +178,59 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn unused_settings(
+    /// For the files and fields that an entry of `sources` names in vain.
+    fn not_there(
         &self,
         mapped: &Mapped,
         files: &[SourceFile],
         config_file: &Place,
     ) -> Vec<Problem> {
-        let unused = |line, cause| {
-            Problem::warning(Topic::UnusedSetting, cause, "Check the spelling.")
-                .at(config_file.at(line))
-        };
-        let mut problems = Vec::new();
-        for (number, group) in self.config.sources.iter().enumerate() {
-            if !files.iter().any(|file| group.files.matches(&file.place.file)) {
-                problems.push(unused(group.line, "`files` matches no file".into()));
-                continue;
+        let (mut problems, entries) = (Vec::new(), &self.config.sources);
+        let paths = || files.iter().map(|file| &*file.place.file);
+        for (number, group) in entries.iter().enumerate() {
+            let is_free =
+                |path: &&str| !entries[..number].iter().any(|one| one.files.matches(path));
+            for pattern in group.files.idle(paths().filter(is_free)) {
+                let (why, fix) = match pattern.near_miss(paths()) {
+                    Some(path) if !is_free(&path) => (
+                        "only files that an earlier entry takes",
+                        "Put this entry before that one, or take it out.".into(),
+                    ),
+                    Some(path) => ("no file", format!("Did you mean {}?", quoted(path))),
+                    None => (
+                        "no file",
+                        "If the file has been renamed, write its new name here. \
+                        If it has gone for good or is excluded, take it out here."
+                            .into(),
+                    ),
+                };
+                let cause = format!("{} under `files` matches {why}", quoted(&pattern.text));
+                problems.push(
+                    Problem::error(Topic::NotThere, cause, fix).at(config_file.at(pattern.line)),
+                );
             }
-            for field in group.named_fields().filter(|field| !mapped.is_filled(number, &field.name))
-            {
-                let cause = format!("no record has a value for {}", quoted(&field.name));
-                // A misspelt `skip_if` would publish just what it was meant to keep back.
-                let is_skip_if =
-                    group.skip_if.iter().any(|condition| condition.field.name == field.name);
-                problems.push(match mapped.field_like(&field.name).filter(|_| is_skip_if) {
-                    Some(meant) => {
-                        let fix = format!(
-                            "Did you mean {}? If not, list that under `ignore`.",
-                            quoted(meant)
-                        );
-                        Problem::error(
-                            Topic::UnusedSetting,
-                            cause + ", so `skip_if` skips nothing",
-                            fix,
-                        )
-                        .at(config_file.at(field.line))
-                    }
-                    None => unused(field.line, cause),
-                });
+            if let Some(presence) = mapped.presence.get(&number) {
+                problems.extend(presence.missing(group, config_file));
             }
         }
         problems
     }
 }
 
-/// An export that lacks a declaration lacks it in every file.
-fn once_a_prefix(mut problems: Vec<Problem>) -> Vec<Problem> {
-    let mut by_cause = BTreeMap::new();
-    for problem in problems.extract_if(.., |problem| problem.kind == Topic::UndeclaredPrefix) {
-        by_cause.entry(problem.cause.clone()).or_insert((problem, 0)).1 += 1;
+/// What one setting mends is said once, however many records show it.
+fn once_a_cause(mut problems: Vec<Problem>) -> Vec<Problem> {
+    let repeating = [Topic::UndeclaredPrefix, Topic::NotThere];
+    let mut by_cause = BTreeMap::<_, Vec<_>>::new();
+    for problem in problems.extract_if(.., |problem| repeating.contains(&problem.kind)) {
+        by_cause.entry(problem.cause.clone()).or_default().push(problem);
     }
-    problems.extend(by_cause.into_values().map(|(mut first, files)| {
-        first.cause += &format!(" ({})", counted(files, "file"));
-        first
-    }));
+    for mut alike in by_cause.into_values() {
+        let mut first = alike.remove(0);
+        if let Some(second) = alike.first().and_then(|second| second.place.as_ref()) {
+            first.cause +=
+                &format!(" ({}; the next is {second})", counted(alike.len() + 1, "place"));
+        }
+        problems.push(first.also_at(alike.iter().flat_map(Problem::places).cloned().collect()));
+    }
     problems
 }

@@ -78,9 +78,7 @@ fn row(node: Node, alone: bool, reading: &Reading, sink: &mut dyn Sink) {
         if let Some(export) = standard.export() {
             sink.export(export);
         }
-        if reading.entry.is_some() || standard.export().is_none() {
-            return standard.read_document(node, alone, reading, sink);
-        }
+        return standard.read_document(node, alone, reading, sink);
     }
     let fields = match node.value {
         Value::Map(fields) => fields,

@@ -66,7 +66,10 @@ pub fn records_in<'a>(top: Element<'a>, file: &XmlFile, sink: &mut dyn Sink) -> 
             return true;
         }
         let kind = file.kind_of(element);
-        if let Some(export) = kind.and_then(|kind| kind.export) {
+        if let Some(kind) = kind
+            && let Some(export) = kind.export
+            && !kind.is_declared
+        {
             sink.export(export);
         }
         let is_record = response::is_record(element) || kind.is_some_and(|kind| kind.is_asked_for);

@@ -40,7 +40,7 @@ impl Standard for DataCite {
     }
 
     fn export(&self) -> Option<Export> {
-        Some(Export::named("DataCite"))
+        Some(Export::named("a DataCite export"))
     }
 
     fn describe(&self, record: Element, out: &mut Derived) {

@@ -14,7 +14,7 @@ pub struct Iiif;
 
 impl Standard for Iiif {
     fn export(&self) -> Option<Export> {
-        Some(Export::named("IIIF"))
+        Some(Export::named("a IIIF manifest"))
     }
 
     fn is_document(&self, node: &Node) -> bool {

@@ -24,7 +24,7 @@ impl Standard for Lido {
     }
 
     fn export(&self) -> Option<Export> {
-        Some(Export::named("LIDO"))
+        Some(Export::named("a LIDO export"))
     }
 
     fn collections(&self) -> &'static [&'static str] {

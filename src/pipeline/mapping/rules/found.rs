@@ -207,6 +207,11 @@ pub fn texts<'r>(row: &'r Row, path: &str) -> Vec<&'r str> {
         .collect()
 }
 
+/// Whether the row has the key, even if it is blank.
+pub fn has(row: &Row, path: &str) -> bool {
+    !nodes(row, path).is_empty() || !statements(row, path).is_empty()
+}
+
 /// Stands for a value that is no text.
 pub const NESTED: &str = "…";
 

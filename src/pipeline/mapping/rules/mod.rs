@@ -10,7 +10,7 @@ use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::row::Row;
 use address::AddressTemplate;
 pub use extract::{Extraction, USUAL_PLACEHOLDERS, is_placeholder, split};
-pub use found::{Found, texts};
+pub use found::{Found, has, texts};
 use found::{Uneven, values};
 pub use look_up::{LookUpTables, Table, TableReader};
 

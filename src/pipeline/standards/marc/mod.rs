@@ -53,7 +53,7 @@ impl Standard for Marc {
     }
 
     fn own_files(&self) -> &'static [OwnFiles] {
-        const EXPORT: Export = Export::named("MARC");
+        const EXPORT: Export = Export::named("a MARC export");
         &[
             OwnFiles { endings: &["mrc", "marc"], export: EXPORT, read: files::read_binary },
             OwnFiles { endings: &["mrk", "mrk8"], export: EXPORT, read: files::read_text },

@@ -16,7 +16,7 @@ pub struct OmekaClassic;
 
 impl Standard for OmekaClassic {
     fn export(&self) -> Option<Export> {
-        Some(Export::named("Omeka Classic XML"))
+        Some(Export::named("an Omeka Classic export"))
     }
 
     fn is_record(&self, element: Element) -> bool {

@@ -14,7 +14,7 @@ pub struct OmekaS;
 
 impl Standard for OmekaS {
     fn export(&self) -> Option<Export> {
-        Some(Export { name: "Omeka S JSON", id: Some("o:id") })
+        Some(Export { name: "an Omeka S export", id: Some("o:id") })
     }
 
     fn marks(&self) -> Option<&dyn Marks> {
