@@ -28,6 +28,8 @@ pub struct Cell {
     pub link: Link,
     /// Its column is hidden.
     pub hidden: bool,
+    /// Some of its text has a line through it. The sheet moves this to the row.
+    pub is_struck: bool,
     /// Why it has no usable value. That matters only if the value is needed.
     pub fault: Option<Box<Problem>>,
 }
@@ -55,7 +57,7 @@ impl Value<'_> {
 impl From<Cell> for Value<'_> {
     fn from(cell: Cell) -> Self {
         match cell {
-            Cell { shown, stored: None, link: Link::None, hidden: false, fault: None } => {
+            Cell { shown, stored: None, link: Link::None, hidden: false, fault: None, .. } => {
                 Self::Text(shown.into())
             }
             _ => Self::Cell(cell.into()),

@@ -42,6 +42,8 @@ pub enum Visibility {
     /// Hidden by a spreadsheet's filter.
     Filtered,
     Hidden,
+    /// It is shown, but with a line through some of its text.
+    Struck,
 }
 
 /// A record in a richer format, which is served as it is.

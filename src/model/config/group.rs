@@ -38,11 +38,15 @@ pub enum RepeatedIds {
     TellApartBy(Vec<Rule>),
 }
 
-/// What hiding a row or a column means.
+/// What hiding or striking through means.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Hidden {
+pub enum Decision {
     Publish,
     Skip,
+}
+
+impl Decision {
+    const NAMED: [(&str, Self); 2] = [("publish", Self::Publish), ("skip", Self::Skip)];
 }
 
 /// What a reader must be told of a file, where it cannot see it.
@@ -52,7 +56,8 @@ pub struct Layout {
     pub delimiter: Option<u8>,
     /// Whether a quote in a table encloses a value, or is text.
     pub quotes: Option<bool>,
-    pub sheet: Option<String>,
+    /// If there are none, every visible sheet that has a header is read.
+    pub sheets: Vec<String>,
     pub header_row: Option<usize>,
     /// The key under which a file keeps its list of records.
     pub records: Option<String>,
@@ -107,7 +112,12 @@ pub struct Group {
     pub about: Option<About>,
     /// Overrides the configuration's.
     pub publish_private: Option<bool>,
-    pub hidden: Option<Hidden>,
+    pub hidden: Option<Decision>,
+    pub struck_through: Option<Decision>,
+    /// `damaged_records: skip`
+    pub skips_damaged_records: bool,
+    /// Staff and local parts of originals that are to be public, such as `590` or `acqinfo`.
+    pub publish_parts: Vec<String>,
     /// Texts that stand for no value. None if the configuration has not said.
     pub placeholders: Option<Vec<String>>,
     pub conventions: Conventions,
@@ -131,7 +141,7 @@ impl Layout {
             delimiter: section
                 .choice("delimiter", &[(",", b','), (";", b';'), ("tab", b'\t'), ("|", b'|')]),
             quotes: section.flag("quotes"),
-            sheet: section.text("sheet"),
+            sheets: section.each("sheet", |name| Ok(name.to_owned())),
             header_row: section.number("header_row", 1),
             records: section.text("records"),
             namespaces: namespaces(section),
@@ -180,8 +190,12 @@ impl Group {
             mapped_only: section.flag("auto") == Some(false),
             html: section.flag("html").unwrap_or(false),
             publish_private: section.flag("publish_private"),
-            hidden: section
-                .choice("hidden", &[("publish", Hidden::Publish), ("skip", Hidden::Skip)]),
+            hidden: section.choice("hidden", &Decision::NAMED),
+            struck_through: section.choice("struck_through", &Decision::NAMED),
+            skips_damaged_records: section
+                .choice("damaged_records", &[("error", false), ("skip", true)])
+                == Some(true),
+            publish_parts: section.each("publish_parts", |name| Ok(name.to_owned())),
             placeholders: section.words("placeholders"),
             fields: fields(&mut section),
             ignore: field_names(&mut section, "ignore"),

@@ -19,7 +19,7 @@ use crate::model::term::Term;
 pub use about::{About, Provenance};
 pub use base_url::BaseUrl;
 pub use conventions::Conventions;
-pub use group::{Components, Condition, Group, Hidden, Layout, RepeatedIds, Sets};
+pub use group::{Components, Condition, Decision, Group, Layout, RepeatedIds, Sets};
 pub use patterns::Patterns;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 pub use replacement::Replacement;

@@ -127,7 +127,7 @@ topics! {
     TokenRefused = "token refused",
     TooLargeForCloudFront = "too large for CloudFront",
     TrialBuilds = "trial builds",
-    UnclearFilter = "unclear filter",
+    Undecided = "undecided",
     UndeclaredPrefix = "undeclared prefix",
     UnevenLists = "uneven lists",
     UnfinishedDeploy = "unfinished deploy",

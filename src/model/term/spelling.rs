@@ -129,11 +129,8 @@ pub fn recognise(key: &str) -> Option<Recognised<'_>> {
         (None, Some(("contributor", "author"))) => Some(Term::Creator),
         (None, Some((element, qualifier))) => {
             let plain = element_named(element)?;
-            Some(
-                refinement_named("dcterms:", qualifier)
-                    .filter(|term| term.is(plain))
-                    .unwrap_or(plain),
-            )
+            let refinement = refinement_named("dcterms:", qualifier).filter(|term| term.is(plain));
+            refinement.or(is_public_qualifier(plain, qualifier).then_some(plain))
         }
         (None, None) => refinement_named("dcterms:", &name),
     };
@@ -142,6 +139,16 @@ pub fn recognise(key: &str) -> Option<Recognised<'_>> {
         .or_else(|| listed(&name, Certainty::Standard))
         .or_else(refined)?;
     Some(Recognised { term, lang })
+}
+
+/// Repositories make up qualifiers, also for donors and prices. So only those fold into their
+/// element that `qualifiers.txt` has on the element's line, and the codes of languages.
+fn is_public_qualifier(element: Term, qualifier: &str) -> bool {
+    let is_listed = include_str!("qualifiers.txt").lines().any(|line| {
+        let mut words = line.split(' ');
+        words.next() == Some(element.name()) && words.any(|word| word == qualifier)
+    });
+    is_listed || isolang::Language::from_639_1(qualifier).is_some()
 }
 
 fn element_named(name: &str) -> Option<Term> {

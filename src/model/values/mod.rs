@@ -5,6 +5,7 @@ mod date_spelling;
 mod language;
 mod link;
 mod resource_type;
+pub mod restriction;
 mod rights;
 mod role;
 

@@ -4,6 +4,7 @@
 
 mod words;
 
+use crate::plumbing::pattern::pattern;
 use std::cmp::Reverse;
 use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
@@ -87,6 +88,19 @@ pub fn is_yes(text: &str) -> bool {
 
 pub fn is_no(text: &str) -> bool {
     yes_or_no(text) == Some(false)
+}
+
+/// A heading's words in lower case, split at marks and at camel case.
+pub fn words_of(name: &str) -> Vec<String> {
+    let composed: String = name.nfc().collect();
+    let spaced = pattern!(r"(\p{Ll})(\p{Lu})").replace_all(&composed, "$1 $2").to_lowercase();
+    let words = spaced.split(|c: char| !c.is_alphanumeric());
+    words.filter(|word| !word.is_empty()).map(Into::into).collect()
+}
+
+/// Whether a cell allows publication, by a yes or in other words.
+pub fn gives_consent(text: &str) -> bool {
+    is_yes(text) || has(|words| &words.answers.consents, text.trim_end_matches('.'))
 }
 
 #[cfg(test)]

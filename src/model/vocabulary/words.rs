@@ -18,6 +18,7 @@ pub struct Words {
     pub totals: List,
     pub answers: Answers,
     pub columns: Columns,
+    pub restrictions: Restrictions,
     /// For each certainty, the headings of each term.
     pub headings: BTreeMap<Certainty, Names>,
     pub dates: Dates,
@@ -65,6 +66,29 @@ pub struct Columns {
     pub ids: List,
     /// Parts of words that tell of people, money or storage. A closing space ends the word.
     pub sensitive: List,
+}
+
+/// Words by which an archive says who may see something. Accents and punctuation do not matter.
+/// They count as whole words, but a `*` at either end stands for more letters.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Restrictions {
+    /// These count anywhere in a heading.
+    pub headings: List,
+    /// A heading with one of these is about something else, as "access points" is.
+    pub harmless: List,
+    /// These count as a heading only by themselves: "Internal" does, and "Internal notes" not.
+    pub flags: List,
+    /// These may stand beside a flag, as in "Not for the public".
+    pub fillers: List,
+    /// These count as a value only by themselves: "Private" does, and "Private Smith" not.
+    pub values: List,
+    /// These count anywhere in a short value.
+    pub phrases: List,
+    /// These count in the name of a folder, a table, a sheet or a kind of note.
+    pub names: List,
+    /// Kinds of note that are the institution's own business.
+    pub staff_notes: List,
 }
 
 /// Accents do not matter here. An abbreviation also matches without its stops and the spaces

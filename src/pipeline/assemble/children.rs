@@ -34,12 +34,12 @@ pub fn give_to_parents(Mapped { items, children, held_names, problems, .. }: &mu
         if count == 0 && !held.contains(parent) {
             let rows = counted(family.len(), "child row");
             let cause = format!(
-                "no record has the identifier {}; left out with it: {rows}",
+                "no record has the identifier {}, which is the parent of {rows}",
                 quoted(parent.as_str())
             );
-            let fix =
-                "Mend the parent's id. `parent` must give it as `id` does, with the same template.";
-            problems.push(Problem::warning(Topic::Orphan, cause, fix).at(family[0].place.clone()));
+            let fix = "Mend the parent's id. `parent` must give it as `id` does, with the same \
+                template. To leave such rows out, list that id under `withdrawn`.";
+            problems.push(Problem::error(Topic::Orphan, cause, fix).at(family[0].place.clone()));
         }
     }
 }

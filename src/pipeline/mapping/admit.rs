@@ -4,7 +4,7 @@
 use super::columns::{Column, Columns};
 use super::rules::is_placeholder;
 use super::{Scope, filters, marks};
-use crate::model::config::Hidden;
+use crate::model::config::Decision;
 use crate::model::held_back::{Held, HeldBack};
 use crate::model::node::Value;
 use crate::model::problem::{Problem, Topic, counted, quoted};
@@ -19,9 +19,12 @@ const CHOOSE: &str = "Say which is meant under `sources`: `hidden: publish` or `
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LeftOut {
     Held(Held),
-    /// `skip_if` or `only_if` says so.
-    Filtered,
-    /// A cell that is needed has no value, which is an error.
+    /// `skip_if` or `only_if` says so. That may only choose among rows, as by their level, or it
+    /// may keep them from the public.
+    Filtered {
+        is_restriction: bool,
+    },
+    /// An error says why.
     Faulty,
 }
 
@@ -43,14 +46,18 @@ impl Admission<'_> {
         self.remove_placeholders(row);
         self.obey_hidden_row(row)?;
         self.refuse_faults(row, |column| column.is_filter)?;
-        if !filters::admit(self.scope.group, row, self.problems) {
-            return Err(LeftOut::Filtered);
-        }
+        filters::admit(self.scope.group, row, self.problems)?;
         if self.scope.config.honours_marks(self.scope.group) {
             self.obey_marks(row)?;
         }
+        self.refuse_unseen_row(row)?;
         self.remove_hidden_cells(row);
         self.refuse_faults(row, Column::is_needed)
+    }
+
+    fn stop(&mut self, problem: Problem) -> LeftOut {
+        self.problems.push(problem);
+        LeftOut::Faulty
     }
 
     fn obey_standard(&mut self, row: &mut Row) -> Result<(), LeftOut> {
@@ -76,17 +83,40 @@ impl Admission<'_> {
     }
 
     fn obey_hidden_row(&mut self, row: &Row) -> Result<(), LeftOut> {
-        let held = Err(LeftOut::Held(Held::HiddenRows));
-        let (cause, outcome) = match (row.visibility, self.scope.group.hidden) {
-            (Visibility::Shown, _) | (_, Some(Hidden::Publish)) => return Ok(()),
-            (_, Some(Hidden::Skip)) => return held,
-            (Visibility::Filtered, None) => {
-                ("the row is hidden by a filter, and is published", Ok(()))
+        match (row.visibility, self.decision_on(row)) {
+            (Visibility::Shown, _) => return Ok(()),
+            (_, Some(Decision::Skip)) => {}
+            (Visibility::Hidden, None) => {
+                let cause = "the row is hidden, and is left out";
+                self.problems
+                    .push(Problem::note(Topic::HiddenCells, cause, CHOOSE).on_line(row.line));
             }
-            (Visibility::Hidden, None) => ("the row is hidden, and is left out", held),
+            _ => return Ok(()),
+        }
+        Err(LeftOut::Held(Held::HiddenRows))
+    }
+
+    fn decision_on(&self, row: &Row) -> Option<Decision> {
+        let group = self.scope.group;
+        if row.visibility == Visibility::Struck { group.struck_through } else { group.hidden }
+    }
+
+    /// It comes after the filters and marks, which may have said already what the row is.
+    fn refuse_unseen_row(&mut self, row: &Row) -> Result<(), LeftOut> {
+        let (cause, fix) = match (row.visibility, self.decision_on(row)) {
+            (Visibility::Filtered, None) => (
+                "the row is filtered out of view",
+                "Clear the sheet's filter, or say under `sources` what hiding means: `hidden: \
+                 publish` or `hidden: skip`.",
+            ),
+            (Visibility::Struck, None) => (
+                "text in the row is struck through",
+                "Take the line or the text out, or say under `sources` what it means for the \
+                 row: `struck_through: skip` or `struck_through: publish`.",
+            ),
+            _ => return Ok(()),
         };
-        self.problems.push(Problem::warning(Topic::HiddenCells, cause, CHOOSE).on_line(row.line));
-        outcome
+        Err(self.stop(Problem::error(Topic::Undecided, cause, fix).on_line(row.line)))
     }
 
     /// A cell that shows an error matters only in some columns.
@@ -105,7 +135,8 @@ impl Admission<'_> {
     }
 
     fn obey_marks(&mut self, row: &mut Row) -> Result<(), LeftOut> {
-        if let Some((kind, key)) = marks::row_mark(row, self.columns, self.scope.file_type) {
+        let mark = marks::row_mark(row, self.columns);
+        if let Some((kind, key)) = mark.map_err(|problem| self.stop(problem))? {
             let reason = format!("its field {}", quoted(key));
             self.problems.push(held_back_by(kind, &reason).on_line(row.line));
             return Err(LeftOut::Held(kind));
@@ -117,7 +148,7 @@ impl Admission<'_> {
     /// A hidden column can still name and filter rows, but its name alone does not publish it.
     fn remove_hidden_cells(&mut self, row: &mut Row) {
         let decision = self.scope.group.hidden;
-        if decision == Some(Hidden::Publish) {
+        if decision == Some(Decision::Publish) {
             return;
         }
         row.fields.retain(|field| {
@@ -134,7 +165,7 @@ impl Admission<'_> {
                     if stays { "but is mapped, and so is published" } else { "and is left out" };
                 let cause = format!("the column {} is hidden, {outcome}", quoted(&field.key));
                 self.problems
-                    .push(Problem::warning(Topic::HiddenCells, cause, CHOOSE).on_line(field.line));
+                    .push(Problem::note(Topic::HiddenCells, cause, CHOOSE).on_line(field.line));
             }
             if !stays {
                 self.held_back.add(Held::HiddenCells, 1);
@@ -152,7 +183,9 @@ impl Admission<'_> {
         names.sort();
         names.dedup();
         let cause = format!("the record is published without {parts}: {}", names.join(", "));
-        self.problems.push(Problem::note(Topic::HeldBack, cause, PUBLISH).on_line(line));
+        let fix = "Nothing to do. To publish staff or local parts, list them under `sources`, \
+            as in `publish_parts: [590]`.";
+        self.problems.push(Problem::note(Topic::HeldBack, cause, fix).on_line(line));
     }
 }
 
@@ -167,5 +200,5 @@ fn held_back_by(kind: Held, reason: &str) -> Problem {
     let cause = format!("the record is marked as a draft by {reason}, and is left out");
     let fix = "To publish it, remove the mark. If the field means something else here, set \
                `publish_private: true`.";
-    Problem::warning(Topic::Draft, cause, fix)
+    Problem::note(Topic::Draft, cause, fix)
 }

@@ -30,6 +30,8 @@ pub struct Column {
     pub unpublished: Option<Unpublished>,
     /// It is used, but keys that are nested in it may not be.
     pub may_hide_keys: bool,
+    /// It is not published, and no setting speaks of it.
+    pub is_undecided: bool,
     /// The name in a filter or under `ignore` that its heading may be a misspelling of.
     pub near_miss: Option<String>,
 }
@@ -75,12 +77,19 @@ impl Column {
         let filters = group.filter_fields().filter(|_| !scope.file_type.is_table());
         let mut guards = filters.chain(group.ignore.iter().filter(|_| term.is_some()));
         let near_miss = guards.find(|guard| is_near(heading, &guard.name));
+        let own = OwnKey::of(heading).filter(|_| scope.file_type != FileType::Xml && !is_ignored);
+        let is_decided = term.is_some() || own.is_some() || is_named || is_ignored;
+        let mark = FieldMark::of(heading);
         Self {
             term,
+            own,
+            mark,
+            is_undecided: !is_decided
+                && !is_internal(heading)
+                && (mark.is_none() || config.honours_marks(group)),
             near_miss: near_miss.filter(|_| !is_named && !is_ignored).map(|one| one.name.clone()),
             lang: by_name.and_then(|key| key.lang).map(str::to_owned),
-            own: OwnKey::of(heading).filter(|_| scope.file_type != FileType::Xml && !is_ignored),
-            mark: FieldMark::of(heading),
+
             is_mapped,
             is_filter: group.filter_fields().any(is_it),
             is_named,
@@ -166,6 +175,15 @@ impl Columns {
     /// The heading is that of a row which has been learnt.
     pub fn of(&self, heading: &str) -> &Column {
         &self.by_heading[heading]
+    }
+
+    /// Whether a path is a column's own name, and not that of a key nested in one.
+    pub fn is_heading(&self, path: &str) -> bool {
+        self.by_heading.contains_key(path)
+    }
+
+    pub fn mark_of(&self, path: &str) -> Option<FieldMark> {
+        self.by_heading.get(path)?.mark
     }
 
     pub fn of_term(&self, term: Term) -> &Column {

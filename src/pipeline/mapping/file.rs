@@ -5,6 +5,7 @@ use super::columns::Columns;
 use super::header::Cells;
 use super::identity::{Name, NoName, Unnamed};
 use super::trace::RowTrace;
+use super::undecided::Undecided;
 use super::{
     Child, Keep, Mapped, Scope, header, identity, presence, sets, statements, typed_values,
 };
@@ -24,6 +25,7 @@ pub struct FileMapping<'m> {
     /// Those of the present table.
     columns: &'m mut Columns,
     hidden_columns: HashSet<String>,
+    undecided: Undecided,
     /// That of the last row, or of the present table if it has had none.
     place: Place,
     /// Nothing so far says that the file is meant to hold records.
@@ -38,6 +40,7 @@ pub struct FileMapping<'m> {
 
 impl Sink for FileMapping<'_> {
     fn table(&mut self, sheet: Option<&str>, headings: &[&str]) {
+        self.end_table();
         self.columns.begin(headings, self.scope);
         self.hidden_columns.clear();
         self.place.sheet = sheet.map(Into::into);
@@ -88,6 +91,7 @@ impl<'m> FileMapping<'m> {
             scope,
             columns,
             hidden_columns: HashSet::new(),
+            undecided: Undecided::default(),
             place: scope.file.clone(),
             may_be_stray: scope.group_number.is_none() && !is_surely_records,
             has_set_labels: false,
@@ -150,6 +154,7 @@ impl<'m> FileMapping<'m> {
         if let Some(parent) = parent {
             self.may_be_stray = false;
             self.out.note_unpublished_fields(cells, &self.place);
+            self.undecided.note(cells, &self.place);
             if deleted_in.is_none() {
                 let own = name.ok().map(|name| name.identifier);
                 self.out.children.push(Child {
@@ -169,6 +174,7 @@ impl<'m> FileMapping<'m> {
             return Vec::new();
         };
         self.out.note_unpublished_fields(cells, &self.place);
+        self.undecided.note(cells, &self.place);
         problems.append(&mut naming_problems);
         match name {
             Ok(name) => return self.add_item(row, name, content, statements, problems),
@@ -183,10 +189,10 @@ impl<'m> FileMapping<'m> {
     fn leave_out(&mut self, reason: LeftOut, row: &Row, name: Option<Name>) {
         match reason {
             LeftOut::Held(kind) => self.out.held_back.add(kind, 1),
-            LeftOut::Filtered => self.out.filtered += 1,
+            LeftOut::Filtered { .. } => self.out.filtered += 1,
             LeftOut::Faulty => {}
         }
-        self.may_be_stray &= reason == LeftOut::Filtered;
+        self.may_be_stray &= matches!(reason, LeftOut::Filtered { .. });
         if let Some(Name { identifier, naming }) = name
             && row.original.is_none()
         {
@@ -233,11 +239,17 @@ impl<'m> FileMapping<'m> {
         components
     }
 
+    fn end_table(&mut self) {
+        let table = Place { row: 0, ..self.place.clone() };
+        self.problems.extend(std::mem::take(&mut self.undecided).problems(self.columns, &table));
+    }
+
     /// `outcome` is the reader's.
     pub fn finish(mut self, outcome: Result<(), Problem>) {
         if let Some(export) = self.unnamed_export {
             return self.out.problems.push(presence::no_entry(export.name, self.scope.file));
         }
+        self.end_table();
         let has_rows = self.place.row > 0 || self.has_set_labels;
         if let Err(problem) = outcome {
             self.problem(problem);

@@ -1,24 +1,50 @@
-//! `skip_if` and `only_if`. In doubt, a row stays out.
+//! `skip_if` and `only_if`. In doubt a row stays out, or the build stops.
 
+use super::admit::LeftOut;
 use super::rules;
+use super::undecided::is_tick_box;
 use crate::model::config::{Condition, Group, section};
 use crate::model::node::same_key;
-use crate::model::problem::{Problem, Topic, quoted};
+use crate::model::problem::{Problem, Topic, is_near, quoted};
 use crate::model::row::Row;
-use crate::model::vocabulary;
-use crate::model::vocabulary::{is_no, is_yes, yes_or_no};
+use crate::model::values::restriction::{self, first_answer};
+use crate::model::vocabulary::{self, folded, gives_consent, is_no, yes_or_no};
 
 /// `skip_if` leaves a row out if any of its conditions holds, `only_if` unless all do.
-pub fn admit(group: &Group, row: &Row, problems: &mut Vec<Problem>) -> bool {
-    let is_skipped =
-        |condition: &Condition| skips(condition, &rules::texts(row, &condition.field.name));
-    let is_allowed = |condition: &Condition| {
-        allows(condition, &rules::texts(row, &condition.field.name)).unwrap_or_else(|doubt| {
-            problems.push(doubt.on_line(row.line));
-            false
-        })
-    };
-    !group.skip_if.iter().any(is_skipped) && group.only_if.iter().all(is_allowed)
+pub fn admit(group: &Group, row: &Row, problems: &mut Vec<Problem>) -> Result<(), LeftOut> {
+    let mut doubt = None;
+    for condition in &group.skip_if {
+        let texts = rules::texts(row, &condition.field.name);
+        if skips(condition, &texts) {
+            return Err(filtered(condition, &texts));
+        }
+
+        // `only_if` can list the values that are known to be public.
+        let is_listed = |other: &Condition| {
+            same_key(&other.field.name, &condition.field.name) && !other.values.is_empty()
+        };
+        if !group.only_if.iter().any(is_listed) {
+            doubt = doubt.or_else(|| near_value(condition, &texts));
+        }
+    }
+    for condition in &group.only_if {
+        let texts = rules::texts(row, &condition.field.name);
+        match allows(condition, &texts) {
+            Ok(true) => {}
+            Ok(false) => return Err(filtered(condition, &texts)),
+            Err(problem) => doubt = Some(problem),
+        }
+    }
+    let Some(problem) = doubt else { return Ok(()) };
+    problems.push(problem.on_line(row.line));
+    Err(LeftOut::Faulty)
+}
+
+fn filtered(condition: &Condition, texts: &[&str]) -> LeftOut {
+    let restricts = |text: &&str| restriction::in_value(text) || yes_or_no(text).is_some();
+    let is_restriction =
+        texts.iter().any(restricts) || restriction::in_heading(&condition.field.name);
+    LeftOut::Filtered { is_restriction }
 }
 
 fn has_listed_value(
@@ -42,15 +68,41 @@ fn skips(condition: &Condition, texts: &[&str]) -> bool {
     })
 }
 
+/// For a value that `skip_if` does not list, but that may well be meant.
+fn near_value(condition: &Condition, texts: &[&str]) -> Option<Problem> {
+    let resembles = |text: &str, listed: &str| {
+        let words = folded(listed);
+        let is_inside =
+            !words.is_empty() && format!(" {} ", folded(text)).contains(&format!(" {words} "));
+        let begins_alike =
+            yes_or_no(listed).is_some_and(|answer| first_answer(text) == Some(answer));
+        is_inside || begins_alike || is_near(text, listed)
+    };
+    let is_doubtful = |text: &&str| {
+        condition.values.iter().any(|listed| resembles(text, listed)) || restriction::in_value(text)
+    };
+    if condition.values.is_empty() || !texts.iter().any(is_doubtful) {
+        return None;
+    }
+    let name = &condition.field.name;
+    let cause = format!(
+        "{} has a value that is near one of `skip_if`, or that reads as a restriction, but is \
+         not listed",
+        quoted(name)
+    );
+    let fix = format!(
+        "Mend the cell, or add its value to `skip_if`. If such rows are public, list all public \
+         values, as in `only_if: {{{}: [open]}}`.",
+        serde_json::json!(name)
+    );
+    Some(Problem::error(Topic::Undecided, cause, fix))
+}
+
 fn withholds_consent(text: &str) -> bool {
     is_no(text) || vocabulary::has(|words| &words.answers.reservations, text.trim_end_matches('.'))
 }
 
-fn gives_consent(text: &str) -> bool {
-    is_yes(text) || vocabulary::has(|words| &words.answers.consents, text.trim_end_matches('.'))
-}
-
-/// Fails if a tick box holds something that is neither yes nor no.
+/// Fails if the field holds something that is neither yes nor no, and may mean no.
 fn allows(condition: &Condition, texts: &[&str]) -> Result<bool, Problem> {
     if !condition.values.is_empty() {
         // Spreadsheets turn 1 into TRUE and back.
@@ -62,32 +114,28 @@ fn allows(condition: &Condition, texts: &[&str]) -> Result<bool, Problem> {
     if texts.is_empty() || texts.iter().any(|text| withholds_consent(text)) {
         return Ok(false);
     }
-    let name = &condition.field.name;
-    let last_word = name
-        .to_lowercase()
-        .rsplit(|c: char| !c.is_alphanumeric())
-        .find(|word| !word.is_empty())
-        .map(str::to_owned);
-    let is_tick_box =
-        last_word.is_some_and(|word| vocabulary::has(|words| &words.columns.tick_boxes, &word));
+    if texts.iter().all(|text| gives_consent(text)) {
+        return Ok(true);
+    }
+
     // Such a column may also hold the day of the release, or the address.
     let is_filled_in = |text: &str| {
         text.contains("://")
             || text.bytes().filter(u8::is_ascii_digit).count() * 2 > text.len().max(6)
     };
-    match texts.iter().find(|text| is_tick_box && !gives_consent(text) && !is_filled_in(text)) {
-        None => Ok(true),
-        Some(text) => {
-            let cause = format!(
-                "{} is {}, which is no clear yes, so the row is left out",
-                quoted(name),
-                quoted(text)
-            );
-            let fix = format!(
-                "Write yes or no there, or list the values that count, as in `only_if: {{{name}: \
-                 [yes, later]}}`."
-            );
-            Err(Problem::warning(Topic::UnclearFilter, cause, fix))
-        }
+    let name = &condition.field.name;
+    let is_unclear = |text: &&str| {
+        let leans_to_no = first_answer(text) == Some(false) || restriction::in_value(text);
+        !is_filled_in(text) && (is_tick_box(name) || (leans_to_no && restriction::in_heading(name)))
+    };
+    if !texts.iter().any(is_unclear) {
+        return Ok(true);
     }
+    let cause = format!("{} is no clear yes or no", quoted(name));
+    let fix = format!(
+        "Write yes or no there, or list the values that are public, as in `only_if: {{{}: [yes, \
+         later]}}`.",
+        serde_json::json!(name)
+    );
+    Err(Problem::error(Topic::Undecided, cause, fix))
 }

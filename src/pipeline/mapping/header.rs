@@ -68,11 +68,7 @@ impl<'r> Cells<'r> {
         let mut values = results.find(|values| !values.is_empty())?;
         values.dedup_by(|a, b| a.text == b.text);
         if let [first, second, ..] = &values[..] {
-            let cause = format!(
-                "`{setting}` is {}, the first of its values; the next is {}",
-                quoted(&first.text),
-                quoted(&second.text)
-            );
+            let cause = format!("`{setting}` is {}, the first of its values", quoted(&first.text));
             let fix = format!(
                 "Keep their order, or set `{setting}` to a field that has one value a record."
             );
@@ -89,7 +85,7 @@ pub fn deletion(cells: Cells, problems: &mut Vec<Problem>) -> Option<MetadataPre
     }
     let Single { text, line } = cells.single(&[], OwnKey::Deleted, problems)?;
     let Some(is_deleted) = yes_or_no(&text) else {
-        let cause = format!("`deleted` cannot be {}", quoted(&text));
+        let cause = "`deleted` is no clear yes or no";
         problems
             .push(Problem::error(Topic::Structure, cause, "Write true or false.").on_line(line));
         return None;

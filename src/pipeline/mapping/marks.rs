@@ -2,13 +2,15 @@
 //! `docs/privacy.md` lists them.
 
 use super::columns::Columns;
+use super::undecided::question;
 use crate::model::held_back::Held;
 use crate::model::node::{Field, Node, Value};
-use crate::model::problem::quoted;
+use crate::model::problem::{Problem, quoted};
 use crate::model::row::Row;
-use crate::model::vocabulary::{is_no, is_yes};
-use crate::pipeline::sources::FileType;
+use crate::model::values::restriction::{self, first_answer};
+use crate::model::vocabulary::{gives_consent, is_yes, yes_or_no};
 use crate::pipeline::standards::marks;
+use crate::plumbing::pattern::pattern;
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
@@ -24,6 +26,8 @@ pub enum FieldMark {
     /// AtoM's.
     PublicationStatus,
 }
+
+struct Unclear;
 
 impl FieldMark {
     const NAMED: [(&str, Self); 6] = [
@@ -44,42 +48,70 @@ impl FieldMark {
         KNOWN.iter().copied().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, mark)| mark)
     }
 
-    fn holds_back(self, text: &str, file_type: FileType) -> Option<Held> {
-        // In front matter `draft` has only one meaning. In a list of ships it has another.
-        let is_draft = || {
-            is_yes(text) || (file_type == FileType::Markdown && !text.is_empty() && !is_no(text))
+    /// Whether a row needs its yes, where others have one.
+    pub fn needs_yes(self) -> bool {
+        matches!(self, Self::Public | Self::Published)
+    }
+
+    /// `is_decided` says that a setting speaks of the field, so that a doubt need not stop the
+    /// build.
+    fn holds_back(self, text: &str, is_decided: bool) -> Result<Option<Held>, Unclear> {
+        let answer = yes_or_no(text);
+        let leans = |answer| first_answer(text) == Some(answer) || restriction::in_value(text);
+        let (holds, is_clear) = match self {
+            Self::Consent => (answer != Some(true), true),
+            _ if text.is_empty() => (false, true),
+            Self::Public | Self::Published if gives_consent(text) => (false, true),
+            Self::Public => (answer == Some(false) || leans(false), answer.is_some()),
+            // It may hold the day or the place and year of publication.
+            Self::Published => {
+                let holds = answer == Some(false) || leans(false);
+                (holds, answer.is_some() || (!holds && pattern!(r"\d{4}").is_match(text)))
+            }
+            Self::Private | Self::Draft => (answer == Some(true) || leans(true), answer.is_some()),
+            Self::PublicationStatus => {
+                let is_draft = text.eq_ignore_ascii_case("draft");
+                (is_draft || leans(false), is_draft || gives_consent(text))
+            }
         };
-        match self {
-            Self::Consent if !is_yes(text) => Some(Held::PrivateRecords),
-            Self::Public if is_no(text) => Some(Held::PrivateRecords),
-            Self::Private if is_yes(text) => Some(Held::PrivateRecords),
-            Self::Draft if is_draft() => Some(Held::Drafts),
-            Self::Published if is_no(text) => Some(Held::Drafts),
-            Self::PublicationStatus if text.eq_ignore_ascii_case("draft") => Some(Held::Drafts),
-            _ => None,
+        if !is_clear && !is_decided {
+            return Err(Unclear);
         }
+        let is_private = matches!(self, Self::Consent | Self::Public | Self::Private);
+        Ok(holds.then_some(if is_private { Held::PrivateRecords } else { Held::Drafts }))
     }
 }
 
-/// Why the row is held back, and the key that says so.
+/// Why the row is held back, and the key that says so. It fails if a mark is no clear yes or no,
+/// unless another holds the row back anyway.
 pub fn row_mark<'r>(
     row: &'r Row,
     columns: &'r Columns,
-    file_type: FileType,
-) -> Option<(Held, &'r str)> {
+) -> Result<Option<(Held, &'r str)>, Problem> {
+    let mut unclear = None;
     for field in &row.fields {
-        if let Some(mark) = columns.of(&field.key).mark
+        let column = columns.of(&field.key);
+        if let Some(mark) = column.mark
             && let Some((text, _)) = field.node.tagged_text()
-            && let Some(held) = mark.holds_back(text, file_type)
         {
-            return Some((held, field.key.trim()));
+            match mark.holds_back(text, !column.is_undecided) {
+                Ok(Some(held)) => return Ok(Some((held, field.key.trim()))),
+                Ok(None) => {}
+                Err(Unclear) => unclear = Some(field),
+            }
         }
     }
     let is_blank_consent = |heading: &&String| {
         columns.of(heading).mark == Some(FieldMark::Consent)
             && row.fields.iter().all(|field| field.key != **heading)
     };
-    Some((Held::PrivateRecords, columns.of_table.iter().find(is_blank_consent)?))
+    match (columns.of_table.iter().find(is_blank_consent), unclear) {
+        (Some(heading), _) => Ok(Some((Held::PrivateRecords, heading))),
+        (None, Some(field)) => {
+            Err(question(&field.key, "is no clear yes or no").on_line(field.line))
+        }
+        (None, None) => Ok(None),
+    }
 }
 
 /// Takes out the values that are marked private, at any depth, and names the field of each.
@@ -102,7 +134,7 @@ pub fn remove_private_values(fields: &mut Vec<Field>) -> Vec<String> {
 fn is_private_value(node: &Node) -> bool {
     node.fields().iter().any(|field| match (FieldMark::of(&field.key), field.node.text()) {
         (Some(FieldMark::Consent), Some(text)) => !is_yes(text),
-        (Some(FieldMark::Public), Some(text)) => is_no(text),
+        (Some(FieldMark::Public), Some(text)) => !text.is_empty() && !gives_consent(text),
         _ => false,
     })
 }

@@ -15,6 +15,7 @@ mod sets;
 mod statements;
 mod tally;
 mod trace;
+mod undecided;
 mod unpublished;
 
 use crate::model::config::{Config, Group};

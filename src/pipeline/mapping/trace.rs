@@ -86,27 +86,28 @@ fn decides(path: &str, Scope { group, file_type, .. }: Scope) -> Option<Decides>
 
 /// Each value with its field's path.
 pub fn typed_values(row: &Row) -> Vec<(String, String)> {
-    fn collect(path: &str, node: &Node, values: &mut Vec<(String, String)>) {
-        match node.tagged_text() {
-            Some(("", _)) => {}
-            Some((text, _)) => values.push((path.to_owned(), text.to_owned())),
-            None if node.is_list() => {
-                for item in node.items() {
-                    collect(path, item, values);
-                }
-            }
-            None => {
-                for inner in node.fields() {
-                    collect(&format!("{path}.{}", inner.key.trim()), &inner.node, values)
-                }
-            }
-        }
-    }
     let stated =
         row.statements.iter().map(|one| (one.term.name().to_owned(), one.text.to_string()));
     let mut values: Vec<_> = stated.collect();
     for field in &row.fields {
-        collect(field.key.trim(), &field.node, &mut values);
+        collect_typed(field.key.trim(), &field.node, &mut values);
     }
     values
+}
+
+pub(super) fn collect_typed(path: &str, node: &Node, values: &mut Vec<(String, String)>) {
+    match node.tagged_text() {
+        Some(("", _)) => {}
+        Some((text, _)) => values.push((path.to_owned(), text.to_owned())),
+        None if node.is_list() => {
+            for item in node.items() {
+                collect_typed(path, item, values);
+            }
+        }
+        None => {
+            for inner in node.fields() {
+                collect_typed(&format!("{path}.{}", inner.key.trim()), &inner.node, values)
+            }
+        }
+    }
 }

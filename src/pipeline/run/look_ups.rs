@@ -56,7 +56,7 @@ fn read_table(
     let file_type = FileType::of(file.name(), true)
         .ok_or_else(|| refusal(format!("{} is no table", look_up.file)))?;
     let layout = Layout {
-        sheet: look_up.sheet.clone(),
+        sheets: look_up.sheet.iter().cloned().collect(),
         encoding: group.layout.encoding,
         ..Layout::default()
     };

@@ -219,10 +219,10 @@ impl<'a> Scanner<'a> {
 
 /// What one setting mends is said once, however many records show it.
 fn once_a_cause(mut problems: Vec<Problem>) -> Vec<Problem> {
-    let repeating = [Topic::UndeclaredPrefix, Topic::NotThere];
+    let repeating = [Topic::UndeclaredPrefix, Topic::NotThere, Topic::Undecided];
     let mut by_cause = BTreeMap::<_, Vec<_>>::new();
     for problem in problems.extract_if(.., |problem| repeating.contains(&problem.kind)) {
-        by_cause.entry(problem.cause.clone()).or_default().push(problem);
+        by_cause.entry((problem.cause.clone(), problem.fix.clone())).or_default().push(problem);
     }
     for mut alike in by_cause.into_values() {
         let mut first = alike.remove(0);

@@ -4,7 +4,7 @@ use super::quotes;
 use super::table;
 use super::table::{HEADER_SEARCH, Line, Shape};
 use crate::model::node::Value;
-use crate::model::problem::{Problem, Topic, quoted};
+use crate::model::problem::{Problem, Topic};
 use crate::model::row::Sink;
 use crate::pipeline::parse::text::Lines;
 use crate::pipeline::standards::Reading;
@@ -111,30 +111,24 @@ impl<'a> Table<'a> {
         spaced.and_then(|rest| quotes::unquoted(rest.trim())).unwrap_or_else(|| text.to_owned())
     }
 
-    /// A warning if the line's quotes could as well mean the other thing.
+    /// The line's quotes could as well mean the other thing.
     fn doubt(self, line: &Line, raw: &[u8]) -> Option<Problem> {
         memchr::memchr(b'"', raw)?;
-        let (cause, fix) = if self.is_quoted {
+        if self.is_quoted {
+            // If they are rows, their private cells would be published in this one's value.
             let rows = quotes::whole_rows_in(raw, self.delimiter, line.width)?;
             let cause =
                 format!("a quoted value runs over {rows} lines that each look like a whole row");
-            (
-                cause,
-                "If the quotes are text, set `quotes: false` under `sources`; if this is one row, \
-                 `quotes: true`.",
-            )
-        } else {
-            let enclosed = line.filled().find(|text| quotes::unquoted(text).is_some())?;
-            let cause = format!(
-                "the quotes around {} are taken as text",
-                quoted(enclosed.trim_matches('"'))
-            );
-            (
-                cause,
-                "If they only enclose the value, set `quotes: true` under `sources`; if they are \
-                 text, `quotes: false`.",
-            )
-        };
+            let fix = "If the quotes are text, set `quotes: false` under `sources`; if this is \
+                one row, `quotes: true`.";
+            return Some(Problem::error(Topic::Quotes, cause, fix));
+        }
+        let is_enclosed = |value: &Value| value.text().and_then(quotes::unquoted).is_some();
+        let (column, _) = line.cells.iter().find(|(_, value)| is_enclosed(value))?;
+        let cause =
+            format!("the quotes around the value in column {} are taken as text", column + 1);
+        let fix = "If they only enclose the value, set `quotes: true` under `sources`; if they \
+            are text, `quotes: false`.";
         Some(Problem::warning(Topic::Quotes, cause, fix))
     }
 }

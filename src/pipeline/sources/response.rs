@@ -60,9 +60,10 @@ pub fn row(record: Element, file: &XmlFile, sink: &mut dyn Sink) -> Option<Row<'
         };
         row = wrapped;
         if found.len() > 1 {
-            let cause = format!("{name} wraps {} records; only the first is served", found.len());
+            let cause =
+                format!("{name} wraps {} records, of which only one could be served", found.len());
             let fix = "To serve the whole, declare its format under `formats`.";
-            row.problems.push(Problem::warning(Topic::WrappedRecords, cause, fix).on_line(line));
+            row.problems.push(Problem::error(Topic::WrappedRecords, cause, fix).on_line(line));
         }
     }
     // Some providers leave the header's identifier empty. An original's own id then names it.

@@ -1,7 +1,7 @@
 //! Turns lines of cells into rows, for CSV files and spreadsheets alike.
 
 use crate::model::node::{Field, Node, Value};
-use crate::model::problem::{Problem, Topic, counted, quoted};
+use crate::model::problem::{Problem, Topic, counted};
 use crate::model::row::Row;
 use crate::model::row::Sink;
 use crate::model::row::Visibility;
@@ -23,6 +23,7 @@ pub struct Line {
     /// In a CSV file, how many cells it has, blank ones included.
     pub width: usize,
     pub visibility: Visibility,
+    pub is_struck: bool,
     /// The columns whose value comes from a merged cell above.
     pub filled_down: Vec<usize>,
 }
@@ -43,6 +44,10 @@ impl Line {
     /// How many cells are names of fields that the mapping would use.
     pub fn known_names(&self, reading: &Reading) -> usize {
         self.filled().filter(|cell| (reading.is_wanted)(cell)).count()
+    }
+
+    fn last_column(&self) -> Option<usize> {
+        self.cells.last().map(|(column, _)| *column)
     }
 
     /// The positions in `cells` of those in these columns.
@@ -109,6 +114,7 @@ pub fn read(
         sink.problem(Problem::note(Topic::Header, cause, fix).on_line(header.number));
     }
 
+    let mut widths = Widths::default();
     for line in below.into_iter().map(Ok).chain(lines) {
         let line = line?;
         if line.filled().eq(header.filled()) {
@@ -116,7 +122,7 @@ pub fn read(
         }
         if is_total(&line) {
             let fix = "If it is a record, give it another id; if not, remove the line.";
-            let problem = Problem::warning(
+            let problem = Problem::note(
                 Topic::Header,
                 "this is taken as a line of totals, and left out",
                 fix,
@@ -124,13 +130,20 @@ pub fn read(
             sink.problem(problem.on_line(line.number));
             continue;
         }
-        let misfit = if shape == Shape::Even { misfit(&line, header, columns.len()) } else { None };
-        match misfit.map(|problem| problem.on_line(line.number)) {
-            Some(error) if error.is_error() => sink.problem(error),
-            warning => {
-                sink.row(Row { problems: warning.into_iter().collect(), ..row(line, &columns) })
+        if shape == Shape::Even {
+            if line.width > header.width && line.last_column() >= Some(columns.len()) {
+                let cause = "the row has more cells than the header";
+                let fix = "Put quotes around a value that holds the delimiter, or give the \
+                    column a name.";
+                sink.problem(Problem::error(Topic::Syntax, cause, fix).on_line(line.number));
+                continue;
             }
+            widths.note(&line, columns.len());
         }
+        sink.row(row(line, &columns));
+    }
+    for problem in widths.short_rows(columns.len()) {
+        sink.problem(problem);
     }
     Ok(())
 }
@@ -144,35 +157,50 @@ fn is_total(line: &Line) -> bool {
         && cells.all(|cell| !cell.contains(char::is_alphabetic))
 }
 
-fn misfit(line: &Line, header: &Line, named: usize) -> Option<Problem> {
-    let beyond = line
-        .cells
-        .iter()
-        .find(|(column, _)| *column >= named)
-        .filter(|_| line.width > header.width);
-    if let Some((_, extra)) = beyond {
-        let cause = format!(
-            "the row has more cells than the header: {} is left over",
-            quoted(extra.text()?)
-        );
-        let fix = "Put quotes around a value that holds the delimiter, or give the column a name.";
-        return Some(Problem::error(Topic::Syntax, cause, fix));
-    }
-    (line.width < named).then(|| {
-        let cause = format!("the row has {}, and the header {named}", counted(line.width, "cell"));
-        let fix =
-            "Check that its values stand in the right columns, and that the file is not cut short.";
-        Problem::warning(Topic::ShortRow, cause, fix)
-    })
+/// A row with too few cells may have lost one, so that a private value stands in a public column.
+#[derive(Default)]
+struct Widths {
+    whole: usize,
+    /// Some whole row ends with blank cells, so the file's writer does not leave those out.
+    is_padded: bool,
+    /// Each with its line and its number of cells.
+    short: Vec<(usize, usize)>,
 }
 
-fn row(Line { number, cells, visibility, filled_down, .. }: Line, columns: &[String]) -> Row<'_> {
+impl Widths {
+    fn note(&mut self, line: &Line, named: usize) {
+        if line.width < named {
+            self.short.push((line.number, line.width));
+        } else {
+            self.whole += 1;
+            self.is_padded |= line.last_column() < Some(named - 1);
+        }
+    }
+
+    /// Some programs leave out the blank cells at the end of every row, and that is no fault.
+    fn short_rows(self, named: usize) -> impl Iterator<Item = Problem> {
+        let is_usual = !self.is_padded && self.short.len() > self.whole;
+        self.short.into_iter().filter(move |_| !is_usual).map(move |(line, width)| {
+            let cause = format!("the row has {}, and the header {named}", counted(width, "cell"));
+            let fix = "Check that the file is not cut short, and that the values stand in the \
+                right columns. Then add a delimiter for each blank cell.";
+            Problem::error(Topic::ShortRow, cause, fix).on_line(line)
+        })
+    }
+}
+
+fn row(
+    Line { number, cells, visibility, is_struck, filled_down, .. }: Line,
+    columns: &[String],
+) -> Row<'_> {
     let field = |(column, value): (usize, Value<'static>)| {
         let key: Cow<str> = columns.get(column).map_or_else(|| unnamed(column).into(), Cow::from);
         // A header's cell that is merged with the line below it is no value.
         let repeats_header = value.text() == Some(&key) && filled_down.contains(&column);
         (!repeats_header).then_some(Field::new(key, number, Node { line: number, value }))
     };
+    let is_struck = is_struck && visibility != Visibility::Hidden;
+    let visibility = if is_struck { Visibility::Struck } else { visibility };
     Row {
         line: number,
         fields: cells.into_iter().filter_map(field).collect(),

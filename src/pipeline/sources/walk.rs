@@ -89,13 +89,21 @@ fn relative(root: &Path, entry: &Path) -> String {
     if name.is_ascii() || is_nfc(&name) { name } else { name.nfc().collect() }
 }
 
+/// Recycle bins and snapshots, which hold what was deleted, and what systems keep for themselves.
+#[rustfmt::skip]
+const SYSTEM_FOLDERS: [&str; 12] = [
+    "$RECYCLE.BIN", "RECYCLER", "RECYCLED", "#recycle", "@Recycle", "Network Trash Folder",
+    "#snapshot", "@Recently-Snapshot", "@eaDir", "__MACOSX", "System Volume Information",
+    "lost+found",
+];
+
 fn is_passed_over(entry: &DirEntry) -> bool {
     let name = entry.file_name().as_encoded_bytes();
     let own = if entry.file_type().is_dir() { "node_modules" } else { config::FILE_NAME };
     // `~$` marks the lock file of a workbook that is open in Excel.
     (name.starts_with(b".") && name != IMPORT_NOTES.as_bytes())
         || name.starts_with(b"~$")
-        || name == b"__MACOSX"
+        || SYSTEM_FOLDERS.iter().any(|system| name.eq_ignore_ascii_case(system.as_bytes()))
         || name == own.as_bytes()
 }
 

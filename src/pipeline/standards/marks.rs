@@ -37,6 +37,12 @@ pub trait Marks: Sync {
         None
     }
 
+    /// The name by which `publish_parts` asks for an element that is kept for the staff, unless it
+    /// is marked as public.
+    fn staff_part(&self, _element: Element) -> Option<String> {
+        None
+    }
+
     /// A regular expression that finds its marks in a record which cannot be parsed.
     fn signs(&self) -> Option<String> {
         None
@@ -108,4 +114,17 @@ pub fn says(element: Element, name: &str, values: &[&str]) -> bool {
 /// Whether an element at this path [`says`] so.
 pub fn states(record: Element, path: &str, name: &str, values: &[&str]) -> bool {
     record.select(path).into_iter().any(|part| says(part, name, values))
+}
+
+/// The name of an element that is for the staff, unless the archive has asked for it. An X in what
+/// it asks for stands for any digit.
+pub fn unasked_part(element: Element, asked: &[String]) -> Option<String> {
+    let name = all().find_map(|marks| marks.staff_part(element))?;
+    let fits = |(wanted, is): (char, char)| {
+        wanted.eq_ignore_ascii_case(&is)
+            || (wanted.eq_ignore_ascii_case(&'x') && is.is_ascii_digit())
+    };
+    let is_meant =
+        |wanted: &String| wanted.len() == name.len() && wanted.chars().zip(name.chars()).all(fits);
+    (!asked.iter().any(is_meant)).then_some(name)
 }

@@ -1,9 +1,10 @@
 //! Finds the field that names records, by what its values are, and the one that names parents.
 
-use super::meaning::{Meaning, may_be_private, meaning, words_of};
+use super::meaning::{Meaning, may_be_private, meaning};
 use super::survey::{FieldSurvey, FileGroup, LONGEST_ID};
 use crate::model::term::Term;
 use crate::model::vocabulary;
+use crate::model::vocabulary::words_of;
 use crate::plumbing::pattern::pattern;
 use std::collections::{HashMap, HashSet};
 

@@ -5,7 +5,7 @@ use crate::model::term::Term;
 use crate::model::term::{listed, recognise, recognise_translated};
 use crate::model::values::is_link;
 use crate::model::vocabulary;
-use crate::model::vocabulary::Certainty;
+use crate::model::vocabulary::{Certainty, words_of};
 use crate::plumbing::pattern::pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,16 +16,6 @@ pub enum Meaning {
     /// It may be this term, and it may be private. It is proposed as a comment.
     Doubtful(Term),
     Unknown,
-}
-
-/// In lower case, split at marks and at camel case.
-pub fn words_of(name: &str) -> Vec<String> {
-    let spaced = pattern!(r"(\p{Ll})(\p{Lu})").replace_all(name, "$1 $2").to_lowercase();
-    spaced
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(Into::into)
-        .collect()
 }
 
 /// By its name or its values, it may tell of people, money or where things are kept.

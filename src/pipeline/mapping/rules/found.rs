@@ -240,7 +240,7 @@ pub fn values<'r>(
 
 fn nested_field(path: &str, node: &Node) -> Option<Problem> {
     let example = format!("{path}.{}", node.fields().first()?.key);
-    let cause = format!("{} holds keys of its own, not text, and is left out", quoted(path));
+    let cause = format!("{} holds keys of its own, and no text", quoted(path));
     let fix = format!("Name the key to publish, as in {}.", quoted(&example));
-    Some(Problem::warning(Topic::NestedField, cause, fix).on_line(node.line))
+    Some(Problem::error(Topic::NestedField, cause, fix).on_line(node.line))
 }

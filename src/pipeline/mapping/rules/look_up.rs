@@ -71,8 +71,10 @@ impl Sink for TableReader<'_> {
         let mut is_public = true;
         if self.scope.config.honours_marks(self.scope.group) {
             marks::remove_private_values(&mut row.fields);
-            let is_marked = marks::row_mark(&row, &self.columns, self.scope.file_type).is_some();
-            is_public = !is_marked && row.held.is_none() && row.visibility != Visibility::Hidden;
+            let is_marked = !matches!(marks::row_mark(&row, &self.columns), Ok(None));
+            is_public = !is_marked
+                && row.held.is_none()
+                && !matches!(row.visibility, Visibility::Hidden | Visibility::Struck);
         }
         self.problems.append(&mut row.problems);
         let uri = uri.as_ref().and_then(|path| texts(&row, path).into_iter().next());
@@ -98,15 +100,13 @@ impl LookUpTables {
         let Some(Table(rows)) = self.0.get(look_up) else { return Vec::new() };
         let Some(values) = rows.get(&*key.text) else {
             let cause = format!(
-                "{} has no row whose {} is {}, so the value is left out",
+                "{} has no row with this value as its {}",
                 look_up.file,
-                quoted(&look_up.key),
-                quoted(&key.text)
+                quoted(&look_up.key)
             );
-            problems.push(
-                Problem::warning(Topic::LookUp, cause, "Add the row there, or mend the key here.")
-                    .on_line(key.line),
-            );
+            let fix =
+                "Mend the key here, or add the row there. A row with only a key gives no value.";
+            problems.push(Problem::error(Topic::LookUp, cause, fix).on_line(key.line));
             return Vec::new();
         };
         let found = |(text, uri): &(String, Option<String>)| {

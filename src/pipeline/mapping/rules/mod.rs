@@ -112,9 +112,7 @@ fn qualify<'r>(
             Ok(fitting.into_iter().next())
         };
         results.iter().map(partner).collect::<Result<Vec<_>, _>>().unwrap_or_else(|lengths| {
-            problems.push(
-                uneven(rule, &lengths, "the values go without their role or URI").on_line(row.line),
-            );
+            problems.push(uneven(rule, &lengths).on_line(row.line));
             Vec::new()
         })
     };
@@ -150,10 +148,7 @@ fn continued<'r>(
     let mut longer = Vec::new();
     for beginning in beginnings {
         for part in parts {
-            if beginning
-                .goes_with(part)
-                .map_err(|lengths| uneven(rule, &lengths, "the template gives nothing"))?
-            {
+            if beginning.goes_with(part).map_err(|lengths| uneven(rule, &lengths))? {
                 longer.push(beginning.followed_by(part));
             }
         }
@@ -164,15 +159,15 @@ fn continued<'r>(
     Ok(longer)
 }
 
-fn uneven(rule: &Rule, Uneven(first, second): &Uneven, outcome: &str) -> Problem {
+fn uneven(rule: &Rule, Uneven(first, second): &Uneven) -> Problem {
     let names: Vec<_> = rule.fields().map(|field| quoted(&field.name)).collect();
     let cause = format!(
-        "{} differ in length ({first} and {second} values), so they cannot be paired and {outcome}",
+        "{} differ in length ({first} and {second} values), so they cannot be paired",
         names.join(" and ")
     );
     let fix = "Give them equally many values, with an empty one for each that is missing, or map \
                each by itself.";
-    Problem::warning(Topic::UnevenLists, cause, fix)
+    Problem::error(Topic::UnevenLists, cause, fix)
 }
 
 #[cfg(test)]

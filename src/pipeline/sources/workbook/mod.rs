@@ -53,9 +53,10 @@ pub fn read(
     reading: &Reading,
     sink: &mut dyn Sink,
 ) -> Result<(), Problem> {
-    let chosen = reading.layout.sheet.as_deref();
-    let is_wanted =
-        |name: &str, is_hidden: bool| chosen.map_or(!is_hidden, |chosen| same_key(chosen, name));
+    let chosen = &reading.layout.sheets;
+    let is_wanted = |name: &str, is_hidden: bool| {
+        if chosen.is_empty() { !is_hidden } else { chosen.iter().any(|one| same_key(one, name)) }
+    };
     let mut sheets = match name.to_ascii_lowercase().rsplit('.').next() {
         Some("ods") => ods::sheets(&mut Package::open(bytes)?, &is_wanted),
         Some("xls") => xls::sheets(bytes, &is_wanted),
@@ -64,18 +65,14 @@ pub fn read(
 
     let has_several = sheets.len() > 1;
     sheets.retain(|sheet| {
-        chosen.is_some() || reading.look_up_sheets.iter().all(|name| !same_key(name, &sheet.name))
+        !chosen.is_empty() || reading.look_up_sheets.iter().all(|name| !same_key(name, &sheet.name))
     });
-    match chosen {
-        Some(chosen) if sheets.iter().all(|sheet| !same_key(chosen, &sheet.name)) => {
-            return Err(no_such_sheet(chosen, &sheets));
-        }
-        Some(_) => {}
-        None => {
-            for sheet in sheets.iter().filter(|sheet| sheet.is_hidden) {
-                sink.problem(hidden_sheet(sheet));
-            }
-        }
+    let is_missing = |name: &&String| sheets.iter().all(|sheet| !same_key(name, &sheet.name));
+    if let Some(missing) = chosen.iter().find(is_missing) {
+        return Err(no_such_sheet(missing, &sheets));
+    }
+    for sheet in sheets.iter().filter(|sheet| sheet.is_hidden && chosen.is_empty()) {
+        sink.problem(hidden_sheet(sheet));
     }
     sheets.retain(|sheet| !sheet.is_empty());
     let has_header = |sheet: &Sheet| {
@@ -83,7 +80,7 @@ pub fn read(
     };
     let any_header = sheets.iter().any(has_header);
     for (position, sheet) in sheets.into_iter().enumerate() {
-        if has_header(&sheet) || (!any_header && position == 0) {
+        if has_header(&sheet) || !chosen.is_empty() || (!any_header && position == 0) {
             let name = has_several.then_some(&*sheet.name);
             table::read(sheet.lines.into_values().map(Ok), Shape::Ragged, name, reading, sink)?;
         } else {
@@ -97,7 +94,7 @@ pub fn read(
     Ok(())
 }
 
-const NAME_IT: &str = "To read one sheet alone, name it with `sheet` under `sources`.";
+const NAME_IT: &str = "To choose the sheets that are read, list them with `sheet` under `sources`.";
 
 fn no_such_sheet(chosen: &str, sheets: &[Sheet]) -> Problem {
     let names: Vec<_> = sheets.iter().map(|sheet| sheet.name.as_str()).collect();

@@ -6,6 +6,7 @@ use crate::plumbing::pattern::pattern;
 use chrono::{NaiveDate, NaiveDateTime};
 use ssfmt::ast::{DatePart, FormatPart};
 use ssfmt::{FormatOptions, NumberFormat};
+use std::sync::Arc;
 
 /// Excel's own limit.
 const LONGEST_CODE: usize = 255;
@@ -16,6 +17,12 @@ pub enum CellFormat {
     Date(Shown),
     /// `;;;`, by which people hide a cell's value.
     Nothing,
+}
+
+/// What counts of a cell's style.
+pub struct Style {
+    pub format: Arc<CellFormat>,
+    pub is_struck: bool,
 }
 
 /// To 15 digits, as a spreadsheet shows a number that has no format.

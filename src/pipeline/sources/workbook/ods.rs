@@ -21,12 +21,20 @@ enum DataStyle {
     Date(Shown),
 }
 
+#[derive(Clone, Copy, Default)]
+struct CellStyle {
+    data: Option<DataStyle>,
+    is_struck: bool,
+}
+
 #[derive(Default)]
 struct Styles {
     data: HashMap<String, DataStyle>,
     /// For each cell style, the name of its data style or else of its parent.
     cells: HashMap<String, (Option<String>, Option<String>)>,
     hidden_sheets: HashSet<String>,
+    /// For the styles that say so, whether they put a line through the text.
+    struck: HashMap<String, bool>,
 }
 
 impl Styles {
@@ -49,6 +57,11 @@ impl Styles {
                         && part.number("min-integer-digits") <= Some(1)
                 }
                 "text" | "fraction" | "scientific-number" => is_general = false,
+                "text-properties" => {
+                    if let Some(line) = part.attribute("text-line-through-style") {
+                        self.struck.insert(name.clone(), line != "none");
+                    }
+                }
                 "table-properties" if part.attribute("display").as_deref() == Some("false") => {
                     self.hidden_sheets.insert(name.clone());
                 }
@@ -69,14 +82,17 @@ impl Styles {
         Ok(())
     }
 
-    fn data_style(&self, cell_style: &str) -> Option<DataStyle> {
-        let parent = |(_, parent): &&(_, Option<String>)| self.cells.get(parent.as_ref()?);
-        let lineage = std::iter::successors(self.cells.get(cell_style), parent).take(20);
-        lineage
-            .filter_map(|(data, _)| data.as_ref())
-            .next()
-            .and_then(|name| self.data.get(name))
-            .copied()
+    /// The style, its parent, and so on.
+    fn lineage<'s>(&'s self, style: &'s str) -> impl Iterator<Item = &'s str> {
+        std::iter::successors(Some(style), |name| self.cells.get(*name)?.1.as_deref()).take(20)
+    }
+
+    fn cell_style(&self, name: &str) -> CellStyle {
+        let data = self.lineage(name).find_map(|name| self.cells.get(name)?.0.as_ref());
+        CellStyle {
+            data: data.and_then(|name| self.data.get(name)).copied(),
+            is_struck: self.lineage(name).find_map(|name| self.struck.get(name)) == Some(&true),
+        }
     }
 }
 
@@ -130,7 +146,7 @@ struct SheetReader<'a> {
     calendar: Calendar,
     sheet: Sheet,
     /// Each run of columns, by the column after its last.
-    column_styles: Vec<(usize, Option<DataStyle>)>,
+    column_styles: Vec<(usize, CellStyle)>,
     /// How many have been read.
     rows: usize,
 }
@@ -170,14 +186,15 @@ impl SheetReader<'_> {
         self.sheet.finish(package)
     }
 
-    fn style(&self, tag: &Tag, attribute: &str) -> Option<Option<DataStyle>> {
-        tag.attribute(attribute).map(|name| self.styles.data_style(&name))
+    fn style(&self, tag: &Tag, attribute: &str) -> Option<CellStyle> {
+        tag.attribute(attribute).map(|name| self.styles.cell_style(&name))
     }
 
     fn columns(&mut self, tag: &Tag) {
         let first = self.column_styles.last().map_or(0, |(end, _)| *end);
         let end = first + count(tag, "number-columns-repeated");
-        self.column_styles.push((end, self.style(tag, "default-cell-style-name").flatten()));
+        self.column_styles
+            .push((end, self.style(tag, "default-cell-style-name").unwrap_or_default()));
         if visibility(tag) != Visibility::Shown {
             self.sheet.hidden_columns.push(first..=end - 1);
         }
@@ -193,7 +210,8 @@ impl SheetReader<'_> {
             let first = Position { row: rows.start, column: columns.start };
             let run = self.column_styles.partition_point(|(end, _)| *end <= first.column);
             let of_column = self.column_styles.get(run).map(|(_, style)| *style);
-            let style = self.style(&tag, "style-name").or(row_style).or(of_column).flatten();
+            let style =
+                self.style(&tag, "style-name").or(row_style).or(of_column).unwrap_or_default();
             let cell = self.cell(first, &tag, style, xml)?;
             self.note_merge(first, &tag);
             // What lies under a merged cell is not shown.
@@ -231,10 +249,11 @@ impl SheetReader<'_> {
         &self,
         at: Position,
         tag: &Tag,
-        style: Option<DataStyle>,
+        CellStyle { data: style, is_struck }: CellStyle,
         xml: &mut Stream,
     ) -> Result<Cell, String> {
-        let (paragraphs, link) = paragraphs(xml)?;
+        let Paragraphs { texts: paragraphs, link, has_struck_words } =
+            paragraphs(xml, self.styles)?;
         let shown = paragraphs.join("\n");
         let value = |name| tag.attribute(name).unwrap_or_default().into_owned();
         let plain = |shown| Cell { shown, ..Cell::default() };
@@ -265,7 +284,7 @@ impl SheetReader<'_> {
             _ if shown.is_empty() => plain(value("string-value")),
             _ => plain(shown),
         };
-        Ok(Cell { link, ..cell })
+        Ok(Cell { link, is_struck: is_struck || has_struck_words, ..cell })
     }
 }
 
@@ -274,9 +293,15 @@ fn is_padded(shown: &str, stored: &str) -> bool {
     shown.len() > stored.len() && !shown.contains(['E', '#'])
 }
 
+struct Paragraphs {
+    texts: Vec<String>,
+    link: Link,
+    has_struck_words: bool,
+}
+
 /// The paragraphs of the open cell, without comments and drawings, and the first link in them.
-fn paragraphs(xml: &mut Stream) -> Result<(Vec<String>, Link), String> {
-    let (mut paragraphs, mut link) = (Vec::new(), Link::None);
+fn paragraphs(xml: &mut Stream, styles: &Styles) -> Result<Paragraphs, String> {
+    let (mut texts, mut link, mut has_struck_words) = (Vec::new(), Link::None, false);
     while let Some(tag) = xml.next_child()? {
         if !matches!(tag.name(), "p" | "h") {
             xml.skip()?;
@@ -292,6 +317,10 @@ fn paragraphs(xml: &mut Stream) -> Result<(Vec<String>, Link), String> {
                     depth += 1;
                     match tag.name() {
                         "s" => text += &" ".repeat(count(&tag, "c").min(100)),
+                        "span" => {
+                            let style = tag.attribute("style-name").unwrap_or_default();
+                            has_struck_words |= styles.cell_style(&style).is_struck;
+                        }
                         "tab" => text.push('\t'),
                         "line-break" => text.push('\n'),
                         "a" if link == Link::None => {
@@ -302,7 +331,7 @@ fn paragraphs(xml: &mut Stream) -> Result<(Vec<String>, Link), String> {
                 }
             }
         }
-        paragraphs.push(text);
+        texts.push(text);
     }
-    Ok((paragraphs, link))
+    Ok(Paragraphs { texts, link, has_struck_words })
 }

@@ -123,6 +123,7 @@ impl Sheet {
         if at.column >= limits::COLUMNS {
             return Err(String::from("a cell lies beyond the last column").into());
         }
+        let is_struck = cell.is_struck;
         let value = Value::from(cell);
         package.spend(1, size(&value))?;
         let line = self.lines.entry(at.row).or_insert_with(|| Line {
@@ -131,6 +132,7 @@ impl Sheet {
             ..Line::default()
         });
         line.set(at.column, value);
+        line.is_struck |= is_struck;
         Ok(())
     }
 

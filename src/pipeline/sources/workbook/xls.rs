@@ -3,7 +3,7 @@
 use super::Fault;
 use super::biff::Record;
 use super::dates::Calendar;
-use super::number_format::{CellFormat, built_in};
+use super::number_format::{CellFormat, Style, built_in};
 use super::package::Package;
 use super::sheet::{Area, Position, Sheet, web_link};
 use crate::model::node::{Cell, Link};
@@ -17,6 +17,7 @@ const END: usize = 0x0a;
 const PASSWORD: usize = 0x2f;
 const DATE_MODE: usize = 0x22;
 const FORMAT: usize = 0x41e;
+const FONT: usize = 0x31;
 const STYLE: usize = 0xe0;
 const SHEET: usize = 0x85;
 const STRINGS: usize = 0xfc;
@@ -43,13 +44,14 @@ struct Workbook {
     calendar: Calendar,
     strings: Vec<String>,
     /// By a cell's style number.
-    formats: Vec<Arc<CellFormat>>,
+    styles: Vec<Style>,
     /// Each with where it begins.
     sheets: Vec<(usize, String, bool)>,
 }
 
 fn workbook(mut stream: &[u8]) -> Result<Workbook, String> {
     let (mut book, mut by_id) = (Workbook::default(), HashMap::new());
+    let mut struck_fonts = Vec::new();
     loop {
         let mut record = Record::next(&mut stream)?;
         match record.kind {
@@ -59,14 +61,16 @@ fn workbook(mut stream: &[u8]) -> Result<Workbook, String> {
             FORMAT => {
                 drop(by_id.insert(record.number(2)?, Arc::new(CellFormat::parse(&record.text(2)?))))
             }
+            FONT => struck_fonts.push(record.skip(2)?.number(1)? & 8 != 0),
             STYLE => {
-                let id = record.skip(2)?.number(2)?;
-                book.formats.push(
-                    by_id
-                        .entry(id)
-                        .or_insert_with(|| Arc::new(CellFormat::parse(built_in(id as u32))))
-                        .clone(),
-                );
+                let (font, id) = (record.number(2)?, record.number(2)?);
+                let usual = || Arc::new(CellFormat::parse(built_in(id as u32)));
+                // No font has the number 4.
+                let is_struck = struck_fonts.get(font - usize::from(font > 4)) == Some(&true);
+                book.styles.push(Style {
+                    format: by_id.entry(id).or_insert_with(usual).clone(),
+                    is_struck,
+                });
             }
             SHEET => {
                 let (start, is_hidden, is_table) =
@@ -119,7 +123,7 @@ struct SheetReader<'a> {
 
 impl SheetReader<'_> {
     fn format(&self, style: usize) -> &CellFormat {
-        self.book.formats.get(style).map_or(&CellFormat::General, |format| format)
+        self.book.styles.get(style).map_or(&CellFormat::General, |style| &style.format)
     }
 
     fn number(&self, at: Position, style: usize, number: f64) -> Cell {
@@ -145,8 +149,9 @@ impl SheetReader<'_> {
         }
     }
 
-    fn put(&mut self, at: Position, cell: Cell) -> Result<(), Fault> {
-        self.sheet.put(at, cell, Visibility::Shown, self.package)
+    fn put(&mut self, at: Position, style: usize, cell: Cell) -> Result<(), Fault> {
+        let is_struck = self.book.styles.get(style).is_some_and(|style| style.is_struck);
+        self.sheet.put(at, Cell { is_struck, ..cell }, Visibility::Shown, self.package)
     }
 
     fn cell(&mut self, record: &mut Record) -> Result<(), Fault> {
@@ -182,11 +187,11 @@ impl SheetReader<'_> {
                 if record.rest.len() < 6 {
                     break cell;
                 }
-                self.put(at, cell)?;
+                self.put(at, style, cell)?;
                 (at.column, style) = (at.column + 1, record.number(2)?);
             },
         };
-        self.put(at, cell)
+        self.put(at, style, cell)
     }
 
     fn formula_text(&mut self, text: String) -> Result<(), Fault> {
@@ -195,7 +200,7 @@ impl SheetReader<'_> {
         if is_link && web_link(&cell.shown) == Link::None {
             cell.link = Link::Computed;
         }
-        self.put(at, cell)
+        self.put(at, style, cell)
     }
 
     fn read(mut self, stream: &mut &[u8]) -> Result<Sheet, Fault> {

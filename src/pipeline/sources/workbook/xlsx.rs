@@ -1,7 +1,7 @@
 //! Excel's workbooks (Office Open XML).
 
 use super::dates::{Calendar, Shown};
-use super::number_format::CellFormat;
+use super::number_format::{CellFormat, Style};
 use super::package::Package;
 use super::sheet::{Area, Position, Sheet};
 use super::{Fault, formula, number_format};
@@ -18,9 +18,15 @@ use std::sync::Arc;
 #[derive(Default)]
 struct Workbook {
     calendar: Calendar,
-    strings: Vec<String>,
+    strings: Vec<RichText>,
     /// By a cell's style number.
-    formats: Vec<Arc<CellFormat>>,
+    styles: Vec<Style>,
+}
+
+#[derive(Default)]
+struct RichText {
+    text: String,
+    is_struck: bool,
 }
 
 struct Relationship {
@@ -74,7 +80,7 @@ pub fn sheets(
             "sharedStrings",
             "xl/sharedStrings.xml",
         ))?)?,
-        formats: cell_formats(&package.optional(target_of(&parts, "styles", "xl/styles.xml"))?)?,
+        styles: cell_styles(&package.optional(target_of(&parts, "styles", "xl/styles.xml"))?)?,
         ..Workbook::default()
     };
 
@@ -105,7 +111,7 @@ pub fn sheets(
     Ok(sheets)
 }
 
-fn shared_strings(text: &str) -> Result<Vec<String>, String> {
+fn shared_strings(text: &str) -> Result<Vec<RichText>, String> {
     let (mut xml, mut strings) = (Stream::new(text), Vec::new());
     while let Some(tag) = xml.next_tag()? {
         if tag.name() == "si" {
@@ -116,17 +122,28 @@ fn shared_strings(text: &str) -> Result<Vec<String>, String> {
 }
 
 /// The runs of a text, without the phonetic guides that Japanese systems add.
-fn rich_text(xml: &mut Stream) -> Result<String, String> {
-    let (mut text, mut depth) = (String::new(), 1);
+fn rich_text(xml: &mut Stream) -> Result<RichText, String> {
+    let (mut text, mut is_struck, mut depth) = (String::new(), false, 1);
     while depth > 0 {
         match xml.next_child()? {
             Some(tag) if tag.name() == "t" => text += &xml.text()?,
             Some(tag) if tag.name() == "r" => depth += 1,
+            Some(tag) if tag.name() == "rPr" => is_struck |= font_is_struck(xml)?,
             Some(_) => xml.skip()?,
             None => depth -= 1,
         }
     }
-    Ok(unescaped(text))
+    Ok(RichText { text: unescaped(text), is_struck })
+}
+
+/// Reads the properties of the font that is open.
+fn font_is_struck(xml: &mut Stream) -> Result<bool, String> {
+    let mut is_struck = false;
+    while let Some(tag) = xml.next_child()? {
+        is_struck |= tag.name() == "strike" && (tag.attribute("val").is_none() || tag.flag("val"));
+        xml.skip()?;
+    }
+    Ok(is_struck)
 }
 
 /// Excel writes a control character as `_x000D_`.
@@ -140,9 +157,13 @@ fn unescaped(text: String) -> String {
     pattern!("_x(00[01][0-9A-Fa-f]|005[Ff])_").replace_all(&text, character).into_owned()
 }
 
-fn cell_formats(text: &str) -> Result<Vec<Arc<CellFormat>>, String> {
-    let (mut xml, mut by_id, mut formats) = (Stream::new(text), HashMap::new(), Vec::new());
+fn cell_styles(text: &str) -> Result<Vec<Style>, String> {
+    let (mut xml, mut by_id, mut styles) = (Stream::new(text), HashMap::new(), Vec::new());
+    let mut struck_fonts = Vec::new();
     while let Some(list) = xml.next_tag()? {
+        while list.name() == "fonts" && xml.next_child()?.is_some() {
+            struck_fonts.push(font_is_struck(&mut xml)?);
+        }
         while matches!(list.name(), "numFmts" | "cellXfs")
             && let Some(tag) = xml.next_child()?
         {
@@ -150,12 +171,13 @@ fn cell_formats(text: &str) -> Result<Vec<Arc<CellFormat>>, String> {
             let code = tag.attribute("formatCode").unwrap_or(number_format::built_in(id).into());
             let format = by_id.entry(id).or_insert_with(|| Arc::new(CellFormat::parse(&code)));
             if tag.name() == "xf" {
-                formats.push(format.clone());
+                let font = struck_fonts.get(tag.number("fontId").unwrap_or(0));
+                styles.push(Style { format: format.clone(), is_struck: font == Some(&true) });
             }
             xml.skip()?;
         }
     }
-    Ok(formats)
+    Ok(styles)
 }
 
 struct SheetReader<'a> {
@@ -288,11 +310,14 @@ impl<'a> SheetReader<'a> {
     }
 
     fn cell(&mut self, at: Position, tag: &Tag, xml: &mut Stream) -> Result<Cell, String> {
-        let (mut value, mut has_formula) = (None, false);
+        let (mut value, mut has_formula, mut is_struck) = (None, false, false);
         while let Some(part) = xml.next_child()? {
             match part.name() {
                 "v" => value = value.or(Some(xml.text()?)),
-                "is" => value = Some(rich_text(xml)?),
+                "is" => {
+                    let inline = rich_text(xml)?;
+                    (value, is_struck) = (Some(inline.text), inline.is_struck);
+                }
                 "f" => {
                     has_formula = true;
                     self.formula(at, part.number("si"), &xml.text()?);
@@ -304,18 +329,18 @@ impl<'a> SheetReader<'a> {
         let Some(value) = value.filter(|value| !value.is_empty() || kind == "str") else {
             return Ok(if has_formula { self.sheet.not_calculated(at) } else { Cell::default() });
         };
-        let Workbook { calendar, strings, formats } = self.workbook;
-        let format = tag
-            .number("s")
-            .and_then(|style| formats.get(style))
-            .map_or(&CellFormat::General, |format| format);
-        Ok(match (&*kind, value.trim().parse::<f64>()) {
+        let Workbook { calendar, strings, styles } = self.workbook;
+        let style = tag.number("s").and_then(|style| styles.get(style));
+        let format = style.map_or(&CellFormat::General, |style| &style.format);
+        is_struck |= style.is_some_and(|style| style.is_struck);
+        let cell = match (&*kind, value.trim().parse::<f64>()) {
             ("s", _) => {
                 let shared =
                     value.trim().parse().ok().and_then(|number: usize| strings.get(number));
-                format.text(
-                    shared.ok_or_else(|| format!("the text of the cell {at} is missing"))?.clone(),
-                )
+                let shared =
+                    shared.ok_or_else(|| format!("the text of the cell {at} is missing"))?;
+                is_struck |= shared.is_struck;
+                format.text(shared.text.clone())
             }
             ("b", _) => Cell { shown: (value.trim() != "0").to_string(), ..Cell::default() },
             ("e", _) => self.sheet.error(at, &value),
@@ -325,14 +350,14 @@ impl<'a> SheetReader<'a> {
             }
             ("n", Ok(number)) if number.is_finite() => {
                 format.number(number, *calendar).unwrap_or_else(|| {
-                    let what =
-                        format!("has a date's format, but its number {number} stands for no day");
-                    self.sheet.faulty(at, &what, "Type the date again, or empty the cell.")
+                    let what = "has a date's format, but its number stands for no day";
+                    self.sheet.faulty(at, what, "Type the date again, or empty the cell.")
                 })
             }
             ("str", _) => format.text(unescaped(value)),
             _ => format.text(value),
-        })
+        };
+        Ok(Cell { is_struck, ..cell })
     }
 
     fn formula(&mut self, at: Position, shared_as: Option<usize>, text: &str) {

@@ -76,8 +76,13 @@ impl Marks for Ead {
         }
     }
 
+    fn staff_part(&self, element: Element) -> Option<String> {
+        let is_for_staff = matches!(element.name(), "acqinfo" | "processinfo" | "appraisal");
+        (is_for_staff && !says(element, "audience", &["external"])).then(|| element.name().into())
+    }
+
     fn signs(&self) -> Option<String> {
-        Some(r#"=\s*["']internal"#.into())
+        Some(r#"=\s*["']internal|acqinfo|processinfo|appraisal"#.into())
     }
 
     fn repair(&self, parent: Element, lost: Element, was_last: bool) -> Option<Repair> {

@@ -97,15 +97,31 @@ fn as_row(
     Ok(row)
 }
 
-fn deliver(row: Result<Row, String>, line: usize, alone: bool, sink: &mut dyn Sink) {
+fn deliver(
+    row: Result<Row, String>,
+    line: usize,
+    alone: bool,
+    reading: &Reading,
+    sink: &mut dyn Sink,
+) {
     match row {
         // A record that is a whole file is named by its path.
         Ok(row) if alone => sink.row(Row { alone, own_id: None, ..row }),
         Ok(row) => sink.row(row),
         Err(reason) => {
-            let cause = format!("a MARC record cannot be read, and is left out: {reason}");
-            let fix = "Export it again, as UTF-8 or as MARCXML.";
-            sink.problem(Problem::warning(Topic::DamagedRecord, cause, fix).on_line(line));
+            let cause = format!("a MARC record cannot be read: {reason}");
+            let problem = if reading.entry.is_some_and(|entry| entry.skips_damaged_records) {
+                Problem::note(
+                    Topic::DamagedRecord,
+                    cause,
+                    "It is left out, as `damaged_records` says.",
+                )
+            } else {
+                let fix = "Export it again, as UTF-8 or as MARCXML. To publish the others \
+                    without it, set `damaged_records: skip` under `sources`.";
+                Problem::error(Topic::DamagedRecord, cause, fix)
+            };
+            sink.problem(problem.on_line(line));
         }
     }
 }
@@ -128,6 +144,7 @@ pub fn read_binary(input: &Input, reading: &Reading, sink: &mut dyn Sink) -> Res
             record.and_then(|record| as_row(&record, number, input, reading)),
             number,
             alone,
+            reading,
             sink,
         );
     }
@@ -141,7 +158,7 @@ pub fn read_text(input: &Input, reading: &Reading, sink: &mut dyn Sink) -> Resul
     for (&start, end) in starts.iter().zip(ends) {
         let (record, line) = (mnemonic::record(&text[start..end]), lines.at(start));
         let row = record.and_then(|record| as_row(&record, line, input, reading));
-        deliver(row, line, starts.len() == 1, sink);
+        deliver(row, line, starts.len() == 1, reading, sink);
     }
     Ok(())
 }

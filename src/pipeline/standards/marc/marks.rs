@@ -1,7 +1,9 @@
 //! What MARC 21, and the library systems that export it, mark as not public.
 
 use super::{Marc, effective_tag, subfield};
+use crate::model::vocabulary::is_yes;
 use crate::pipeline::standards::marks::{Mark, Marks, says};
+use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::{Element, Tree};
 
 /// MARC fields whose first indicator 0 means private. 590 is local, and defined so by OCLC.
@@ -12,6 +14,8 @@ const NON_PUBLIC_X: [&str; 17] = [
     "361", "526", "583", "852", "856", "857", "863", "864", "865", "866", "867", "868", "876",
     "877", "878", "885", "952",
 ];
+const STAFF_TAGS: &str = "541|583|59[0-9]|9[0-9][0-9]|[A-Z][0-9A-Z]{2}";
+
 /// The non-public general note of an authority record.
 const NON_PUBLIC_FIELD: &str = "667";
 
@@ -26,8 +30,17 @@ impl Marks for Marc {
         }
     }
 
+    /// Acquisition, processing and local fields. Systems such as Aleph give their own letters as
+    /// tags.
+    fn staff_part(&self, element: Element) -> Option<String> {
+        let tag = Some(element).filter(|one| one.name().ends_with("field")).map(effective_tag)?;
+        let is_public = PRIVATE_BY_INDICATOR.contains(&tag) && says(element, "ind1", &["1"]);
+        let is_for_staff = pattern!(&format!("^(?:{STAFF_TAGS})$")).is_match(tag) && tag != "LDR";
+        (is_for_staff && !is_public).then(|| tag.to_owned())
+    }
+
     fn signs(&self) -> Option<String> {
-        let tags = [&PRIVATE_BY_INDICATOR[..], &NON_PUBLIC_X].concat().join("|");
+        let tags = [&PRIVATE_BY_INDICATOR[..], &NON_PUBLIC_X, &[STAFF_TAGS]].concat().join("|");
         let in_xml = format!(r#"tag\s*=\s*["'](?:{tags})"#);
         let in_binary_directory = format!(r"\A\d{{5}}.{{19}}(?:\d{{12}})*(?:{tags})");
         Some(format!("{in_xml}|{in_binary_directory}"))
@@ -56,7 +69,7 @@ fn occurrence(field: Element<'_>) -> Option<&str> {
 fn is_private_field(field: Element) -> bool {
     let tag = effective_tag(field);
     if !PRIVATE_BY_INDICATOR.contains(&tag) {
-        return tag == NON_PUBLIC_FIELD;
+        return tag == NON_PUBLIC_FIELD || (tag == "952" && has_folio_flag(field));
     }
     let is_marked = |field: Element| says(field, "ind1", &["0"]);
     // The same note in another script is private too, even if its own indicator was left blank.
@@ -83,12 +96,16 @@ fn is_deleted(record: Element) -> bool {
     matches!((status, kind), ('d', _) | ('s' | 'x', 'z'))
 }
 
-/// Koha has its flag in 942 $n, and FOLIO in 999 $t.
+/// Koha has its flag in 942 $n.
 fn suppresses(field: Element) -> bool {
-    let code = match field.attribute("tag") {
-        Some("942") => "n",
-        Some("999") if says(field, "ind1", &["f"]) => "t",
-        _ => return false,
-    };
-    subfield(field, code).is_some_and(|flag| flag.content() == "1")
+    match field.attribute("tag") {
+        Some("942") => subfield(field, "n").is_some_and(|flag| is_yes(&flag.content())),
+        Some("999") => has_folio_flag(field),
+        _ => false,
+    }
+}
+
+/// FOLIO suppresses a record in 999 and a copy in 952. Koha's 952 $t is a copy's number.
+fn has_folio_flag(field: Element) -> bool {
+    says(field, "ind1", &["f"]) && subfield(field, "t").is_some_and(|flag| flag.content() == "1")
 }

@@ -2,7 +2,6 @@
 
 use super::files::{Record, SUBFIELD};
 use super::marc8::{CHARACTERS, Text};
-use crate::model::problem::quoted;
 use crate::plumbing::pattern::pattern;
 
 /// Where each record begins. Text before the first leader counts as one, and so is reported.
@@ -71,7 +70,7 @@ pub fn record(text: &str) -> Result<Record, String> {
             }
             // A long field runs on over several lines.
             (None, Some((_, content))) if !line.starts_with('=') => content.push_str(line),
-            (None, _) => return Err(format!("the line {} is no field", quoted(line))),
+            (None, _) => return Err("one of its lines is no field".into()),
         }
     }
     if typed.iter().filter(|(tag, _)| *tag == "001").count() > 1 {

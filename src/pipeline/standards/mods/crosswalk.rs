@@ -199,12 +199,7 @@ pub fn read(mods: Element, out: &mut Derived) {
             (Term::Language, "language/languageTerm"),
         ],
     );
-    // A note of such a kind is about the record, not the resource, even where it is public.
-    let describes = |note: &Element| {
-        let kind = attribute(*note, "type").to_lowercase();
-        !["private", "internal", "admin"].iter().any(|word| kind.contains(word))
-    };
-    for note in mods.all("note").filter(describes) {
+    for note in mods.all("note") {
         out.add(Term::Description, words(note));
     }
     links(mods, out);

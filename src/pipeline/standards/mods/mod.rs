@@ -6,7 +6,7 @@ mod write;
 use super::marks::{Mark, Marks, says};
 use super::{Derived, Standard, Writer};
 use crate::model::protocol::Format;
-use crate::plumbing::pattern::pattern;
+use crate::model::values::restriction;
 use crate::plumbing::xml::{Element, Tree};
 
 pub static MODS: Format = Format::new(
@@ -50,14 +50,18 @@ impl Standard for Mods {
 impl Marks for Mods {
     /// The notes of TEI and EAD have the same name, and so are marked in the same way.
     fn mark(&self, element: Element) -> Option<Mark> {
-        let is_note = matches!(element.name(), "note" | "recordInfoNote");
+        let says_private = |label: &str| restriction::in_name(label.trim_end_matches("note"));
         let is_private =
-            says(element, "shareable", &["no"]) || (is_note && is_private_note(element));
+            says(element, "shareable", &["no"]) || note_labels(element).any(says_private);
         is_private.then_some(Mark::Private)
     }
 
+    fn staff_part(&self, element: Element) -> Option<String> {
+        note_labels(element).find(|label| restriction::is_for_staff(label)).map(str::to_owned)
+    }
+
     fn signs(&self) -> Option<String> {
-        Some(r#"=\s*["']private|shareable"#.into())
+        Some(r#"<(?:\w+:)?note\s|shareable"#.into())
     }
 
     /// Its address is no more public than its description was.
@@ -66,14 +70,9 @@ impl Marks for Mods {
     }
 }
 
-/// A note's type and label are free text. `admin` is on the Library of Congress's list for MODS.
-fn is_private_note(note: Element) -> bool {
-    let words = pattern!(concat!(
-        "(?i)(?:^|[^a-z])(?:private|internal|non.?public|confidential|staff.only)",
-        "(?:note)?(?:$|[^a-z])"
-    ));
-    let mut labels =
-        ["type", "localtype", "displayLabel"].into_iter().filter_map(|name| note.attribute(name));
-    says(note, "type", &["admin", "administrative", "admin note"])
-        || labels.any(|label| words.is_match(label))
+/// A note's type and label are free text.
+fn note_labels(element: Element<'_>) -> impl Iterator<Item = &str> {
+    let is_note = matches!(element.name(), "note" | "recordInfoNote");
+    let names = ["type", "localtype", "displayLabel"].into_iter().filter(move |_| is_note);
+    names.filter_map(move |name| element.attribute(name))
 }

@@ -95,7 +95,7 @@ fn without_signature(address: String, out: &mut Derived) -> String {
     };
     let cause = "a file's address has a signature that expires, and is published without it";
     let fix = "Check that such an address opens. If not, map `edm:isShownBy` to one that lasts.";
-    out.row.problems.push(Problem::warning(Topic::SignedLink, cause, fix).on_line(out.row.line));
+    out.row.problems.push(Problem::note(Topic::SignedLink, cause, fix).on_line(out.row.line));
     bare.to_owned()
 }
 

@@ -23,7 +23,8 @@ pub(super) fn row(
     let (line, honours_marks) = (file.line(record), file.reading.honours_marks);
     let original = |public_copy| Some(Original { prefix: format.prefix.clone(), public_copy });
     let held = |kind| Row { line, held: Some(kind), original: original(None), ..Row::default() };
-    let screened = if honours_marks { screen(record) } else { Ok(Cuts::default()) };
+    let asked = file.reading.entry.map_or(&[][..], |entry| &entry.publish_parts);
+    let screened = if honours_marks { screen(record, asked) } else { Ok(Cuts::default()) };
     let Cuts { omissions, marked } = match screened {
         Ok(cuts) => cuts,
         Err(kind) => return held(kind),

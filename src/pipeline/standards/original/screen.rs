@@ -15,12 +15,12 @@ pub struct Cuts {
 }
 
 /// Fails if nothing of the record may be published.
-pub fn screen(record: Element) -> Result<Cuts, Held> {
+pub fn screen(record: Element, asked: &[String]) -> Result<Cuts, Held> {
     if mark_of(record) == Some(Mark::Suppressed) {
         return Err(Held::SuppressedRecords);
     }
     let mut cuts = Cuts::default();
-    if marks::is_within_private(record) || !cuts.survives(record) {
+    if marks::is_within_private(record) || !cuts.survives(record, asked) {
         return Err(Held::PrivateRecords);
     }
     if cuts.marked.is_empty() {
@@ -40,14 +40,17 @@ impl Cuts {
     }
 
     /// Takes the private parts out of an element, and says whether anything of it is left.
-    fn survives(&mut self, element: Element) -> bool {
+    fn survives(&mut self, element: Element, asked: &[String]) -> bool {
         let mut gone = Vec::new();
         for child in element.elements() {
             if mark_of(child).is_some() {
                 let label = marks::all().find_map(|marks| marks.label(child));
                 self.marked.push(label.unwrap_or_else(|| format!("<{}>", child.name())));
                 gone.push(child);
-            } else if !self.survives(child) {
+            } else if let Some(name) = marks::unasked_part(child, asked) {
+                self.marked.push(name);
+                gone.push(child);
+            } else if !self.survives(child, asked) {
                 gone.push(child);
             }
         }

@@ -1,0 +1,121 @@
+//! Whether a heading, a value or a name may say who can see something.
+//!
+//! Nothing is ever published or left out on this evidence alone. It only makes a build ask.
+
+use crate::model::vocabulary::{self, List, Words, folded, words_of};
+use crate::plumbing::pattern::pattern;
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+/// In a longer text, such as a transcript, the words are likely the document's own.
+const LONGEST_REMARK: usize = 400;
+
+/// Matches a phrase of the vocabulary in folded text.
+fn pattern_for(phrase: &str) -> String {
+    // A script without spaces has no words' ends to look for.
+    let is_spaced = phrase.chars().all(|c| c < '\u{2e80}');
+    let end = |is_open: bool| if is_open || !is_spaced { r"\S*" } else { "" };
+    [end(phrase.starts_with('*')), &folded(phrase), end(phrase.ends_with('*'))].concat()
+}
+
+fn any(which: fn(&Words) -> &List) -> String {
+    vocabulary::any_of(vocabulary::list(which).map(pattern_for))
+}
+
+fn anywhere(which: fn(&Words) -> &List) -> String {
+    format!("(?:^| ){}(?: |$)", any(which))
+}
+
+fn is_one_of(which: fn(&Words) -> &List, text: &str) -> bool {
+    vocabulary::list(which).any(|word| folded(word) == text)
+}
+
+fn spaced(name: &str) -> String {
+    folded(&words_of(name).join(" "))
+}
+
+pub fn in_heading(heading: &str) -> bool {
+    let heading = spaced(heading);
+    if pattern!(&anywhere(|words| &words.restrictions.harmless)).is_match(&heading) {
+        return false;
+    }
+    let is_flag = |word: &str| is_one_of(|words| &words.restrictions.flags, word);
+    let is_filler = |word: &str| is_one_of(|words| &words.restrictions.fillers, word);
+    let words = || heading.split(' ');
+    pattern!(&anywhere(|words| &words.restrictions.headings)).is_match(&heading)
+        || (words().any(is_flag) && words().all(|word| is_flag(word) || is_filler(word)))
+}
+
+pub fn in_value(text: &str) -> bool {
+    static VALUES: LazyLock<HashSet<String>> = LazyLock::new(|| {
+        vocabulary::list(|words| &words.restrictions.values).map(folded).collect()
+    });
+    if text.len() > LONGEST_REMARK {
+        return false;
+    }
+    // Only the first clause counts for a single word, as in "Closed (donor's wish)".
+    let mut clauses = pattern!(r"[\d;:.,()\[\]/|!，；（]|\s[-–—]").split(text).map(folded);
+    clauses.find(|clause| !clause.is_empty()).is_some_and(|first| VALUES.contains(&first))
+        || pattern!(&anywhere(|words| &words.restrictions.phrases)).is_match(&folded(text))
+}
+
+/// For a folder, a table or a sheet.
+pub fn in_name(name: &str) -> bool {
+    pattern!(&anywhere(|words| &words.restrictions.names)).is_match(&spaced(name))
+}
+
+/// For a note's type or label.
+pub fn is_for_staff(label: &str) -> bool {
+    pattern!(&anywhere(|words| &words.restrictions.staff_notes)).is_match(&spaced(label))
+}
+
+/// The answer with which a text such as "No - donor asked" begins.
+pub fn first_answer(text: &str) -> Option<bool> {
+    let word = text.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty())?;
+    vocabulary::yes_or_no(word).filter(|_| word.len() > 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn sorts(test: fn(&str) -> bool, found: &str, others: &str) {
+        for text in found.split('|') {
+            assert!(test(text), "{text} is missed");
+        }
+        for text in others.split('|') {
+            assert!(!test(text), "{text} is taken for a restriction");
+        }
+    }
+
+    #[test]
+    fn headings() {
+        sorts(
+            in_heading,
+            "Status|accessConditions|Do not publish|OK for web?|Closed \
+             until|Sperrfrist|Bearbeitungsstatus|Communicable|是否公开|Acceso|is_hidden|Dostęp",
+            "Accession number|subjectAccessPoints|Internal notes|Date \
+             published|Zugangsnummer|Estado de conservación|Marital status|Notes",
+        );
+    }
+
+    #[test]
+    fn values() {
+        sorts(
+            in_value,
+            "Private|RESTRICTED (2050)|Closed until 2080|Donor asked: do not publish.|gesperrt \
+             bis 2040|Non communicable|暂不公开|Draft 2",
+            "Private Smith|Open|Unrestricted|Closed carriage|Letter, draft|1950",
+        );
+    }
+
+    #[test]
+    fn names() {
+        sorts(
+            in_name,
+            "_drafts|Lenders (private)|Entwürfe|INTERN|内部资料",
+            "international|letters|draftsmen",
+        );
+    }
+}

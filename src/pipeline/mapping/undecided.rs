@@ -1,0 +1,169 @@
+//! Finds the fields that may say who can see a row, but that no setting speaks of. The build stops
+//! for them. Its messages name the field and the line, and never the value.
+
+use super::Scope;
+use super::columns::Columns;
+use super::header::Cells;
+use super::marks::FieldMark;
+use super::trace::collect_typed;
+use super::unpublished::lies_inside;
+use crate::model::node::same_key;
+use crate::model::problem::{Place, Problem, Topic, quoted};
+use crate::model::values::{is_link, restriction};
+use crate::model::vocabulary::{self, yes_or_no};
+use std::collections::BTreeMap;
+
+/// What the admitted rows of one table, or of one other file, have in such fields.
+#[derive(Default)]
+pub struct Undecided {
+    rows: usize,
+    /// What the names of its folders or its sheet give cause for.
+    name: Option<Problem>,
+    fields: BTreeMap<String, Evidence>,
+}
+
+#[derive(Default)]
+struct Evidence {
+    first_line: usize,
+    filled: usize,
+    /// The line of the first value that reads as a restriction.
+    restricted: Option<usize>,
+    /// Some value is no address. A column of addresses decides nothing, whatever its heading.
+    has_words: bool,
+    yes: usize,
+    no: usize,
+    /// Some yes or no is more than a digit or a letter, which may be a count or a code.
+    has_sure_tick: bool,
+}
+
+impl Evidence {
+    fn see(&mut self, text: &str, line: usize) {
+        self.filled += 1;
+        if is_link(text) {
+            return;
+        }
+        self.has_words = true;
+        if self.restricted.is_none() && restriction::in_value(text) {
+            self.restricted = Some(line);
+        }
+
+        // Once a value is no tick, the column is none of ticks.
+        if self.yes + self.no + 1 == self.filled {
+            match yes_or_no(text) {
+                Some(true) => self.yes += 1,
+                Some(false) => self.no += 1,
+                None => {}
+            }
+            let is_code = text.len() == 1 || text.starts_with(|c: char| c.is_ascii_digit());
+            self.has_sure_tick |= !is_code || text.eq_ignore_ascii_case("x");
+        }
+    }
+
+    fn is_ticks(&self, has_blanks: bool) -> bool {
+        let tells_rows_apart = self.yes > 0 && (self.no > 0 || has_blanks);
+        self.yes + self.no == self.filled && (self.has_sure_tick || tells_rows_apart)
+    }
+}
+
+impl Undecided {
+    pub fn note(&mut self, Cells { row, columns, scope }: Cells, place: &Place) {
+        if self.rows == 0 {
+            self.name = private_name(scope, place);
+        }
+        self.rows += 1;
+        let mut values = Vec::new();
+        for field in row.fields.iter().filter(|field| columns.of(&field.key).is_undecided) {
+            collect_typed(field.key.trim(), &field.node, &mut values);
+        }
+        for (path, text) in values {
+            let mut names = scope.group.named_fields().chain(&scope.group.ignore);
+            if names.any(|one| same_key(&one.name, &path) || lies_inside(&path, &one.name)) {
+                continue;
+            }
+            let first = || Evidence { first_line: row.line, ..Evidence::default() };
+            self.fields.entry(path).or_insert_with(first).see(&text, row.line);
+        }
+    }
+
+    /// `table` is the place of the table or the file whose rows were noted.
+    pub fn problems(self, columns: &Columns, table: &Place) -> Vec<Problem> {
+        let mut problems = Vec::from_iter(self.name.map(|problem| problem.at(table.at(0))));
+        for (name, seen) in &self.fields {
+            let has_blanks = !columns.of_table.is_empty() && seen.filled < self.rows;
+            let (why, line) = if columns.mark_of(name).is_some() {
+                // Its values have been checked one by one, but a blank beside ticks is no answer.
+                if !(has_blanks
+                    && seen.yes > 0
+                    && columns.mark_of(name).is_some_and(FieldMark::needs_yes))
+                {
+                    continue;
+                }
+                ("is blank in some rows", seen.first_line)
+            } else if let Some(line) = seen.restricted {
+                ("has a value that reads as a restriction", line)
+            } else if seen.has_words && reads_as_restriction(name) {
+                ("has a name that reads as a restriction", seen.first_line)
+            } else if seen.is_ticks(has_blanks) && columns.is_heading(name) {
+                ("holds only ticks", seen.first_line)
+            } else {
+                continue;
+            };
+            problems.push(question(name, why).at(table.at(line)));
+        }
+        for heading in columns.of_table.iter().filter(|_| self.rows > 0) {
+            let is_empty = !self.fields.contains_key(heading.trim());
+            if is_empty && columns.of(heading).is_undecided && is_tick_box(heading) {
+                problems.push(question(heading, "is ticked in no row").at(table.at(0)));
+            }
+        }
+        problems
+    }
+}
+
+/// A nested key is read by itself too, as `public` is in `flags.public`.
+fn reads_as_restriction(path: &str) -> bool {
+    restriction::in_heading(path) || path.rsplit('.').next().is_some_and(restriction::in_heading)
+}
+
+/// Whether the column needs a yes, so that it is not enough that it is filled.
+pub fn is_tick_box(heading: &str) -> bool {
+    let last = vocabulary::words_of(heading).pop().unwrap_or_default();
+    vocabulary::has(|words| &words.columns.tick_boxes, &last) && restriction::in_heading(heading)
+}
+
+pub fn question(name: &str, why: &str) -> Problem {
+    let cause = format!("{} {why}, and no setting says what that means", quoted(name));
+    let name = serde_json::json!(name.trim());
+    let fix = format!(
+        "Add one line to the file's entry of `sources`: `only_if: {name}` if it marks the \
+         public rows, `skip_if: {name}` if it marks the others, `only_if: {{{name}: [open]}}` \
+         with the values that are public, or `ignore: [{name}]` if all rows are."
+    );
+    Problem::error(Topic::Undecided, cause, fix)
+}
+
+/// For a folder, a table or a sheet that holds records, though its name says that it is private.
+fn private_name(scope: Scope, place: &Place) -> Option<Problem> {
+    let mut names: Vec<_> = place.file.split('/').collect();
+    if !scope.file_type.is_table() {
+        names.pop();
+    }
+    let is_open = |name: &&str| restriction::in_name(name) && !scope.group.files.spell_out(name);
+    let (name, fix) = if let Some(position) = names.iter().position(is_open) {
+        let path =
+            serde_json::json!(format!("./{}", globset::escape(&names[..=position].join("/"))));
+        let fix = format!(
+            "To keep it private, list {path} under `exclude`. To publish it, name it in an \
+             entry of `sources`: `- files: {path}`."
+        );
+        (names[position], fix)
+    } else {
+        let sheet = place.sheet.as_deref().filter(|_| scope.group.layout.sheets.is_empty())?;
+        let fix = "List the sheets that are public in the file's entry of `sources`, as in \
+            `sheet: [Photos, Maps]`.";
+        (Some(sheet).filter(|sheet| restriction::in_name(sheet))?, fix.into())
+    };
+    let cause =
+        format!("{} holds records, but its name says that they are not public", quoted(name));
+    Some(Problem::error(Topic::Undecided, cause, fix))
+}
