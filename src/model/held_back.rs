@@ -8,11 +8,13 @@ use std::collections::BTreeMap;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Held {
+    /// Listed under `withdrawn`.
+    WithdrawnRecords,
     PrivateRecords,
     Drafts,
     /// Marked as deleted or suppressed by their own format.
     SuppressedRecords,
-    /// XML that describes the same item as a row which is held back.
+    /// They describe the same item as another file's row which is held back.
     CompanionRecords,
     /// Elements of XML, and values of Omeka's.
     PrivateParts,
@@ -25,6 +27,7 @@ impl Held {
     fn noun(self) -> &'static str {
         match self {
             Self::PrivateRecords => "private record",
+            Self::WithdrawnRecords => "withdrawn record",
             Self::Drafts => "draft",
             Self::SuppressedRecords => "deleted or suppressed record",
             Self::CompanionRecords => "companion record",

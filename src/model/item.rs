@@ -5,6 +5,7 @@ use super::problem::Place;
 use super::protocol::{Datestamp, Identifier, MetadataPrefix, SetSpec};
 use super::record::Payload;
 use super::statement::Statement;
+use crate::model::elements::Elements;
 use std::sync::Arc;
 
 /// What one row says of a resource. Several rows may describe the same one.
@@ -23,6 +24,8 @@ pub struct Item {
     pub content: Content,
     /// In the order in which they are served.
     pub statements: Vec<Statement>,
+    /// The elements from which a takedown has removed something. Their loss needs no approval.
+    pub withheld: Elements,
 
     /// The position of its entry under `sources`.
     pub group: Option<usize>,

@@ -2,6 +2,7 @@
 
 pub mod config;
 pub mod dublin_core;
+pub mod elements;
 pub mod held_back;
 pub mod item;
 pub mod limits;

@@ -7,6 +7,7 @@ use super::problem::Problem;
 use super::protocol::{Header, MetadataPrefix, SetSpec};
 use super::record::Payload;
 use super::statement::Statement;
+use crate::model::elements::Elements;
 
 /// One record's worth of a source file.
 #[derive(Default)]
@@ -28,6 +29,8 @@ pub struct Row<'a> {
     pub held: Option<Held>,
     /// The names of the parts that were marked as private, and have been cut out of the original.
     pub private_parts: Vec<String>,
+    /// The elements that it would have but for its private parts.
+    pub withheld: Elements,
     /// Parts that are items of their own. Each `own_id` is unique only within this record.
     pub components: Vec<Row<'static>>,
     pub visibility: Visibility,
@@ -84,6 +87,9 @@ pub trait Sink {
     fn table(&mut self, _sheet: Option<&str>, _headings: &[&str]) {}
     /// The file is such an export, whether or not it is read as one.
     fn export(&mut self, _export: Export) {}
+    /// The file says that the thing at this address is private, so no record may lead to it.
+    fn private_address(&mut self, _address: &str) {}
+
     /// The file names a set, apart from any record.
     fn set_label(&mut self, _spec: &str, _label: SetLabel) {}
 }

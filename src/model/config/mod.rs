@@ -8,6 +8,7 @@ mod patterns;
 mod replacement;
 mod rule;
 pub mod section;
+mod withdrawn;
 use super::protocol;
 use crate::model::node::Node;
 use crate::model::problem::{Problem, Topic, quoted};
@@ -27,6 +28,7 @@ pub use rule::{CellSide, FieldPath, LookUp, Piece, Rule};
 use section::Section;
 use std::collections::BTreeMap;
 use std::time::Duration;
+use withdrawn::Withdrawn;
 
 pub const FILE_NAME: &str = "oai-static.yaml";
 
@@ -50,6 +52,7 @@ pub struct Config {
     pub keep_deleted: Duration,
     pub page_size: usize,
     pub exclude: Patterns,
+    pub withdrawn: Withdrawn,
     pub sets: BTreeMap<SetSpec, SetLabel>,
     pub previous: Option<String>,
     pub publish_to: Option<String>,
@@ -81,6 +84,7 @@ impl Config {
         top.require("base_url", "base_url: https://archive.example.org/oai");
         top.require("admin_email", "admin_email: oai@example.org");
         let base_url = top.parsed("base_url", BaseUrl::parse);
+        let repository_identifier = repository_identifier(&mut top, base_url.as_ref());
         let formats = formats(&mut top);
         let name = top.text("name").unwrap_or_default();
         let conventions = Conventions::from_section(&mut top, &Conventions::default());
@@ -91,7 +95,8 @@ impl Config {
             generate: generated_formats(&mut top, built_in, &formats),
             built_in: built_in.clone(),
             admin_emails: top.each("admin_email", email),
-            repository_identifier: repository_identifier(&mut top, base_url.as_ref()),
+            withdrawn: Withdrawn::from_section(&mut top, &repository_identifier),
+            repository_identifier,
             base_url: base_url.unwrap_or_default(),
             page_url: top.parsed("page_url", BaseUrl::parse),
             description: top.text("description"),

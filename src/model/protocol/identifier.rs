@@ -69,6 +69,17 @@ impl Identifier {
         ANY_URI.is_match(text.as_bytes())
     }
 
+    /// The id as it was typed, or as the path spells it.
+    pub fn local_id(&self, repository: &str) -> Option<String> {
+        let local = Self::local_part(self.as_str(), repository)?;
+        Some(percent_encoding::percent_decode_str(local).decode_utf8_lossy().into_owned())
+    }
+
+    /// The identifiers that it could be a component of, as `a/b` is of `a`.
+    pub fn wholes(&self) -> impl Iterator<Item = &str> {
+        self.0.match_indices('/').map(|(end, _)| &self.0[..end])
+    }
+
     /// The part after `oai:<repository>:`.
     pub fn local_part<'a>(text: &'a str, repository: &str) -> Option<&'a str> {
         text.strip_prefix("oai:")?.strip_prefix(repository)?.strip_prefix(':')

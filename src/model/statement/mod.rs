@@ -36,6 +36,8 @@ pub struct Details {
     /// What a person did.
     pub role: Option<String>,
     pub leads_to: Option<LeadsTo>,
+    /// The record or the row that the text is taken from. If that is held back, so is the text.
+    pub taken_from: Option<String>,
     /// For a date such as 3/4/1900 this is its field, whose other values may show which is the
     /// month.
     pub column: Option<String>,
@@ -81,6 +83,7 @@ impl Statement {
             authority: None,
             role: None,
             leads_to: None,
+            taken_from: None,
             column: None,
             origin: None,
         };
@@ -93,6 +96,11 @@ impl Statement {
 
     pub fn is(&self, term: Term) -> bool {
         self.term.is(term)
+    }
+
+    /// The text, if it names the item or leads to one of its files.
+    pub fn alias(&self) -> Option<String> {
+        (self.is(Term::Identifier) || self.term.is_file()).then(|| self.text.to_string())
     }
 
     /// The text is parsed when this is first asked, so the statement must not change after that.

@@ -165,6 +165,11 @@ impl Term {
         matches!(self.broadest(), Self::Title | Self::Description | Self::Rights)
     }
 
+    /// Whether its value is the address of the item's file or picture.
+    pub fn is_file(self) -> bool {
+        matches!(self, Self::IsShownBy | Self::HasView | Self::Preview | Self::Object)
+    }
+
     /// Whether a cell with a link should give its address, and not its label.
     pub fn wants_link(self) -> bool {
         use Term::*;

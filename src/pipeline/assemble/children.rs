@@ -12,7 +12,7 @@ use crate::pipeline::mapping::{Child, Mapped};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// The items are ordered by identifier.
-pub fn give_to_parents(Mapped { items, children, held_names, problems, .. }: &mut Mapped) {
+pub fn give_to_parents(Mapped { items, children, left_out, problems, .. }: &mut Mapped) {
     let above: HashMap<_, _> =
         children.iter().filter_map(|child| Some((child.own.as_ref()?, &child.parent))).collect();
     let mut families: BTreeMap<&Identifier, Vec<&Child>> = BTreeMap::new();
@@ -24,7 +24,8 @@ pub fn give_to_parents(Mapped { items, children, held_names, problems, .. }: &mu
             .or_default()
             .push(child);
     }
-    let held: HashSet<_> = held_names.iter().map(|(identifier, _)| identifier).collect();
+    let held: HashSet<_> =
+        left_out.iter().flat_map(|row| &row.name).map(|(identifier, _)| identifier).collect();
     for (parent, family) in families {
         let first = items.partition_point(|item| item.identifier < *parent);
         let count = items[first..].partition_point(|item| item.identifier == *parent);

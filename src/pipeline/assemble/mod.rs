@@ -5,6 +5,7 @@ mod day_order;
 mod doubts;
 mod join;
 mod repeated;
+mod takedown;
 
 use crate::model::config::Config;
 use crate::pipeline::mapping::{Keep, Mapped};
@@ -12,11 +13,14 @@ use std::collections::HashMap;
 
 /// It leaves the items ordered by identifier.
 pub fn complete(mapped: &mut Mapped, config: &Config, keep: Keep) {
-    join::hold_companions(mapped);
+    takedown::hold_copies(mapped);
     join::join(&mut mapped.items);
     children::give_to_parents(mapped);
     children::refuse_empty_parents(mapped, config);
     repeated::settle(mapped, config);
+    takedown::withdraw(mapped, config);
+    takedown::remove_traces(mapped, config);
+    takedown::name_live_sets(mapped);
     day_order::settle(&mut mapped.items, config);
     let checks_dates = keep >= Keep::Items || !config.generate.is_empty();
     mapped.problems.extend(doubts::report(&mapped.items, checks_dates));

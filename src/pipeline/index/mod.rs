@@ -8,7 +8,7 @@ use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Datestamp, Format, Granularity, Key, MetadataPrefix, SetSpec};
 use crate::model::record::Record;
 use crate::model::site::{Recipe, paths};
-use crate::pipeline::ledger::{Cuts, History, Ledger, SetName, Version};
+use crate::pipeline::ledger::{Cuts, History, Ledger, Version};
 
 pub use cuts::{PAGE_BYTES, Page};
 use rayon::prelude::*;
@@ -85,7 +85,7 @@ impl<'a> Index<'a> {
             ledger.publications.last().expect("stamping leaves a publication").time;
         Self {
             config,
-            sets: sets(config, &lists, labels, history),
+            sets: sets(config, &lists, labels),
             formats: formats(config, &lists, history),
             entries,
             lists,
@@ -103,16 +103,13 @@ impl<'a> Index<'a> {
     }
 
     /// What the next build needs of this one.
-    pub fn memory(&self) -> (Vec<Format>, Vec<SetName>, Vec<Cuts>) {
-        let names = self.sets.iter().filter_map(|(set, label)| {
-            Some(SetName { set: set.clone(), name: label.name.clone()? })
-        });
+    pub fn memory(&self) -> (Vec<Format>, Vec<Cuts>) {
         let cuts = self.lists.iter().map(|list| Cuts {
             prefix: list.prefix.clone(),
             set: list.set.clone(),
             cuts: list.pages.iter().filter_map(|page| page.cut).collect(),
         });
-        (self.formats.clone(), names.collect(), cuts.collect())
+        (self.formats.clone(), cuts.collect())
     }
 }
 
@@ -186,7 +183,6 @@ fn sets(
     config: &Config,
     lists: &[List],
     labels: &BTreeMap<SetSpec, SetLabel>,
-    history: &History,
 ) -> BTreeMap<SetSpec, SetLabel> {
     let used =
         lists.iter().filter(|list| !list.members.is_empty()).filter_map(|list| list.set.as_ref());
@@ -196,22 +192,11 @@ fn sets(
         .flat_map(SetSpec::lineage)
         .filter_map(SetSpec::parse)
         .collect();
-    let remembered: BTreeMap<_, _> = history
-        .both()
-        .flat_map(|ledger| &ledger.set_names)
-        .map(|old| (&old.set, &old.name))
-        .collect();
-    let live: BTreeSet<_> = lists
-        .iter()
-        .filter(|list| list.pages.iter().any(|page| page.has_live))
-        .filter_map(|list| list.set.as_ref())
-        .collect();
     let label = |spec: &SetSpec| {
         let stated = || config.sets.get(spec).into_iter().chain(labels.get(spec));
-        let old_name =
-            remembered.get(spec).filter(|_| !live.contains(spec)).map(|name| name.to_string());
+
         SetLabel {
-            name: stated().find_map(|label| label.name.clone()).or(old_name),
+            name: stated().find_map(|label| label.name.clone()),
             description: stated().find_map(|label| label.description.clone()),
         }
     };

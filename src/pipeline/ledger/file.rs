@@ -82,7 +82,7 @@ impl Ledger {
         );
         push_lines(&mut text, &self.publications);
         push_lines(&mut text, &self.formats);
-        push_lines(&mut text, &self.set_names);
+
         push_lines(&mut text, &self.lists);
         push_lines(&mut text, &self.versions);
         push_lines(&mut text, files);
@@ -128,14 +128,16 @@ impl Ledger {
         if *blake3::hash(body.as_bytes()).to_hex() != last.checksum {
             return Err("is corrupt: its checksum does not match".into());
         }
-        let lines: Vec<_> = body.lines().skip(1).collect();
+        // A ledger may list the names of sets, which no build needs.
+        let lines: Vec<_> =
+            body.lines().skip(1).filter(|line| !line.starts_with("{\"set\":")).collect();
         let rest = &mut &lines[..];
         let ledger = Self {
             repository_identifier: first.repository_identifier,
             next_sequence: first.next_sequence,
             publications: take(rest, "publication")?,
             formats: take(rest, "prefix")?,
-            set_names: take(rest, "set")?,
+
             lists: take(rest, "list")?,
             versions: take(rest, "record")?,
             files: take(rest, "file")?,

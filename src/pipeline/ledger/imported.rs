@@ -49,7 +49,14 @@ pub fn mark_changes(lines: Vec<Imported>, notes_file: &Place, records: &mut Vec<
         {
             Ok(found) if records[found].hash() == line.hash && records[found].sets == line.sets => {
             }
-            Ok(found) => records[found].declared = None,
+            Ok(found) => {
+                let record = &mut records[found];
+                record.declared = None;
+                if record.metadata.is_none() {
+                    record.sets.extend(line.sets);
+                    SetSpec::reduce(&mut record.sets);
+                }
+            }
             Err(_) if line.hash.is_none() => {}
             Err(_) => gone.push(Record {
                 identifier: line.identifier,

@@ -38,6 +38,9 @@ pub struct Version {
     pub datestamp: Datestamp,
     pub sequence: u64,
     pub sets: Vec<SetSpec>,
+    /// The sets that it has left. Their harvesters still hold it, and must hear of its deletion.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left: Vec<SetSpec>,
 }
 
 impl Version {
@@ -59,20 +62,13 @@ pub struct Cuts {
     pub cuts: Vec<Key>,
 }
 
-/// Kept because a set's folder may go while its deleted records stay.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SetName {
-    pub set: SetSpec,
-    pub name: String,
-}
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ledger {
     pub repository_identifier: String,
     pub next_sequence: u64,
     pub publications: Vec<Publication>,
     pub formats: Vec<Format>,
-    pub set_names: Vec<SetName>,
+
     pub lists: Vec<Cuts>,
     /// Ordered by identifier, then format.
     pub versions: Vec<Version>,

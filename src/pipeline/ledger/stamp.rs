@@ -211,6 +211,7 @@ impl Stamping<'_> {
             hash: tracked.hash,
             datestamp,
             sequence: UNNUMBERED,
+            left: tracked.sets_left(&sets),
             sets,
         })
     }

@@ -54,14 +54,23 @@ impl<'a> Tracked<'a> {
         key.expect("something knows each aligned record")
     }
 
-    /// A deleted record stays in every set where a harvester may have seen it.
+    /// A deleted record is in every set where a harvester may ever have seen it.
     pub fn sets(&self) -> Vec<SetSpec> {
         let mut sets = self.record.map(|record| record.sets.clone()).unwrap_or_default();
         if self.hash.is_none() {
-            sets.extend(self.past().flat_map(|old| old.sets.iter().cloned()));
+            sets.extend(self.past().flat_map(|old| old.sets.iter().chain(&old.left).cloned()));
             SetSpec::reduce(&mut sets);
         }
         sets
+    }
+
+    /// The sets in which a harvester may have seen it, and in which it is not now.
+    pub fn sets_left(&self, now: &[SetSpec]) -> Vec<SetSpec> {
+        let earlier = self.past().flat_map(|old| old.sets.iter().chain(&old.left));
+        let mut left: Vec<_> =
+            earlier.filter(|set| !now.iter().any(|one| set.contains(one))).cloned().collect();
+        SetSpec::reduce(&mut left);
+        left
     }
 
     pub fn change(&self) -> Change {

@@ -5,6 +5,7 @@ use super::columns::{Column, Columns};
 use super::rules::is_placeholder;
 use super::{Scope, filters, marks};
 use crate::model::config::Decision;
+use crate::model::elements::Elements;
 use crate::model::held_back::{Held, HeldBack};
 use crate::model::node::Value;
 use crate::model::problem::{Problem, Topic, counted, quoted};
@@ -141,7 +142,12 @@ impl Admission<'_> {
             self.problems.push(held_back_by(kind, &reason).on_line(row.line));
             return Err(LeftOut::Held(kind));
         }
-        self.note_parts(marks::remove_private_values(&mut row.fields), row.line);
+        let removed = marks::remove_private_values(&mut row.fields);
+        if !removed.is_empty() {
+            // Rules may have made any element of them.
+            row.withheld = Elements::ALL;
+        }
+        self.note_parts(removed, row.line);
         Ok(())
     }
 

@@ -55,7 +55,7 @@ pub fn clean(
     origin: Option<Origin>,
     problems: &mut Vec<Problem>,
 ) -> Option<Statement> {
-    let Found { mut text, lang, line, role, authority, leads_to, .. } = value;
+    let Found { mut text, lang, line, role, authority, leads_to, taken_from, .. } = value;
     let Treatment { term, column, is_html, normalise } = treatment;
     let name = term.name();
     let mut warn = |problem: Problem| problems.push(problem.on_line(line));
@@ -98,6 +98,7 @@ pub fn clean(
         role: role.map(|role| role.replace(|c| !is_xml_char(c), "")),
         authority: authority.and_then(|uri| checked_authority(&uri, name).map_err(&mut warn).ok()),
         leads_to,
+        taken_from: taken_from.map(Into::into),
         column: may_be_either_way.then(|| column.to_owned()),
         origin: origin.map(Arc::new),
     };

@@ -7,13 +7,16 @@ use super::identity::{Name, NoName, Unnamed};
 use super::trace::RowTrace;
 use super::undecided::Undecided;
 use super::{
-    Child, Keep, Mapped, Scope, header, identity, presence, sets, statements, typed_values,
+    Child, Keep, LeftOutRow, Mapped, Scope, header, identity, presence, sets, statements,
+    typed_values,
 };
 use crate::model::config::SetLabel;
+use crate::model::elements::Elements;
+use crate::model::held_back::Held;
 use crate::model::item::{Content, Item, Source, has_dublin_core};
 use crate::model::node::Field;
 use crate::model::problem::{Place, Problem, Topic, quoted};
-use crate::model::protocol::SetSpec;
+use crate::model::protocol::{Identifier, SetSpec};
 use crate::model::row::{Export, Original, Row, Sink};
 use crate::model::statement::Statement;
 use crate::model::term::{RECORD_ID, Term};
@@ -30,7 +33,7 @@ pub struct FileMapping<'m> {
     place: Place,
     /// Nothing so far says that the file is meant to hold records.
     may_be_stray: bool,
-    has_set_labels: bool,
+    has_other_content: bool,
     /// The file is this export, but no entry of `sources` names it.
     unnamed_export: Option<Export>,
     unnamed: Vec<Unnamed>,
@@ -75,8 +78,13 @@ impl Sink for FileMapping<'_> {
         }
     }
 
+    fn private_address(&mut self, address: &str) {
+        self.has_other_content = true;
+        self.out.private_addresses.push(address.into());
+    }
+
     fn set_label(&mut self, spec: &str, label: SetLabel) {
-        self.has_set_labels = true;
+        self.has_other_content = true;
         if let Some(spec) = SetSpec::from_names(spec.split(':'), |_, _| ()) {
             self.out.set_labels.insert(spec, label);
         }
@@ -94,7 +102,7 @@ impl<'m> FileMapping<'m> {
             undecided: Undecided::default(),
             place: scope.file.clone(),
             may_be_stray: scope.group_number.is_none() && !is_surely_records,
-            has_set_labels: false,
+            has_other_content: false,
             unnamed_export: None,
             unnamed: Vec::new(),
             problems: Vec::new(),
@@ -120,7 +128,7 @@ impl<'m> FileMapping<'m> {
             held_back: &mut self.out.held_back,
             problems,
         };
-        let admitted = admission.admit(&mut row);
+        let mut admitted = admission.admit(&mut row);
 
         // 2. Even a row that is left out has a name, which other files may share. What is wrong
         // with its name matters only if it becomes an item.
@@ -129,6 +137,12 @@ impl<'m> FileMapping<'m> {
         let name = identity::name(cells, &mut naming_problems);
         let own_name = name.as_ref().ok();
         let parent = identity::parent(cells, own_name, &mut naming_problems);
+        let mut names = own_name.map(|name| &name.identifier).into_iter().chain(&parent);
+        if names.any(|identifier| scope.config.withdrawn.has(identifier)) {
+            // No mistake in the row may hold a takedown up.
+            problems.clear();
+            admitted = Err(LeftOut::Held(Held::WithdrawnRecords));
+        }
         if let Some(typed) = typed {
             let identifier = parent.clone().or(own_name.map(|name| name.identifier.clone()));
             self.out.traces.push(RowTrace::new(
@@ -140,7 +154,7 @@ impl<'m> FileMapping<'m> {
             ));
         }
         if let Err(reason) = admitted {
-            self.leave_out(reason, &row, name.ok());
+            self.leave_out(reason, row, name.ok(), parent);
             return Vec::new();
         }
 
@@ -186,18 +200,34 @@ impl<'m> FileMapping<'m> {
         Vec::new()
     }
 
-    fn leave_out(&mut self, reason: LeftOut, row: &Row, name: Option<Name>) {
+    fn leave_out(
+        &mut self,
+        reason: LeftOut,
+        mut row: Row,
+        name: Option<Name>,
+        parent: Option<Identifier>,
+    ) {
         match reason {
             LeftOut::Held(kind) => self.out.held_back.add(kind, 1),
             LeftOut::Filtered { .. } => self.out.filtered += 1,
             LeftOut::Faulty => {}
         }
         self.may_be_stray &= matches!(reason, LeftOut::Filtered { .. });
-        if let Some(Name { identifier, naming }) = name
-            && row.original.is_none()
-        {
-            self.out.held_names.push((identifier, naming));
-        }
+
+        // The row is not published, so what is wrong with its values does not matter.
+        let unheard = &mut Vec::new();
+        let mapped =
+            statements::of(&mut row, name.as_ref(), self.columns, &self.place, self.scope, unheard);
+        let mut aliases = vec![self.scope.name_of_row(&self.place)];
+        aliases.extend(mapped.iter().chain(&row.statements).filter_map(Statement::alias));
+        self.out.left_out.push(LeftOutRow {
+            reason,
+            place: self.place.clone(),
+            name: name.map(|name| (name.identifier, name.naming)),
+            parent,
+            elements: Elements::of(mapped.iter().map(|statement| statement.term)),
+            aliases,
+        });
     }
 
     /// Gives the statements their header.
@@ -218,7 +248,7 @@ impl<'m> FileMapping<'m> {
         if row.harvested.is_none() || is_original {
             statements.sort_by_key(|statement| statement.term);
         }
-        let (sets, sets_from) = sets::of(cells, &mut self.out.set_labels, problems);
+        let (sets, sets_from) = sets::of(cells, &mut self.out.row_labels, problems);
         let item = Item {
             declared: header::datestamp(cells, problems),
             about: header::containers(cells, &name.identifier, problems),
@@ -231,12 +261,20 @@ impl<'m> FileMapping<'m> {
             sets_from,
             content,
             statements,
+            withheld: row.withheld,
             group: self.scope.group_number,
         };
         let components =
             if is_original { components_of(&item, row.components, self.scope) } else { Vec::new() };
         self.out.items.push(item);
         components
+    }
+
+    /// The file that was read does not end with a line break.
+    pub fn note_open_end(&mut self) {
+        if matches!(self.scope.file_type, FileType::Delimited | FileType::Yaml) {
+            self.out.unterminated.push(self.place.clone());
+        }
     }
 
     fn end_table(&mut self) {
@@ -250,7 +288,7 @@ impl<'m> FileMapping<'m> {
             return self.out.problems.push(presence::no_entry(export.name, self.scope.file));
         }
         self.end_table();
-        let has_rows = self.place.row > 0 || self.has_set_labels;
+        let has_rows = self.place.row > 0 || self.has_other_content;
         if let Err(problem) = outcome {
             self.problem(problem);
         } else if !has_rows || self.may_be_stray {
@@ -296,8 +334,10 @@ fn components_of(whole: &Item, mut rows: Vec<Row<'static>>, scope: Scope) -> Vec
     if rows.is_empty() {
         return rows;
     }
-    let whole_id =
-        identity::local_id(&whole.identifier, scope).unwrap_or(whole.identifier.to_string());
+    let whole_id = whole
+        .identifier
+        .local_id(&scope.config.repository_identifier)
+        .unwrap_or(whole.identifier.to_string());
     let title =
         whole.statements.iter().find(|one| one.is(Term::Title)).map(|one| one.text.to_string());
     let set = SetSpec::from_names([whole_id.as_str()].into_iter(), |_, _| ());

@@ -101,12 +101,6 @@ pub fn distinction(cells: Cells, problems: &mut Vec<Problem>) -> Option<Box<str>
     Some(SetSpec::from_names([&*value.text].into_iter(), |_, _| ())?.as_str().into())
 }
 
-/// The id as it was typed, or as the path spells it.
-pub fn local_id(identifier: &Identifier, scope: Scope) -> Option<String> {
-    let local = Identifier::local_part(identifier.as_str(), &scope.config.repository_identifier)?;
-    Some(percent_encoding::percent_decode_str(local).decode_utf8_lossy().into_owned())
-}
-
 /// The walk has put U+FFFD for each byte of a path that is not UTF-8.
 pub fn require_readable(path: &str, fix: &str) -> Result<(), Problem> {
     if !path.contains(char::REPLACEMENT_CHARACTER) {

@@ -21,11 +21,12 @@ mod unpublished;
 use crate::model::config::{Config, Group};
 use crate::model::problem::Place;
 use crate::pipeline::sources::FileType;
+pub use admit::LeftOut;
 pub use columns::Columns;
 pub use file::FileMapping;
 pub use presence::no_entry;
 pub use rules::{LookUpTables, Table, TableReader, USUAL_PLACEHOLDERS};
-pub use tally::{Child, Mapped};
+pub use tally::{Child, LeftOutRow, Mapped};
 pub use trace::{Decides, RowTrace, TypedValue, typed_values};
 
 /// How much is kept of the way from rows to records.
@@ -50,4 +51,11 @@ pub struct Scope<'a> {
     pub group_number: Option<usize>,
     pub tables: &'a LookUpTables,
     pub keep: Keep,
+}
+
+impl Scope<'_> {
+    /// It is the same for a look-up, which reads only one of a workbook's sheets.
+    fn name_of_row(self, place: &Place) -> String {
+        if self.file_type.is_table() { place.to_string() } else { format!("{place}#{}", place.row) }
+    }
 }

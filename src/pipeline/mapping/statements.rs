@@ -3,7 +3,7 @@
 
 use super::clean::{Treatment, clean};
 use super::columns::Columns;
-use super::identity::{Name, local_id};
+use super::identity::Name;
 use super::rules::{Extraction, Found};
 use super::{Keep, Scope, rules};
 use crate::model::node::{Field, same_key};
@@ -82,7 +82,7 @@ fn fields_from(name: &Name, row: &Row, scope: Scope) -> Vec<Field<'static>> {
     };
     let mut fields = Vec::new();
     if is_lacking("id")
-        && let Some(id) = local_id(&name.identifier, scope)
+        && let Some(id) = name.identifier.local_id(&scope.config.repository_identifier)
     {
         fields.push(Field::text("id", id, row.line));
     }

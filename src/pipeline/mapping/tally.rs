@@ -1,10 +1,12 @@
 //! What a run of files came to: its items, and the counts that are reported once for all files.
 
+use super::admit::LeftOut;
 use super::header::Cells;
 use super::presence::Presence;
 use super::unpublished::Unpublished;
 use super::{Keep, RowTrace, unpublished};
 use crate::model::config::SetLabel;
+use crate::model::elements::Elements;
 use crate::model::held_back::HeldBack;
 use crate::model::item::{Item, Naming};
 use crate::model::problem::{Place, Problem, Topic, counted, nearest, quoted};
@@ -31,6 +33,18 @@ pub struct Child {
     pub statements: Vec<Statement>,
 }
 
+/// What is kept of a row that gives no item, so that no other row gives it away.
+#[derive(Clone)]
+pub struct LeftOutRow {
+    pub reason: LeftOut,
+    pub place: Place,
+    pub name: Option<(Identifier, Naming)>,
+    pub parent: Option<Identifier>,
+    pub elements: Elements,
+    /// What other records may call it, and the addresses of its files.
+    pub aliases: Vec<String>,
+}
+
 #[derive(Clone, Default)]
 pub struct Mapped {
     pub items: Vec<Item>,
@@ -38,15 +52,19 @@ pub struct Mapped {
 
     pub children: Vec<Child>,
     pub problems: Vec<Problem>,
-    /// Names that the sources give to sets.
+    /// Names that files give to sets, apart from any record.
     pub set_labels: BTreeMap<SetSpec, SetLabel>,
+    /// Names that rows give to their sets. They count only while a live item is in the set.
+    pub row_labels: BTreeMap<SetSpec, SetLabel>,
     pub files_not_read: Vec<Place>,
 
     /// Rows that `skip_if` or `only_if` left out.
     pub filtered: usize,
     pub held_back: HeldBack,
-    /// The names of the rows that were held back or filtered out.
-    pub held_names: Vec<(Identifier, Naming)>,
+    pub left_out: Vec<LeftOutRow>,
+    pub private_addresses: Vec<String>,
+    /// The last rows of files that do not end with a line break, and so may be cut short.
+    pub unterminated: Vec<Place>,
     unknown: BTreeMap<(Unpublished, String), UnknownField>,
     /// By the position of the entry under `sources`.
     pub presence: BTreeMap<usize, Presence>,
@@ -76,7 +94,12 @@ impl Mapped {
 
         self.filtered += later.filtered;
         self.held_back.append(later.held_back);
-        self.held_names.extend(later.held_names);
+        self.left_out.extend(later.left_out);
+        self.private_addresses.extend(later.private_addresses);
+        self.unterminated.extend(later.unterminated);
+        for (spec, label) in later.row_labels {
+            self.row_labels.entry(spec).or_insert(label);
+        }
         for (spec, label) in later.set_labels {
             self.set_labels.entry(spec).or_insert(label);
         }

@@ -130,8 +130,12 @@ impl<'a> Scanner<'a> {
             columns,
             into,
         );
+        let is_open_ended = input.as_ref().is_ok_and(|input| !input.bytes.ends_with(b"\n"));
         let outcome =
             input.and_then(|input| sources::read(&input, file_type, &reading, &mut mapping));
+        if is_open_ended {
+            mapping.note_open_end();
+        }
         mapping.finish(outcome);
     }
 

@@ -90,7 +90,7 @@ impl Stamped<'_> {
             render::static_repository(&index, out, problems);
         }
         let summary = Summary::new(&index, scan, &ledger, history, changes);
-        (ledger.formats, ledger.set_names, ledger.lists) = index.memory();
+        (ledger.formats, ledger.lists) = index.memory();
         (ledger, summary)
     }
 }

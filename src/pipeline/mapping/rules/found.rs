@@ -57,6 +57,7 @@ pub struct Found<'r> {
     pub role: Option<Cow<'r, str>>,
     pub authority: Option<Cow<'r, str>>,
     pub leads_to: Option<LeadsTo>,
+    pub taken_from: Option<Cow<'r, str>>,
     steps: Vec<Step>,
 }
 
@@ -70,8 +71,9 @@ impl<'r> Found<'r> {
 
     /// With the role and the authority that a record may write beside a `value`.
     pub fn in_node(node: &'r Node, text: &'r str, lang: Option<&'r str>) -> Self {
-        let [role, authority] = ["role", "uri"].map(|key| node.qualifier(&[key]).map(Cow::from));
-        Self { lang, role, authority, ..Self::fixed(text, node.line) }
+        let [role, authority, taken_from] =
+            ["role", "uri", "@id"].map(|key| node.qualifier(&[key]).map(Cow::from));
+        Self { lang, role, authority, taken_from, ..Self::fixed(text, node.line) }
     }
 
     pub fn in_statement(statement: &'r Statement) -> Self {
@@ -144,6 +146,7 @@ impl<'r> Found<'r> {
             role: self.role.clone().or(next.role.clone()),
             authority: self.authority.clone().or(next.authority.clone()),
             leads_to: self.leads_to.or(next.leads_to),
+            taken_from: self.taken_from.clone().or(next.taken_from.clone()),
             steps: self.steps.iter().chain(new_steps).cloned().collect(),
         }
     }

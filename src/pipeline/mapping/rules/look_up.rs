@@ -2,7 +2,7 @@
 
 use super::found::{Found, NESTED};
 use crate::model::config::LookUp;
-use crate::model::problem::{Problem, Topic, quoted};
+use crate::model::problem::{Place, Problem, Topic, quoted};
 use crate::model::row::Row;
 use crate::model::row::Sink;
 use crate::model::row::Visibility;
@@ -14,15 +14,23 @@ use std::collections::HashMap;
 #[derive(Default)]
 pub struct LookUpTables(pub HashMap<LookUp, Table>);
 
-/// Each key's values, with their authority URIs.
+/// Each key's values.
 #[derive(Default)]
-pub struct Table(HashMap<String, Vec<(String, Option<String>)>>);
+pub struct Table(HashMap<String, Vec<Entry>>);
+
+struct Entry {
+    text: String,
+    authority: Option<String>,
+    row: String,
+}
 
 /// Takes a file's rows as a table. Those that are private or hidden give no value.
 pub struct TableReader<'a> {
     look_up: &'a LookUp,
     scope: Scope<'a>,
     columns: Columns,
+    /// That of the last row.
+    place: Place,
     table: Table,
     has_key: bool,
     has_value: bool,
@@ -35,6 +43,7 @@ impl<'a> TableReader<'a> {
             look_up,
             scope,
             columns: Columns::default(),
+            place: scope.file.clone(),
             table: Table::default(),
             has_key: false,
             has_value: false,
@@ -58,12 +67,14 @@ fn texts(row: &Row, path: &str) -> Vec<String> {
 }
 
 impl Sink for TableReader<'_> {
-    fn table(&mut self, _: Option<&str>, headings: &[&str]) {
+    fn table(&mut self, sheet: Option<&str>, headings: &[&str]) {
+        self.place.sheet = sheet.map(Into::into);
         self.columns.begin(headings, self.scope);
     }
 
     fn row(&mut self, mut row: Row) {
         let LookUp { key, value, uri, .. } = self.look_up;
+        (self.place.row, self.place.line) = (self.place.row + 1, row.line);
         let keys = texts(&row, key);
         self.has_key |= !keys.is_empty();
         self.has_value |= !texts(&row, value).is_empty();
@@ -78,9 +89,11 @@ impl Sink for TableReader<'_> {
         }
         self.problems.append(&mut row.problems);
         let uri = uri.as_ref().and_then(|path| texts(&row, path).into_iter().next());
+        let name = self.scope.name_of_row(&self.place);
+        let entry = |text| Entry { text, authority: uri.clone(), row: name.clone() };
         for key in keys {
             let values = texts(&row, value).into_iter().filter(|_| is_public);
-            self.table.0.entry(key).or_default().extend(values.map(|text| (text, uri.clone())));
+            self.table.0.entry(key).or_default().extend(values.map(entry));
         }
     }
 
@@ -109,9 +122,10 @@ impl LookUpTables {
             problems.push(Problem::error(Topic::LookUp, cause, fix).on_line(key.line));
             return Vec::new();
         };
-        let found = |(text, uri): &(String, Option<String>)| {
+        let found = |Entry { text, authority, row }: &Entry| {
             let mut found = key.clone();
-            (found.text, found.authority) = (text.clone().into(), uri.clone().map(Cow::from));
+            (found.text, found.authority) = (text.clone().into(), authority.clone().map(Cow::from));
+            found.taken_from = Some(row.clone().into());
             found
         };
         values.iter().map(found).collect()

@@ -7,6 +7,7 @@ use crate::model::protocol::SetSpec;
 use crate::model::row::{Export, Row, Sink};
 use crate::model::statement::{Details, Statement};
 use crate::model::term::Term;
+use crate::model::vocabulary;
 use crate::pipeline::standards::marks::Marks;
 use crate::pipeline::standards::{Reading, Standard};
 
@@ -26,6 +27,18 @@ impl Standard for OmekaS {
     }
 
     fn read_document(&self, resource: Node, alone: bool, reading: &Reading, sink: &mut dyn Sink) {
+        if reading.honours_marks && says_private(&resource) {
+            let own = ["@id", "o:original_url", "o:source"].map(|key| resource.text_at(key));
+            let pictures =
+                ["thumbnail_display_urls", "o:thumbnail_urls"].map(|key| resource.get(key));
+            // An item's thumbnail is its media's, which says for itself whether it is public.
+            let pictures =
+                pictures.into_iter().flatten().filter(|_| has_type(&resource, "o:Media"));
+            let pictures = pictures.flat_map(Node::fields).map(|size| size.node.text());
+            for address in own.into_iter().chain(pictures).flatten() {
+                sink.private_address(address);
+            }
+        }
         if has_type(&resource, "o:Item") {
             sink.row(item(resource, alone, reading));
         } else if let Some((spec, name)) = public_set(&resource) {
@@ -55,6 +68,10 @@ fn may_be_private(node: &Node) -> bool {
     node.fields().iter().filter(is_mark).any(|mark| mark.node.text() != Some("true"))
 }
 
+fn says_private(resource: &Node) -> bool {
+    resource.text_at("o:is_public").is_some_and(|text| !vocabulary::is_yes(text))
+}
+
 fn set_spec(set: &Node) -> Option<String> {
     Some(format!("item-set-{}", set.text_at("o:id")?.parse::<u64>().ok()?))
 }
@@ -68,7 +85,6 @@ fn spell_out(value: &mut Node) {
         .map(str::to_owned);
     let (line, is_literal) = (value.line, value.get("@value").is_some());
     if let (Value::Map(parts), Some(label), false) = (&mut value.value, label, is_literal) {
-        parts.retain(|part| part.key != "@id");
         parts.push(Field::text("value", label, line));
         parts.extend(uri.map(|uri| Field::text("uri", uri, line)));
     }

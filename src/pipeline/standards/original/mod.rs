@@ -5,6 +5,7 @@ mod screen;
 
 use super::marks::{Mark, mark_of};
 use super::{Derived, Standard, XmlFile};
+use crate::model::elements::Elements;
 use crate::model::held_back::Held;
 use crate::model::protocol::Format;
 use crate::model::row::{Original, Row};
@@ -22,7 +23,9 @@ pub(super) fn row(
 ) -> Row<'static> {
     let (line, honours_marks) = (file.line(record), file.reading.honours_marks);
     let original = |public_copy| Some(Original { prefix: format.prefix.clone(), public_copy });
-    let held = |kind| Row { line, held: Some(kind), original: original(None), ..Row::default() };
+    // The whole record's description only names a record that is held back, and is not published.
+    let whole = || Derived::from(record, standard, file);
+    let held = |kind| Row { held: Some(kind), original: original(None), ..whole() };
     let asked = file.reading.entry.map_or(&[][..], |entry| &entry.publish_parts);
     let screened = if honours_marks { screen(record, asked) } else { Ok(Cuts::default()) };
     let Cuts { omissions, marked } = match screened {
@@ -51,5 +54,16 @@ pub(super) fn row(
         }
     };
     let is_deleted = honours_marks && mark_of(record) == Some(Mark::Deleted);
-    Row { original: original((!is_deleted).then_some(copy)), private_parts: marked, ..row }
+    let elements = |row: &Row| Elements::of(row.statements.iter().map(|one| one.term));
+    let withheld = if marked.is_empty() {
+        Elements::default()
+    } else {
+        elements(&whole()).without(elements(&row))
+    };
+    Row {
+        original: original((!is_deleted).then_some(copy)),
+        private_parts: marked,
+        withheld,
+        ..row
+    }
 }
