@@ -1,11 +1,12 @@
 use super::progress_bar::ProgressBar;
-use super::report::{Report, Style};
+use super::report::{Report, Style, for_people};
 use crate::model::config::BaseUrl;
 use crate::model::config::section::date;
-use crate::model::problem::{Result, counted};
+use crate::model::problem::{Problem, Result, before_and_after, counted};
 use crate::model::protocol::Datestamp;
-use crate::pipeline::ledger::{ChangeKind, Restamp};
-use crate::pipeline::run::{Build, Options, Summary, USUAL_OUTPUT};
+use crate::model::vocabulary;
+use crate::pipeline::ledger::{Approval, ChangeKind, ElementCount, Restamp};
+use crate::pipeline::run::{Build, FormatChanges, Options, Summary, USUAL_OUTPUT};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -28,7 +29,10 @@ pub struct Shared {
     /// Accept that nothing is published yet, so that there is no ledger
     #[arg(long)]
     first_build: bool,
-    /// Allow deleting more than ten records and more than a fifth of the archive
+    /// Let through the loss for which the last run stopped, by the code that it gave
+    #[arg(long, value_name = "CODE")]
+    accept: Option<String>,
+    /// Let any deletion of records through
     #[arg(long)]
     allow_mass_deletion: bool,
     /// Stamp anew the records that a wrong clock has dated in the future
@@ -68,7 +72,7 @@ pub struct Arguments {
 }
 
 impl Shared {
-    pub fn options(self, dry_run: bool) -> Options {
+    pub fn options(self, dry_run: bool, style: Style) -> Options {
         let restamp = match (self.restamp_all, self.restamp_future) {
             (true, _) => Restamp::All,
             (_, true) => Restamp::Future,
@@ -78,7 +82,12 @@ impl Shared {
             base_url: self.base_url,
             previous: self.previous,
             first_build: self.first_build,
-            allow_mass_deletion: self.allow_mass_deletion,
+            approval: Approval {
+                code: self.accept.filter(|code| !code.is_empty()),
+                allows_deletions: self.allow_mass_deletion,
+                ask: (style.is_attended() && !dry_run).then_some(ask_about_losses),
+                is_trial: false,
+            },
             restamp,
             dry_run,
             plain: self.plain,
@@ -89,9 +98,19 @@ impl Shared {
 }
 
 impl Inputs {
-    pub fn options(self, dry_run: bool) -> Options {
-        Options { out: self.out, published_at: self.published_at, ..self.shared.options(dry_run) }
+    pub fn options(self, dry_run: bool, style: Style) -> Options {
+        Options {
+            out: self.out,
+            published_at: self.published_at,
+            ..self.shared.options(dry_run, style)
+        }
     }
+}
+
+fn ask_about_losses(losses: &[Problem]) -> bool {
+    eprint!("\n{}Is this meant? Type yes to go on: ", for_people(losses, false));
+    let answer = std::io::stdin().lines().next().and_then(|line| line.ok());
+    answer.is_some_and(|answer| vocabulary::is_yes(&answer))
 }
 
 pub fn verb(change: ChangeKind) -> &'static str {
@@ -127,19 +146,24 @@ pub fn contents(summary: &Summary) -> Vec<String> {
     [Some(read + "."), held_back, Some(served)].into_iter().flatten().collect()
 }
 
-pub fn changes(summary: &Summary) -> String {
-    let forgotten = match summary.forgotten {
-        0 => String::new(),
-        count => format!(" No longer served: {}.", counted(count, "deletion")),
-    };
-    match summary {
-        Summary { added: 0, changed: 0, deleted: 0, forgotten: 0, .. } => {
-            "No record has changed.".into()
-        }
-        Summary { added, changed, deleted, .. } => {
-            format!("{added} added, {changed} changed, {deleted} deleted.{forgotten}")
+pub fn changes(summary: &Summary) -> Vec<String> {
+    let Summary { added, changed, deleted, forgotten, .. } = *summary;
+    if added + changed + deleted + forgotten == 0 {
+        return vec!["No record has changed.".into()];
+    }
+    let mut lines = vec![format!("{added} added, {changed} changed, {deleted} deleted.")];
+    if forgotten > 0 {
+        lines[0] += &format!(" No longer served: {}.", counted(forgotten, "deletion"));
+    }
+    for (prefix, FormatChanges { added, changed, deleted }) in &summary.by_format {
+        lines.push(format!("  {prefix}: {added} added, {changed} changed, {deleted} deleted"));
+    }
+    for &ElementCount { element, before, after } in &summary.elements {
+        if let Some(before) = before.filter(|before| *before != after) {
+            lines.push(format!("  {element}: {}", before_and_after(before, after)));
         }
     }
+    lines
 }
 
 const FIRST_BUILD: &str = "This is a first build: there is no ledger of an earlier one.\nIn CI, \
@@ -149,7 +173,7 @@ const FIRST_BUILD: &str = "This is a first build: there is no ledger of an earli
 
 pub fn run(arguments: Arguments, style: Style) -> Result<Report> {
     let (started, progress) = (Instant::now(), ProgressBar::new());
-    let options = arguments.inputs.options(arguments.dry_run);
+    let options = arguments.inputs.options(arguments.dry_run, style);
     let mut build = Build::prepare(&options, &progress)?;
     let mut summary = build.run(&options, Datestamp::now(), &progress)?;
     build.release();
@@ -161,7 +185,7 @@ pub fn run(arguments: Arguments, style: Style) -> Result<Report> {
         lines.push(format!("{word:6} {} ({})", change.identifier, change.format));
     }
     lines.extend(contents(&summary));
-    lines.push(if summary.first_build { FIRST_BUILD.into() } else { changes(&summary) });
+    lines.extend(if summary.first_build { vec![FIRST_BUILD.into()] } else { changes(&summary) });
     if options.dry_run {
         lines.push(format!(
             "Dry run: nothing was written. A build would write {} and remove {}.",

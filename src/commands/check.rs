@@ -1,4 +1,4 @@
-use super::build::{Inputs, contents};
+use super::build::{Inputs, changes, contents};
 use super::progress_bar::ProgressBar;
 use super::report::{Report, Style};
 use crate::model::problem::{Failure, Problem, Result, Severity, Topic, counted};
@@ -33,12 +33,16 @@ pub fn run(arguments: Arguments) -> Result<Report> {
         (None, [_, ..]) => Keep::Items,
         (None, []) => Keep::Records,
     };
-    let options = Options { keep, ..arguments.inputs.options(true) };
+    let options = Options { keep, ..arguments.inputs.options(true, arguments.format) };
     let progress = ProgressBar::new();
     let mut build = Build::prepare(&options, &progress)?;
     let mut report = match build.run(&options, Datestamp::now(), &progress) {
         Ok(summary) => Report {
-            lines: contents(&summary),
+            lines: if summary.first_build {
+                contents(&summary)
+            } else {
+                [contents(&summary), changes(&summary)].concat()
+            },
             data: serde_json::json!(summary),
             problems: summary.problems,
             ..Report::default()

@@ -4,7 +4,6 @@ use crate::model::config::BaseUrl;
 use crate::model::problem::Result;
 use crate::review::init::{Answers, Ci, Host, folder_name, init};
 use std::io;
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -66,9 +65,7 @@ pub fn run(
     let workflow = (host.is_some() || ci.is_some())
         .then(|| (ci.unwrap_or(Ci::Github), host.unwrap_or(Host::Nginx)));
     let mut answers = Answers { name, base_url, admin_emails, workflow };
-    let is_attended =
-        style == Style::Text && io::stdin().is_terminal() && io::stderr().is_terminal();
-    if is_attended && !source.join(config::FILE_NAME).exists() {
+    if style.is_attended() && !source.join(config::FILE_NAME).exists() {
         ask_for_missing(&mut answers, &source);
     }
     let done = init(&source, &answers)?;

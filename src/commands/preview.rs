@@ -1,6 +1,7 @@
 use super::build::contents;
 use super::report::{Report, for_people, say};
 use crate::model::problem::{Problem, Result, Severity, counted};
+use crate::pipeline::ledger::Approval;
 use crate::pipeline::run::{Options, Summary};
 use crate::review::preview::preview;
 use std::path::PathBuf;
@@ -43,6 +44,7 @@ pub fn run(Arguments { source, port, config }: Arguments) -> Result<Report> {
             url.trim_end_matches('/')
         ))
     };
-    preview(Options::new(source, config), port, ready, &tell)?;
+    let approval = Approval { is_trial: true, ..Approval::default() };
+    preview(Options { approval, ..Options::new(source, config) }, port, ready, &tell)?;
     Ok(Report::default())
 }

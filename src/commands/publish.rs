@@ -42,7 +42,7 @@ fn what_changed(Published { summary, .. }: &Published, names_all: bool) -> Vec<S
         lines.push(format!("… and {more} more (--verbose lists them)"));
     }
     lines.extend(contents(summary));
-    lines.push(changes(summary));
+    lines.extend(changes(summary));
     lines
 }
 
@@ -113,8 +113,10 @@ fn check_endpoint(published: &Published, awaits_rules: bool, report: &mut Report
 
 pub fn run(arguments: Arguments, style: Style, verbose: bool) -> Result<Report> {
     let Arguments { shared, to, dry_run, no_verify, repair, allow_new_base_url } = arguments;
-    let options =
-        Options { target: to.filter(|target| !target.is_empty()), ..shared.options(dry_run) };
+    let options = Options {
+        target: to.filter(|target| !target.is_empty()),
+        ..shared.options(dry_run, style)
+    };
     // A plain site's rules belong to one build, and have no version.
     if !(no_verify || dry_run || options.plain || options.first_build) {
         refuse_old_rules(Setup::load(&options)?.config.base_url.as_str())?;

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::fmt::Write as _;
 use std::io;
+use std::io::IsTerminal;
 use std::io::Write as _;
 use std::path::PathBuf;
 
@@ -17,6 +18,13 @@ pub enum Style {
     Text,
     Json,
     Github,
+}
+
+impl Style {
+    /// Whether a person is there to answer questions.
+    pub fn is_attended(self) -> bool {
+        self == Self::Text && io::stdin().is_terminal() && io::stderr().is_terminal()
+    }
 }
 
 #[derive(Default)]
@@ -126,6 +134,10 @@ impl Report {
         match style {
             Style::Json => {
                 (self.data["ok"], self.data["problems"]) = (ok.into(), json!(self.problems));
+                let losses: Vec<_> =
+                    self.problems.iter().filter_map(|one| one.loss.as_ref()).collect();
+                let code = losses.iter().map(|loss| &loss.code).find(|code| !code.is_empty());
+                (self.data["accept"], self.data["losses"]) = (json!(code), json!(losses));
                 self.lines = vec![format!("{:#}", self.data)];
             }
             Style::Github => {

@@ -7,6 +7,7 @@ pub mod held_back;
 pub mod item;
 pub mod limits;
 pub mod node;
+pub mod outline;
 pub mod problem;
 pub mod protocol;
 pub mod record;

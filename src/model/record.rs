@@ -1,6 +1,8 @@
 //! Records as they will be served, and the canonical hash that decides whether one has changed.
 
 use crate::model::dublin_core::DublinCore;
+use crate::model::elements::Elements;
+use crate::model::outline::Outline;
 use crate::model::problem::Place;
 use crate::model::protocol::{Datestamp, Identifier, MetadataPrefix, SetSpec};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -118,6 +120,10 @@ pub struct Record {
     pub metadata: Option<Payload>,
     pub about: Vec<Payload>,
     pub place: Place,
+    /// Only a live record in oai_dc has one.
+    pub outline: Option<Outline>,
+    /// The elements from which a takedown has removed something.
+    pub withheld: Elements,
 }
 
 /// The canonical form: a row of tagged parts, each ended by a byte that XML cannot hold.

@@ -7,8 +7,8 @@ mod host;
 use crate::model::config::BaseUrl;
 use crate::model::protocol::{Datestamp, Granularity};
 use crate::model::site::{SiteFile, paths};
-use crate::pipeline::ledger::Version;
 use crate::pipeline::ledger::imported::Imported;
+use crate::pipeline::ledger::{Approval, Version};
 use crate::pipeline::run::{Build, Options, Publishing, Setup};
 use crate::pipeline::sources::IMPORT_NOTES;
 use crate::pipeline::store::{Built, Folder, Origin};
@@ -74,7 +74,7 @@ impl World {
         let options = Options {
             source: source.path().into(),
             first_build: state.files.is_empty(),
-            allow_mass_deletion: true,
+            approval: Approval { ask: Some(|_| true), ..Approval::default() },
             plain: state.plain,
             ..Options::default()
         };

@@ -37,6 +37,8 @@ pub fn record(id: &str, content: &str) -> Record {
     let mut form = Canonical::default();
     form.part(b'T', content);
     Record {
+        outline: None,
+        withheld: Default::default(),
         identifier: Identifier::local("x.org", id).unwrap(),
         prefix: OAI_DC.prefix.clone(),
         sets: Vec::new(),

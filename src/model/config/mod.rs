@@ -28,6 +28,7 @@ pub use rule::{CellSide, FieldPath, LookUp, Piece, Rule};
 use section::Section;
 use std::collections::BTreeMap;
 use std::time::Duration;
+pub use withdrawn::Withdrawal;
 use withdrawn::Withdrawn;
 
 pub const FILE_NAME: &str = "oai-static.yaml";

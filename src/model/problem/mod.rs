@@ -1,15 +1,17 @@
 //! What the tool has to tell an archivist: where, what is wrong, and what to do.
 
+mod loss;
 mod topic;
 
 use crate::model::vocabulary;
+pub use loss::{Loss, LossKind};
 use serde::Serialize;
 use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, io};
 pub use topic::Topic;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Place {
     pub file: Arc<str>,
     /// The position of its row in the file, counted from 1, or 0 if it is in no row. Only this
@@ -69,6 +71,8 @@ pub struct Problem {
     /// For one that is reported once for many records: where the others are, if a review asks.
     #[serde(skip)]
     pub also_at: Box<[Place]>,
+    #[serde(skip)]
+    pub loss: Option<Box<Loss>>,
 }
 
 /// The columns of `check --report`. By these a build knows such a file for no source.
@@ -101,6 +105,7 @@ impl Problem {
             cause: cause.into(),
             fix: fix.into(),
             also_at: Box::default(),
+            loss: None,
         }
     }
 
@@ -199,6 +204,17 @@ pub fn quoted(text: &str) -> String {
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Such as "1,441 → 0".
+pub fn before_and_after(before: usize, after: usize) -> String {
+    let grouped = |count: usize| {
+        let digits = count.to_string();
+        let groups: Vec<_> =
+            digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+        groups.join(",")
+    };
+    format!("{} → {}", grouped(before), grouped(after))
 }
 
 /// The known word that `typed` is most likely a misspelling of.

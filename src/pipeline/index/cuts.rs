@@ -76,6 +76,8 @@ mod tests {
         let record = record("a", &"x".repeat(bytes));
         let (identifier, prefix) = (record.identifier.clone(), record.prefix.clone());
         let version = Version {
+            left: Vec::new(),
+            outline: None,
             identifier,
             prefix,
             hash: record.hash(),

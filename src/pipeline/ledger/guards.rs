@@ -3,12 +3,11 @@
 use super::stamp::Stamping;
 use super::timeline::FURTHEST_AHEAD;
 use super::tracked::Tracked;
-use crate::model::config::Config;
+use crate::model::config::{Config, Withdrawal};
 use crate::model::problem::{Problem, Topic, counted, quoted};
 use crate::model::protocol::format::OAI_DC;
-use crate::model::protocol::{Datestamp, DeletedRecords};
+use crate::model::protocol::{Datestamp, DeletedRecords, Identifier};
 use crate::model::record::Record;
-use std::collections::HashMap;
 use std::time::Duration;
 
 /// The stamp for this build's changes. `automatic` is now plus the deploy window, and `last` the
@@ -88,7 +87,7 @@ pub fn check(
     changed: &[Tracked],
     problems: &mut Vec<Problem>,
 ) {
-    let Stamping { config, history, time, allow_mass_deletion, .. } = *stamping;
+    let Stamping { config, history, time, .. } = *stamping;
     if config.deleted_records == DeletedRecords::No {
         problems.extend(dropped_deletions(all));
         let marked = all
@@ -108,20 +107,49 @@ pub fn check(
             .at(record.place.clone())
         }));
     }
+    problems.extend(unknown_withdrawals(stamping, all));
     let Some(base) = history.base() else { return };
     if base.repository_identifier != config.repository_identifier {
         return problems
             .push(changed_repository(&base.repository_identifier, &config.repository_identifier));
     }
-    if !allow_mass_deletion {
-        problems.extend(mass_deletion(all));
-    }
-    problems.extend(moved_files(changed));
-    // The formats of an item share their sets and, as a rule, their file: one message is enough.
+
+    // As a rule, the formats of an item share their file: one message is enough.
     for item in changed.chunk_by(|a, b| a.key().0 == b.key().0) {
-        problems.extend(item.iter().find_map(set_exit));
         problems.extend(item.iter().find_map(|tracked| declared_date(tracked, config, time)));
     }
+}
+
+/// A misspelt id would leave public what was to be taken down.
+fn unknown_withdrawals(
+    Stamping { config, stock, approval, .. }: &Stamping,
+    all: &[Tracked],
+) -> Vec<Problem> {
+    let is_known = |name: &Identifier| all.binary_search_by(|one| one.key().0.cmp(name)).is_ok();
+    let mut problems = Vec::new();
+    for Withdrawal { text, line, identifiers } in &config.withdrawn.listed {
+        if identifiers.iter().any(is_known) {
+            continue;
+        }
+        let ids = all.iter().filter_map(|one| one.key().0.local_id(&config.repository_identifier));
+        let distance =
+            |id: &String| strsim::damerau_levenshtein(&id.to_lowercase(), &text.to_lowercase());
+        let fix = match ids.min_by_key(distance).filter(|id| distance(id) <= 1) {
+            Some(id) => format!(
+                "Did you mean {}? If the item has gone for good, take it off \
+                the list.",
+                quoted(&id)
+            ),
+            None => "Write the id as `show` gives it. If the item has gone for good, take it \
+                off the list."
+                .into(),
+        };
+        let cause =
+            format!("{} under `withdrawn` is in neither the sources nor the ledger", quoted(text));
+        let problem = Problem::error(Topic::NotThere, cause, fix).at(stock.config_file.at(*line));
+        problems.push(if approval.is_trial { problem.into_warning() } else { problem });
+    }
+    problems
 }
 
 fn changed_repository(old: &str, new: &str) -> Problem {
@@ -137,65 +165,6 @@ fn changed_repository(old: &str, new: &str) -> Problem {
              change."
         ),
     )
-}
-
-fn mass_deletion(all: &[Tracked]) -> Option<Problem> {
-    let was_live = |tracked: &Tracked| tracked.published.is_some_and(|old| !old.is_deleted());
-    let items = || all.chunk_by(|a, b| a.key().0 == b.key().0);
-    let deleted = items()
-        .filter(|item| item.iter().any(|tracked| was_live(tracked) && tracked.hash.is_none()))
-        .count();
-    if deleted <= 10 {
-        return None;
-    }
-    let live = items().filter(|item| item.iter().any(was_live)).count();
-    let cause =
-        format!("this build would delete {deleted} of the archive's {}", counted(live, "record"));
-    let fix = "Check the source folder and the checkout. If the deletions are meant, build with \
-               --allow-mass-deletion.";
-    (deleted * 5 > live).then(|| Problem::error(Topic::MassDeletion, cause, fix))
-}
-
-fn moved_files(changed: &[Tracked]) -> Vec<Problem> {
-    let described = || changed.iter().filter(|tracked| *tracked.key().1 == OAI_DC.prefix);
-    let gone: HashMap<_, _> = described()
-        .filter(|tracked| tracked.hash.is_none())
-        .filter_map(|tracked| Some((tracked.published?.hash?, tracked.key().0)))
-        .collect();
-    let moved = |tracked: &Tracked| {
-        let (record, old) = (tracked.record?, gone.get(&tracked.hash?)?);
-        let cause = format!(
-            "{} is added with the same content as {}, which is deleted",
-            quoted(record.identifier.as_str()),
-            quoted(old.as_str())
-        );
-        let fix = "If the file was moved or renamed, give it its old name as `id`, so that it \
-                   keeps its identifier.";
-        Some(Problem::warning(Topic::MovedRecord, cause, fix).at(record.place.clone()))
-    };
-    described()
-        .filter(|tracked| tracked.published.is_none_or(|old| old.is_deleted()))
-        .filter_map(moved)
-        .collect()
-}
-
-fn set_exit(tracked: &Tracked) -> Option<Problem> {
-    let (record, old) = (
-        tracked.record.filter(|_| tracked.hash.is_some())?,
-        tracked.published.filter(|old| !old.is_deleted())?,
-    );
-    let left: Vec<_> = old
-        .sets
-        .iter()
-        .filter(|set| !record.sets.iter().any(|now| set.contains(now)))
-        .map(|set| set.as_str())
-        .collect();
-    let cause =
-        format!("{} leaves the set {}", quoted(record.identifier.as_str()), left.join(", "));
-    let fix = "The protocol cannot tell this to a harvester of only that set. Ask it to harvest \
-               afresh, or keep the record in the set.";
-    (!left.is_empty())
-        .then(|| Problem::warning(Topic::RecordLeavesASet, cause, fix).at(record.place.clone()))
 }
 
 fn declared_date(tracked: &Tracked, config: &Config, time: Datestamp) -> Option<Problem> {

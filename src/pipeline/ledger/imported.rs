@@ -1,6 +1,7 @@
 //! What `import` fetched, kept beside the records, so that a first build can tell what was edited
 //! since.
 
+use crate::model::elements::Elements;
 use crate::model::problem::Place;
 use crate::model::protocol::{Identifier, MetadataPrefix, SetSpec};
 use crate::model::record::{ContentHash, Record};
@@ -66,6 +67,8 @@ pub fn mark_changes(lines: Vec<Imported>, notes_file: &Place, records: &mut Vec<
                 metadata: None,
                 about: Vec::new(),
                 place: notes_file.clone(),
+                outline: None,
+                withheld: Elements::default(),
             }),
         }
     }

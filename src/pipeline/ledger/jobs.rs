@@ -20,8 +20,11 @@ impl Ledger {
         let path = paths::JOB.path(&[&publication.id]);
         Some((
             path,
-            serde_json::to_string(&Job { changes: changes.cloned().collect(), publication })
-                .ok()?,
+            serde_json::to_string(&Job {
+                changes: changes.map(|one| Version { outline: None, ..one.clone() }).collect(),
+                publication,
+            })
+            .ok()?,
         ))
     }
 }

@@ -4,17 +4,22 @@ mod file;
 mod guards;
 pub mod imported;
 mod jobs;
+mod losses;
 mod stamp;
 pub mod timeline;
 mod tracked;
 
+use crate::model::outline::Outline;
 use crate::model::protocol::{Datestamp, Format, Identifier, Key, MetadataPrefix, SetSpec};
 use crate::model::record::ContentHash;
 use crate::model::site::SiteFile;
 pub use guards::{far_future, future_datestamps, publication_time};
+pub use losses::{Approval, Stock};
 use serde::{Deserialize, Serialize};
-pub use stamp::{Change, ChangeKind, Restamp, Stamping};
+pub use stamp::{Change, ChangeKind, Changes, Restamp, Stamping};
 use std::time::Duration;
+pub use tracked::ElementCount;
+use tracked::element_counts;
 
 /// A build that changed what harvesters see.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,6 +46,10 @@ pub struct Version {
     /// The sets that it has left. Their harvesters still hold it, and must hear of its deletion.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left: Vec<SetSpec>,
+    /// A live item has one on its line for oai_dc. A withdrawn one has an empty one while a source
+    /// describes it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outline: Option<Outline>,
 }
 
 impl Version {
@@ -50,6 +59,15 @@ impl Version {
 
     pub fn is_deleted(&self) -> bool {
         self.hash.is_none()
+    }
+}
+
+/// Whether harvesters see no difference. They see nothing of an outline.
+fn is_same(a: Option<&Version>, b: Option<&Version>) -> bool {
+    let state = |one: &Version| (one.hash, one.datestamp, one.sequence);
+    match (a, b) {
+        (Some(a), Some(b)) => state(a) == state(b) && a.key() == b.key() && a.sets == b.sets,
+        _ => a.is_none() && b.is_none(),
     }
 }
 

@@ -1,9 +1,12 @@
 //! Compares the sources with the past, and gives each change its datestamp.
 
+use super::losses::{self, Approval, Stock};
 use super::tracked::{Tracked, align};
-use super::{History, Ledger, Publication, Version, guards};
+use super::{ElementCount, History, Ledger, Publication, Version, element_counts, guards, is_same};
 use crate::model::config::Config;
+use crate::model::outline::Outline;
 use crate::model::problem::Problem;
+use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Datestamp, DeletedRecords, Identifier, MetadataPrefix};
 use crate::model::record::Record;
 use rayon::prelude::*;
@@ -24,11 +27,18 @@ pub struct Change {
     pub format: MetadataPrefix,
 }
 
+/// What a build changes.
+pub struct Changes {
+    pub records: Vec<Change>,
+    pub elements: Vec<ElementCount>,
+}
+
 pub struct Stamping<'a> {
     pub config: &'a Config,
     pub history: &'a History,
     pub time: Datestamp,
-    pub allow_mass_deletion: bool,
+    pub stock: &'a Stock,
+    pub approval: &'a Approval,
     pub restamp: Restamp,
     /// The records were imported from a server that harvesters may still be calling.
     pub is_migration: bool,
@@ -64,11 +74,14 @@ fn versions_of(ledger: Option<&Ledger>) -> &[Version] {
 
 impl Stamping<'_> {
     /// The new ledger, as yet without cuts and files, and what it changes.
-    pub fn run(&self, records: &[Record], problems: &mut Vec<Problem>) -> (Ledger, Vec<Change>) {
+    pub fn run(&self, records: &[Record], problems: &mut Vec<Problem>) -> (Ledger, Changes) {
         let tracked =
             align(records, versions_of(self.history.base()), versions_of(self.history.latest()));
         let mut comparison = self.compare(&tracked);
         guards::check(self, &tracked, &comparison.changed, problems);
+        if !problems.iter().any(Problem::is_error) {
+            problems.extend(losses::check(self, &tracked, problems));
+        }
         let (next_sequence, fingerprint) = self.number_new_versions(&mut comparison);
         let ledger = Ledger {
             repository_identifier: self.config.repository_identifier.clone(),
@@ -77,16 +90,18 @@ impl Stamping<'_> {
             versions: comparison.versions,
             ..Ledger::default()
         };
-        (ledger, comparison.changed.iter().map(Tracked::change).collect())
+        let records = comparison.changed.iter().map(Tracked::change).collect();
+        (ledger, Changes { records, elements: element_counts(&tracked) })
     }
 
     fn compare<'t>(&self, all: &[Tracked<'t>]) -> Comparison<'t> {
         let mut comparison =
             Comparison { versions: Vec::with_capacity(all.len()), ..Comparison::default() };
         for tracked in all {
-            let version = self.version(tracked);
-            let differs =
-                version.as_ref() != tracked.published || tracked.published != tracked.pending;
+            let version = self
+                .version(tracked)
+                .map(|version| Version { outline: self.outline(tracked), ..version });
+            let differs = !is_same(version.as_ref(), tracked.published) || !tracked.is_settled();
             if differs && version.is_some() {
                 comparison.changed.push(*tracked);
                 comparison.has_new_versions = true;
@@ -140,7 +155,12 @@ impl Stamping<'_> {
         let (base, latest) = (self.history.base(), self.history.latest());
         let mut publications = latest.map(|ledger| ledger.publications.clone()).unwrap_or_default();
         let leaves_future = self.history.last_publication() > Some(self.time);
-        if latest.is_some_and(|ledger| ledger.versions == comparison.versions) && !leaves_future {
+        let has_them = |ledger: &Ledger| {
+            let mut pairs = ledger.versions.iter().zip(&comparison.versions);
+            ledger.versions.len() == comparison.versions.len()
+                && pairs.all(|(old, new)| is_same(Some(old), Some(new)))
+        };
+        if latest.is_some_and(has_them) && !leaves_future {
             return publications;
         }
         // A pending publication's deadline lapses with it: its changes have been stamped again.
@@ -191,15 +211,12 @@ impl Stamping<'_> {
             Restamp::Future => old.datestamp <= self.time,
             Restamp::All => false,
         };
-        let unchanged = tracked
-            .published
-            .filter(is_current)
-            .filter(may_stay)
-            .filter(|_| tracked.published == tracked.pending);
+        let unchanged =
+            tracked.published.filter(is_current).filter(may_stay).filter(|_| tracked.is_settled());
         let repeated = tracked
             .pending
             .filter(is_current)
-            .filter(|old| old.datestamp == self.time && tracked.published != tracked.pending);
+            .filter(|old| old.datestamp == self.time && !tracked.is_settled());
         if let Some(old) = unchanged.or(repeated) {
             return Some(old.clone());
         }
@@ -212,8 +229,18 @@ impl Stamping<'_> {
             datestamp,
             sequence: UNNUMBERED,
             left: tracked.sets_left(&sets),
+            outline: None,
             sets,
         })
+    }
+
+    fn outline(&self, tracked: &Tracked) -> Option<Outline> {
+        let record = tracked.record?;
+        if record.metadata.is_some() {
+            return record.outline;
+        }
+        (record.prefix == OAI_DC.prefix && self.config.withdrawn.has(&record.identifier))
+            .then(Outline::default)
     }
 
     fn forgets(&self, tracked: &Tracked) -> bool {
@@ -239,7 +266,8 @@ mod tests {
             config: &config,
             history,
             time: day(time),
-            allow_mass_deletion: false,
+            stock: &Stock::default(),
+            approval: &Approval::default(),
             restamp: Restamp::None,
             is_migration: false,
         };
@@ -296,7 +324,8 @@ mod tests {
             config: &config,
             history: &history,
             time: day(5),
-            allow_mass_deletion: false,
+            stock: &Stock::default(),
+            approval: &Approval::default(),
             restamp: Restamp::None,
             is_migration: true,
         };

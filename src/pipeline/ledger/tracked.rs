@@ -1,9 +1,13 @@
 //! Lines up each record of the sources with what the ledgers say of it.
 
 use super::{Change, ChangeKind, Version};
+use crate::model::elements::Elements;
+use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Identifier, MetadataPrefix, SetSpec};
 use crate::model::record::{ContentHash, Record};
+use crate::model::term::Term;
 use rayon::prelude::*;
+use serde::Serialize;
 
 /// One item in one format, as the sources, the ledger and a pending ledger know it.
 #[derive(Clone, Copy)]
@@ -49,6 +53,15 @@ impl<'a> Tracked<'a> {
         self.published.into_iter().chain(self.pending)
     }
 
+    /// No unfinished deploy has touched it.
+    pub fn is_settled(&self) -> bool {
+        super::is_same(self.published, self.pending)
+    }
+
+    pub fn was_live(&self) -> bool {
+        self.published.is_some_and(|old| !old.is_deleted())
+    }
+
     pub fn key(&self) -> (&'a Identifier, &'a MetadataPrefix) {
         let key = self.record.map(Record::key).or(self.past().next().map(Version::key));
         key.expect("something knows each aligned record")
@@ -82,4 +95,37 @@ impl<'a> Tracked<'a> {
         let (identifier, format) = self.key();
         Change { change, identifier: identifier.clone(), format: format.clone() }
     }
+}
+
+/// How many live items have an element.
+#[derive(Clone, Serialize)]
+pub struct ElementCount {
+    pub element: &'static str,
+    /// It is not known if the ledger has no outline of an item that changes.
+    pub before: Option<usize>,
+    pub after: usize,
+}
+
+/// For the elements that some item has or had.
+pub fn element_counts(all: &[Tracked]) -> Vec<ElementCount> {
+    let (mut kinds, mut is_known) = (foldhash::HashMap::<_, [usize; 2]>::default(), true);
+    for item in all.iter().filter(|one| *one.key().1 == OAI_DC.prefix) {
+        let new = item.hash.and(item.record).and_then(|record| record.outline);
+        if let Some(new) = new {
+            kinds.entry(new.elements).or_default()[1] += 1;
+        }
+        if let Some(old) = item.published.filter(|old| !old.is_deleted()) {
+            match old.outline.or(new.filter(|_| old.hash == item.hash)) {
+                Some(old) => kinds.entry(old.elements).or_default()[0] += 1,
+                None => is_known = false,
+            }
+        }
+    }
+    let count = |term: Term| {
+        let having = || kinds.iter().filter(|(elements, _)| elements.has(term));
+        let [before, after] = [0, 1].map(|side| having().map(|(_, counts)| counts[side]).sum());
+        let before = is_known.then_some(before);
+        having().next().map(|_| ElementCount { element: term.name(), before, after })
+    };
+    Elements::terms().filter_map(count).collect()
 }

@@ -28,6 +28,7 @@ pub use presence::no_entry;
 pub use rules::{LookUpTables, Table, TableReader, USUAL_PLACEHOLDERS};
 pub use tally::{Child, LeftOutRow, Mapped};
 pub use trace::{Decides, RowTrace, TypedValue, typed_values};
+pub use undecided::private_names;
 
 /// How much is kept of the way from rows to records.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]

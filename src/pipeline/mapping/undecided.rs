@@ -11,6 +11,7 @@ use crate::model::node::same_key;
 use crate::model::problem::{Place, Problem, Topic, quoted};
 use crate::model::values::{is_link, restriction};
 use crate::model::vocabulary::{self, yes_or_no};
+use crate::pipeline::sources::FileType;
 use std::collections::BTreeMap;
 
 /// What the admitted rows of one table, or of one other file, have in such fields.
@@ -142,27 +143,32 @@ pub fn question(name: &str, why: &str) -> Problem {
     Problem::error(Topic::Undecided, cause, fix)
 }
 
+/// The folders of a path, and the file if it is a table, whose names say that they are private.
+/// Each comes with its own path.
+pub fn private_names(file: &str, file_type: FileType) -> impl Iterator<Item = (&str, &str)> {
+    let folders = file.match_indices('/').map(|(end, _)| &file[..end]);
+    let paths = folders.chain(file_type.is_table().then_some(file));
+    let named = paths.map(|path| (path, path.rsplit('/').next().unwrap_or(path)));
+    named.filter(|(_, name)| restriction::in_name(name))
+}
+
 /// For a folder, a table or a sheet that holds records, though its name says that it is private.
 fn private_name(scope: Scope, place: &Place) -> Option<Problem> {
-    let mut names: Vec<_> = place.file.split('/').collect();
-    if !scope.file_type.is_table() {
-        names.pop();
-    }
-    let is_open = |name: &&str| restriction::in_name(name) && !scope.group.files.spell_out(name);
-    let (name, fix) = if let Some(position) = names.iter().position(is_open) {
-        let path =
-            serde_json::json!(format!("./{}", globset::escape(&names[..=position].join("/"))));
-        let fix = format!(
-            "To keep it private, list {path} under `exclude`. To publish it, name it in an \
+    let mut names = private_names(&place.file, scope.file_type);
+    let (name, fix) =
+        if let Some((path, name)) = names.find(|(_, name)| !scope.group.files.spell_out(name)) {
+            let path = serde_json::json!(format!("./{}", globset::escape(path)));
+            let fix = format!(
+                "To keep it private, list {path} under `exclude`. To publish it, name it in an \
              entry of `sources`: `- files: {path}`."
-        );
-        (names[position], fix)
-    } else {
-        let sheet = place.sheet.as_deref().filter(|_| scope.group.layout.sheets.is_empty())?;
-        let fix = "List the sheets that are public in the file's entry of `sources`, as in \
+            );
+            (name, fix)
+        } else {
+            let sheet = place.sheet.as_deref().filter(|_| scope.group.layout.sheets.is_empty())?;
+            let fix = "List the sheets that are public in the file's entry of `sources`, as in \
             `sheet: [Photos, Maps]`.";
-        (Some(sheet).filter(|sheet| restriction::in_name(sheet))?, fix.into())
-    };
+            (Some(sheet).filter(|sheet| restriction::in_name(sheet))?, fix.into())
+        };
     let cause =
         format!("{} holds records, but its name says that they are not public", quoted(name));
     Some(Problem::error(Topic::Undecided, cause, fix))

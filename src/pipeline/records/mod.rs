@@ -5,14 +5,16 @@ mod choose;
 mod left_out;
 
 use crate::model::config::Config;
+use crate::model::elements::Elements;
 use crate::model::held_back::{Held, HeldBack};
 use crate::model::item::{Content, Item};
 use crate::model::limits;
+use crate::model::outline::Outline;
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::Format;
 use crate::model::protocol::format::{OAI_DC, OAI_QDC};
 use crate::model::protocol::{MetadataPrefix, SetSpec};
-use crate::model::record::Record;
+use crate::model::record::{Payload, Record};
 use crate::pipeline::standards;
 use crate::pipeline::standards::dc;
 use crate::pipeline::standards::description::Description;
@@ -107,6 +109,7 @@ impl Formatted {
                 self.records.push(Record {
                     prefix,
                     metadata: Some(payload),
+                    outline: None,
                     ..main.record.clone()
                 });
             }
@@ -144,6 +147,8 @@ fn candidates<'a>(item: &'a Item, config: &Config) -> Vec<Candidate<'a>> {
             metadata,
             about: about.clone(),
             place: item.place.clone(),
+            outline: None,
+            withheld: item.withheld,
         };
         Candidate { item, record, standing, sets_from: item.sets_from }
     };
@@ -161,6 +166,16 @@ fn candidates<'a>(item: &'a Item, config: &Config) -> Vec<Candidate<'a>> {
     let mut all =
         vec![candidate(&OAI_DC.prefix, is_live.then(|| dc::simple(&statements)), standing)];
 
+    let others = item
+        .statements
+        .iter()
+        .map(|one| one.term)
+        .filter(|term| term.element().is_none() && config.serves(*term));
+    let Record { metadata, outline, .. } = &mut all[0].record;
+    *outline = metadata
+        .as_ref()
+        .and_then(Payload::dublin_core)
+        .map(|record| Outline::new(record, Elements::of(others), &item.place));
     if config.qualified_dc {
         all.push(candidate(
             &OAI_QDC.prefix,

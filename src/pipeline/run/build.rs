@@ -110,13 +110,13 @@ impl Build {
 
 /// The output folder's own history may be no more than somebody's trials.
 fn with_advice_for_trials(Failure(mut problems): Failure, out: &Folder) -> Failure {
-    let refusals = [Topic::RepositoryIdentifier, Topic::MassDeletion];
+    let refusals = [Topic::RepositoryIdentifier, Topic::Loss];
     for problem in problems.iter_mut().filter(|problem| refusals.contains(&problem.kind)) {
         problem.fix = format!(
-            "If nothing was ever deployed, delete the folder {} and build again: trial builds \
-             need not count. Otherwise: {}",
-            out.address(),
-            problem.fix
+            "{} If nothing was ever deployed, you can also delete the folder {}: trial builds \
+             need not count.",
+            problem.fix,
+            out.address()
         );
     }
     Failure(problems)

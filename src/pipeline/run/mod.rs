@@ -12,7 +12,7 @@ mod summary;
 
 use crate::model::config::BaseUrl;
 use crate::model::protocol::Datestamp;
-use crate::pipeline::ledger::Restamp;
+use crate::pipeline::ledger::{Approval, Restamp};
 use crate::pipeline::mapping::Keep;
 pub use build::Build;
 pub use publish::{Published, Publishing};
@@ -20,7 +20,7 @@ pub use rereading::Rereader;
 pub use scan::{Scan, Scanner};
 pub use sources::{Setup, Sources};
 use std::path::PathBuf;
-pub use summary::{Summary, by_item};
+pub use summary::{FormatChanges, Summary, by_item};
 
 /// Where a build goes unless it is told otherwise. No command takes that folder for sources.
 pub const USUAL_OUTPUT: &str = "public";
@@ -36,7 +36,7 @@ pub struct Options {
     pub target: Option<String>,
     pub first_build: bool,
     pub published_at: Option<Datestamp>,
-    pub allow_mass_deletion: bool,
+    pub approval: Approval,
     pub restamp: Restamp,
     pub dry_run: bool,
     pub plain: bool,

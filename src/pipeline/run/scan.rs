@@ -6,6 +6,7 @@ use crate::model::item::Item;
 use crate::model::problem::{Place, Problem, Topic, counted, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::record::Record;
+use crate::pipeline::ledger::Stock;
 use crate::pipeline::mapping::{Columns, no_entry};
 use crate::pipeline::mapping::{FileMapping, Keep, LookUpTables, Mapped, RowTrace, Scope};
 use crate::pipeline::records::Formatted;
@@ -34,6 +35,7 @@ pub struct Scan {
     /// Rows that `skip_if` or `only_if` left out.
     pub filtered: usize,
     pub held_back: HeldBack,
+    pub stock: Stock,
     pub problems: Vec<Problem>,
 }
 
@@ -160,6 +162,7 @@ impl<'a> Scanner<'a> {
             mapped.append(batch);
         }
         assemble::complete(&mut mapped, self.config, self.keep);
+        let stock = stock(&mut mapped, files, config_file);
         let mut problems = once_a_cause(std::mem::take(&mut mapped.problems));
 
         problems.extend(mapped.unpublished_fields());
@@ -178,6 +181,7 @@ impl<'a> Scanner<'a> {
             files_not_read: mapped.files_not_read,
             filtered: mapped.filtered,
             held_back: mapped.held_back,
+            stock,
             problems,
         }
     }
@@ -218,6 +222,18 @@ impl<'a> Scanner<'a> {
             }
         }
         problems
+    }
+}
+
+fn stock(mapped: &mut Mapped, files: &[SourceFile], config_file: &Place) -> Stock {
+    mapped.unterminated.sort();
+    let names = mapped.left_out.iter().filter_map(|row| row.name.as_ref());
+    Stock {
+        config_file: config_file.clone(),
+        files: files.iter().map(|file| file.place.file.clone()).collect(),
+        taken_down: names.map(|(identifier, _)| identifier.to_string()).collect(),
+        left_out: mapped.left_out.iter().map(|row| row.place.clone()).collect(),
+        unterminated: std::mem::take(&mut mapped.unterminated),
     }
 }
 

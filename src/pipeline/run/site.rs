@@ -5,7 +5,7 @@ use crate::model::problem::{Problem, Result, stop_on_error};
 use crate::model::protocol::Datestamp;
 use crate::model::site::{Output, Settings};
 use crate::pipeline::index::Index;
-use crate::pipeline::ledger::{Change, History, Ledger, Restamp, Stamping, imported, timeline};
+use crate::pipeline::ledger::{Changes, History, Ledger, Restamp, Stamping, imported, timeline};
 use crate::pipeline::render::hosts;
 use crate::pipeline::{ledger, render};
 use crate::plumbing::progress::Progress;
@@ -17,7 +17,7 @@ pub struct Stamped<'a> {
     options: &'a Options,
     history: &'a History,
     ledger: Ledger,
-    changes: Vec<Change>,
+    changes: Changes,
 }
 
 impl Sources {
@@ -49,7 +49,8 @@ impl Sources {
             config,
             history,
             time,
-            allow_mass_deletion: options.allow_mass_deletion,
+            stock: &scan.stock,
+            approval: &options.approval,
             restamp: options.restamp,
             is_migration: !imports.is_empty(),
         };

@@ -4,8 +4,9 @@ use crate::model::problem::Problem;
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Datestamp, Identifier};
 use crate::pipeline::index::Index;
-use crate::pipeline::ledger::{Change, ChangeKind, History, Ledger};
+use crate::pipeline::ledger::{Change, ChangeKind, Changes, ElementCount, History, Ledger};
 use serde::Serialize;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// What a build did. `--json` prints it, so its fields are an interface. Records are counted as
@@ -21,6 +22,8 @@ pub struct Summary {
     pub added: usize,
     pub changed: usize,
     pub deleted: usize,
+    pub by_format: BTreeMap<String, FormatChanges>,
+    pub elements: Vec<ElementCount>,
     /// Deletions that are no longer served.
     pub forgotten: usize,
     pub published_at: Option<Datestamp>,
@@ -35,6 +38,26 @@ pub struct Summary {
     pub changes: Vec<Change>,
     #[serde(skip)]
     pub problems: Vec<Problem>,
+}
+
+#[derive(Default, Serialize)]
+pub struct FormatChanges {
+    pub added: usize,
+    pub changed: usize,
+    pub deleted: usize,
+}
+
+fn by_format(changes: &[Change]) -> BTreeMap<String, FormatChanges> {
+    let mut formats = BTreeMap::<_, FormatChanges>::new();
+    for Change { change, format, .. } in changes {
+        let counts = formats.entry(format).or_default();
+        match change {
+            ChangeKind::Added => counts.added += 1,
+            ChangeKind::Changed => counts.changed += 1,
+            ChangeKind::Deleted => counts.deleted += 1,
+        }
+    }
+    formats.into_iter().map(|(prefix, counts)| (prefix.to_string(), counts)).collect()
 }
 
 /// One change for each item, whatever its formats.
@@ -59,7 +82,7 @@ impl Summary {
         scan: &Scan,
         ledger: &Ledger,
         history: &History,
-        changes: Vec<Change>,
+        Changes { records: changes, elements }: Changes,
     ) -> Self {
         let items = index.items();
         let records =
@@ -80,6 +103,8 @@ impl Summary {
             added: count(ChangeKind::Added),
             changed: count(ChangeKind::Changed),
             deleted: count(ChangeKind::Deleted),
+            by_format: by_format(&changes),
+            elements,
             forgotten: history.base().map_or(0, |old| forgotten(old, ledger)),
             published_at: Some(index.last_publication),
             deploy_by: new

@@ -2,7 +2,7 @@
 
 use super::FileType;
 use crate::model::config::Patterns;
-use crate::model::problem::{Place, Problem, Topic, begins_as_report, nearest, quoted};
+use crate::model::problem::{Place, Problem, Topic, begins_as_report, is_near, quoted};
 use crate::model::protocol::ErrorCode;
 use crate::model::site::paths;
 use crate::model::{config, limits, site};
@@ -258,15 +258,29 @@ impl Walker<'_> {
                 continue;
             }
             let names = || files.iter().map(|file| &*file.place.file);
-            let parts = names().flat_map(|name| name.split('/'));
-            let fix = match pattern.near_miss(names()).or_else(|| nearest(&pattern.text, parts)) {
-                Some(meant) => format!("Did you mean {}? It is being published.", quoted(meant)),
-                None => "Check the spelling: whatever it was meant for is being published.".into(),
+            let mut parts = names().flat_map(|name| name.split('/'));
+            let literal =
+                pattern.text.split('/').rfind(|part| !part.is_empty() && !part.contains('*'));
+            let misspelt = || {
+                parts.find(|part| {
+                    literal.is_some_and(|literal| is_near(part, literal))
+                        && !pattern.text.contains("*.")
+                })
             };
             let cause = format!("{} under `exclude` matches nothing", quoted(&pattern.text));
-            self.problems.push(
-                Problem::warning(Topic::UnusedSetting, cause, fix).at(config_file.at(pattern.line)),
-            );
+            let problem = match pattern.near_miss(names()).or_else(misspelt) {
+                Some(meant) => Problem::error(
+                    Topic::NotThere,
+                    cause,
+                    format!("Did you mean {}? If not, take the pattern out.", quoted(meant)),
+                ),
+                None => Problem::warning(
+                    Topic::IdlePattern,
+                    cause,
+                    "Take it out. While it is there, a new folder or table stops the build.",
+                ),
+            };
+            self.problems.push(problem.at(config_file.at(pattern.line)));
         }
     }
 }

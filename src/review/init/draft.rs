@@ -7,12 +7,13 @@ use crate::model::config;
 use crate::model::config::{BaseUrl, Patterns};
 use crate::model::problem::{Place, Problem, Topic, counted, quoted};
 use crate::model::protocol::is_repository_identifier;
+use crate::pipeline::mapping::private_names;
 use crate::pipeline::run::USUAL_OUTPUT;
-use crate::pipeline::sources::Walk;
+use crate::pipeline::sources::{FileType, SourceFile, Walk};
 use crate::plumbing::template::fill;
 use crate::review::Review;
 use serde_json::json;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Each file with the reason.
@@ -33,6 +34,8 @@ pub fn draft(source: &Path, answers: &Answers, set_aside: &SetAside) -> Draft {
     // What the walk has to say comes up again in the trial.
     let mut files = walk.files(&Place::file(""), &mut Vec::new());
     files.retain(|file| !set_aside.contains_key(&*file.place.file));
+    let private: BTreeSet<_> = files.iter().filter_map(private_path).collect();
+    files.retain(|file| private_path(file).is_none());
     let exports = exports::take_exports(&mut files);
     let (groups, others): (Vec<_>, Vec<_>) = survey(&files).into_iter().partition(holds_records);
     for group in &others {
@@ -62,23 +65,36 @@ pub fn draft(source: &Path, answers: &Answers, set_aside: &SetAside) -> Draft {
         .flat_map(|group| &group.files)
         .map(|file| (exactly(file), "no record was found in it"));
     let stopping = set_aside.iter().map(|(file, error)| (exactly(file), &*error.cause));
+    let private = private.iter().map(|path| (exactly(path), "its name says that it is not public"));
     let base_url = answers.base_url.as_ref();
     let context = json!({
         "name": answers.name.clone().unwrap_or_else(|| super::folder_name(source)),
         "base_url": base_url.map_or("https://archive.example.org/oai", BaseUrl::as_str),
         "needs_identifier": base_url.is_some_and(|url| !is_repository_identifier(url.host())),
         "emails": answers.admin_emails,
-        "excluded": without_records.chain(stopping).collect::<Vec<_>>(),
+        "excluded": private.chain(without_records).chain(stopping).collect::<Vec<_>>(),
         "exports": exports,
         "sources": proposals(&groups, &mut problems),
     });
     Draft { text: fill("", include_str!("templates/oai-static.yaml.jinja"), &context), problems }
 }
 
+/// The outermost of the file's folders, or the table itself, whose name says that it is private.
+fn private_path(file: &SourceFile) -> Option<String> {
+    let file_type = FileType::of(file.name(), true)?;
+    private_names(&file.place.file, file_type).next().map(|(path, _)| path.to_owned())
+}
+
 /// The files with errors. None if they hold most of the rows: a site without those is no start.
 pub fn to_set_aside(trial: &Review, source: &Path) -> SetAside {
     let mut files = SetAside::new();
-    for error in trial.sources.scan.problems.iter().filter(|problem| problem.is_error()) {
+
+    // What is only undecided is for a person to say.
+    let is_fault = |problem: &&Problem| {
+        problem.is_error()
+            && ![Topic::Undecided, Topic::DamagedRecord, Topic::NotThere].contains(&problem.kind)
+    };
+    for error in trial.sources.scan.problems.iter().filter(is_fault) {
         let is_source = |place: &&Place| {
             !place.file.ends_with(config::FILE_NAME) && source.join(&*place.file).exists()
         };

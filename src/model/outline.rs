@@ -1,0 +1,72 @@
+//! What the ledger keeps of a live item, so that the next build can tell a loss from a correction.
+
+use crate::model::dublin_core::DublinCore;
+use crate::model::elements::Elements;
+use crate::model::problem::Place;
+use crate::model::term::Term;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "Stored", into = "Stored")]
+pub struct Outline {
+    pub elements: Elements,
+    /// A hash of its titles.
+    pub title: u32,
+    /// A hash of all that it says, but for identifiers and links, which may be made from its id.
+    pub likeness: u32,
+    pub table: Table,
+}
+
+/// Short hashes of the names of a file and of its sheet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Table {
+    pub file: u32,
+    pub sheet: u32,
+}
+
+type Stored = (Elements, u32, u32, u32, u32);
+
+impl From<Stored> for Outline {
+    fn from((elements, title, likeness, file, sheet): Stored) -> Self {
+        Self { elements, title, likeness, table: Table { file, sheet } }
+    }
+}
+
+impl From<Outline> for Stored {
+    fn from(Outline { elements, title, likeness, table }: Outline) -> Self {
+        (elements, title, likeness, table.file, table.sheet)
+    }
+}
+
+pub fn name_hash(name: &str) -> u32 {
+    xxh3_64(name.as_bytes()) as u32
+}
+
+impl Table {
+    pub fn of(place: &Place) -> Self {
+        Self { file: name_hash(&place.file), sheet: place.sheet.as_deref().map_or(0, name_hash) }
+    }
+}
+
+impl Outline {
+    /// `more` are its elements that only other formats have.
+    pub fn new(record: &DublinCore, more: Elements, place: &Place) -> Self {
+        let (mut title, mut likeness) = (0, Xxh3Default::new());
+        for element in record.elements() {
+            if element.term == Term::Title {
+                title ^= name_hash(element.text);
+            }
+            if element.term != Term::Identifier && !element.text.contains("://") {
+                likeness.update(element.term.name().as_bytes());
+                likeness.update(element.text.as_bytes());
+            }
+        }
+        Self {
+            elements: Elements::of(record.elements().map(|element| element.term)).with(more),
+            title,
+            likeness: likeness.digest() as u32,
+            table: Table::of(place),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Finds the losses that the sources do not state, and stops for them until they are approved.
+//!
+//! A takedown is stated, by a mark, a filter or `withdrawn`, and so is never held up here.
+
+mod content;
+mod identity;
+mod vanished;
+
+use super::stamp::Stamping;
+use super::tracked::Tracked;
+use crate::model::problem::{Loss, LossKind, Place, Problem, Severity, Topic, quoted};
+use crate::model::protocol::Identifier;
+use crate::model::protocol::format::OAI_DC;
+use crate::model::record::Record;
+use std::collections::HashSet;
+use std::sync::Arc;
+
+/// So many records may go, or lose an element, without a question.
+const FEW: usize = 10;
+
+/// What the sources show beside their records.
+#[derive(Default)]
+pub struct Stock {
+    pub config_file: Place,
+    pub files: Vec<Arc<str>>,
+    /// The rows that a mark, a filter or `withdrawn` keeps out.
+    pub left_out: Vec<Place>,
+    pub taken_down: HashSet<String>,
+    /// The last rows of the files that do not end with a line break.
+    pub unterminated: Vec<Place>,
+}
+
+impl Stock {
+    fn takes_down(&self, identifier: &Identifier) -> bool {
+        identifier.wholes().chain([identifier.as_str()]).any(|name| self.taken_down.contains(name))
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Approval {
+    /// `--accept`
+    pub code: Option<String>,
+    /// `--allow-mass-deletion`
+    pub allows_deletions: bool,
+    /// Puts the losses to a person, if there is one.
+    pub ask: Option<fn(&[Problem]) -> bool>,
+    /// Nothing will be published, and the ledger is not at hand.
+    pub is_trial: bool,
+}
+
+/// The sources beside the past.
+struct Evidence<'a> {
+    stamping: &'a Stamping<'a>,
+    all: &'a [Tracked<'a>],
+    /// Each item's line for oai_dc.
+    items: Vec<&'a Tracked<'a>>,
+    /// What reading the sources has found.
+    problems: &'a [Problem],
+}
+
+impl<'a> Evidence<'a> {
+    fn is_stated(&self, item: &Tracked) -> bool {
+        let identifier = item.key().0;
+        item.record.is_some()
+            || self.stamping.config.withdrawn.has(identifier)
+            || self.stamping.stock.takes_down(identifier)
+    }
+
+    fn has_vanished(&self, item: &Tracked) -> bool {
+        item.was_live() && !self.is_stated(item)
+    }
+
+    fn added(&self) -> impl Iterator<Item = &'a Record> {
+        let new = self.items.iter().filter(|item| item.hash.is_some() && !item.was_live());
+        new.filter_map(|item| item.record)
+    }
+}
+
+fn loss<'i>(
+    kind: LossKind,
+    subject: &str,
+    identifiers: impl IntoIterator<Item = &'i Identifier>,
+    cause: String,
+    mend: &str,
+) -> Problem {
+    let identifiers: Vec<_> = identifiers.into_iter().cloned().collect();
+    let named: Vec<_> = identifiers.iter().take(3).map(|one| quoted(one.as_str())).collect();
+    let more = if identifiers.len() > named.len() { ", …" } else { "" };
+    let cause = format!("{cause} ({}{more})", named.join(", "));
+    let loss = Loss { kind, subject: subject.into(), identifiers, code: String::new() };
+    Problem { loss: Some(loss.into()), ..Problem::error(Topic::Loss, cause, mend) }
+}
+
+/// The losses, as errors unless they are approved.
+pub fn check(stamping: &Stamping, all: &[Tracked], problems: &[Problem]) -> Vec<Problem> {
+    let Some(base) = stamping.history.base() else { return Vec::new() };
+    let items = all.iter().filter(|one| *one.key().1 == OAI_DC.prefix).collect();
+    let evidence = Evidence { stamping, all, items, problems };
+    let mut found = identity::renamed(&evidence);
+    let moved = found.iter().filter_map(|one| one.loss.as_ref()).flat_map(|loss| &loss.identifiers);
+    let vanished = vanished::losses(&evidence, &moved.collect());
+    found.extend(vanished);
+    found.extend(identity::reappeared(&evidence));
+    found.extend(content::losses(&evidence));
+
+    let Approval { code: given, allows_deletions, ask, .. } = stamping.approval;
+    let is_allowed = |one: &mut Problem| {
+        *allows_deletions && one.loss.as_ref().is_some_and(|loss| loss.kind.is_deletion())
+    };
+    let mut accepted: Vec<_> = found.extract_if(.., is_allowed).collect();
+    let code = code_for(&found, base.publications.last().map_or("", |last| &last.id));
+    if found.is_empty() || given.as_ref() == Some(&code) || ask.is_some_and(|ask| ask(&found)) {
+        accepted.append(&mut found);
+    }
+    for problem in &mut found {
+        let other =
+            if given.is_some() { " The code that was given stands for another loss." } else { "" };
+        problem.fix +=
+            &format!(" If it is meant, run the command again with `--accept {code}`.{other}");
+        if let Some(loss) = &mut problem.loss {
+            loss.code.clone_from(&code);
+        }
+    }
+    let as_note = |problem| Problem {
+        severity: Severity::Note,
+        fix: "It has been accepted.".into(),
+        ..problem
+    };
+    found.into_iter().chain(accepted.into_iter().map(as_note)).collect()
+}
+
+/// It stands for just these losses after just this publication, and so cannot stay switched on.
+fn code_for(losses: &[Problem], publication: &str) -> String {
+    let losses: Vec<_> = losses.iter().map(|problem| &problem.loss).collect();
+    blake3::hash(serde_json::json!([publication, losses]).to_string().as_bytes()).to_hex()[..10]
+        .into()
+}
