@@ -1,6 +1,7 @@
 //! From one field's value to the texts in it: split, and without placeholders.
 
 use super::found::Found;
+use crate::model::config::Group;
 use crate::model::config::{CellSide, Rule};
 use crate::model::node::{Link, Node, Value};
 use crate::model::problem::{Problem, Topic, quoted};
@@ -23,8 +24,7 @@ pub struct Extraction<'a> {
     /// What the values are for; none for an id, a set or a datestamp.
     pub term: Option<Term>,
     pub tables: &'a LookUpTables,
-    /// There is none if the configuration has not said.
-    placeholders: Option<&'a [String]>,
+    pub group: &'a Group,
 }
 
 impl<'a> Extraction<'a> {
@@ -36,7 +36,7 @@ impl<'a> Extraction<'a> {
             cell: if term.is_some_and(Term::wants_link) { CellSide::Link } else { CellSide::Shown },
             term,
             tables,
-            placeholders: group.placeholders.as_deref(),
+            group,
         }
     }
 
@@ -118,15 +118,16 @@ impl<'a> Extraction<'a> {
         found: &mut Vec<Found<'r>>,
         problems: &mut Vec<Problem>,
     ) {
+        let listed = self.group.placeholders.as_deref();
         // Empty parts count, so that two cells stay in step.
         let length =
             if self.separator.is_empty() { 1 } else { split(text, self.separator).count() };
 
         for (position, part) in split(text, self.separator).enumerate() {
-            if self.placeholders.is_none() && USUAL_PLACEHOLDERS.contains(&part) {
+            if listed.is_none() && USUAL_PLACEHOLDERS.contains(&part) {
                 problems.push(placeholder(name, part).on_line(whole.line));
             }
-            if !part.is_empty() && !is_placeholder(self.placeholders, part) {
+            if !part.is_empty() && !is_placeholder(listed, part) {
                 found.push(whole.part(part, position, length));
             }
         }

@@ -5,6 +5,7 @@ use crate::model::node::{Field, Node, Value, same_key};
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::row::Row;
 use crate::model::statement::{LeadsTo, Statement};
+use crate::pipeline::mapping::unpublished::lies_inside;
 use std::borrow::Cow;
 
 /// The position taken in one list on the way to a value. A split text and a repeated column are
@@ -231,7 +232,9 @@ pub fn values<'r>(
         );
     }
     for (node, way) in nodes(row, path) {
-        if node.tagged_text().is_none() {
+        // Records differ, so a mapping may name both `author` and `author.name`.
+        let is_opened = || how.group.named_fields().any(|field| lies_inside(&field.name, path));
+        if node.tagged_text().is_none() && !is_opened() {
             problems.extend(nested_field(path, node));
         }
         let mut parts = Vec::new();
