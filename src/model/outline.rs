@@ -13,7 +13,6 @@ pub struct Outline {
     pub elements: Elements,
     /// A hash of its titles.
     pub title: u32,
-    /// A hash of all that it says, but for identifiers and links, which may be made from its id.
     pub likeness: u32,
     pub table: Table,
 }
@@ -43,6 +42,18 @@ pub fn name_hash(name: &str) -> u32 {
     xxh3_64(name.as_bytes()) as u32
 }
 
+/// A hash of a description, but for identifiers and links, which may be made from its id.
+pub fn likeness<'t>(values: impl Iterator<Item = (Term, &'t str)>) -> u64 {
+    let mut hash = Xxh3Default::new();
+    for (term, text) in
+        values.filter(|(term, text)| *term != Term::Identifier && !text.contains("://"))
+    {
+        hash.update(term.name().as_bytes());
+        hash.update(text.as_bytes());
+    }
+    hash.digest()
+}
+
 impl Table {
     pub fn of(place: &Place) -> Self {
         Self { file: name_hash(&place.file), sheet: place.sheet.as_deref().map_or(0, name_hash) }
@@ -52,20 +63,12 @@ impl Table {
 impl Outline {
     /// `more` are its elements that only other formats have.
     pub fn new(record: &DublinCore, more: Elements, place: &Place) -> Self {
-        let (mut title, mut likeness) = (0, Xxh3Default::new());
-        for element in record.elements() {
-            if element.term == Term::Title {
-                title ^= name_hash(element.text);
-            }
-            if element.term != Term::Identifier && !element.text.contains("://") {
-                likeness.update(element.term.name().as_bytes());
-                likeness.update(element.text.as_bytes());
-            }
-        }
+        let titles = record.elements().filter(|element| element.term == Term::Title);
         Self {
             elements: Elements::of(record.elements().map(|element| element.term)).with(more),
-            title,
-            likeness: likeness.digest() as u32,
+            title: titles.fold(0, |hash, title| hash ^ name_hash(title.text)),
+            likeness: likeness(record.elements().map(|element| (element.term, element.text)))
+                as u32,
             table: Table::of(place),
         }
     }

@@ -180,7 +180,7 @@ mod tests {
             ("dc.title[en_US]", "title@en_US"),
             ("dc.contributor.author", "creator"),
             ("dc.date.issued", "dcterms:issued"),
-            ("dc.date.spatial", "date"),
+            ("dc.date.published", "date"),
             ("edm_isShownAt", "edm:isShownAt"),
             ("其他责任者", "contributor"),
         ] {

@@ -34,11 +34,16 @@ fn spaced(name: &str) -> String {
     folded(&words_of(name).join(" "))
 }
 
+/// Whether the heading is known to be about something else.
+pub fn is_harmless(heading: &str) -> bool {
+    pattern!(&anywhere(|words| &words.restrictions.harmless)).is_match(&spaced(heading))
+}
+
 pub fn in_heading(heading: &str) -> bool {
-    let heading = spaced(heading);
-    if pattern!(&anywhere(|words| &words.restrictions.harmless)).is_match(&heading) {
+    if is_harmless(heading) {
         return false;
     }
+    let heading = spaced(heading);
     let is_flag = |word: &str| is_one_of(|words| &words.restrictions.flags, word);
     let is_filler = |word: &str| is_one_of(|words| &words.restrictions.fillers, word);
     let words = || heading.split(' ');
@@ -73,6 +78,16 @@ pub fn is_for_staff(label: &str) -> bool {
 pub fn first_answer(text: &str) -> Option<bool> {
     let word = text.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty())?;
     vocabulary::yes_or_no(word).filter(|_| word.len() > 1)
+}
+
+/// The name that a file or folder such as "loans (2)" or "Copy of a.csv" was copied from.
+pub fn copied_from(name: &str) -> Option<String> {
+    let signs = pattern!(&{
+        let copy = vocabulary::list(|words| &words.restrictions.copies).map(regex::escape);
+        let copy = vocabulary::any_of(copy);
+        format!(r"(?i)^{copy}[ _-]+|(?:[ _-]+\(?{copy}\)?| ?\(\d+\)| \d)+(?<ending>\.\w+)?$")
+    });
+    Some(signs.replace_all(name, "$ending").into_owned()).filter(|original| original != name)
 }
 
 #[cfg(test)]
@@ -117,5 +132,13 @@ mod tests {
             "_drafts|Lenders (private)|Entwürfe|INTERN|内部资料",
             "international|letters|draftsmen",
         );
+    }
+
+    #[test]
+    fn a_copy_tells_its_original() {
+        for name in ["a copy.csv", "Copy of a.csv", "a - Kopie (2).csv", "a 2.csv", "a_old.csv"] {
+            assert_eq!(copied_from(name).as_deref(), Some("a.csv"), "{name}");
+        }
+        assert_eq!(copied_from("photocopy 1920"), None);
     }
 }

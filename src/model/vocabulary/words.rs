@@ -89,6 +89,8 @@ pub struct Restrictions {
     pub names: List,
     /// Kinds of note that are the institution's own business.
     pub staff_notes: List,
+    /// Systems and people add these to the name of a copy.
+    pub copies: List,
 }
 
 /// Accents do not matter here. An abbreviation also matches without its stops and the spaces

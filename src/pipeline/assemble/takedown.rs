@@ -5,6 +5,7 @@ use crate::model::config::Config;
 use crate::model::elements::Elements;
 use crate::model::held_back::Held;
 use crate::model::item::{Content, Item, Naming, SetsFrom, Source};
+use crate::model::outline::likeness;
 use crate::model::problem::{Place, Problem, Topic, quoted};
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Identifier, SetSpec};
@@ -19,10 +20,15 @@ fn is_mark(reason: LeftOut) -> bool {
     matches!(reason, LeftOut::Held(kind) if kind != Held::HiddenRows)
 }
 
+fn likeness_of(item: &Item) -> u64 {
+    likeness(item.statements.iter().map(|one| (one.term, &*one.text)))
+}
+
 fn leave_out(item: Item, kind: Held) -> LeftOutRow {
     LeftOutRow {
         reason: LeftOut::Held(kind),
         elements: Elements::of(item.statements.iter().map(|statement| statement.term)),
+        likeness: likeness_of(&item),
         aliases: item.statements.iter().filter_map(Statement::alias).collect(),
         name: Some((item.identifier, item.naming)),
         parent: None,
@@ -146,6 +152,7 @@ pub fn withdraw(mapped: &mut Mapped, config: &Config) {
 
     // An item may have got its identifier only after its row was mapped.
     take_out(mapped, |item| config.withdrawn.has(&item.identifier), Held::WithdrawnRecords);
+    refuse_renamed_copies(mapped);
     let mut withdrawn = BTreeMap::new();
     for row in &mapped.left_out {
         let names = row.name.iter().map(|(identifier, _)| identifier).chain(&row.parent);
@@ -169,6 +176,20 @@ pub fn withdraw(mapped: &mut Mapped, config: &Config) {
         mapped.items.push(deletion(identifier, place));
     }
     super::join::join(&mut mapped.items);
+}
+
+/// A copy of a file has an id of its own, if its path is what names it.
+fn refuse_renamed_copies(Mapped { items, left_out, problems, .. }: &mut Mapped) {
+    let withdrawn =
+        left_out.iter().filter(|row| row.reason == LeftOut::Held(Held::WithdrawnRecords));
+    let places: HashMap<_, _> = withdrawn.map(|row| (row.likeness, &row.place)).collect();
+    for item in items.iter().filter(|item| matches!(item.naming, Naming::Path { .. })) {
+        if let Some(place) = places.get(&likeness_of(item)) {
+            let cause = format!("the record says the same as the withdrawn one at {place}");
+            let fix = "If it is a copy, remove it. If it is another thing, give it an `id`.";
+            problems.push(Problem::error(Topic::Undecided, cause, fix).at(item.place.clone()));
+        }
+    }
 }
 
 fn deletion(identifier: &Identifier, place: &Place) -> Item {

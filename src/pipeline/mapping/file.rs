@@ -15,6 +15,7 @@ use crate::model::elements::Elements;
 use crate::model::held_back::Held;
 use crate::model::item::{Content, Item, Source, has_dublin_core};
 use crate::model::node::Field;
+use crate::model::outline::likeness;
 use crate::model::problem::{Place, Problem, Topic, quoted};
 use crate::model::protocol::{Identifier, SetSpec};
 use crate::model::row::{Export, Original, Row, Sink};
@@ -216,8 +217,9 @@ impl<'m> FileMapping<'m> {
 
         // The row is not published, so what is wrong with its values does not matter.
         let unheard = &mut Vec::new();
-        let mapped =
+        let mut mapped =
             statements::of(&mut row, name.as_ref(), self.columns, &self.place, self.scope, unheard);
+        mapped.sort_by_key(|statement| statement.term);
         let mut aliases = vec![self.scope.name_of_row(&self.place)];
         aliases.extend(mapped.iter().chain(&row.statements).filter_map(Statement::alias));
         self.out.left_out.push(LeftOutRow {
@@ -226,6 +228,7 @@ impl<'m> FileMapping<'m> {
             name: name.map(|name| (name.identifier, name.naming)),
             parent,
             elements: Elements::of(mapped.iter().map(|statement| statement.term)),
+            likeness: likeness(mapped.iter().map(|one| (one.term, &*one.text))),
             aliases,
         });
     }

@@ -76,7 +76,8 @@ fn near_value(condition: &Condition, texts: &[&str]) -> Option<Problem> {
             !words.is_empty() && format!(" {} ", folded(text)).contains(&format!(" {words} "));
         let begins_alike =
             yes_or_no(listed).is_some_and(|answer| first_answer(text) == Some(answer));
-        is_inside || begins_alike || is_near(text, listed)
+        let is_cut_short = folded(listed).starts_with(&folded(text)) && !folded(text).is_empty();
+        is_inside || begins_alike || is_cut_short || is_near(text, listed)
     };
     let is_doubtful = |text: &&str| {
         condition.values.iter().any(|listed| resembles(text, listed)) || restriction::in_value(text)

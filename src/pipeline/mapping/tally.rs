@@ -41,6 +41,7 @@ pub struct LeftOutRow {
     pub name: Option<(Identifier, Naming)>,
     pub parent: Option<Identifier>,
     pub elements: Elements,
+    pub likeness: u64,
     /// What other records may call it, and the addresses of its files.
     pub aliases: Vec<String>,
 }

@@ -104,7 +104,10 @@ impl Undecided {
                 ("has a value that reads as a restriction", line)
             } else if seen.has_words && reads_as_restriction(name) {
                 ("has a name that reads as a restriction", seen.first_line)
-            } else if seen.is_ticks(has_blanks) && columns.is_heading(name) {
+            } else if seen.is_ticks(has_blanks)
+                && columns.is_heading(name)
+                && !restriction::is_harmless(name)
+            {
                 ("holds only ticks", seen.first_line)
             } else {
                 continue;
@@ -152,9 +155,29 @@ pub fn private_names(file: &str, file_type: FileType) -> impl Iterator<Item = (&
     named.filter(|(_, name)| restriction::in_name(name))
 }
 
+/// The folder or the file in this path that seems to be a copy of an excluded one.
+fn copy_of_excluded<'f>(file: &'f str, scope: Scope) -> Option<(&'f str, &'f str)> {
+    let exclude = &scope.config.exclude;
+    if exclude.typed.is_empty() {
+        return None;
+    }
+    let mut start = 0;
+    for name in file.split('/') {
+        let (above, rest) = (&file[..start], &file[start + name.len()..]);
+        if let Some(original) = restriction::copied_from(name)
+            && exclude.matches(&[above, &original, rest].concat())
+        {
+            return Some((&file[..start + name.len()], name));
+        }
+        start += name.len() + 1;
+    }
+    None
+}
+
 /// For a folder, a table or a sheet that holds records, though its name says that it is private.
 fn private_name(scope: Scope, place: &Place) -> Option<Problem> {
-    let mut names = private_names(&place.file, scope.file_type);
+    let mut names =
+        private_names(&place.file, scope.file_type).chain(copy_of_excluded(&place.file, scope));
     let (name, fix) =
         if let Some((path, name)) = names.find(|(_, name)| !scope.group.files.spell_out(name)) {
             let path = serde_json::json!(format!("./{}", globset::escape(path)));
@@ -170,6 +193,6 @@ fn private_name(scope: Scope, place: &Place) -> Option<Problem> {
             (Some(sheet).filter(|sheet| restriction::in_name(sheet))?, fix.into())
         };
     let cause =
-        format!("{} holds records, but its name says that they are not public", quoted(name));
+        format!("{} holds records, but its name suggests that they are not public", quoted(name));
     Some(Problem::error(Topic::Undecided, cause, fix))
 }
