@@ -2,7 +2,7 @@
 
 use super::{Evidence, FEW, loss};
 use crate::model::elements::Elements;
-use crate::model::problem::{LossKind, Problem, Topic, before_and_after, counted, quoted};
+use crate::model::problem::{LossKind, Problem, before_and_after, counted, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::protocol::format::OAI_DC;
 use crate::model::record::Record;
@@ -77,16 +77,9 @@ fn formats(evidence: &Evidence) -> Vec<Problem> {
     }
     let mut found = Vec::new();
     for (prefix, records) in leavers {
-        let mut cause =
-            format!("{} would be deleted from {prefix}", counted(records.len(), "record"));
+        let cause = format!("{} would be deleted from {prefix}", counted(records.len(), "record"));
         let mend = if config.generate.iter().any(|format| format.prefix == *prefix) {
-            let explains = |problem: &&Problem| {
-                problem.kind == Topic::FormatLeftOut
-                    && problem.places().any(|place| *place == records[0].place)
-            };
-            let reasons = evidence.problems.iter().filter(explains).map(|problem| &*problem.cause);
-            cause = [&*cause].into_iter().chain(reasons).collect::<Vec<_>>().join(": ");
-            "Mend the value in the record."
+            "Give the record what the warning on that format says it lacks."
         } else if records.len() > FEW && !config.withhold.contains(prefix) {
             "Check that the configuration still asks for that format, and that its files are there."
         } else {

@@ -28,7 +28,8 @@ pub fn losses(evidence: &Evidence, moved: &HashSet<&Identifier>) -> Vec<Problem>
             "the file {trouble}, so {} would be deleted",
             counted(identifiers.len(), "record")
         );
-        let mend = "Check that it is whole and has its headings, or restore it.";
+        let mend = "Check that it is whole and has its headings, or restore it; \
+            --allow-mass-deletion accepts any deletion.";
         found.push(
             loss(LossKind::SourceNotRead, file, identifiers, cause, mend).at(Place::file(file)),
         );
