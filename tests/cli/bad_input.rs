@@ -73,8 +73,8 @@ fn unknown_fields_are_reported_once_with_their_count_and_never_published() {
     let archive = Archive::new(
         "",
         &[
-            ("a.yaml", "title: t\ndonor: secret"),
-            ("b.yaml", "title: t\ndonor: secret"),
+            ("a.yaml", "title: t\ndonor: Secretan"),
+            ("b.yaml", "title: t\ndonor: Secretan"),
             ("README.md", "# Hello"),
             ("scan.jpg", "x"),
         ],
@@ -86,7 +86,7 @@ fn unknown_fields_are_reported_once_with_their_count_and_never_published() {
         archive
             .files("public")
             .values()
-            .all(|bytes| !String::from_utf8_lossy(bytes).contains("secret"))
+            .all(|bytes| !String::from_utf8_lossy(bytes).contains("Secretan"))
     );
 }
 

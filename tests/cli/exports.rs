@@ -91,7 +91,7 @@ fn omeka_classic_keeps_a_collection_apart_from_its_items() {
 #[test]
 fn a_manifest_of_version_2_is_read_and_its_labels_steer_nothing() {
     assert_eq!(
-        named("a.json", IIIF_2, "").described(),
+        named("a.json", IIIF_2, "ignore: [metadata Deleted]").described(),
         ["https://x.org/m2: title@de=Karte|creator=Doe|identifier=https://x.org/page|\
           relation=https://x.org/m2|rights=https://x.org/licence"]
     );
@@ -138,11 +138,11 @@ fn a_damaged_marc_record_is_named_and_hides_no_other() {
         binary_marc("c", "Café".as_bytes()),
         binary_marc("d", b"\x1b(NABC"),
     ];
-    let archive = named("a.mrc", records.concat(), "");
     assert_says(
-        &archive.run("check"),
+        &named("a.mrc", records.concat(), "").fails("check"),
         &["number 2: it is cut short", "number 4: in its field 245"],
     );
+    let archive = named("a.mrc", records.concat(), "damaged_records: skip");
     assert_eq!(archive.described(), ["a: title=Café|type=Text", "c: title=Café|type=Text"]);
 }
 
@@ -154,7 +154,10 @@ fn marc_as_text_honours_private_fields() {
     for saved in [MRK.replace('\n', ""), MRK.replace("=LDR ", "=LDR\u{a0}")] {
         assert_eq!(named("a.mrk", saved, "").described(), archive.described());
     }
-    assert_says(&named("a.mrk", format!("=001  x\n{MRK}"), "").run("check"), &["it has no leader"]);
+    assert_says(
+        &named("a.mrk", format!("=001  x\n{MRK}"), "").fails("check"),
+        &["it has no leader"],
+    );
 }
 
 #[test]
@@ -207,15 +210,21 @@ fn an_undeclared_prefix_is_told_once_and_can_be_declared() {
     let xml = "<?xml version='1.0'?>\n<record><dc:title>T</dc:title></record>";
     let archive = Archive::new("", &[("a.xml", xml), ("b.xml", xml)]);
     let said = archive.fails("build");
-    assert_says(&said, &["a.xml:2: the prefix \"dc\" is never declared (2 files)", "namespaces"]);
-    assert!(!said.contains("b.xml"));
+    assert_says(
+        &said,
+        &[
+            "a.xml:2: the prefix \"dc\" is never declared (2 places; the next is b.xml:2)",
+            "namespaces",
+        ],
+    );
+    assert_eq!(said.matches("error:").count(), 1);
     archive
         .configure("sources: [{files: '*', namespaces: {dc: 'http://purl.org/dc/elements/1.1/'}}]");
     assert_eq!(archive.described(), ["a: title=T", "b: title=T"]);
 }
 
 #[test]
-fn exports_are_only_mentioned_until_init_names_them() {
+fn exports_stop_the_build_until_init_names_them() {
     let files = [
         ("a.yaml", "title: T"),
         ("l.xml", LIDO),
@@ -226,15 +235,8 @@ fn exports_are_only_mentioned_until_init_names_them() {
     let archive = Archive::new("", &files);
     archive.write("w.xls", XLS);
     assert_says(
-        &archive.run("build"),
-        &[
-            "1 record,",
-            "could be read as LIDO",
-            "as DataCite",
-            "as MARC",
-            "as Omeka Classic",
-            "as an Excel",
-        ],
+        &archive.fails("build"),
+        &["a LIDO", "a DataCite", "a MARC", "an Omeka Classic", "an Excel"],
     );
     archive.remove("oai-static.yaml");
     archive.run("init --base-url https://x.org/oai");

@@ -153,7 +153,8 @@ fn no_file_makes_a_reader_panic_or_a_response_ill_formed() {
             [round as usize % 3];
         let sources = "sources: [{files: '*.md', html: true, fields: {description: body, \
                        creator: '{a.b} {title}'}}, {files: ['*.named.*', '*.xlsx', '*.ods'], \
-                       components: all, repeated_ids: first}]";
+                       components: all, repeated_ids: first, hidden: publish, ignore: [metadata \
+                       Deleted]}]";
         let archive = Archive::new(&format!("{settings}qualified_dc: true\n{sources}"), &[]);
         for (number, (ending, original)) in samples.iter().cycle().take(600).enumerate() {
             let mut original = original.clone();
@@ -175,14 +176,19 @@ fn no_file_makes_a_reader_panic_or_a_response_ill_formed() {
             problems.filter(is_refusal).count() < workbooks * 2 / 3,
             "too few workbooks get to their cells"
         );
-        for problem in report["problems"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|problem| problem["severity"] == "error")
-        {
-            assert!(!problem["fix"].as_str().unwrap().is_empty());
-            let _ = std::fs::remove_file(archive.path(problem["file"].as_str().unwrap()));
+        // One file's fault may hide another's.
+        loop {
+            let report = archive.report("check");
+            let problems = report["problems"].as_array().unwrap().iter();
+            let errors: Vec<_> = problems.filter(|one| one["severity"] == "error").collect();
+            if errors.is_empty() {
+                break;
+            }
+            for error in errors {
+                assert!(!error["fix"].as_str().unwrap().is_empty());
+                assert_ne!(error["file"], "oai-static.yaml", "{error}");
+                let _ = std::fs::remove_file(archive.path(error["file"].as_str().unwrap()));
+            }
         }
         archive.run("build");
         let server = archive.serve("public");

@@ -101,11 +101,11 @@ fn trial_builds_come_with_a_way_out() {
     archive.configure("");
     assert_says(
         &archive.fails("build"),
-        &["If nothing was ever deployed, delete the folder public"],
+        &["If nothing was ever deployed, you can also delete the folder public"],
     );
     archive.remove("public");
     archive.run("build");
     archive.write("a.yaml", "id: other\ntitle: A");
-    archive.run("build");
+    archive.accepting("build");
     assert_says(&archive.run("deploy .live"), &["this first deploy holds 1 deleted record"]);
 }

@@ -73,14 +73,14 @@ fn links_are_followed_within_a_limit_and_are_no_way_round_exclude() {
     use std::os::unix::fs::symlink;
     let outside = Archive::new("", &[("b.yaml", "title: B")]);
     let archive = Archive::new(
-        "exclude: [/drafts]",
-        &[("a/drafts/a.yaml", "title: A"), ("drafts/c.yaml", "title: SECRET")],
+        "exclude: [/notes]",
+        &[("a/notes/a.yaml", "title: A"), ("notes/c.yaml", "title: SECRET")],
     );
     symlink(outside.path(""), archive.path("out")).unwrap();
-    symlink("drafts", archive.path("alias")).unwrap();
-    symlink("drafts/c.yaml", archive.path("d.yaml")).unwrap();
+    symlink("notes", archive.path("alias")).unwrap();
+    symlink("notes/c.yaml", archive.path("d.yaml")).unwrap();
     assert_says(&archive.run("check"), &["out: this link leaves the source folder"]);
-    assert_eq!(ids(&archive.records()), ["a/drafts/a", "out/b"]);
+    assert_eq!(ids(&archive.records()), ["a/notes/a", "out/b"]);
 
     (0..=30).for_each(|level| std::fs::create_dir(archive.path(&format!("d{level}"))).unwrap());
     for (level, name) in (0..30).flat_map(|level| [(level, "a"), (level, "b")]) {

@@ -50,7 +50,7 @@ fn a_sheet_is_filtered_split_and_templated() {
 
 #[test]
 fn nested_keys_give_a_value_for_each_author() {
-    let json = r#"{"data": {"items": [{"id": 7, "title": "no", "authors": [{"name": "A",
+    let json = r#"{"data": {"items": [{"id": 7, "title": "T", "authors": [{"name": "A",
     "surname": "B"}, {"name": "Solo"}, {"name": "C", "surname": "D"}]}]}}"#;
     let group = "records: data.items\nauto: false\nsets: [fixed]\nfields: {creator: \
                  '{authors.surname}, {authors.name}'}";
@@ -102,16 +102,16 @@ fn a_row_is_never_named_by_its_position() {
 }
 
 #[test]
-fn a_misspelt_field_or_pattern_is_warned_of() {
+fn a_field_or_a_pattern_that_is_not_there_is_named() {
     let archive = Archive::new(
         "sources:\n  - {files: a.yaml, fields: {creator: auther}}\n  - files: '*.cvs'",
         &[("a.yaml", "title: T")],
     );
     assert_says(
-        &archive.run("check"),
+        &archive.fails("check"),
         &[
-            "oai-static.yaml:5: no record has a value for \"auther\"",
-            "oai-static.yaml:6: `files` matches no file",
+            "oai-static.yaml:5: the files of this entry have no field \"auther\"",
+            "oai-static.yaml:6: \"*.cvs\" under `files` matches no file",
         ],
     );
 }

@@ -17,13 +17,16 @@ fn filtered(values: &[&str], column: &str, filter: &str) -> (Vec<String>, String
 
 #[test]
 fn only_if_lets_only_a_yes_through() {
-    let values = ["yes", "1", "x", "0", "no", "FALSE", "Nein", "", "pending", "ask Ann"];
+    let values = ["yes", "1", "x", "0", "no", "FALSE", "Nein", "", "pending"];
     let (titles, said) = filtered(&values, "online", "only_if: online");
     assert_eq!(titles, ["yes", "1", "x"]);
-    assert_says(
-        &said,
-        &["a.csv:11: \"online\" is \"ask Ann\", which is no clear yes", "7 rows left out"],
+    assert_says(&said, &["6 rows left out"]);
+    let unclear = Archive::new(
+        "sources: [{files: a.csv, only_if: online}]",
+        &[("a.csv", "id,title,online\n1,T,ask Ann\n")],
     );
+    let said = unclear.fails("build");
+    assert!(said.contains("a.csv:2: \"online\" is no clear yes or no") && !said.contains("Ann"));
     assert_eq!(filtered(&["MS 1", "", "no"], "shelf", "only_if: shelf").0, ["MS 1"]);
 }
 
@@ -38,7 +41,7 @@ fn skip_if_knows_other_spellings_and_may_not_be_misspelt() {
         "sources: [{files: a.csv, skip_if: closd}]",
         &[("a.csv", "id,title,closed\n1,T,x")],
     );
-    assert_says(&archive.fails("build"), &["`skip_if` skips nothing", "Did you mean \"closed\"?"]);
+    assert_says(&archive.fails("build"), &["no column \"closd\"", "Did you mean \"closed\"?"]);
 }
 
 #[test]
@@ -51,13 +54,13 @@ fn a_draft_or_a_private_row_is_held_back_in_every_reader() {
         ("e.json", r#"{"title": "SECRET", "public": false}"#),
         ("f.csv", "id,title,o:is_public\n1,SECRET,\n2,SECRET,0\nf,Omeka,1"),
         ("g.csv", "id,title,publicationStatus\n3,SECRET,Draft\ng,AtoM,Published"),
-        ("h.yaml", "title: Ship\ndraft: 3.5 m\npublished: 1850"),
+        ("h.yaml", "title: Ship\npublished: 1850"),
     ];
     let archive = Archive::new("", &files);
     assert_eq!(ids(&archive.records()), ["f", "g", "h"]);
     assert_eq!(archive.published("SECRET"), None);
     assert_eq!(archive.json("check")["held_back"], json!({"drafts": 4, "private_records": 4}));
-    archive.configure("sources: [{files: g.csv, publish_private: true}]");
+    archive.configure("sources: [{files: g.csv, publish_private: true}, {files: f.csv}]");
     assert_eq!(archive.records().len(), 4);
     archive.configure("publish_private: true");
     assert_eq!((archive.records().len(), &archive.json("check")["held_back"]), (11, &json!({})));
@@ -94,21 +97,22 @@ fn the_xml_beside_a_row_that_is_held_back_stays_out_too() {
 }
 
 #[test]
-fn an_exclude_pattern_matches_any_spelling_of_an_accent_and_must_match_something() {
+fn an_exclude_pattern_matches_any_spelling_and_must_match_something() {
     let files = [
         ("Entwu\u{308}rfe/a.yaml", "title: A"),
         ("Bücher/b.yaml", "title: B"),
         ("drafts/c.yaml", "title: C"),
+        ("d.yaml", "title: D"),
     ];
-    let archive =
-        Archive::new("exclude:\n- Entwürfe\n- Bu\u{308}cher\n- Bücher/old\n- Drafts", &files);
-    assert_eq!(ids(&archive.records()), ["drafts/c"]);
-    let said = [
-        "oai-static.yaml:8: \"Drafts\" under `exclude` matches nothing",
-        "Did you mean \"drafts\"?",
-        "1 warning.",
-    ];
+    let archive = Archive::new(
+        "exclude:\n- Entwürfe\n- Bu\u{308}cher\n- Bücher/old\n- Drafts\n- loans",
+        &files,
+    );
+    assert_eq!(ids(&archive.records()), ["d"]);
+    let said = ["oai-static.yaml:9: \"loans\" under `exclude` matches nothing", "1 warning."];
     assert_says(&archive.fails("check --strict"), &said);
+    archive.write("lent/e.yaml", "title: E");
+    assert_says(&archive.fails("build"), &["lent/e.yaml", "this folder or table is new"]);
 }
 
 #[test]

@@ -130,13 +130,15 @@ fn no_marker_under_a_private_mark_reaches_any_file() {
             public += 2;
         }
         archive.write(&format!("{round}.json"), omeka_json(&mut rng));
-        archive.write(&format!("SECRET/{round}.xml"), &private_ead);
+        archive.write(&format!("xSECRETx/{round}.xml"), &private_ead);
         archive.write(
-            &format!("SECRET/{round}-wrapped.xml"),
+            &format!("xSECRETx/{round}-wrapped.xml"),
             in_mets(&private_ead, &mods(&mut rng).replace("KEPT", "SECRET")),
         );
-        archive
-            .write(&format!("SECRET/{round}.json"), r#"{"title": "SECRET", "o:is_public": false}"#);
+        archive.write(
+            &format!("xSECRETx/{round}.json"),
+            r#"{"title": "SECRET", "o:is_public": false}"#,
+        );
         public += 1;
     }
     for options in [" --plain", " --static-repository"] {

@@ -16,7 +16,7 @@ fn trial_builds_do_not_count_and_no_output_folder_is_made() {
     let archive = Archive::new("publish_to: www", &[("a.yaml", "id: trial\ntitle: A")]);
     archive.run("build");
     archive.write("a.yaml", "title: A");
-    archive.run("build");
+    archive.accepting("build");
     let before = archive.times("public");
     let report = archive.json("publish --first-build --no-verify");
     assert_eq!((&report["added"], &report["deploy"]["first_deploy"]), (&1.into(), &true.into()));

@@ -46,20 +46,23 @@ fn reformatting_reordering_and_a_fresh_checkout_write_nothing() {
 
 #[test]
 fn exactly_what_is_served_differently_gets_a_new_datestamp() {
-    let settings =
-        |rights| format!("sources: [{{files: b.csv, fields: {{rights: {{text: {rights}}}}}}}]");
+    let settings = |rights| {
+        format!(
+            "sources: [{{files: b.csv, fields: {{rights: {{text: {rights}}}}}}}, {{files: a.csv}}]"
+        )
+    };
     let archive = Archive::new(
         &settings("old"),
         &[("a.csv", "id,title,sets,note\na1,A,s,\na2,A,s,\na3,A,s,"), ("b.csv", "id,title\nb1,B")],
     );
     archive.run(&on(1));
-    archive.write("a.csv", "id,title,sets,note\na1,Edited,s,\na2,A,t,\na3,A,s,unpublished");
+    archive.write("a.csv", "id,title,sets,note\na1,Edited,s,\na2,A,t,\na3,A,s,foxed");
     archive.configure(&settings("new"));
     assert_says(
-        &archive.run(&on(2)),
+        &archive.accepting(&on(2)),
         &[
             "0 added, 3 changed, 0 deleted",
-            "\"oai:x.org:a2\" leaves the set s",
+            "1 record would leave the set \"s\"",
             "Deploy by 2025-01-02T00:00:00Z",
         ],
     );
@@ -115,7 +118,7 @@ fn a_removed_record_stays_deleted_in_its_sets_and_can_come_back() {
         (true, "2025-01-02T00:00:00Z", 0)
     );
     assert_eq!(ids(&server.list(&format!("oai_dc&set={}", gone.sets[0]))), ["a"]);
-    assert_eq!(texts(&server.get("verb=ListSets"), "setName"), ["Bücher"]);
+    assert_eq!(texts(&server.get("verb=ListSets"), "setName"), gone.sets);
     archive.write("a.yaml", "title: A");
     archive.run(&on(4));
     assert_eq!(since(&archive, 4)[0].values, ["title=A"]);
@@ -193,10 +196,8 @@ fn a_named_ledger_must_be_there_and_whole() {
 }
 
 #[test]
-fn mass_deletion_needs_more_than_ten_and_more_than_a_fifth() {
-    for (before, after, refused) in
-        [(20, 10, false), (55, 44, false), (54, 43, true), (11, 0, true)]
-    {
+fn more_than_ten_deletions_or_all_need_approval() {
+    for (before, after, refused) in [(20, 10, false), (550, 539, true), (2, 0, true)] {
         let archive = Archive::numbered("", before);
         archive.run("build");
         archive.write("all.yaml", numbered(0..after, "first"));
@@ -222,22 +223,16 @@ fn the_base_url_may_change_but_not_the_repository_identifier() {
 }
 
 #[test]
-fn a_dry_run_lists_changes_and_warns_of_a_move() {
+fn a_dry_run_lists_changes() {
     let archive = Archive::new("", &[("a.yaml", "title: A"), ("b.yaml", "title: B")]);
     archive.run("build");
     let before = archive.times("public");
     archive.remove("a.yaml");
-    archive.write("moved.yaml", "title: A");
+    archive.write("new.yaml", "title: New");
     archive.write("b.yaml", "title: Edited");
     assert_says(
         &archive.run("build --dry-run"),
-        &[
-            "delete oai:x.org:a ",
-            "change oai:x.org:b ",
-            "add    oai:x.org:moved ",
-            "moved record",
-            "`id`",
-        ],
+        &["delete oai:x.org:a ", "change oai:x.org:b ", "add    oai:x.org:new "],
     );
     assert_eq!(archive.times("public"), before);
 }

@@ -83,7 +83,7 @@ fn xml_is_read_by_namespace_under_any_root() {
         (
             "any.xml",
             r#"<item xmlns:dc="urn:not-dc"><title xmlns="http://purl.org/dc/elements/1.1/"
-            xml:lang="de">Echt</title><dc:title>No</dc:title></item>"#,
+            xml:lang="de">Echt</title><dc:title>Other</dc:title></item>"#,
         ),
         ("list.xml", &list),
         (

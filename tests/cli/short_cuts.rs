@@ -77,7 +77,7 @@ fn play(seed: u64) {
         }
         let lines: Vec<_> = SETTINGS.iter().zip(chosen).map(|(both, one)| both[one]).collect();
         archive.configure(&lines.join("\n"));
-        archive.run("publish --to .www --first-build --no-verify --allow-mass-deletion");
+        archive.accepting("publish --to .www --first-build --no-verify");
         archive.run("build --out .built --previous .www");
         archive.run("build --out .full --previous .www");
         let full = archive.files(".full");

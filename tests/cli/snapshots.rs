@@ -60,11 +60,11 @@ fn a_first_build_an_edit_and_a_deploy() {
 #[test]
 fn warnings() {
     let files = [
-        ("a.csv", "Our list\nid,title,titel2,craetor\n1,<p>A</p>,x,y\n2,B\n"),
+        ("a.csv", "Our list\nid,title,titel2,craetor\n1,<p>A</p>,Ansicht,Doe\n2,B,,\n"),
         ("b.xml", "<inventory/>"),
         ("c.yaml", "title: {value: C, lang: in German}"),
     ];
-    let archive = Archive::new("sources: [{files: '*.cvs'}]", &files);
+    let archive = Archive::new("exclude: ['*.bak']", &files);
     assert_snapshot("messages/warnings.txt", &transcript(&archive, &[("check", 0)]));
 }
 

@@ -49,7 +49,12 @@ fn an_ods_gives_the_same() {
         ),
         ods_row("table:visibility='collapse'", &ods_cells("c|SECRET")),
     ];
-    let archive = archive_with("a.ods", ods_with(styles, &table), "");
+    let with = |group| archive_with("a.ods", ods_with(styles, &table), group);
+    assert_says(
+        &with("").fails("build"),
+        &["a.ods:3: the row is filtered", "a.ods:4: the row is hidden"],
+    );
+    let archive = with("hidden: publish, skip_if: {id: c}");
     assert_eq!(
         archive.described(),
         [
@@ -100,7 +105,7 @@ fn a_link_gives_its_address_where_a_link_is_wanted() {
 }
 
 #[test]
-fn what_is_hidden_is_warned_of_until_a_setting_says_what_it_means() {
+fn what_is_hidden_stays_out_until_a_setting_says_what_it_means() {
     let hidden = |texts| format!("<row hidden='1'>{}</row>", cells(texts));
     let rows = [
         cells("id|description|title"),
@@ -117,12 +122,10 @@ fn what_is_hidden_is_warned_of_until_a_setting_says_what_it_means() {
     let with = |group| archive_with("a.xlsx", book.with_rows(&rows), group);
     let said = [
         "a.xlsx:2: the column \"description\" is hidden, and is left out",
-        "a.xlsx:3: the row is hidden by a filter",
+        "a.xlsx:3: the row is filtered out of view",
         "a.xlsx:4: the row is hidden, and",
-        "Held back: 1 hidden row, 1 hidden cell.",
     ];
-    assert_says(&with("").fails("check --strict"), &said);
-    assert_eq!(with("").described(), ["a: title=A", "b: title=Filtered"]);
+    assert_says(&with("").fails("check"), &said);
     assert_eq!(with("hidden: skip").described(), ["a: title=A"]);
     assert_eq!(
         with("hidden: publish").described(),
@@ -189,7 +192,7 @@ fn a_quote_in_a_tsv_is_text_unless_the_file_is_quoted() {
 fn a_csv_swallows_no_row_in_silence() {
     let csv = "id,title,date\na,\"Old mill,1900\nb,Plate 5\",1901\n";
     assert_says(
-        &archive_with("a.csv", csv.into(), "").run("check"),
+        &archive_with("a.csv", csv.into(), "").fails("check"),
         &["a.csv:2: a quoted value runs over 2 lines"],
     );
     assert_eq!(archive_with("a.csv", csv.into(), "quotes: false").records().len(), 2);

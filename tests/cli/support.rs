@@ -87,6 +87,21 @@ impl Archive {
         serde_json::from_str(&self.run(&format!("{line} --json"))).unwrap()
     }
 
+    /// The report of a command that may stop.
+    pub fn report(&self, line: &str) -> Value {
+        let output = self.command(&format!("{line} --json")).output().unwrap();
+        serde_json::from_slice(&output.stdout).unwrap()
+    }
+
+    /// Runs a command, and accepts any loss for which it would stop.
+    #[track_caller]
+    pub fn accepting(&self, line: &str) -> String {
+        match self.report(&format!("{line} --dry-run"))["accept"].as_str() {
+            Some(code) => self.run(&format!("{line} --accept {code}")),
+            None => self.run(line),
+        }
+    }
+
     pub fn serve(&self, site: &str) -> Server {
         let mut process =
             self.command(&format!("serve {site} --port 0")).stdout(Stdio::piped()).spawn().unwrap();

@@ -121,7 +121,8 @@ sources:
             ),
         ],
     );
-    assert_says(&archive.run("check"), &["p9", "people.csv"]);
+    assert_says(&archive.fails("check"), &["a.csv:3: people.csv has no row"]);
+    archive.write("people.csv", archive.read("people.csv") + "p9,,,\n");
     assert_says(
         &archive.described().join("\n"),
         &["1: title=T|creator=Doe, Jane|", "2: title=U|id"],
