@@ -159,5 +159,6 @@ fn forbidden_characters_go_with_a_warning_and_others_stay() {
         &archive.run("check"),
         &["a.yaml:2: title holds the character U+FFFE", "b.xml:2: dc:title holds", "c.json:1"],
     );
-    assert!(archive.records().iter().all(|record| record.values[0] == "title=a\u{92}b"));
+    let titles: Vec<_> = archive.records().into_iter().map(|one| one.values[0].clone()).collect();
+    assert_eq!(titles, ["title=a\u{92}b", "title=a \u{92}b", "title=a\u{92}b"]);
 }

@@ -62,7 +62,7 @@ fn warnings() {
     let files = [
         ("a.csv", "Our list\nid,title,titel2,craetor\n1,<p>A</p>,Ansicht,Doe\n2,B,,\n"),
         ("b.xml", "<inventory/>"),
-        ("c.yaml", "title: {value: C, lang: in German}"),
+        ("c.yaml", "title: \"C\\vD\""),
     ];
     let archive = Archive::new("exclude: ['*.bak']", &files);
     assert_snapshot("messages/warnings.txt", &transcript(&archive, &[("check", 0)]));

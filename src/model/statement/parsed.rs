@@ -7,7 +7,7 @@ use crate::model::values::{
     web_address,
 };
 use crate::plumbing::markup;
-use crate::plumbing::xml::{find_forbidden_char, is_xml_char};
+use crate::plumbing::xml::{find_forbidden_char, xml_text};
 use std::borrow::Cow;
 
 #[derive(Clone, Debug)]
@@ -51,7 +51,7 @@ impl Parsed {
         let (mut plain, authority) = without_markup(statement);
         // An entity may stand for a character that XML forbids.
         if find_forbidden_char(&plain).is_some() {
-            plain = plain.replace(|c| !is_xml_char(c), "").into();
+            plain = xml_text(&plain).into();
         }
         let values = values(statement, &plain);
         Self { plain: (*plain != *statement.text).then(|| plain.into_owned()), authority, values }

@@ -1,4 +1,4 @@
-//! Leaves of a value only what XML can carry, and warns of whatever that costs.
+//! Leaves of a value only what XML can carry, and reports whatever that costs.
 
 use super::Scope;
 use super::rules::Found;
@@ -10,7 +10,7 @@ use crate::model::term::Term;
 use crate::model::values::web_address;
 use crate::pipeline::parse::xml::forbidden_character;
 use crate::plumbing::markup::{from_html, has_tags};
-use crate::plumbing::xml::{find_forbidden_char, is_xml_char};
+use crate::plumbing::xml::{find_forbidden_char, xml_text};
 use std::sync::Arc;
 
 /// What the values of one field or rule are to become.
@@ -58,18 +58,18 @@ pub fn clean(
     let Found { mut text, lang, line, role, authority, leads_to, taken_from, .. } = value;
     let Treatment { term, column, is_html, normalise } = treatment;
     let name = term.name();
-    let mut warn = |problem: Problem| problems.push(problem.on_line(line));
+    let mut report = |problem: Problem| problems.push(problem.on_line(line));
     // Normalising takes markup out later, and keeps its links.
     if is_html && !normalise {
         text = from_html(&text).into();
     } else if !normalise && has_tags(&text) {
         let fix = "It is served as text, tags and all. Set `html: true` under `sources` to keep \
                    only the words.";
-        warn(Problem::warning(Topic::HtmlInAValue, format!("{name} holds HTML tags"), fix));
+        report(Problem::warning(Topic::HtmlInAValue, format!("{name} holds HTML tags"), fix));
     }
     if let Some(offset) = find_forbidden_char(&text) {
-        warn(forbidden_character(text[offset..].chars().next().map_or(0, u32::from), name));
-        text = text.replace(|c| !is_xml_char(c), "").trim().to_owned().into();
+        report(forbidden_character(text[offset..].chars().next().map_or(0, u32::from), name));
+        text = xml_text(&text).trim().to_owned().into();
     }
     if text.contains('\r') {
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
@@ -79,9 +79,8 @@ pub fn clean(
         None | Some("" | "*") => None,
         Some(tag) if is_language_tag(tag) => Some(tag.replace('_', "-")),
         Some(tag) => {
-            let cause =
-                format!("{} is no language code, so {name} is served without one", quoted(tag));
-            warn(Problem::warning(
+            let cause = format!("{}, the language of a {name}, is no code", quoted(tag));
+            report(Problem::error(
                 Topic::LanguageCode,
                 cause,
                 "Write a code such as en, de or zh-Hans.",
@@ -95,8 +94,9 @@ pub fn clean(
 
     let details = Details {
         lang,
-        role: role.map(|role| role.replace(|c| !is_xml_char(c), "")),
-        authority: authority.and_then(|uri| checked_authority(&uri, name).map_err(&mut warn).ok()),
+        role: role.map(|role| xml_text(&role)),
+        authority: authority
+            .and_then(|uri| checked_authority(&uri, name).map_err(&mut report).ok()),
         leads_to,
         taken_from: taken_from.map(Into::into),
         column: may_be_either_way.then(|| column.to_owned()),
@@ -113,12 +113,12 @@ pub fn clean(
 
 fn checked_authority(uri: &str, name: &str) -> Result<String, Problem> {
     web_address(uri).ok_or_else(|| {
-        let cause =
-            format!("{} is no web address, so the {name} goes without its URI", quoted(uri));
-        Problem::warning(
+        let cause = format!("{}, the `uri` of a {name}, is no web address", quoted(uri));
+        Problem::error(
             Topic::Link,
             cause,
-            "Build the whole address, as in `uri: \"https://d-nb.info/gnd/{gnd}\"`.",
+            "Empty the cell, or build the whole address, as in \
+             `uri: \"https://d-nb.info/gnd/{gnd}\"`.",
         )
     })
 }

@@ -10,7 +10,7 @@ use crate::model::node::Node;
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::SetSpec;
 use crate::model::term::OwnKey;
-use crate::plumbing::xml::is_xml_char;
+use crate::plumbing::xml::xml_text;
 use std::collections::BTreeMap;
 
 type Labels = BTreeMap<SetSpec, SetLabel>;
@@ -96,8 +96,7 @@ fn named<'n>(
 }
 
 fn label(spec: SetSpec, name: &str, labels: &mut Labels) {
-    labels.entry(spec).or_insert_with(|| SetLabel {
-        name: Some(name.replace(|c| !is_xml_char(c), "")),
-        description: None,
-    });
+    labels
+        .entry(spec)
+        .or_insert_with(|| SetLabel { name: Some(xml_text(name)), description: None });
 }

@@ -5,7 +5,7 @@ use crate::model::problem::{Problem, Topic, quoted};
 use crate::pipeline::parse::text;
 use crate::pipeline::parse::text::Lines;
 use crate::plumbing::pattern::pattern;
-use crate::plumbing::xml::{find_forbidden_char, is_xml_char};
+use crate::plumbing::xml::{find_forbidden_char, is_xml_char, xml_text};
 use encoding_rs::{Encoding, UTF_8};
 use quick_xml::events::Event;
 use regex::Captures;
@@ -40,8 +40,9 @@ pub fn decode<'a>(
 }
 
 pub fn forbidden_character(code: u32, field: &str) -> Problem {
-    let cause =
-        format!("{field} holds the character U+{code:04X}, which XML forbids; it is left out");
+    let cause = format!(
+        "{field} holds the character U+{code:04X}, which shows nothing and which XML forbids"
+    );
     Problem::warning(
         Topic::ForbiddenCharacter,
         cause,
@@ -76,7 +77,7 @@ pub fn without_forbidden<'a>(text: &'a str, warn: &mut dyn FnMut(Problem)) -> Co
                     .and_then(|(_, tag)| tag.split([' ', '>', '\n']).next())
                     .unwrap_or("the text");
                 warn(forbidden_character(code, element).on_line(lines.at(offset)));
-                String::new()
+                xml_text(&String::from_iter(char::from_u32(code)))
             }
         }
     })
