@@ -237,7 +237,8 @@ impl Stamping<'_> {
     fn outline(&self, tracked: &Tracked) -> Option<Outline> {
         let record = tracked.record?;
         if record.metadata.is_some() {
-            return record.outline;
+            let is_unterminated = self.stock.last_row_if_unterminated(&record.place.file).is_some();
+            return record.outline.map(|outline| Outline { is_unterminated, ..outline });
         }
         (record.prefix == OAI_DC.prefix && self.config.withdrawn.has(&record.identifier))
             .then(Outline::default)

@@ -26,11 +26,16 @@ pub struct Stock {
     /// The rows that a mark, a filter or `withdrawn` keeps out.
     pub left_out: Vec<Place>,
     pub taken_down: HashSet<String>,
-    /// The last rows of the files that do not end with a line break.
+    /// The last rows of the files that do not end with a line break, in order.
     pub unterminated: Vec<Place>,
 }
 
 impl Stock {
+    pub fn last_row_if_unterminated(&self, file: &str) -> Option<&Place> {
+        let position = self.unterminated.binary_search_by(|row| (*row.file).cmp(file)).ok()?;
+        Some(&self.unterminated[position])
+    }
+
     fn takes_down(&self, identifier: &Identifier) -> bool {
         identifier.wholes().chain([identifier.as_str()]).any(|name| self.taken_down.contains(name))
     }

@@ -71,9 +71,15 @@ impl<'a> Troubles<'a> {
             working.insert(Table::of(&record.place));
             working.extend(item.published.and_then(|old| old.outline).map(|old| old.table));
 
-            // A cut in the middle of a row changes that row.
+            let Some(last_row) = stock.last_row_if_unterminated(&record.place.file) else {
+                continue;
+            };
+            // Where the file never had a line break at its end, a cut still changes the last row.
+            let old = item.published.and_then(|old| old.outline);
             let is_changed = item.published.is_none_or(|old| old.hash != item.hash);
-            if is_changed && stock.unterminated.binary_search(&record.place).is_ok() {
+            if old.is_some_and(|old| !old.is_unterminated)
+                || (is_changed && *last_row == record.place)
+            {
                 partly_read.insert(name_hash(&record.place.file), "seems to be cut short");
             }
         }
