@@ -106,7 +106,7 @@ impl Undecided {
                 ("has a name that reads as a restriction", seen.first_line)
             } else if seen.is_ticks(has_blanks)
                 && columns.is_heading(name)
-                && !restriction::is_harmless(name)
+                && !is_about_something_else(name)
             {
                 ("holds only ticks", seen.first_line)
             } else {
@@ -122,6 +122,12 @@ impl Undecided {
         }
         problems
     }
+}
+
+/// A column of numbers, such as `parentId`, may happen to hold only a 1.
+fn is_about_something_else(heading: &str) -> bool {
+    let last = vocabulary::words_of(heading).pop().unwrap_or_default();
+    restriction::is_harmless(heading) || vocabulary::has(|words| &words.columns.ids, &last)
 }
 
 /// A nested key is read by itself too, as `public` is in `flags.public`.
