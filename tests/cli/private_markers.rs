@@ -160,6 +160,7 @@ fn no_marker_under_a_private_mark_reaches_any_file() {
         );
     }
     archive.configure(&format!("{settings}publish_private: true"));
+    archive.remove("public");
     archive.run("build");
     assert!(archive.published("SECRET").is_some());
 }
