@@ -87,7 +87,7 @@ COLLECTIONS = {
     "b-share-various": Collection(DC_TITLES),
     "b-zenodo": Collection(
         in_xml(".//{http://purl.org/dc/elements/1.1/}title", "*[!9].xml"),
-        "exclude: [list_records-9.xml]",
+        "{exclude: [list_records-9.xml], sources: [{files: list_records-5.xml}]}",
         differences={
             "repeated, on overlapping pages or in DataCite": -60,
             "only in a file that deletes what another has live at the same datestamp": -1,
@@ -110,12 +110,14 @@ COLLECTIONS = {
             ],
         ),
         "sources: [{files: '*.y*ml', fields: {creator: '{authors.surname}, {authors.name}', "
-        "rights: license.url, identifier: url}}]",
+        "rights: license.url, identifier: url}, ignore: [automatically-aligned]}]",
         "creator",
     ),
     "d-obu-booklets": Collection(
-        in_yaml("*.md", lambda data: [data["title"]]),
-        "sources: [{files: '*.md', fields: {creator: authors, date: year, description: body}}]",
+        in_yaml("*.md", lambda data: [data["title"]] if data.get("status") != "rejected" else []),
+        "sources: [{files: '*.md', fields: {creator: authors, date: year, description: body}, "
+        "skip_if: {status: rejected}}]",
+        differences={"rejected by the library": -3},
     ),
     "d-wax-qatar": Collection(
         in_yaml("*.md", lambda data: [data["label"]]),
@@ -123,14 +125,16 @@ COLLECTIONS = {
     ),
     "e-atom-examples": Collection(
         in_csv("title", wanted=lambda row: row["publicationStatus"] != "Draft"),
-        "sources: [{files: isad, id: 'isad-{legacyId}', separator: '|'}, {files: rad, id: "
-        "'rad-{legacyId}', separator: '|'}]",
+        """sources: [{files: isad, id: 'isad-{legacyId}', separator: '|',
+                      ignore: &open [accessConditions, descriptionStatus]},
+                     {files: rad, id: 'rad-{legacyId}', separator: '|', ignore: *open}]""",
         differences={"a draft in AtoM": -1},
     ),
     "e-cb-idaho": Collection(
         in_csv("title", wanted=lambda row: not row.get("parentid")),
-        "sources: [{files: '*.csv', id: objectid, skip_if: parentid, separator: ';', fields: "
-        "{rights: [rights, rightsstatement]}}]",
+        """sources: [{files: 'nwpostcards*', id: objectid, separator: ';', skip_if: parentid,
+                      fields: &rights {rights: [rights, rightsstatement]}},
+                     {files: '*.csv', id: objectid, separator: ';', fields: *rights}]""",
         differences={"child rows": -193, "in both sheets of one collection, alike": -67},
     ),
     "e-dspace-safbuilder": Collection(
@@ -259,5 +263,14 @@ def test_a_collectionbuilder_sheet_is_verified_in_four_commands(servers, tmp_pat
 def test_a_bare_init_gives_a_configuration_that_builds(tmp_path, name):
     folder = shutil.copytree(SHARED / "corpus" / name, tmp_path / name)
     folder.chmod(0o755)
-    promised = re.search(r"(\d+) records? would become public", run("init", cwd=folder))
+    said = run("init", cwd=folder)
+    # What `init` cannot decide, it names with the line to add.
+    if undecided := re.findall(r'`ignore: \[(".*?")\]` if all rows are', said):
+        assert name in ["c-htr-united", "d-obu-booklets", "e-atom-examples"]
+        run("build", cwd=folder, status=1)
+        settings = yaml.safe_load((folder / "oai-static.yaml").read_text())
+        for entry in settings["sources"]:
+            entry["ignore"] = entry.get("ignore", []) + sorted(set(map(json.loads, undecided)))
+        (folder / "oai-static.yaml").write_text(yaml.safe_dump(settings))
+    promised = re.search(r"(\d+) records? would become public", said)
     assert report("build", cwd=folder)["records"] == int(promised[1]) > 0

@@ -1,6 +1,7 @@
 """Each real export in ../shared/exports publishes after `init`, unedited."""
 
 import json
+import re
 import shutil
 import subprocess
 import unicodedata
@@ -105,6 +106,7 @@ def test_binary_marc_agrees_with_yaz(servers, tmp_path):
         encoding = "UTF-8" if file.read_bytes()[9:10] == b"a" else "MARC-8"
         command = ["yaz-marcdump", "-f", encoding, "-t", "UTF-8", "-o", "marcxml", file]
         theirs = subfields(subprocess.run(command, capture_output=True, check=False).stdout)
+        theirs = [one for one in theirs if not re.fullmatch("541|583|59.|9..|[A-Z]..", one[0])]
         ours = served_subfields(site, file.stem)
         if ours != theirs:
             differing[file.stem] = [

@@ -117,3 +117,19 @@ def test_init_asks_on_a_terminal_until_the_answers_will_do(tmp_path):
     assert all(part in written for part in ["Town Archive", "town.example.org", "ab@example.org"])
     for descriptor in [keyboard, terminal]:
         os.close(descriptor)
+
+
+@pytest.mark.parametrize(("answer", "status"), [(b"\n", 1), (b"no\n", 1), (b"yes\n", 0)])
+def test_a_loss_is_put_to_the_person_at_a_terminal(tmp_path, answer, status):
+    configure(tmp_path)
+    (tmp_path / "a.csv").write_text("id,title\n1,T\n")
+    run("build", cwd=tmp_path)
+    (tmp_path / "a.csv").write_text("")
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, answer)
+    options = {"cwd": tmp_path, "stdin": terminal, "stderr": terminal}
+    assert subprocess.run([BINARY, "build"], check=False, **options).returncode == status
+    assert b"1 record would be deleted" in os.read(keyboard, 9999)
+    assert ('"hash":null' in (tmp_path / "public/ledger.jsonl").read_text()) == (status == 0)
+    for descriptor in [keyboard, terminal]:
+        os.close(descriptor)

@@ -4,6 +4,7 @@ import hashlib
 import io
 import os
 import platform
+import re
 import shutil
 import subprocess
 import tarfile
@@ -23,16 +24,18 @@ def steps(folder, ci, **ticked):
     text = (folder / PATHS[ci]).read_text()
     assert "example.org" not in text and "127.0.0.1" not in text
     if ci == "gitlab":
-        for name in next(yaml.safe_load_all(text))["spec"]["inputs"]:
-            text = text.replace(f"$[[ inputs.{name} ]]", str(name in ticked).lower())
+        for name, declared in next(yaml.safe_load_all(text))["spec"]["inputs"].items():
+            value = ticked.get(name, declared["default"])
+            text = text.replace(f"$[[ inputs.{name} ]]", str(value).lower())
         return *list(yaml.safe_load_all(text))[1]["publish"]["script"], {}
     install, publish = (
         one for one in yaml.safe_load(text)["jobs"]["publish"]["steps"] if "run" in one
     )
     environment = {
-        key: "yes"
+        key: str(typed)
         for key, value in publish["env"].items()
-        if any(f"inputs.{name} " in value for name in ticked)
+        for name, typed in ticked.items()
+        if f"inputs.{name} " in value
     }
     return install["run"], publish["run"], environment
 
@@ -57,8 +60,8 @@ def test_the_tick_boxes_reach_the_one_command(servers, tmp_path, ci):
     assert "--first-build" in job(20).stderr
     assert job(20, first_build=True).returncode == 0
     servers.nginx(port, root, f"include {root}/oai/hosts/nginx.conf;")
-    assert "--allow-mass-deletion" in job(9).stderr
-    done = job(9, mass_deletion=True)
+    code = re.search(r"--accept (\w+)", job(9).stderr)[1]
+    done = job(9, accept=code)
     assert done.returncode == 0 and "11 deleted" in done.stdout
 
 
