@@ -15,9 +15,9 @@ pub struct Outline {
     pub title: u32,
     pub likeness: u32,
     pub table: Table,
-    /// Its file has no line break at the end. Some programs write none, so only a file that loses
-    /// it seems to be cut short.
-    pub is_unterminated: bool,
+    /// Its file is a table that ends with a line break. Some programs write none, so only a table
+    /// that loses it seems to be cut short.
+    pub ends_whole: bool,
 }
 
 /// Short hashes of the names of a file and of its sheet.
@@ -31,13 +31,13 @@ type Stored = (Elements, u32, u32, u32, u32, u8);
 
 impl From<Stored> for Outline {
     fn from((elements, title, likeness, file, sheet, end): Stored) -> Self {
-        Self { elements, title, likeness, table: Table { file, sheet }, is_unterminated: end != 0 }
+        Self { elements, title, likeness, table: Table { file, sheet }, ends_whole: end != 0 }
     }
 }
 
 impl From<Outline> for Stored {
-    fn from(Outline { elements, title, likeness, table, is_unterminated }: Outline) -> Self {
-        (elements, title, likeness, table.file, table.sheet, is_unterminated.into())
+    fn from(Outline { elements, title, likeness, table, ends_whole }: Outline) -> Self {
+        (elements, title, likeness, table.file, table.sheet, ends_whole.into())
     }
 }
 
@@ -73,7 +73,7 @@ impl Outline {
             likeness: likeness(record.elements().map(|element| (element.term, element.text)))
                 as u32,
             table: Table::of(place),
-            is_unterminated: false,
+            ends_whole: false,
         }
     }
 }

@@ -9,6 +9,7 @@ use crate::model::problem::Problem;
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Datestamp, DeletedRecords, Identifier, MetadataPrefix};
 use crate::model::record::Record;
+use crate::pipeline::sources::FileType;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -237,8 +238,10 @@ impl Stamping<'_> {
     fn outline(&self, tracked: &Tracked) -> Option<Outline> {
         let record = tracked.record?;
         if record.metadata.is_some() {
-            let is_unterminated = self.stock.last_row_if_unterminated(&record.place.file).is_some();
-            return record.outline.map(|outline| Outline { is_unterminated, ..outline });
+            let file = &record.place.file;
+            let ends_whole = FileType::of(file, true).is_some_and(FileType::is_table)
+                && self.stock.last_row_if_unterminated(file).is_none();
+            return record.outline.map(|outline| Outline { ends_whole, ..outline });
         }
         (record.prefix == OAI_DC.prefix && self.config.withdrawn.has(&record.identifier))
             .then(Outline::default)

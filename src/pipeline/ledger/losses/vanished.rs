@@ -77,9 +77,7 @@ impl<'a> Troubles<'a> {
             // Where the file never had a line break at its end, a cut still changes the last row.
             let old = item.published.and_then(|old| old.outline);
             let is_changed = item.published.is_none_or(|old| old.hash != item.hash);
-            if old.is_some_and(|old| !old.is_unterminated)
-                || (is_changed && *last_row == record.place)
-            {
+            if old.is_some_and(|old| old.ends_whole) || (is_changed && *last_row == record.place) {
                 partly_read.insert(name_hash(&record.place.file), "seems to be cut short");
             }
         }
