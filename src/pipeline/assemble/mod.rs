@@ -1,7 +1,7 @@
 //! The steps that need all files' items at once.
 
 mod children;
-mod day_order;
+mod date_habits;
 mod doubts;
 mod join;
 mod repeated;
@@ -21,7 +21,7 @@ pub fn complete(mapped: &mut Mapped, config: &Config, keep: Keep) {
     takedown::withdraw(mapped, config);
     takedown::remove_traces(mapped, config);
     takedown::name_live_sets(mapped);
-    day_order::settle(&mut mapped.items, config);
+    date_habits::settle(&mut mapped.items, config);
     let checks_dates = keep >= Keep::Items || !config.generate.is_empty();
     mapped.problems.extend(doubts::report(&mapped.items, checks_dates));
     follow_renamed(mapped);
