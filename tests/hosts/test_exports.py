@@ -94,7 +94,6 @@ EXPLAINED = {
     "poganucpeoplethe00stowuoft_meta": ENCODED_TWICE,
     "new_poganucpeoplethe00stowuoft_meta": ENCODED_TWICE,
     "upei_short_008": "its directory's offsets are wrong, and yaz follows them",
-    "mytwocountries1954asto_meta": "text without a subfield code, of which yaz loses the start",
     "wrapped_lines": "text without a subfield code, of which yaz loses the start",
 }
 

@@ -140,7 +140,7 @@ def test_it_waits_as_long_as_retry_after_says(old):
 
 
 def test_it_survives_forbidden_characters(servers, old):
-    old.spoil = lambda query: old.respond(query).replace(b"1850", b"18\x1a5&#x0B;0\xef\xbf\xbe")
+    old.spoil = lambda query: old.respond(query).replace(b"1850", b"18\x1a5&#x01;0\xef\xbf\xbe")
     assert "U+001A" in str(old.fetch())
     old.assert_replaced(servers)
 
