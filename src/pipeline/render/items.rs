@@ -10,6 +10,9 @@ use crate::plumbing::progress::Progress;
 use rayon::prelude::*;
 use std::collections::HashMap;
 
+/// A record of more bytes gets a file of its own.
+const LARGEST_INSIDE: usize = 4096;
+
 fn get_record<'t>(entry: &Entry, index: &Index, text: &'t mut String) -> &'t str {
     text.clear();
     xml::push_get_record(text, entry, index.config.granularity);
@@ -49,7 +52,7 @@ pub fn write<'a>(index: &Index<'a>, out: &dyn Output, progress: &dyn Progress) {
         let (action, formats) = (include(&path), &format_lists[&prefixes(item)]);
         // A large TEI text lies apart, so that it does not slow down the item's other answers.
         let apart = |entry: &Entry| {
-            (entry.version.prefix != OAI_DC.prefix)
+            (entry.version.prefix != OAI_DC.prefix && entry.size() > LARGEST_INSIDE)
                 .then(|| include(&record_apart(entry, index, record, out)))
         };
         let includes: Vec<_> = item.iter().map(apart).collect();
