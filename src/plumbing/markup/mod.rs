@@ -1,24 +1,17 @@
 //! Markdown and HTML in a value, reduced to text. Plain text that only resembles them stays whole.
 
+mod html;
+
 use super::pattern::pattern;
-use html5gum::{DefaultEmitter, Token, Tokenizer};
+use html::Addresses;
+use html5gum::{Token, Tokenizer};
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use regex::Captures;
 use std::borrow::Cow;
-use std::collections::HashSet;
-
-const BLOCKS: &str = "p div br hr li ul ol dl dt dd h1 h2 h3 h4 h5 h6 tr table blockquote pre \
-                      section figure figcaption";
-const INLINE: &str = "a abbr b big center cite code col del em embed font i img input ins link \
-                      mark meta q s small source span strike strong sub sup tt u wbr tbody thead \
-                      html head body o:p";
-
-fn is_among(name: &[u8], names: &str) -> bool {
-    names.split(' ').any(|known| known.as_bytes() == name)
-}
 
 pub fn has_markdown(text: &str) -> bool {
     let signs = pattern!(
-        r"(?x) \[[^\]]*\]\((?:[a-z]+:|[/.\#]|\)|\S+\.[a-z]{2,4}\)) | <https?://\S+>
+        r"(?x) \[[^\]]*\]\((?:[a-z]+:|[/.\#]|\)|\S+\.[a-z]{2,4}\)) | ^<https?://\S+>$
         | (?:^|[\s(]) (?: \*{1,2}\p{L}[^*\n]*[^\s*]\* | \*\*\S[^*\n]*\*\*
             | _{1,2}\p{L}[^_\n]*[^\s_]_\W?(?:$|[\s_]) )
         | (?m:^\#{1,6}\s\p{L}.*\n)"
@@ -60,23 +53,52 @@ pub fn sole_link(text: &str) -> Option<(String, String)> {
 
 /// Unless the text `is_html`, it must show by itself that it has markup.
 pub fn to_text(text: &str, is_html: bool) -> Cow<'_, str> {
+    as_html(text, is_html).map_or(text.into(), |html| from_html(&html).into())
+}
+
+/// Each link's address follows its words, in brackets.
+pub fn to_text_with_addresses(text: &str, is_html: bool) -> Cow<'_, str> {
+    as_html(text, is_html).map_or(text.into(), |html| html::reduce(&html, Addresses::Kept).into())
+}
+
+/// There is none for plain text.
+fn as_html(text: &str, is_html: bool) -> Option<String> {
+    // Some servers escape their HTML twice. A lone tag may well be what the text is about.
+    if !text.contains('<')
+        && pattern!(r"^\s*&lt;p[ &]").is_match(text)
+        && text.contains("&lt;/p&gt;")
+    {
+        return Some(html_escape::decode_html_entities(text).into());
+    }
     if has_markdown(text) {
-        return from_html(&markdown_as_html(text)).into();
+        let html = markdown_as_html(text);
+        // Markdown also reads what only resembles it, as the asterisks of 5*3*2.
+        let without_targets =
+            pattern!(r"\]\((?:[a-z]+:|[/.#]|\S+\.[a-z]{2,4}\))(?:[^\s()]|\([^\s()]*\))*\)?")
+                .replace_all(text, "] ");
+        if words(&from_html(&html)).eq(words(&from_html(&without_targets))) {
+            return Some(html);
+        }
     }
     if !is_html && !has_html(text) {
-        return text.into();
+        return None;
     }
-    // Some servers escape their HTML twice. A lone tag may well be what the text is about.
-    let is_escaped = !text.contains('<')
-        && text.trim_start().starts_with("&lt;p&gt;")
-        && text.contains("&lt;/p&gt;");
-    let html = if is_escaped { html_escape::decode_html_entities(text) } else { text.into() };
+
     // Whoever types a few tags among plain lines means those lines to stay.
-    if is_html || html.contains("</p>") {
-        from_html(&html).into()
+    let between_tags = pattern!(r"(<[a-zA-Z][^<>]*>)|\n");
+    let line_break = |found: &Captures| found.get(1).map_or("<br>", |tag| tag.as_str()).to_owned();
+    Some(if is_html || text.contains("</p>") {
+        text.into()
     } else {
-        from_html(&html.replace('\n', "<br>")).into()
-    }
+        between_tags.replace_all(text, line_break).into()
+    })
+}
+
+/// In a script without spaces, each character counts as one.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    pattern!(r"[[\p{L}\p{N}]--[\u{2e80}-\u{9fff}]]+|\p{L}")
+        .find_iter(text)
+        .map(|word| word.as_str())
 }
 
 /// A numbered list keeps its numbers, as in "3. Auflage" they are words.
@@ -87,6 +109,8 @@ fn markdown_as_html(text: &str) -> String {
                 pattern!(r"^\s*[0-9]+[.)] ").find(&text[range]).map_or("", |found| found.as_str());
             Event::Html(format!("<li>{number}").into())
         }
+        // A picture's description is words like any others.
+        Event::Start(Tag::Image { .. }) | Event::End(TagEnd::Image) => Event::Text(" ".into()),
         other => other,
     });
     let mut html = String::new();
@@ -94,40 +118,8 @@ fn markdown_as_html(text: &str) -> String {
     html
 }
 
-/// Each block becomes a line. What is no HTML element, such as `<Die>` or `<name@example.org>`, is
-/// text.
 pub fn from_html(html: &str) -> String {
-    let mut emitter = DefaultEmitter::<usize>::new_with_span();
-    emitter.naively_switch_states(true);
-    let end_tags = pattern!(r"</([\w:-]+)>").captures_iter(html);
-    let closed: HashSet<_> = end_tags.map(|found| found[1].to_lowercase()).collect();
-    let (mut text, mut is_code) = (String::new(), false);
-    for token in Tokenizer::new_with_emitter(html, emitter).flatten() {
-        let (name, span, opens) = match token {
-            Token::String(words) if !is_code => {
-                text += &String::from_utf8_lossy(&words).replace(['\n', '\r'], " ");
-                continue;
-            }
-            Token::StartTag(tag) => (tag.name, tag.span, true),
-            Token::EndTag(tag) => (tag.name, tag.span, false),
-            _ => continue,
-        };
-        if is_among(&name, "script style") {
-            is_code = opens;
-        } else if is_among(&name, BLOCKS) {
-            text.push('\n');
-        } else if is_among(&name, "td th") {
-            text.push(' ');
-        } else if opens
-            && !is_among(&name, INLINE)
-            && !closed.contains(&*String::from_utf8_lossy(&name))
-        {
-            text += html.get(span.start..span.end).unwrap_or_default();
-        }
-    }
-    let lines =
-        text.lines().map(|line| line.split_ascii_whitespace().collect::<Vec<_>>().join(" "));
-    lines.filter(|line| !line.trim().is_empty()).collect::<Vec<_>>().join("\n")
+    html::reduce(html, Addresses::Dropped)
 }
 
 #[cfg(test)]
@@ -143,6 +135,11 @@ mod tests {
                 "A b & c\nd",
             ),
             ("3. Auflage von _Die Mühle_", "3. Auflage von Die Mühle"),
+            ("Shows <style unknown> chair &amp; <table>", "Shows <style unknown> chair & <table>"),
+            ("10<sup>3</sup> H<sub>2</sub>O 19<sup>th</sup> 2<sup>n</sup>", "10³ H₂O 19th 2^(n)"),
+            ("<s>1900</s> <i>a</i><header>b</header>c <d", "<s>1900</s> a\nb\nc <d"),
+            ("<b>See</b> ?a=1&copy=2", "See ?a=1&copy=2"),
+            ("*Size* 5*3*2", "*Size* 5*3*2"),
             ("<Die> M&uuml;hle <b>1 < 2</b>", "<Die> Mühle 1 < 2"),
         ] {
             assert_eq!(to_text(typed, false), meant);
@@ -180,6 +177,48 @@ mod tests {
 
     #[test]
     fn paragraphs_that_were_escaped_twice_lose_their_tags() {
-        assert_eq!(to_text("&lt;p&gt;A &amp;amp; B&lt;/p&gt;", false), "A & B");
+        assert_eq!(to_text("&lt;p dir=ltr&gt;A &amp;amp; B&lt;/p&gt;", false), "A & B");
+    }
+
+    #[test]
+    fn taking_out_markup_keeps_every_word() {
+        let shapes = [
+            "{}",
+            "<b>{}</b>",
+            "<p>{}",
+            "<br>{}",
+            "*{}*",
+            "_{}_",
+            "[{}](https://x.org/)",
+            "<{}>",
+            "<style {}>",
+            "<a {} x>",
+            "<textarea>{}",
+            "<td>{}</td>",
+            "<{}",
+            "&{}",
+            "\n\n[{}]: x\n",
+            "\n```{}\n",
+            "![{}](a.png)",
+            "[x]({})",
+            "<title>{}</title>",
+            "<![CDATA[{}]]>",
+            "&amp; {}",
+            "<!-- {}",
+            "<?{}>",
+            "</{}>",
+            "x*{}*y",
+        ];
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let count = rng.usize(1..6);
+            let pieces = (0..count)
+                .map(|at| rng.choice(shapes).unwrap().replace("{}", &format!("word{at}")));
+            let typed = pieces.collect::<Vec<_>>().join(" ");
+            let text = to_text(&typed, rng.bool());
+            let kept: Vec<_> = words(&text).filter(|word| word.contains("word")).collect();
+            let meant: Vec<_> = (0..count).map(|at| format!("word{at}")).collect();
+            assert_eq!(kept, meant, "{typed}");
+        }
     }
 }
