@@ -4,6 +4,7 @@ use super::dates::{Calendar, Shown, clock};
 use crate::model::node::Cell;
 use crate::plumbing::pattern::pattern;
 use chrono::{NaiveDate, NaiveDateTime};
+use regex::Captures;
 use ssfmt::ast::{DatePart, FormatPart};
 use ssfmt::{FormatOptions, NumberFormat};
 use std::sync::Arc;
@@ -17,6 +18,10 @@ pub enum CellFormat {
     Date(Shown),
     /// `;;;`, by which people hide a cell's value.
     Nothing,
+    /// The file names it by a number that means different things in different countries.
+    OfUnknownCountry,
+    /// The code has `General` beside other things, as in `"Box "General`.
+    AroundGeneral(String),
 }
 
 /// What counts of a cell's style.
@@ -30,18 +35,21 @@ pub fn general(number: f64) -> String {
     format!("{number:.14e}").parse().unwrap_or(number).to_string()
 }
 
-/// The code of a format that files name only by its number.
-pub fn built_in(id: u32) -> &'static str {
-    match id {
-        // Those of Chinese, Japanese and Korean systems, as Chinese ones show them.
-        27 | 36 | 50 | 52 | 57 => "yyyy m",
-        28 | 29 | 51 | 53 | 54 | 58 => "m d",
-        30 | 31 => "yyyy m d",
-        32 | 34 | 55 => "h:mm",
-        33 | 35 | 56 => "h:mm:ss",
-        _ => ssfmt::format_code_from_id(id).unwrap_or("General"),
-    }
+#[derive(Default)]
+pub struct Font {
+    pub is_struck: bool,
+    /// Windows' number for its script.
+    pub charset: usize,
 }
+
+/// What the formats 27 to 36 and 50 to 58 show: a Day, a Month without a day, a day without a Year,
+/// or a Time. Each line has the `charset` of a country's fonts (ECMA-376, part 1, 18.8.30).
+const EAST_ASIAN: [(usize, &str); 4] = [
+    (128, "DDDDDTTMYD DDMYDMYDD"),
+    (129, "DYYDDTTDDD DYDDYDDDY"),
+    (134, "MYYDDTTTTM MYMYYTTMY"),
+    (136, "DDDDDTTTTD DDTTDTTDD"),
+];
 
 fn shown_parts(format: &NumberFormat) -> Shown {
     use DatePart::*;
@@ -65,12 +73,40 @@ fn shown_parts(format: &NumberFormat) -> Shown {
 }
 
 impl CellFormat {
+    /// For a format that files name only by its number. Only the fonts tell a workbook's country.
+    pub fn built_in(id: u32, fonts: &[Font]) -> Self {
+        let position = match id {
+            27..=36 => id - 27,
+            50..=58 => id - 39,
+            _ => return Self::parse(ssfmt::format_code_from_id(id).unwrap_or("General")),
+        };
+        // The workbook's own font comes first, and pasted ones later.
+        let country = fonts
+            .iter()
+            .find_map(|font| EAST_ASIAN.iter().find(|(charset, _)| *charset == font.charset));
+        let possible = country.map_or(&EAST_ASIAN[..], std::slice::from_ref);
+        let mut shown: Vec<_> =
+            possible.iter().map(|(_, kinds)| kinds.as_bytes()[position as usize]).collect();
+        shown.dedup();
+        match shown[..] {
+            [b'D'] => Self::parse("yyyy m d"),
+            [b'M'] => Self::parse("yyyy m"),
+            [b'Y'] => Self::parse("m d"),
+            [b'T'] if [33, 35, 53, 56].contains(&id) => Self::parse("h:mm:ss"),
+            [b'T'] => Self::parse("h:mm"),
+            _ => Self::OfUnknownCountry,
+        }
+    }
+
     pub fn parse(code: &str) -> Self {
         if code == ";;;" {
             return Self::Nothing;
         }
         let has_effect =
             !code.eq_ignore_ascii_case("general") && code != "@" && code.len() <= LONGEST_CODE;
+        if has_effect && with_general_as(code, "0") != code {
+            return Self::AroundGeneral(code.into());
+        }
         // `e` is the year of a Japanese or Taiwanese era, and `g` the era's name.
         let in_era = pattern!(r#"^\[\$-[^\]]*\]g*e+["./\\-]"#).is_match(code);
         match has_effect.then(|| NumberFormat::parse(code)) {
@@ -89,6 +125,14 @@ impl CellFormat {
         Some(match self {
             Self::General => Cell { shown: stored, ..Cell::default() },
             Self::Nothing => Cell { shown: stored, hidden: true, ..Cell::default() },
+            Self::OfUnknownCountry => return None,
+            Self::AroundGeneral(code) => {
+                let decimals = stored.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+                let digits = format!("{:.decimals$}", 0.0);
+                return Self::parse(&with_general_as(code, &digits)).number(number, calendar);
+            }
+            // The formatter misprints what has more digits than a spreadsheet keeps.
+            Self::Number(_) if number.abs() >= 1e15 => Cell { shown: stored, ..Cell::default() },
             Self::Number(format) => both(format.format(number, &FormatOptions::default()), stored),
             Self::Date(shown) if shown.has_date() => {
                 date(calendar.moment(number)?, *shown, calendar)
@@ -103,6 +147,7 @@ impl CellFormat {
     pub fn text(&self, text: String) -> Cell {
         match self {
             Self::Nothing => Cell { shown: text, hidden: true, ..Cell::default() },
+            Self::AroundGeneral(code) => Self::parse(&with_general_as(code, "0")).text(text),
             Self::Number(format) => {
                 let with_text =
                     format.sections().iter().find(|section| section.has_text_placeholder());
@@ -142,6 +187,13 @@ pub fn both(shown: String, stored: String) -> Cell {
     Cell { stored: (shown.trim() != stored.trim()).then_some(stored), shown, ..Cell::default() }
 }
 
+/// The formatter drops the number where `General` is only a part of the code.
+fn with_general_as(code: &str, digits: &str) -> String {
+    let put_in =
+        |found: &Captures| if found.get(1).is_some() { digits.into() } else { found[0].to_owned() };
+    pattern!(r#""[^"]*"|\\.|\[[^\]]*\]|(?i:(general))"#).replace_all(code, put_in).into()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -176,5 +228,39 @@ mod tests {
     fn a_text_may_have_a_format_too() {
         assert_eq!(CellFormat::parse(r#""MS "@"#).text("4a".into()).shown, "MS 4a");
         assert_eq!(CellFormat::parse("0000").text("4a".into()).shown, "4a");
+    }
+
+    #[test]
+    fn no_format_drops_or_misprints_its_number() {
+        for (code, number, meant) in [
+            (r#""Box "General"#, 12.0, "Box 12"),
+            (r#"General" cm""#, -1.25, "-1.25 cm"),
+            (r#""General "0"#, 3.0, "General 3"),
+            ("0", 1e20, "100000000000000000000"),
+        ] {
+            assert_eq!(
+                CellFormat::parse(code).number(number, Calendar::default()).unwrap().shown,
+                meant
+            );
+        }
+    }
+
+    #[test]
+    fn the_fonts_tell_what_an_east_asian_format_shows() {
+        let shown = |id, charset| {
+            let format = CellFormat::built_in(id, &[Font { charset, is_struck: false }]);
+            format.number(18410.0, Calendar::default()).map(|cell| cell.shown).unwrap_or_default()
+        };
+        assert_eq!(
+            [
+                shown(55, 128),
+                shown(58, 128),
+                shown(57, 134),
+                shown(58, 134),
+                shown(31, 0),
+                shown(58, 0)
+            ],
+            ["1950-05", "1950-05-27", "1950-05", "XXXX-05-27", "1950-05-27", ""]
+        );
     }
 }

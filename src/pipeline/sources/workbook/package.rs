@@ -25,15 +25,17 @@ impl<'a> Package<'a> {
         Self { archive: None, unpacked: bytes.len() as u64, spent: 0 }
     }
 
-    /// It is empty if there is no such part. Programs differ in the letter case of the names.
+    /// It is empty if there is no such part. Programs differ in the case and slashes of names.
     pub fn optional(&mut self, name: &str) -> Result<String, Fault> {
         let Some(archive) = &mut self.archive else { return Ok(String::new()) };
         let exact = archive.index_for_name(name);
         let loose = || {
             (0..archive.len()).find(|&at| {
-                archive
-                    .name_for_index(at)
-                    .is_some_and(|found| found.is_ok_and(|found| found.eq_ignore_ascii_case(name)))
+                archive.name_for_index(at).is_some_and(|found| {
+                    found.is_ok_and(|found| {
+                        found.replace('\\', "/").trim_start_matches('/').eq_ignore_ascii_case(name)
+                    })
+                })
             })
         };
         let Some(position) = exact.or_else(loose) else { return Ok(String::new()) };

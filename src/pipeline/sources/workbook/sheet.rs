@@ -1,5 +1,6 @@
 //! A sheet as both file types fill it: only the cells that hold something.
 
+use super::number_format::CellFormat;
 use super::package::Package;
 use super::{Fault, formula};
 use crate::model::limits;
@@ -148,6 +149,16 @@ impl Sheet {
             &format!("shows the error {}", quoted(shown)),
             "Mend its formula, or list its column under `ignore`.",
         )
+    }
+
+    pub fn no_date(&self, at: Position, format: &CellFormat) -> Cell {
+        if matches!(format, CellFormat::OfUnknownCountry) {
+            let what =
+                "has a date format that means one thing in China, and another in Japan or Korea";
+            return self.faulty(at, what, "Give its column a custom format, such as yyyy-mm-dd.");
+        }
+        let what = "has a date's format, but its number stands for no day";
+        self.faulty(at, what, "Type the date again, or empty the cell.")
     }
 
     pub fn not_calculated(&self, at: Position) -> Cell {

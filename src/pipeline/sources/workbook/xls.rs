@@ -3,7 +3,7 @@
 use super::Fault;
 use super::biff::Record;
 use super::dates::Calendar;
-use super::number_format::{CellFormat, Style, built_in};
+use super::number_format::{CellFormat, Font, Style};
 use super::package::Package;
 use super::sheet::{Area, Position, Sheet, web_link};
 use crate::model::node::{Cell, Link};
@@ -51,7 +51,7 @@ struct Workbook {
 
 fn workbook(mut stream: &[u8]) -> Result<Workbook, String> {
     let (mut book, mut by_id) = (Workbook::default(), HashMap::new());
-    let mut struck_fonts = Vec::new();
+    let mut fonts = Vec::new();
     loop {
         let mut record = Record::next(&mut stream)?;
         match record.kind {
@@ -61,12 +61,16 @@ fn workbook(mut stream: &[u8]) -> Result<Workbook, String> {
             FORMAT => {
                 drop(by_id.insert(record.number(2)?, Arc::new(CellFormat::parse(&record.text(2)?))))
             }
-            FONT => struck_fonts.push(record.skip(2)?.number(1)? & 8 != 0),
+            FONT => {
+                let is_struck = record.skip(2)?.number(1)? & 8 != 0;
+                fonts.push(Font { is_struck, charset: record.skip(9)?.number(1)? });
+            }
             STYLE => {
                 let (font, id) = (record.number(2)?, record.number(2)?);
-                let usual = || Arc::new(CellFormat::parse(built_in(id as u32)));
+                let usual = || Arc::new(CellFormat::built_in(id as u32, &fonts));
                 // No font has the number 4.
-                let is_struck = struck_fonts.get(font - usize::from(font > 4)) == Some(&true);
+                let is_struck =
+                    fonts.get(font - usize::from(font > 4)).is_some_and(|font| font.is_struck);
                 book.styles.push(Style {
                     format: by_id.entry(id).or_insert_with(usual).clone(),
                     is_struck,
@@ -129,7 +133,7 @@ impl SheetReader<'_> {
     fn number(&self, at: Position, style: usize, number: f64) -> Cell {
         let cell = Some(number).filter(|number| number.is_finite());
         cell.and_then(|number| self.format(style).number(number, self.book.calendar))
-            .unwrap_or_else(|| self.sheet.error(at, "#####"))
+            .unwrap_or_else(|| self.sheet.no_date(at, self.format(style)))
     }
 
     fn truth_or_error(&self, at: Position, value: u64, is_error: bool) -> Cell {

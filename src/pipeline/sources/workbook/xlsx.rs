@@ -1,6 +1,7 @@
 //! Excel's workbooks (Office Open XML).
 
 use super::dates::{Calendar, Shown};
+use super::number_format::Font;
 use super::number_format::{CellFormat, Style};
 use super::package::Package;
 use super::sheet::{Area, Position, Sheet};
@@ -128,7 +129,7 @@ fn rich_text(xml: &mut Stream) -> Result<RichText, String> {
         match xml.next_child()? {
             Some(tag) if tag.name() == "t" => text += &xml.text()?,
             Some(tag) if tag.name() == "r" => depth += 1,
-            Some(tag) if tag.name() == "rPr" => is_struck |= font_is_struck(xml)?,
+            Some(tag) if tag.name() == "rPr" => is_struck |= font(xml)?.is_struck,
             Some(_) => xml.skip()?,
             None => depth -= 1,
         }
@@ -137,42 +138,56 @@ fn rich_text(xml: &mut Stream) -> Result<RichText, String> {
 }
 
 /// Reads the properties of the font that is open.
-fn font_is_struck(xml: &mut Stream) -> Result<bool, String> {
-    let mut is_struck = false;
+fn font(xml: &mut Stream) -> Result<Font, String> {
+    let mut font = Font::default();
     while let Some(tag) = xml.next_child()? {
-        is_struck |= tag.name() == "strike" && (tag.attribute("val").is_none() || tag.flag("val"));
+        match tag.name() {
+            "strike" => font.is_struck = tag.attribute("val").is_none() || tag.flag("val"),
+            "charset" => font.charset = tag.number("val").unwrap_or(0),
+            _ => {}
+        }
         xml.skip()?;
     }
-    Ok(is_struck)
+    Ok(font)
 }
 
-/// Excel writes a control character as `_x000D_`.
+/// Excel writes a unit of UTF-16 as `_x000D_`.
 fn unescaped(text: String) -> String {
-    if !text.contains("_x00") {
+    if !text.contains("_x") {
         return text;
     }
-    let character = |found: &Captures| {
-        char::from(u8::from_str_radix(&found[1], 16).unwrap_or(b'_')).to_string()
+    let characters = |run: &Captures| {
+        let units = run[0]
+            .split('_')
+            .filter_map(|unit| u16::from_str_radix(unit.strip_prefix('x')?, 16).ok());
+        String::from_utf16(&units.collect::<Vec<_>>()).unwrap_or(run[0].into())
     };
-    pattern!("_x(00[01][0-9A-Fa-f]|005[Ff])_").replace_all(&text, character).into_owned()
+    pattern!("(?:_x[0-9A-Fa-f]{4}_)+").replace_all(&text, characters).into_owned()
 }
 
 fn cell_styles(text: &str) -> Result<Vec<Style>, String> {
     let (mut xml, mut by_id, mut styles) = (Stream::new(text), HashMap::new(), Vec::new());
-    let mut struck_fonts = Vec::new();
+    let mut fonts = Vec::new();
     while let Some(list) = xml.next_tag()? {
         while list.name() == "fonts" && xml.next_child()?.is_some() {
-            struck_fonts.push(font_is_struck(&mut xml)?);
+            fonts.push(font(&mut xml)?);
         }
         while matches!(list.name(), "numFmts" | "cellXfs")
             && let Some(tag) = xml.next_child()?
         {
             let id = tag.number("numFmtId").unwrap_or(0) as u32;
-            let code = tag.attribute("formatCode").unwrap_or(number_format::built_in(id).into());
-            let format = by_id.entry(id).or_insert_with(|| Arc::new(CellFormat::parse(&code)));
+            let format = by_id.entry(id).or_insert_with(|| {
+                Arc::new(match tag.attribute("formatCode") {
+                    Some(code) => CellFormat::parse(&code),
+                    None => CellFormat::built_in(id, &fonts),
+                })
+            });
             if tag.name() == "xf" {
-                let font = struck_fonts.get(tag.number("fontId").unwrap_or(0));
-                styles.push(Style { format: format.clone(), is_struck: font == Some(&true) });
+                let font = fonts.get(tag.number("fontId").unwrap_or(0));
+                styles.push(Style {
+                    format: format.clone(),
+                    is_struck: font.is_some_and(|font| font.is_struck),
+                });
             }
             xml.skip()?;
         }
@@ -349,10 +364,7 @@ impl<'a> SheetReader<'a> {
                 number_format::written_date(&value, shown, *calendar)
             }
             ("n", Ok(number)) if number.is_finite() => {
-                format.number(number, *calendar).unwrap_or_else(|| {
-                    let what = "has a date's format, but its number stands for no day";
-                    self.sheet.faulty(at, what, "Type the date again, or empty the cell.")
-                })
+                format.number(number, *calendar).unwrap_or_else(|| self.sheet.no_date(at, format))
             }
             ("str", _) => format.text(unescaped(value)),
             _ => format.text(value),
