@@ -16,7 +16,7 @@ pub enum Value<'a> {
     Text(Cow<'a, str>),
     List(Vec<Node<'a>>),
     Map(Vec<Field<'a>>),
-    /// A spreadsheet's cell that is more than its text.
+    /// A spreadsheet's cell that is more than its text, or a value that is in doubt.
     Cell(Box<Cell>),
 }
 
@@ -155,6 +155,24 @@ impl<'a> Node<'a> {
 
     pub fn text_at(&self, key: &str) -> Option<&str> {
         self.get(key)?.text().filter(|text| !text.is_empty())
+    }
+
+    /// Adds the cells that have no usable value, however deep they lie, each with its path.
+    pub fn faulty_cells<'n>(&'n self, path: &str, found: &mut Vec<(String, &'n Cell)>) {
+        match &self.value {
+            Value::Cell(cell) if cell.fault.is_some() => found.push((path.into(), cell)),
+            Value::List(items) => {
+                for item in items {
+                    item.faulty_cells(path, found);
+                }
+            }
+            Value::Map(fields) => {
+                for field in fields {
+                    field.node.faulty_cells(&[path, ".", &field.key].concat(), found);
+                }
+            }
+            _ => {}
+        }
     }
 
     pub fn is_list(&self) -> bool {

@@ -123,13 +123,18 @@ impl Admission<'_> {
     /// A cell that shows an error matters only in some columns.
     fn refuse_faults(&mut self, row: &Row, matters: fn(&Column) -> bool) -> Result<(), LeftOut> {
         let mut outcome = Ok(());
+        let mut faulty = Vec::new();
         for field in &row.fields {
-            if let Value::Cell(cell) = &field.node.value
-                && let Some(fault) = &cell.fault
-                && matters(self.columns.of(&field.key))
-            {
-                self.problems.push(Problem::clone(fault).on_line(row.line));
-                outcome = Err(LeftOut::Faulty);
+            field.node.faulty_cells(&field.key, &mut faulty);
+            for (path, cell) in faulty.drain(..) {
+                let is_named = path != field.key && self.scope.group.names(&path);
+                if let Some(fault) = cell.fault.as_deref()
+                    && (is_named || matters(self.columns.of(&field.key)))
+                {
+                    let line = fault.place.as_ref().map_or(row.line, |place| place.line);
+                    self.problems.push(fault.clone().on_line(line));
+                    outcome = Err(LeftOut::Faulty);
+                }
             }
         }
         outcome

@@ -2,15 +2,20 @@
 
 use super::check_distinct;
 use crate::model::limits;
+use crate::model::node::Cell;
 use crate::model::node::{Field, Node, Value};
 use crate::model::problem::{Problem, Topic};
 use crate::pipeline::parse::text::Lines;
+use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::is_xml_char;
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StrInput};
 use std::collections::HashMap;
 
 struct Loader<'t> {
     parser: Parser<'t, StrInput<'t>>,
+    text: &'t str,
+    /// Where the last event ended.
+    end: Option<usize>,
     lines_above: usize,
     /// Each anchored node, with its weight and its depth.
     anchors: HashMap<usize, (Node<'t>, usize, usize)>,
@@ -112,6 +117,8 @@ fn parse(text: &str, lines_above: usize) -> Result<Vec<Node<'_>>, Problem> {
     let most_weight = limits::expansion(text.len()) + 32 * text.len();
     let mut loader = Loader {
         parser: Parser::new_from_str(text),
+        text,
+        end: None,
         lines_above,
         anchors: HashMap::new(),
         weight: 0,
@@ -131,7 +138,10 @@ fn parse(text: &str, lines_above: usize) -> Result<Vec<Node<'_>>, Problem> {
 impl<'t> Loader<'t> {
     fn next(&mut self) -> Result<(Event<'t>, usize), Problem> {
         match self.parser.next_event() {
-            Some(Ok((event, span))) => Ok((event, self.lines_above + span.start.line())),
+            Some(Ok((event, span))) => {
+                self.end = span.end.byte_offset();
+                Ok((event, self.lines_above + span.start.line()))
+            }
             Some(Err(error)) if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) => {
                 Err(limits::too_deep(self.lines_above + error.marker().line()))
             }
@@ -168,7 +178,12 @@ impl<'t> Loader<'t> {
                             && matches!(&*text, "" | "~" | "null")
                     }
                 };
-                (if is_null { Value::Empty } else { Value::Text(text) }, anchor)
+                let cut = if matches!(style, ScalarStyle::Plain { .. }) {
+                    self.cut_by_comment(&text, is_null, line)
+                } else {
+                    None
+                };
+                (cut.unwrap_or(if is_null { Value::Empty } else { Value::Text(text) }), anchor)
             }
             Event::SequenceStart { anchor_id: anchor, .. } => (self.list(depth)?, anchor),
             Event::MappingStart { anchor_id: anchor, .. } => (self.map(depth)?, anchor),
@@ -192,6 +207,29 @@ impl<'t> Loader<'t> {
         Ok(node)
     }
 
+    /// YAML ends `Minute book #2` at the `#`. A comment that is meant has a space and words after
+    /// it, so any other leaves the value in doubt.
+    fn cut_by_comment(&self, value: &str, is_null: bool, line: usize) -> Option<Value<'t>> {
+        let rest = self.text.get(self.end?..)?;
+        let rest = if is_null { rest.strip_prefix(':').unwrap_or(rest) } else { rest };
+        if !rest.trim_start_matches([' ', '\t']).starts_with('#') {
+            return None;
+        }
+        let rest = rest.lines().next()?.trim_end();
+        if !pattern!(r"^(?: ?#[^\s#]|\s*#[0-9]|\s*# [0-9]+\w?$)").is_match(rest) {
+            return None;
+        }
+        let cause = "YAML takes the rest of this line, from the #, for a comment";
+        let fix = "If it is part of the value, put all of the value in quotes: \"Minute book #2\". \
+        If it is a comment, begin it with \"# \" and a word.";
+        Some(Value::Cell(Box::new(Cell {
+            shown: if is_null { String::new() } else { value.into() },
+            stored: Some([value, rest].concat()),
+            fault: Some(Problem::error(Topic::Syntax, cause, fix).on_line(line).into()),
+            ..Cell::default()
+        })))
+    }
+
     fn list(&mut self, depth: usize) -> Result<Value<'t>, Problem> {
         let mut items = Vec::new();
         loop {
@@ -213,6 +251,7 @@ impl<'t> Loader<'t> {
             }
             let key = match self.node(event, line, depth + 1)?.value {
                 Value::Text(key) => key,
+                Value::Cell(cell) => cell.shown.into(),
                 Value::Empty => "".into(),
                 _ => return Err(syntax("a list or a mapping stands where a key should", line)),
             };

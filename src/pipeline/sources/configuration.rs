@@ -7,6 +7,7 @@ use crate::model::problem::{Place, Problem, Topic};
 use crate::pipeline::parse::text;
 use crate::pipeline::parse::yaml;
 use crate::pipeline::standards;
+use crate::plumbing::pattern::pattern;
 use encoding_rs::UTF_8;
 use std::path::Path;
 
@@ -33,6 +34,14 @@ fn parse(bytes: &[u8], problems: &mut Vec<Problem>) -> Result<Config, Problem> {
         let (cause, fix) =
             ("a second YAML document begins here", "Remove the `---` line above it.");
         return Err(Problem::error(Topic::Syntax, cause, fix).on_line(second.line));
+    }
+    // Beside a setting, `#word` is a comment. Only a number may be the rest of a name.
+    let mut faulty = Vec::new();
+    first.faulty_cells("", &mut faulty);
+    for (_, cell) in faulty {
+        if cell.stored.as_ref().is_some_and(|typed| pattern!("# ?[0-9]").is_match(typed)) {
+            problems.extend(cell.fault.as_deref().cloned());
+        }
     }
     Ok(Config::from_node(&first, standards::built_in(), problems))
 }
