@@ -6,7 +6,7 @@ mod served;
 
 use super::problem::RowName;
 use super::term::Term;
-use super::values::DayOrder;
+use super::values::Habits;
 pub use parsed::{Doubt, Parsed, Value};
 pub use served::Served;
 use std::sync::{Arc, OnceLock};
@@ -21,8 +21,8 @@ pub struct Statement {
     pub normalise: bool,
     /// The text is known to be HTML, whatever it looks like.
     pub is_html: bool,
-    /// How to read a date such as 3/4/1900.
-    pub day_order: Option<DayOrder>,
+    /// How to read a date such as 3/4/1900 or 1911-12.
+    pub habits: Habits,
     /// All statements are in memory at once and few have details, so those lie apart.
     details: Option<Box<Details>>,
     parsed: OnceLock<Box<Parsed>>,
@@ -71,7 +71,7 @@ impl Statement {
             line: line.try_into().unwrap_or(0),
             normalise: false,
             is_html: false,
-            day_order: None,
+            habits: Habits::default(),
             details: (details != Details::default()).then(|| details.into()),
             parsed: OnceLock::new(),
         }

@@ -3,8 +3,8 @@
 use super::Statement;
 use crate::model::term::Term;
 use crate::model::values::{
-    Access, Date, DateReading, Language, Medium, ResourceType, Rights, is_link, read_dates,
-    web_address,
+    Access, Date, DateReading, Habits, Language, Medium, ResourceType, Rights, is_link, read_dates,
+    resolved, web_address,
 };
 use crate::plumbing::markup;
 use crate::plumbing::xml::{find_forbidden_char, xml_text};
@@ -41,9 +41,11 @@ pub enum Value {
 pub enum Doubt {
     Date,
     DayOrMonth,
+    MonthOrYear,
     Language,
     Type,
     Rights,
+    Link,
 }
 
 impl Parsed {
@@ -61,16 +63,18 @@ impl Parsed {
 /// Gives the words, and the address if they were a link's label.
 fn without_markup(statement: &Statement) -> (Cow<'_, str>, Option<String>) {
     let text = &*statement.text;
+    // What a link leads to is the very statement, so its address stays beside its words.
+    if statement.is(Term::Rights) && !is_link(text) {
+        return (markup::to_text_with_addresses(text, statement.is_html), None);
+    }
     let Some((label, typed_address)) = markup::sole_link(text) else {
         let words =
             if is_link(text) { text.into() } else { markup::to_text(text, statement.is_html) };
         return (words, None);
     };
-    let is_licence = statement.is(Term::Rights) && Rights::parse(&typed_address).is_some();
+
     match web_address(&typed_address) {
-        Some(address) if statement.term.wants_link() || is_licence || label.is_empty() => {
-            (address.into(), None)
-        }
+        Some(address) if statement.term.wants_link() || label.is_empty() => (address.into(), None),
         address => (label.into(), address),
     }
 }
@@ -83,36 +87,37 @@ fn values(statement: &Statement, text: &str) -> Result<Vec<Value>, Doubt> {
         // This is how OpenAIRE says when an embargo ends.
         (_, Term::Date) if text.starts_with("info:eu-repo/date/") => Value::Words,
         (_, Term::Date) => {
-            return match read_dates(text, statement.day_order) {
+            return match read_dates(text, statement.habits) {
                 DateReading::Dates(dates) => Ok(dates.into_iter().map(Value::Date).collect()),
                 DateReading::Ambiguous => Err(Doubt::DayOrMonth),
+                DateReading::MonthOrYear => Err(Doubt::MonthOrYear),
                 DateReading::Unknown => Err(Doubt::Date),
             };
         }
-        (Term::Coverage, _) if read_dates(text, None) != DateReading::Unknown => Value::Time,
+        (Term::Coverage, _) if read_dates(text, Habits::default()) != DateReading::Unknown => {
+            Value::Time
+        }
         (_, Term::Language) => {
             let languages = Language::all_in(text).ok_or(Doubt::Language)?;
             return Ok(languages.into_iter().map(Value::Language).collect());
         }
         (Term::EdmType, _) => Value::Medium(Medium::parse(text).ok_or(Doubt::Type)?),
         (_, Term::Type) => Value::Type(ResourceType::parse(text).ok_or(Doubt::Type)?),
-        (_, Term::Rights) => return rights(text),
+        (_, Term::Rights) => {
+            let access = || Access::parse(text).map(Value::Access);
+            Rights::parse(text).map(Value::Rights).or_else(access).ok_or(Doubt::Rights)?
+        }
+        (term, _) if term.is_address() => Value::Link(link(text).ok_or(Doubt::Link)?),
         (term, element)
             if term.wants_link() || matches!(element, Term::Relation | Term::Source) =>
         {
-            web_address(text).map_or(Value::Words, Value::Link)
+            link(text).map_or(Value::Words, Value::Link)
         }
         _ => Value::Words,
     };
     Ok(vec![value])
 }
 
-fn rights(text: &str) -> Result<Vec<Value>, Doubt> {
-    if let Some(rights) = Rights::parse(text) {
-        Ok(vec![Value::Rights(rights)])
-    } else if let Some(cited) = Rights::cited_in(text) {
-        Ok(vec![Value::Words, Value::Rights(cited)])
-    } else {
-        Ok(vec![Value::Access(Access::parse(text).ok_or(Doubt::Rights)?)])
-    }
+fn link(text: &str) -> Option<String> {
+    web_address(text).or_else(|| resolved(text))
 }

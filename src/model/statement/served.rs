@@ -4,6 +4,7 @@
 use super::{LeadsTo, Origin, Statement, Value};
 use crate::model::item::Item;
 use crate::model::term::Term;
+use crate::model::values::resolved;
 use crate::model::values::{Date, Language, ResourceType, Rights, is_link, is_media_type};
 use std::borrow::Cow;
 
@@ -126,6 +127,7 @@ fn spelling<'a>(value: &'a Value, text: &str) -> Option<Cow<'a, str>> {
         Value::Type(kind) if kind.is_spelt_as(text) => Some(kind.dcmi.into()),
         Value::Medium(medium) => Some(medium.name().into()),
         Value::Rights(rights) => Some(rights.uri.as_str().into()),
+        Value::Link(address) if resolved(text).is_some() => Some(address.as_str().into()),
         _ => None,
     }
 }
@@ -136,6 +138,7 @@ fn push_normal_forms<'a>(statement: &'a Statement, all: &mut Vec<Served<'a>>) {
     let text = parsed.plain.as_deref().unwrap_or(&statement.text);
     plain.text = text.into();
     plain.authority = parsed.authority.as_deref().or(plain.authority);
+
     let Ok(values) = &parsed.values else { return all.push(plain) };
     for value in values {
         let mut normal = Served {
@@ -182,6 +185,13 @@ fn put_page_first(all: &mut [Served]) {
     }
 }
 
+/// Hubs take the first date for the item's, and repositories begin with the time of its upload.
+fn put_times_last(all: &mut [Served]) {
+    for dates in all.chunk_by_mut(|a, b| a.is(Term::Date) && b.is(Term::Date)) {
+        dates.sort_by_key(|one| one.date().is_some_and(Date::has_time));
+    }
+}
+
 impl Item {
     fn view(&self, normalises_all: bool) -> Vec<Served<'_>> {
         let mut all = Vec::with_capacity(self.statements.len());
@@ -194,6 +204,7 @@ impl Item {
         }
         add_dcmi_types(&mut all);
         put_page_first(&mut all);
+        put_times_last(&mut all);
         all
     }
 

@@ -163,11 +163,17 @@ impl Term {
     /// Whether its values are sentences, in which a separator is only punctuation.
     pub fn is_prose(self) -> bool {
         matches!(self.broadest(), Self::Title | Self::Description | Self::Rights)
+            || self == Self::BibliographicCitation
     }
 
     /// Whether its value is the address of the item's file or picture.
     pub fn is_file(self) -> bool {
         matches!(self, Self::IsShownBy | Self::HasView | Self::Preview | Self::Object)
+    }
+
+    /// Whether its value can only be an address on the web.
+    pub fn is_address(self) -> bool {
+        self.is_file() || self == Self::IsShownAt
     }
 
     /// Whether a cell with a link should give its address, and not its label.

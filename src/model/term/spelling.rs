@@ -70,9 +70,9 @@ fn dissect(key: &str) -> (String, Option<&str>, bool) {
 pub const RECORD_ID: &str = "record_id";
 
 /// Fields that are neither published nor reported. DSpace keeps submitters' addresses in its
-/// provenance.
+/// provenance, and the time of an upload is no date of the item.
 pub fn is_internal(key: &str) -> bool {
-    key == RECORD_ID || dissect(key).0 == "description.provenance"
+    key == RECORD_ID || ["description.provenance", "date.accessioned"].contains(&&*dissect(key).0)
 }
 
 /// The term for a heading that some language lists with this certainty.
@@ -127,6 +127,10 @@ pub fn recognise(key: &str) -> Option<Recognised<'_>> {
         (Some(local), _) => refinement_named("edm:", local),
         (None, _) if !prefixed => None,
         (None, Some(("contributor", "author"))) => Some(Term::Creator),
+        (None, Some(("identifier", "thumbnail"))) => Some(Term::Preview),
+        (None, Some(("date", "copyright"))) => Some(Term::DateCopyrighted),
+        (None, Some(("date", "submitted"))) => Some(Term::DateSubmitted),
+        (None, Some(("date", "updated"))) => Some(Term::Modified),
         (None, Some((element, qualifier))) => {
             let plain = element_named(element)?;
             let refinement = refinement_named("dcterms:", qualifier).filter(|term| term.is(plain));

@@ -11,6 +11,8 @@ pub struct Point {
     pub unknown_digits: u32,
     pub month: Option<u32>,
     pub day: Option<u32>,
+    /// EDTF's number, from 21 for spring to 24 for winter.
+    pub season: Option<u32>,
     /// From the `T` on.
     pub time: Option<String>,
     pub approximate: bool,
@@ -73,6 +75,11 @@ impl Point {
 }
 
 impl Date {
+    /// Systems note when they took a record in to the second, and cataloguers hardly ever do.
+    pub fn has_time(&self) -> bool {
+        self.start().is_some_and(|point| point.time.is_some())
+    }
+
     /// There is none if it would end before it begins.
     pub fn between(start: Option<Point>, end: Option<Point>) -> Option<Self> {
         let is_in_order =
@@ -115,7 +122,8 @@ impl Date {
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (text, unknown) = (self.first(), self.unknown_digits as usize);
-        let time = self.time.as_deref().unwrap_or("");
+        let season = self.season.map(|season| format!("-{season}"));
+        let time = self.time.as_deref().or(season.as_deref()).unwrap_or("");
         write!(f, "{}{}{time}{}", &text[..text.len() - unknown], "X".repeat(unknown), self.mark())
     }
 }

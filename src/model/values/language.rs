@@ -1,6 +1,6 @@
 //! Languages, by any ISO 639 code or by name.
 
-use super::{by_name, folded};
+use super::{as_name, by_name, folded, is_link};
 use crate::model::vocabulary;
 use crate::plumbing::pattern::pattern;
 use std::collections::HashMap;
@@ -15,46 +15,78 @@ const BIBLIOGRAPHIC: [(&str, &str); 20] = [
     ("tib", "bod"), ("wel", "cym"),
 ];
 
+/// The codes of ISO 639-2 that have no two-letter one. Some stand for a group of languages, and
+/// ISO 639-3 lacks those.
+const LIBRARY_CODES: &str = include_str!("library_languages.txt");
+
+/// These name a language and no country, so "de-EN" is no tag.
+const NO_COUNTRIES: [&str; 12] =
+    ["cs", "da", "el", "en", "fa", "he", "hi", "ja", "ko", "ur", "yi", "zh"];
+
+/// It holds the code of ISO 639-3, or that of a group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Language(isolang::Language);
+pub struct Language(&'static str);
 
 impl Language {
     /// The languages that a text names; none unless every part of it is one.
     pub fn all_in(text: &str) -> Option<Vec<Self>> {
-        let parts = || {
-            pattern!(&{
-                // A script without spaces has none around its "and" either.
-                let spaced = |word: &str| {
-                    if word.chars().all(|c| c > '\u{2e80}') {
-                        word.into()
-                    } else {
-                        format!(" {word} ")
-                    }
-                };
-                format!(
-                    "[;,/|+&、，；]|{}",
-                    vocabulary::any_of(vocabulary::list(|words| &words.and).map(spaced))
-                )
-            })
-            .split(text)
-            .filter(|part| !part.trim().is_empty())
+        // Catalogues turn a name round, as in "English, Old".
+        let turned = || {
+            text.split_once(',').and_then(|(noun, rest)| Self::by_name(&format!("{rest} {noun}")))
         };
-        let all =
-            Self::parse(text).map(|one| vec![one]).or_else(|| parts().map(Self::parse).collect());
-        all.filter(|all| !all.is_empty())
+        if let Some(one) = Self::parse(text).or_else(turned) {
+            return Some(vec![one]);
+        }
+        let separators = pattern!(&{
+            // A script without spaces has none around its "and" either.
+            let spaced = |word: &str| {
+                if word.chars().all(|c| c > '\u{2e80}') { word.into() } else { format!(" {word} ") }
+            };
+            format!(
+                "[;,/|+&、，；]|{}",
+                vocabulary::any_of(vocabulary::list(|words| &words.and).map(spaced))
+            )
+        });
+        let parts = || separators.split(text).map(str::trim).filter(|part| !part.is_empty());
+        // Nearly any short word is some language's code, so codes and names do not mix.
+        let names: Option<Vec<_>> = parts().map(Self::by_name).collect();
+        names.or_else(|| parts().map(Self::by_tag).collect()).filter(|all| !all.is_empty())
     }
 
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
         // As in http://id.loc.gov/vocabulary/iso639-2/ger.
-        let text = if text.contains("://") {
-            text.trim_end_matches('/').rsplit('/').next()?
-        } else {
-            text
-        };
-        let tag = pattern!(r"^([A-Za-z]{2,3})(?:[-_](?:[A-Za-z]{2}|[A-Za-z]{4}|[0-9]{3}))*$")
-            .captures(text);
-        tag.and_then(|tag| Self::by_code(&tag[1].to_lowercase())).or_else(|| Self::by_name(text))
+        if is_link(text) && pattern!("639|/languages?/").is_match(text) {
+            return Self::by_tag(text.trim_end_matches('/').rsplit('/').next()?);
+        }
+        Self::by_tag(text).or_else(|| Self::by_name(text))
+    }
+
+    /// A code, perhaps with a script and a region.
+    fn by_tag(text: &str) -> Option<Self> {
+        let tag = pattern!(
+            r"(?x) ^([A-Za-z]{2,3}) (?:[-_](?:[A-Z][a-z]{3}|han[st]|latn|cyrl))?
+            (?:[-_]([A-Za-z]{2}|[0-9]{3}))?$"
+        );
+        let tag = tag.captures(text)?;
+        let (typed, code) = (&tag[1], tag[1].to_lowercase());
+        let language = Self::by_code(&code)?;
+        // "Old" is a word, though `old` is Mochi.
+        let is_word =
+            typed != code && typed != code.to_uppercase() && language.library_code().is_none();
+        let is_second_language = tag.get(2).is_some_and(|region| {
+            let is_marked_as_region =
+                typed == code && region.as_str() == region.as_str().to_uppercase();
+            let region = region.as_str().to_lowercase();
+            let is_usual = Self::by_code(&region)
+                .is_some_and(|other| other != language && other.is_in_vocabulary());
+            NO_COUNTRIES.contains(&&*region) || (is_usual && !is_marked_as_region)
+        });
+        (!is_word && !is_second_language).then_some(language)
+    }
+
+    fn is_in_vocabulary(self) -> bool {
+        vocabulary::names(|words| &words.languages.names).any(|(code, _)| code == self.0)
     }
 
     fn by_code(code: &str) -> Option<Self> {
@@ -62,52 +94,60 @@ impl Language {
             .iter()
             .find(|(library, _)| *library == code)
             .map_or(code, |(_, usual)| usual);
-        isolang::Language::from_639_1(code)
-            .or_else(|| isolang::Language::from_639_3(code))
-            .map(Self)
+        let single =
+            isolang::Language::from_639_1(code).or_else(|| isolang::Language::from_639_3(code));
+        let group = || LIBRARY_CODES.split_whitespace().find(|known| *known == code);
+        single.map(|language| language.to_639_3()).or_else(group).map(Self)
     }
 
     fn by_name(text: &str) -> Option<Self> {
         static KNOWN: LazyLock<HashMap<String, &str>> =
             LazyLock::new(|| by_name(vocabulary::names(|words| &words.languages.names)));
-        static ENGLISH: LazyLock<HashMap<String, isolang::Language>> = LazyLock::new(|| {
-            let mut all: Vec<_> = isolang::languages().collect();
-            // Of two with one name, that with a two-letter code is meant, and so comes last.
-            all.sort_by_key(|language| language.to_639_1().is_some());
-            all.into_iter().map(|language| (folded(language.to_name()), language)).collect()
+        static ENGLISH: LazyLock<HashMap<String, Vec<Language>>> = LazyLock::new(|| {
+            let mut all = HashMap::<_, Vec<_>>::new();
+            for language in isolang::languages() {
+                all.entry(folded(language.to_name()))
+                    .or_default()
+                    .push(Language(language.to_639_3()));
+            }
+            all
         });
-        let name = Some(text).filter(|text| text.len() < 100).map(folded)?;
+        let name = as_name(text)?;
         let stem = vocabulary::list(|words| &words.languages.endings)
             .find_map(|ending| name.strip_suffix(ending));
-        let listed = KNOWN.get(&name).or_else(|| KNOWN.get(stem?));
-        listed
-            .and_then(|code| Self::by_code(code))
-            .or_else(|| ENGLISH.get(&name).copied().map(Self))
+        if let Some(code) = KNOWN.get(&name).or_else(|| KNOWN.get(stem?)) {
+            return Self::by_code(code);
+        }
+        // Among thousands of names, any scrap such as "Ir." or "Male" is one. So a short name
+        // counts only for a language that libraries list, and a shared one for none.
+        let namesakes = ENGLISH.get(&name)?;
+        let listed: Vec<_> = namesakes.iter().filter(|one| one.library_code().is_some()).collect();
+        match (&listed[..], &namesakes[..]) {
+            ([one], _) if name.len() > 2 => Some(**one),
+            ([], [one]) if name.len() > 5 => Some(*one),
+            _ => None,
+        }
     }
 
-    /// Of ISO 639-3.
     pub fn code(self) -> &'static str {
-        self.0.to_639_3()
+        self.0
+    }
+
+    fn two_letter_code(self) -> Option<&'static str> {
+        isolang::Language::from_639_3(self.0)?.to_639_1()
     }
 
     /// As `xml:lang` and Europeana want it: two letters where there are such.
     pub fn tag(self) -> &'static str {
-        self.0.to_639_1().unwrap_or(self.code())
+        self.two_letter_code().unwrap_or(self.0)
     }
 
-    /// Of ISO 639-2/B, which has the languages with a two-letter code, and some others.
+    /// Of ISO 639-2/B.
     pub fn library_code(self) -> Option<&'static str> {
-        const OTHERS: &str =
-            "ang enm frm fro frr frs gmh goh grc gsw hsb dsb lad mnc mul nds und zxx";
-        let code = self.code();
-        let is_listed = (self.0.to_639_1().is_some() && code != "hbs")
-            || OTHERS.split(' ').any(|other| other == code);
-        is_listed.then(|| {
-            BIBLIOGRAPHIC
-                .iter()
-                .find(|(_, usual)| *usual == code)
-                .map_or(code, |(library, _)| library)
-        })
+        let is_listed =
+            (self.two_letter_code().is_some() && self.0 != "hbs") || LIBRARY_CODES.contains(self.0);
+        let own = BIBLIOGRAPHIC.iter().find(|(_, usual)| *usual == self.0);
+        is_listed.then(|| own.map_or(self.0, |(library, _)| library))
     }
 }
 
@@ -145,5 +185,32 @@ mod tests {
             vocabulary::names(|words| &words.languages.names)
                 .all(|(code, _)| Language::by_code(code).is_some())
         );
+    }
+
+    #[test]
+    fn a_scrap_is_no_language() {
+        for text in
+            ["Ir.", "ge", "Old", "de-en", "de-EN", "de-fr", "English, new", "Male", "en-only"]
+        {
+            assert_eq!(codes(text), None, "{text}");
+        }
+        for (text, meant) in
+            [("English, Old", "ang"), ("Ger, Eng", "deu eng"), ("fr-CA", "fra"), ("en-us", "eng")]
+        {
+            assert_eq!(codes(text).as_deref(), Some(meant), "{text}");
+        }
+    }
+
+    #[test]
+    fn every_code_of_iso_639_2_stays_its_own_language() {
+        let with_two_letters = isolang::languages().filter(|one| one.to_639_1().is_some());
+        let usual = with_two_letters.filter_map(|one| Language(one.to_639_3()).library_code());
+        let all: Vec<_> = usual.chain(LIBRARY_CODES.split_whitespace()).collect();
+        assert!(all.len() > 480);
+        for code in all {
+            for typed in [code.to_owned(), code.to_uppercase()] {
+                assert_eq!(Language::parse(&typed).and_then(Language::library_code), Some(code));
+            }
+        }
     }
 }

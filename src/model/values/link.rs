@@ -77,6 +77,30 @@ pub fn media_type_of(address: &str) -> Option<&'static str> {
     })
 }
 
+/// The address that resolves a DOI or a handle.
+pub fn resolved(text: &str) -> Option<String> {
+    // Without its label, 10.1987/3 may as well be an inventory number.
+    let named = pattern!(
+        r"(?ix) ^(?: (?:doi:?\x20?|info:doi/) (?<doi>10\.[0-9.]{4,}/\S+)
+        | (?<bare>10\.[0-9]{4,5}/\S*[a-z]\S*)
+        | (?:hdl:\x20?|info:hdl/) (?<handle>[0-9][0-9.]*/\S+) )$"
+    );
+    let found = named
+        .captures(text)
+        .filter(|_| !text.contains(['?', '#']) && !text.ends_with(['.', ',']))?;
+    web_address(&match found.name("doi").or(found.name("bare")) {
+        Some(doi) => format!("https://doi.org/{}", doi.as_str()),
+        None => format!("https://hdl.handle.net/{}", &found["handle"]),
+    })
+}
+
+/// By what repositories call a thumbnail in its address.
+pub fn is_thumbnail(address: &str) -> bool {
+    pattern!(r"(?i)/datastream/TN\b|/(?:get)?thumb(?:nail)?s?(?:[/?]|$)|[_.-]thumb(?:nail)?\.\w+$")
+        .is_match(address)
+        && !address.contains("wikimedia.org")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,6 @@
 //! What kind of thing an item is, in the vocabularies of DCMI, Europeana and COAR.
 
-use super::{by_name, folded};
+use super::{as_name, folded, is_link};
 use crate::model::vocabulary;
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -74,19 +74,18 @@ impl ResourceType {
                 .flat_map(|kind| [(kind, kind.coar_code), (kind, kind.coar_label)]);
             let named = vocabulary::names(|words| &words.types.names).map(|(key, name)| {
                 let kind = ResourceType::all().find(|kind| {
-                    key == if kind.coar_label == "other" { kind.dcmi } else { kind.coar_label }
+                    key == kind.coar_label || (kind.coar_label == "other" && key == kind.dcmi)
                 });
                 (kind.expect("the type exists"), name)
             });
-            by_name(own.chain(named))
+            // DataCite and others run their words together, so spaces do not count.
+            let names = own.chain(named).map(|(kind, name)| (folded(name).replace(' ', ""), kind));
+            names.collect::<Vec<_>>().into_iter().rev().collect()
         });
         // As in info:eu-repo/semantics/article, and DCMI's and COAR's addresses.
-        let is_address = text.contains("://") || text.starts_with("info:");
+        let is_address = is_link(text) || (text.starts_with("info:") && !text.contains(' '));
         let name = if is_address { text.trim_end_matches('/').rsplit('/').next()? } else { text };
-        let name = Some(name)
-            .filter(|name| name.len() < 100)
-            .map(folded)
-            .filter(|name| !name.is_empty())?;
+        let name = as_name(name).filter(|name| !name.is_empty())?.replace(' ', "");
         let endings = vocabulary::list(|words| &words.types.plural_endings);
         let mut singulars = endings.filter_map(|ending| name.strip_suffix(ending));
         KNOWN.get(&name).or_else(|| singulars.find_map(|name| KNOWN.get(name))).copied()

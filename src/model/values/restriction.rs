@@ -90,6 +90,18 @@ pub fn copied_from(name: &str) -> Option<String> {
     Some(signs.replace_all(name, "$ending").into_owned()).filter(|original| original != name)
 }
 
+/// Whether a note of any length speaks of who may see something.
+pub fn in_prose(text: &str) -> bool {
+    let words = pattern!(
+        &[
+            anywhere(|words| &words.restrictions.headings),
+            anywhere(|words| &words.restrictions.phrases)
+        ]
+        .join("|")
+    );
+    words.is_match(&folded(text)) || in_value(text)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,6 @@
 //! Rights statements and licences, by their label or by an address that is nearly right.
 
-use super::{by_name, folded};
+use super::{as_name, by_name, folded};
 use crate::model::vocabulary;
 use crate::plumbing::pattern::pattern;
 use std::collections::HashMap;
@@ -25,9 +25,10 @@ const STATEMENTS: [(&str, bool, &str); 12] = [
 const LICENCES: [&str; 6] = ["by", "by-sa", "by-nd", "by-nc", "by-nc-sa", "by-nc-nd"];
 
 /// The countries for which each version of the six licences was adapted.
-const PORTS: [(&str, &str); 5] = [
+const PORTS: [(&str, &str); 6] = [
     ("1.0", "fi il nl"),
     ("2.0", "at au be br ca cl de es fr hr it jp kr nl pl tw uk za"),
+    ("2.1", "au es jp"),
     (
         "2.5",
         "ar au bg br ca ch cn co dk es hr hu il in it mk mt mx my nl pe pl pt scotland se si tw za",
@@ -35,7 +36,7 @@ const PORTS: [(&str, &str); 5] = [
     (
         "3.0",
         "at au br ch cl cn cr cz de ec ee eg es fr gr gt hk hr ie igo it lu nl no nz ph pl pr pt \
-         ro rs sg th tw ug us ve vn",
+         ro rs sg th tw ug us ve vn za",
     ),
     ("4.0", ""),
 ];
@@ -45,7 +46,7 @@ const CONDITIONS: [&str; 4] = ["by", "nc", "sa", "nd"];
 
 const CC: &str = "http://creativecommons.org/";
 
-/// One of the statements on DPLA's list.
+/// One of the statements that DPLA or Europeana knows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rights {
     pub uri: String,
@@ -69,32 +70,63 @@ fn licence_pattern() -> String {
     let country = vocabulary::any_of(countries.map(|(_, name)| folded(name)));
     let before = format!("(?:{licence} )?(?:{maker} ?){{0,2}}");
     let after = format!("(?: (?<port>[a-z]+|{country}))??(?: {unported})?(?: {licence})?");
-    format!("^{before}(?:(?:{conditions}) ?)+v?(?<major>[1-4]) (?<minor>[05]){after}$")
+    format!("^{before}(?:(?:{conditions}) ?)+v?(?<major>[1-4]) (?<minor>[015]){after}$")
 }
 
 impl Rights {
     pub fn parse(text: &str) -> Option<Self> {
-        let text = Some(text.trim()).filter(|text| text.len() <= 200)?;
-        Self::by_address(text).or_else(|| Self::by_label(text))
+        let text = Some(text.trim()).filter(|text| text.len() <= 600)?;
+        Self::by_address(text)
+            .or_else(|| Self::by_label(&as_name(text)?))
+            .or_else(|| Self::by_notice(text))
     }
 
-    /// The one statement whose address stands in a longer text.
-    pub fn cited_in(text: &str) -> Option<Self> {
-        let addresses = pattern!(r"https?://[^\s<>()\[\],;]+").find_iter(text);
-        let mut found: Vec<_> = addresses
-            .filter_map(|address| Self::by_address(address.as_str().trim_end_matches(['.', '"'])))
-            .collect();
-        found.dedup();
-        found.pop().filter(|_| found.is_empty())
+    /// A notice may name one statement several times: by its address, its name and its short name.
+    /// Nothing else may stand in it but the set phrases of such notices.
+    fn by_notice(text: &str) -> Option<Self> {
+        let address = pattern!(r"https?://[^\s<>()\[\],;]+");
+        let addresses = address.find_iter(text).map(|found| found.as_str().trim_end_matches('.'));
+        let mut named: Vec<_> = addresses.map(Self::by_address).collect::<Option<_>>()?;
+
+        let phrases = pattern!(&{
+            let phrases = vocabulary::list(|words| &words.rights.notices).map(folded);
+            format!(r"\b{}\b", vocabulary::any_of(phrases))
+        });
+        let mut without_version = Vec::new();
+        for part in address.replace_all(text, "(").split(['(', ')']) {
+            for label in phrases.split(&as_name(part)?).map(str::trim) {
+                match Self::by_label(label) {
+                    Some(rights) => named.push(rights),
+                    None if label.is_empty() => {}
+                    None if vocabulary::has(|words| &words.rights.licence, label) => {}
+                    None => without_version.push(Self::long_licence(&format!("{label} 4 0"))?),
+                }
+            }
+        }
+        let rights = named.pop()?;
+        let agrees = |other: &Self| other.conditions() == rights.conditions();
+        (named.iter().all(|other| *other == rights) && without_version.iter().all(agrees))
+            .then_some(rights)
+    }
+
+    /// Such as `by-sa`.
+    fn conditions(&self) -> Option<&str> {
+        self.uri.strip_prefix(CC)?.strip_prefix("licenses/")?.split('/').next()
     }
 
     fn by_address(text: &str) -> Option<Self> {
         let address = pattern!(
             r"(?x) ^(?:https?://)?(?:www\.)?(creativecommons|rightsstatements)\.org/
             (?:licen[cs]es|publicdomain|vocab|page|data)/(\S+?)
-            (?:/(?:deed|legalcode)(?:\.[\w-]+)?)?/?(?:[?\#]\S*)?$"
+            (?:/(?:deed|legalcode)(?:\.[\w-]+)?)?/?(?:[?\#][\w=&%.-]+)?$"
         );
         let lower = text.to_lowercase();
+        if let Some(spdx) =
+            pattern!(r"^https?://spdx\.org/licenses/(cc[\w.-]+?)(?:\.html|\.json)?$")
+                .captures(&lower)
+        {
+            return Self::by_label(&folded(&spdx[1]));
+        }
         let found = address.captures(&lower)?;
         match (&found[1], &found[2].split('/').collect::<Vec<_>>()[..]) {
             ("rightsstatements", [id] | [id, "1.0"]) => Self::statement(id),
@@ -112,24 +144,18 @@ impl Rights {
         }
     }
 
-    fn by_label(text: &str) -> Option<Self> {
+    /// The label is folded. People differ over "non-commercial", so its spaces do not count.
+    fn by_label(label: &str) -> Option<Self> {
         static LABELS: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
             let statements = STATEMENTS.iter().flat_map(|&(id, _, label)| [(id, id), (id, label)]);
-            by_name(statements.chain(vocabulary::names(|words| &words.rights.statements)))
+            let named =
+                by_name(statements.chain(vocabulary::names(|words| &words.rights.statements)));
+            named.into_iter().map(|(name, id)| (name.replace(' ', ""), id)).collect()
         });
-        // As in "Attribution 4.0 International (CC BY 4.0)".
-        let in_brackets =
-            || Self::long_licence(&folded(text.strip_suffix(')')?.rsplit_once('(')?.1));
-        let label = folded(text);
-        match LABELS.get(&label) {
+        match LABELS.get(&label.replace(' ', "")) {
             Some(kind @ (&"mark" | &"zero")) => Some(Self::public_domain(kind)),
             Some(id) => Self::statement(id),
-            None => Self::long_licence(&label).or_else(|| {
-                in_brackets().filter(|_| {
-                    Self::long_licence(&folded(text.split('(').next().unwrap_or_default()))
-                        .is_some()
-                })
-            }),
+            None => Self::long_licence(label),
         }
     }
 
@@ -163,7 +189,8 @@ impl Rights {
 
     fn licence(kind: &str, version: &str, port: &str) -> Option<Self> {
         let (_, ports) = PORTS.iter().find(|(known, _)| *known == version)?;
-        let is_ported = port.is_empty() || ports.split(' ').any(|known| known == port);
+        let is_ported =
+            (port.is_empty() && version != "2.1") || ports.split(' ').any(|known| known == port);
         // The first version called the last licence by-nd-nc.
         let exists = match (kind, version) {
             ("by-nd-nc", "1.0") => true,
@@ -196,53 +223,14 @@ impl Rights {
         })
     }
 
+    /// Its list lacks a few adapted licences that Europeana has.
+    pub fn is_listed_by_dpla(&self) -> bool {
+        !pattern!(r"/(?:2\.1/[a-z]{2}|3\.0/za)/$").is_match(&self.uri)
+    }
+
     /// Anybody may have a copy.
     pub fn is_open(&self) -> bool {
         self.uri.starts_with(CC)
-    }
-}
-
-/// Who can get at the resource, in COAR's terms.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Access {
-    Open,
-    Embargoed,
-    Restricted,
-    MetadataOnly,
-}
-
-impl Access {
-    /// Each has its code, its label and its name in OpenAIRE's older guidelines.
-    const ALL: [(Self, &str, &str, &str); 4] = [
-        (Self::Open, "c_abf2", "open access", "openAccess"),
-        (Self::Embargoed, "c_f1cf", "embargoed access", "embargoedAccess"),
-        (Self::Restricted, "c_16ec", "restricted access", "restrictedAccess"),
-        (Self::MetadataOnly, "c_14cb", "metadata only access", "closedAccess"),
-    ];
-
-    pub fn parse(text: &str) -> Option<Self> {
-        static KNOWN: LazyLock<HashMap<String, Access>> = LazyLock::new(|| {
-            by_name(Access::ALL.into_iter().flat_map(|(access, code, label, older)| {
-                let translated = vocabulary::names(|words| &words.rights.access)
-                    .filter(move |(key, _)| *key == label);
-                [code, label, older]
-                    .into_iter()
-                    .chain(translated.map(|(_, name)| name))
-                    .map(move |name| (access, name))
-            }))
-        });
-        let name = ["info:eu-repo/semantics/", "purl.org/coar/access_right/"]
-            .iter()
-            .find_map(|start| Some(text.split_once(start)?.1));
-        KNOWN.get(&folded(Some(name.unwrap_or(text)).filter(|name| name.len() < 40)?)).copied()
-    }
-
-    pub fn uri(self) -> String {
-        format!("http://purl.org/coar/access_right/{}", Self::ALL[self as usize].1)
-    }
-
-    pub fn label(self) -> &'static str {
-        Self::ALL[self as usize].2
     }
 }
 
@@ -263,6 +251,14 @@ mod tests {
             ("Namensnennung 3.0 Deutschland (CC BY 3.0 DE)", "licenses/by/3.0/de/"),
             ("https://creativecommons.org/licenses/by/4.0/deed.de", "licenses/by/4.0/"),
             ("creativecommons.org/publicdomain/zero/1.0/legalcode", "publicdomain/zero/1.0/"),
+            (
+                "This work is licensed under a Creative Commons Attribution 4.0 License.",
+                "licenses/by/4.0/",
+            ),
+            ("CC BY-SA (https://creativecommons.org/licenses/by-sa/3.0/)", "licenses/by-sa/3.0/"),
+            ("https://spdx.org/licenses/CC0-1.0.html", "publicdomain/zero/1.0/"),
+            ("CC BY 2.1 JP", "licenses/by/2.1/jp/"),
+            ("No Copyright - non commercial re-use only", "vocab/NoC-NC/1.0/"),
             ("Gemeinfrei", "publicdomain/mark/1.0/"),
             ("https://rightsstatements.org/page/NoC-US/1.0/?language=en", "vocab/NoC-US/1.0/"),
             ("In Copyright – Educational Use Permitted", "vocab/InC-EDU/1.0/"),
@@ -284,6 +280,9 @@ mod tests {
             "CC BY 4.0 DE",
             "CC BY-SA-ND 4.0",
             "Not public domain",
+            "Attribution-NonCommercial 4.0 (CC BY 4.0)",
+            "CC BY-NC (https://creativecommons.org/licenses/by/4.0/)",
+            "Metadata: https://creativecommons.org/publicdomain/zero/1.0/",
             "All but the photos (CC BY 4.0)",
             "http://creativecommons.org/licenses/by/",
         ] {

@@ -1,6 +1,7 @@
 //! What a name's role makes of it in Dublin Core. Roles are MARC relator codes, terms or URIs.
 
 use crate::model::vocabulary::has;
+use crate::plumbing::pattern::pattern;
 
 /// The greater part comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,6 +36,27 @@ impl Part {
         let filled = roles.into_iter().filter(|role| !role.as_ref().trim().is_empty());
         filled.map(|role| Self::of(role.as_ref())).min()
     }
+}
+
+/// Such as `pht`.
+pub fn is_relator_code(role: &str) -> bool {
+    role.len() == 3 && role.bytes().all(|byte| byte.is_ascii_lowercase())
+}
+
+/// For "Leeu, G. (printer)" and Islandora's `relators:pht:person:Name`. Other brackets, as with
+/// life dates or a first name, are part of the name.
+pub fn name_and_role(text: &str) -> Option<(&str, &str)> {
+    let typed = pattern!(r"^relators:([a-z]{3}):(?:(?:person|corporate_body|family):)?(.+)$");
+    if let Some(found) = typed.captures(text) {
+        let (_, [role, name]) = found.extract();
+        return Some((name.trim(), role));
+    }
+    let (_, [name, role]) =
+        pattern!(r"^(.*\S)\s*\((\p{L}[\p{L} .-]*)\)$").captures(text)?.extract();
+    let is_role = role.starts_with(char::is_lowercase)
+        || Part::of(role) != Part::Other
+        || has(|words| &words.roles.others, role);
+    is_role.then_some((name, role))
 }
 
 #[cfg(test)]

@@ -16,6 +16,8 @@ pub struct Words {
     pub and: List,
     /// The first cell of a table's line of totals.
     pub totals: List,
+    /// What a spreadsheet shows for a formula that fails.
+    pub formula_errors: List,
     pub answers: Answers,
     pub columns: Columns,
     pub restrictions: Restrictions,
@@ -100,6 +102,8 @@ pub struct Restrictions {
 pub struct Dates {
     /// The names of January, then those of February, and so on.
     pub months: Vec<List>,
+    /// The names of spring, then those of summer, autumn and winter.
+    pub seasons: Vec<List>,
     /// The words for "first", then those for "second", and so on.
     pub ordinals: Vec<List>,
     pub ordinal_endings: List,
@@ -109,10 +113,13 @@ pub struct Dates {
     pub between: List,
     pub from: List,
     pub to: List,
-    /// These come before the date, and `or_earlier` comes after it. The next two pairs are alike.
+    /// These rule the date itself out, and stand on either side of it.
     pub before: List,
-    pub or_earlier: List,
     pub after: List,
+    /// These take the date in. They come before it, and `or_earlier` and `or_later` after it.
+    pub until: List,
+    pub since: List,
+    pub or_earlier: List,
     pub or_later: List,
     pub about: List,
     pub or_so: List,
@@ -153,6 +160,8 @@ pub struct Roles {
     pub helpers: List,
     /// The object came through their hands.
     pub givers: List,
+    /// Further roles, in a language that writes them with a capital as it does names.
+    pub others: List,
 }
 
 /// The words of libraries' and museums' catalogues.
@@ -163,8 +172,9 @@ pub struct Catalogues {
     pub articles: List,
     /// A full stop after one of these is its own.
     pub abbreviations: List,
-    /// Parts of the names of events in which an object is made.
+    /// The whole names of events in which an object is made.
     pub making: List,
+    pub publishing: List,
     /// These label a link to something other than the item itself.
     pub related_links: List,
 }
@@ -193,6 +203,10 @@ pub struct Rights {
     pub creative_commons: List,
     /// These say that a licence is adapted to no country.
     pub unported: List,
+    /// The set phrases around a licence's name, which add nothing to it.
+    pub notices: List,
+    /// These contradict an open licence, wherever they stand in a value.
+    pub reserved: List,
     /// The keys are the ids of RightsStatements.org, `mark` and `zero`.
     pub statements: Names,
     /// The keys are `by`, `nc`, `sa` and `nd`.

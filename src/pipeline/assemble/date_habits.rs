@@ -1,11 +1,11 @@
-//! Says of each date such as 3/4/1900 which number is the month, where the configuration or the
-//! date's column tells.
+//! Says how to read each date such as 3/4/1900 or 1911-12, where the configuration or the date's
+//! column tells.
 
 use crate::model::config::Config;
 use crate::model::item::{Item, Naming};
 use crate::model::term::Term;
-use crate::model::values::{DayOrder, day_order_shown};
-use std::collections::{BTreeSet, HashMap};
+use crate::model::values::Shown;
+use foldhash::HashMap;
 use std::sync::Arc;
 
 /// One table, or all the one-record files under one entry of `sources`.
@@ -16,25 +16,27 @@ fn table_of(item: &Item) -> Table {
 }
 
 pub fn settle(items: &mut [Item], config: &Config) {
-    let mut shown: HashMap<(Table, String), BTreeSet<DayOrder>> = HashMap::new();
+    // Only the few dates that begin with a day or a month know their column. For the others, their
+    // term stands for it.
+    let mut columns = HashMap::<(Table, String), Shown>::default();
+    let mut terms = HashMap::<(Table, Term), Shown>::default();
     for item in items.iter() {
-        for statement in &item.statements {
-            if let Some(column) = &statement.details().column {
-                shown
+        for date in item.statements.iter().filter(|one| one.is(Term::Date)) {
+            terms.entry((table_of(item), date.term)).or_default().see_years(&date.text);
+            if let Some(column) = &date.details().column {
+                columns
                     .entry((table_of(item), column.clone()))
                     .or_default()
-                    .extend(day_order_shown(&statement.text));
+                    .see_day_order(&date.text);
             }
         }
     }
     for item in items {
         let (table, configured) = (table_of(item), config.conventions_of(item.group).date_order);
         for date in item.statements.iter_mut().filter(|one| one.is(Term::Date)) {
-            let orders =
-                date.details().column.clone().and_then(|name| shown.get(&(table.clone(), name)));
-            // A column that shows both orders proves neither.
-            let proven = orders.filter(|orders| orders.len() == 1).and_then(BTreeSet::first);
-            date.day_order = configured.or(proven.copied());
+            let column = date.details().column.clone().map(|name| columns[&(table.clone(), name)]);
+            let order = configured.or(column.and_then(Shown::day_order));
+            date.habits = terms[&(table.clone(), date.term)].habits(order);
         }
     }
 }

@@ -14,18 +14,19 @@ fn is_welcome(doubt: Doubt, item: &Item) -> bool {
     match doubt {
         Doubt::Type => values.any(|value| matches!(value, Value::Type(_) | Value::Medium(_))),
         Doubt::Rights => values.any(|value| matches!(value, Value::Rights(_))),
-        Doubt::Date | Doubt::DayOrMonth | Doubt::Language => false,
+        _ => false,
     }
 }
 
 fn doubt_about(statement: &Statement, checks_dates: bool) -> Option<Doubt> {
-    if statement.normalise {
-        return statement.parsed().values.as_ref().err().copied();
+    let doubt = || statement.parsed().values.as_ref().err().copied();
+    if statement.normalise || statement.term.is_address() {
+        doubt()
+    } else if checks_dates && statement.is(Term::Date) {
+        doubt().filter(|doubt| matches!(doubt, Doubt::DayOrMonth | Doubt::MonthOrYear))
+    } else {
+        None
     }
-    let is_ambiguous = checks_dates
-        && statement.is(Term::Date)
-        && statement.parsed().values == Err(Doubt::DayOrMonth);
-    is_ambiguous.then_some(Doubt::DayOrMonth)
 }
 
 fn in_item(item: &Item, checks_dates: bool) -> Vec<(Doubt, &str, Place)> {
@@ -63,6 +64,18 @@ pub fn report(items: &[Item], checks_dates: bool) -> impl Iterator<Item = Proble
                 Topic::AmbiguousDate,
                 format!("in {value} day and month could be either way round"),
                 "Set `date_order: dmy` or `date_order: mdy` under `sources`.",
+            ),
+            Doubt::MonthOrYear => (
+                Topic::AmbiguousDate,
+                format!("in {value} the end may be a year, a month or a season"),
+                "It stays as typed. Write both years in full, as in 1911-1912, or name the month \
+                 or season, as in December 1911.",
+            ),
+            Doubt::Link => (
+                Topic::Link,
+                format!("the link {value} is no web address"),
+                "If the field holds only a file's name, put the rest of its address in front, as \
+                 in `edm:isShownBy: \"https://example.org/files/{field}\"`.",
             ),
             Doubt::Date => (
                 Topic::NotUnderstood,

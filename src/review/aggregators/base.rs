@@ -7,7 +7,7 @@ use crate::model::item::Item;
 use crate::model::problem::counted;
 use crate::model::protocol::DeletedRecords;
 use crate::model::term::Term;
-use crate::model::values::{DateReading, is_link, read_dates};
+use crate::model::values::{DateReading, Habits, is_link, read_dates};
 
 fn is_language_code(text: &str) -> bool {
     (2..=3).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_lowercase())
@@ -19,7 +19,7 @@ fn is_date(text: &str) -> bool {
         DateReading::Dates(dates) => dates.len() == 1 && dates[0].to_string() == text,
         _ => false,
     };
-    is_iso_date(text) || is_as_written(read_dates(text, None))
+    is_iso_date(text) || is_as_written(read_dates(text, Habits::default()))
 }
 
 const REQUIREMENTS: [Requirement; 7] = [

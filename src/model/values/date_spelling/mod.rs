@@ -2,12 +2,15 @@
 //! two things is not read at all.
 
 mod chinese;
+mod habits;
 mod side;
 mod words;
 
 use super::{Date, Point};
 use crate::model::vocabulary;
+use crate::model::vocabulary::{List, Words};
 use crate::plumbing::pattern::pattern;
+pub use habits::{DayOrder, Habits, Shown};
 use regex::Regex;
 use side::{Era, Shape, Side};
 use words::any;
@@ -15,47 +18,45 @@ use words::any;
 /// No date is longer.
 const LONGEST: usize = 120;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum DayOrder {
-    DayFirst,
-    MonthFirst,
-}
-
-impl DayOrder {
-    pub const NAMED: [(&str, Self); 2] = [("dmy", Self::DayFirst), ("mdy", Self::MonthFirst)];
-
-    fn shown_by(first: u32, second: u32) -> Option<Self> {
-        match (first, second) {
-            (13..=31, 1..=12) => Some(Self::DayFirst),
-            (1..=12, 13..=31) => Some(Self::MonthFirst),
-            _ => None,
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DateReading {
     /// A list has several, and "undated" none.
     Dates(Vec<Date>),
     /// Day and month could be either way round.
     Ambiguous,
+    /// As in 1911-12.
+    MonthOrYear,
     Unknown,
 }
 
-/// The order that a date such as 3/14/1900 in the text proves.
-pub fn day_order_shown(text: &str) -> Option<DayOrder> {
-    let mut dates =
-        pattern!(r"(?:^|[^0-9./])([0-9]{1,2})[/-]([0-9]{1,2})[/-][0-9]{4}").captures_iter(text);
-    dates.find_map(|date| DayOrder::shown_by(date[1].parse().ok()?, date[2].parse().ok()?))
+pub fn read_dates(text: &str, habits: Habits) -> DateReading {
+    let Some(text) = simplified(text) else { return DateReading::Unknown };
+    let reader = Reader { order: habits.order };
+    match habits.with_whole_years(&text) {
+        Some(text) => reader.all(&text),
+        None if reader.all(&text) == DateReading::Unknown => DateReading::Unknown,
+        None => DateReading::MonthOrYear,
+    }
 }
 
-pub fn read_dates(text: &str, order: Option<DayOrder>) -> DateReading {
-    Reader { order }.all(text)
+/// Marks that would be lost on the way, though they change the meaning.
+fn has_unknown_marks(text: &str) -> bool {
+    let marks = pattern!(
+        r"(?x)
+        # EDTF's own sets and ranges within them, as in [..1760] and [1667, 1668].
+        \.\.[0-9] | [0-9]\.\. | ^\[[0-9-]{4,},\x20?[0-9]
+        # A stop for an unknown digit, as in 185. and 18.
+        | (?:^|[^0-9])[0-9]{3}\.(?:$|[^0-9])
+        # Catalogues write -1950 for until 1950, and ISO for a year before the common era.
+        | ^[\[(]?[-–−]\x20?[1-9][^/]*(?:$|/[1-9])
+        | [²³¹⁰-₉]"
+    );
+    marks.is_match(text)
 }
 
 /// In lower-case ASCII where that can be, with one kind of dash, and without brackets.
 fn simplified(text: &str) -> Option<String> {
-    if text.len() > LONGEST {
+    if text.len() > LONGEST || has_unknown_marks(text.trim()) {
         return None;
     }
     let text = vocabulary::plain(text)
@@ -88,9 +89,8 @@ fn found(date: Option<Date>) -> DateReading {
 
 impl Reader {
     fn all(self, text: &str) -> DateReading {
-        let Some(text) = simplified(text) else { return DateReading::Unknown };
-        match self.one(&text) {
-            DateReading::Unknown => self.list(&text),
+        match self.one(text) {
+            DateReading::Unknown => self.list(text),
             reading => reading,
         }
     }
@@ -99,8 +99,8 @@ impl Reader {
         if is_undated(text) {
             return DateReading::Dates(Vec::new());
         }
-        if let Some((start, end)) = open_range(text) {
-            return self.range(start, end);
+        if let Some(reading) = self.open_range(text) {
+            return reading;
         }
         let single =
             side::read(text, self.order).map_or(DateReading::Unknown, |side| match side.shape {
@@ -142,12 +142,55 @@ impl Reader {
             return DateReading::Ambiguous;
         }
         share(&mut start, &mut end);
+        // 1958-10-1958 is a slip, since its end takes its beginning in.
+        if let (Shape::Whole(first), Shape::Whole(last)) = (&start.shape, &end.shape)
+            && first.year == last.year
+            && first.month.is_some()
+            && last.month.is_none()
+        {
+            return DateReading::Unknown;
+        }
         let side = |side: &Side| match side.shape {
             Shape::Open => Some(None),
             _ => ends(side).map(Some),
         };
         found(side(&start).zip(side(&end)).and_then(|(start, end)| {
             Date::between(start.map(|(first, _)| first), end.map(|(_, last)| last))
+        }))
+    }
+
+    /// "After 1990" and its like.
+    fn open_range(self, text: &str) -> Option<DateReading> {
+        let part = |pattern: &Regex| {
+            let found = pattern.captures(text)?;
+            Some(found.get(1).or(found.get(2))?.as_str())
+        };
+
+        if let Some(end) =
+            part(pattern!(&around(|words| &words.dates.until, |words| &words.dates.or_earlier)))
+        {
+            return Some(self.range("", end));
+        }
+        if let Some(start) =
+            part(pattern!(&around(|words| &words.dates.since, |words| &words.dates.or_later)))
+        {
+            return Some(self.range(start, ""));
+        }
+        let before =
+            part(pattern!(&around(|words| &words.dates.before, |words| &words.dates.before)));
+        let after =
+            || part(pattern!(&around(|words| &words.dates.after, |words| &words.dates.after)));
+        let side = side::read(before.or_else(after)?, self.order)?;
+        if matches!(side.shape, Shape::Ambiguous) {
+            return Some(DateReading::Ambiguous);
+        }
+        // These rule a period out, so what is before the 1920s ends where they begin.
+        let (first, last) = ends(&side)?;
+        let exactly = |year, point| Some(Point { year, unknown_digits: 0, ..point });
+        Some(found(if before.is_some() {
+            Date::between(None, exactly(first.year, first))
+        } else {
+            Date::between(exactly(last.last_year(), last), None)
         }))
     }
 
@@ -165,25 +208,6 @@ impl Reader {
         }
         if all.is_empty() { DateReading::Unknown } else { DateReading::Dates(all) }
     }
-}
-
-/// The two sides of "after 1990" and its like, of which one is empty.
-fn open_range(text: &str) -> Option<(&str, &str)> {
-    let part = |pattern: &Regex| {
-        let found = pattern.captures(text)?;
-        Some(found.get(1).or(found.get(2))?.as_str())
-    };
-    let before = pattern!(&format!(
-        r"^{}[:\s-]+(.+)$|^(.+)\s{}$",
-        any(|words| &words.dates.before),
-        any(|words| &words.dates.or_earlier)
-    ));
-    let after = pattern!(&format!(
-        r"^{}[:\s-]+(.+)$|^(.+?)\s?{}$",
-        any(|words| &words.dates.after),
-        any(|words| &words.dates.or_later)
-    ));
-    part(before).map(|end| ("", end)).or_else(|| Some((part(after)?, "")))
 }
 
 /// Gives each side what it leaves to the other.
@@ -209,7 +233,9 @@ fn share(start: &mut Side, end: &mut Side) {
         (Shape::Number(nth), Shape::Century(_)) => start.shape = Shape::Century(nth as i32),
         // 1828-64. But 1998/03 could as well be March.
         (
-            Shape::Whole(first @ Point { year: 1000.., month: None, unknown_digits: 0, .. }),
+            Shape::Whole(
+                first @ Point { year: 1000.., month: None, season: None, unknown_digits: 0, .. },
+            ),
             Shape::Number(last),
         ) if start.era.is_none() && end.era.is_none() => {
             let year = first.year / 100 * 100 + last as i32;
@@ -226,6 +252,7 @@ fn share(start: &mut Side, end: &mut Side) {
     start.era = start.era.or(end.era);
     // "c. 1902-1903" is a guess at both.
     end.approximate |= start.approximate && !start.is_marked_by_sign;
+    end.uncertain |= start.is_doubted_in_words;
 }
 
 /// The first and the last point of a side that is complete.
@@ -260,12 +287,21 @@ fn ends(side: &Side) -> Option<(Point, Point)> {
     (is_plausible(&first) && is_plausible(&last)).then(|| (marked(first), marked(last)))
 }
 
+/// A pattern for a date that follows one of the first words, or stands before one of the last.
+fn around(first: fn(&Words) -> &List, last: fn(&Words) -> &List) -> String {
+    format!(r"^{}[:\s-]+(.+)$|^(.+?),?\s?{}$", any(first), any(last))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn edtf(text: &str, order: Option<DayOrder>) -> String {
-        match read_dates(text, order) {
+        in_column(text, Shown::default().habits(order))
+    }
+
+    fn in_column(text: &str, habits: Habits) -> String {
+        match read_dates(text, habits) {
             DateReading::Dates(dates) => {
                 dates.iter().map(Date::to_string).collect::<Vec<_>>().join(" ")
             }
@@ -307,6 +343,14 @@ mod tests {
         1965-03-19/1965-03-21 | 1965-03-19T00:00:00/1965-03-21T00:00:00
         1901 2014 | 1901, 2014, and undated
          | undated | n.d. | o. J. | s.d. | 不详 | Date unknown
+        ../1920 | pre-1920s | before the 1920s | until 1920
+        ../1929 | until the 1920s | 1920s or earlier
+        1899/.. | after 19th century | since 1899
+        1950-24 | Winter 1950 | hiver 1950
+        1900?/1910? | probably 1900-1910
+        MonthOrYear | 2003-24
+        Unknown | [..1760] | 1760.. | 1950-05/06 | 185. | -1950 | [1667, 1668] | 10³ | .1900
+        Unknown | 1958-10-1958
         Ambiguous | 3/4/1900 | 03-04-1900 | 3/4/1900 - 5/6/1901
         Unknown | 2/14/12 | 290-240 | 8 | 1800s | 31.02.1900 | 1998/03 | 光绪三年五月 | 9999 | May
         Unknown | Feb. 29, Mar. 3, 1988 | 46.1 16.6 48.1 22.5 | Laufzeit | 1899-00 | - | 13.1975";
@@ -332,7 +376,11 @@ mod tests {
         assert_eq!(edtf("3/4/1900", Some(DayOrder::MonthFirst)), "1900-03-04");
         assert_eq!(edtf("3/14/1900", Some(DayOrder::DayFirst)), "Unknown");
         assert_eq!(
-            ["3/14/1900", "3/4/1900", "14.3.1900"].map(day_order_shown),
+            ["3/14/1900", "3/4/1900", "14.3.1900"].map(|text| {
+                let mut shown = Shown::default();
+                shown.see_day_order(text);
+                shown.day_order()
+            }),
             [Some(DayOrder::MonthFirst), None, None]
         );
     }
@@ -348,7 +396,22 @@ mod tests {
             |_| (0..rng.usize(1..5)).map(|_| pieces[rng.usize(..pieces.len())]).collect::<String>();
         let read = (0..3000)
             .map(text)
-            .filter(|text| matches!(read_dates(text, None), DateReading::Dates(_)));
+            .filter(|text| matches!(read_dates(text, Habits::default()), DateReading::Dates(_)));
         assert!(read.count() > 50);
+    }
+
+    #[test]
+    fn the_column_says_whether_two_digits_are_a_month() {
+        for (others, meant) in [
+            ("1850", "1911-12"),
+            ("1914-18", "1911/1912"),
+            ("1914-1918", "MonthOrYear"),
+            ("1914-18, 1950-05", "MonthOrYear"),
+            ("1914-1918, 1901-05-27", "1911-12"),
+        ] {
+            let mut shown = Shown::default();
+            shown.see_years(others);
+            assert_eq!(in_column("1911-12", shown.habits(None)), meant, "{others}");
+        }
     }
 }

@@ -14,6 +14,8 @@ pub struct Side {
     /// With EDTF's own `~` or `%`, which speak of this side alone.
     pub is_marked_by_sign: bool,
     pub uncertain: bool,
+    /// "Probably" speaks of the other side too.
+    pub is_doubted_in_words: bool,
     pub era: Option<Era>,
 }
 
@@ -75,9 +77,9 @@ pub fn read(text: &str, order: Option<DayOrder>) -> Option<Side> {
         .or_else(|| take(&mut text, common_era).then_some(Era::Common));
     let is_marked_by_sign = text.ends_with(['~', '%']);
     let both = take(&mut text, pattern!("%$"));
-    let uncertain =
-        take(&mut text, pattern!(&format!(r"\?$|^{} ", any(|words| &words.dates.probably))))
-            || both;
+    let is_doubted_in_words =
+        take(&mut text, pattern!(&format!("^{} ", any(|words| &words.dates.probably))));
+    let uncertain = take(&mut text, pattern!(r"\?$")) || is_doubted_in_words || both;
     let before =
         pattern!(&format!(r"^(?:{}|~)(?:\.\s?|\s|(?<keep>\d))", any(|words| &words.dates.about)));
     let approximate = take(&mut text, before)
@@ -95,7 +97,7 @@ pub fn read(text: &str, order: Option<DayOrder>) -> Option<Side> {
         .or_else(|| in_digits(&text, order))
         .or_else(|| period(&text))
         .or_else(|| in_words(&text))?;
-    Some(Side { shape, approximate, is_marked_by_sign, uncertain, era })
+    Some(Side { shape, approximate, is_marked_by_sign, uncertain, is_doubted_in_words, era })
 }
 
 /// 192X, 19??, 18-- and 19uu.
@@ -131,6 +133,19 @@ fn in_digits(text: &str, order: Option<DayOrder>) -> Option<Shape> {
         (?:[t\s](\d\d:\d\d)(:\d\d)?(?:\.\d+)?\s?(?:(z)|([+-]\d\d):?(\d\d)?)?)? )?$"
     );
     if let Some(found) = year_first.captures(text) {
+        // 1950-05/06 is two months, and no day.
+        let mark_before = |group| found.get(group).map(|part| text.as_bytes()[part.start() - 1]);
+        if mark_before(3) != mark_before(4) {
+            return None;
+        }
+        if let season @ 21..=24 = number(&found, 2)
+            && number(&found, 1) % 100 >= season
+        {
+            return Some(Shape::Whole(Point {
+                season: Some(season),
+                ..Point::year(found[1].parse().ok()?)
+            }));
+        }
         let part = |group| found.get(group).map(|part| part.as_str());
         let zone = part(8)
             .map(|hours| format!("{hours}:{}", part(9).unwrap_or("00")))
@@ -241,6 +256,7 @@ fn period(text: &str) -> Option<Shape> {
 #[derive(Clone, Copy)]
 enum Word {
     Month(u32),
+    Season(u32),
     Small(u32),
     Year(i32),
 }
@@ -251,11 +267,16 @@ fn in_words(text: &str) -> Option<Shape> {
             pattern!(&format!(r"^(\d{{1,4}}){}?$", any(|words| &words.dates.ordinal_endings)))
                 .captures(word);
         let Some(digits) = digits else {
-            return number_of(|words| &words.dates.months, word).map(Word::Month);
+            let season =
+                || number_of(|words| &words.dates.seasons, word).map(|nth| Word::Season(20 + nth));
+            return number_of(|words| &words.dates.months, word).map(Word::Month).or_else(season);
         };
         let number: u32 = digits[1].parse().ok()?;
         Some(if digits[1].len() > 2 { Word::Year(number as i32) } else { Word::Small(number) })
     };
+    if text.starts_with('.') {
+        return None;
+    }
     // 4-Mar-1850 is one date, but in "Feb 2009-Jul 2011" the dash parts two.
     let joined = pattern!(r"^(?:\d{1,2}-)?[a-z]{3,9}-\d{4}$").is_match(text);
     let is_gap = |c| matches!(c, ' ' | ',' | '.') || (joined && c == '-');
@@ -270,6 +291,9 @@ fn in_words(text: &str) -> Option<Shape> {
         [Small(date), Month(month), Year(year)]
         | [Month(month), Small(date), Year(year)]
         | [Year(year), Month(month), Small(date)] => Shape::Whole(day(year, month, date)),
+        [Season(season), Year(year)] | [Year(year), Season(season)] => {
+            Shape::Whole(Point { season: Some(season), ..Point::year(year) })
+        }
         [Month(month)] => Shape::NoYear { month, day: None },
         [Month(month), Small(day)] | [Small(day), Month(month)] => {
             Shape::NoYear { month, day: Some(day) }
