@@ -76,8 +76,12 @@ fn inherit(parent: &mut Item, children: &[&Child]) {
         .filter(|one| [file, view].contains(&one.term))
         .map(|one| one.text.clone())
         .collect();
-    // A part's own number and page are not the whole's.
-    let is_its_own = |statement: &Statement| statement.is(Term::Identifier);
+    // A part's own number and page are not the whole's, nor are its rights unless all parts share
+    // them.
+    let shares_rights = children.windows(2).all(|pair| rights_of(pair[0]) == rights_of(pair[1]));
+    let is_its_own = |statement: &Statement| {
+        statement.is(Term::Identifier) || (statement.is(Term::Rights) && !shares_rights)
+    };
     for child in children {
         for statement in &child.statements {
             if [file, view].contains(&statement.term) {
@@ -101,4 +105,8 @@ fn inherit(parent: &mut Item, children: &[&Child]) {
         settled.extend(single);
     }
     parent.statements.sort_by_key(|statement| statement.term);
+}
+
+fn rights_of(child: &Child) -> HashSet<&str> {
+    child.statements.iter().filter(|one| one.is(Term::Rights)).map(|one| &*one.text).collect()
 }
