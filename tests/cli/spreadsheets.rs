@@ -152,7 +152,7 @@ fn an_error_matters_only_where_its_value_is_needed() {
 }
 
 #[test]
-fn a_placeholder_is_warned_of_and_can_be_dropped() {
+fn a_placeholder_is_dropped_or_published_as_the_archive_says() {
     let csv = "id,title,creator,role\na,Mill,NULL|Ann,scribe|NULL\nb,Weir,NULL,NULL";
     let with = |more| {
         let group =
@@ -160,7 +160,7 @@ fn a_placeholder_is_warned_of_and_can_be_dropped() {
         archive_with("a.csv", csv.into(), &group)
     };
     assert_says(
-        &with("").run("check"),
+        &with("").fails("check"),
         &["a.csv:2: \"creator\" holds \"NULL\"", "placeholders: ['NULL']"],
     );
     assert_eq!(

@@ -46,6 +46,8 @@ pub struct LookUp {
     /// Relative to the source folder.
     pub file: String,
     pub sheet: Option<String>,
+    /// The key that holds the list of rows.
+    pub records: Option<String>,
     pub key: String,
     pub value: String,
     /// The column with the value's authority URI.
@@ -59,13 +61,17 @@ pub struct Rule {
     pub pieces: Vec<Piece>,
     /// Instead of a template: the first of these that gives a value.
     pub first: Vec<Rule>,
+    /// Instead of a template: the beginning and the end of a date.
+    pub span: Option<Box<[Rule; 2]>>,
     pub cell: Option<CellSide>,
     /// Overrides the group's; empty for no splitting.
     pub separator: Option<String>,
+    pub separator_regex: Option<Regex>,
     /// `encode: false`
     pub keeps_reserved: bool,
     pub replace: Vec<Replacement>,
     pub replace_regex: Vec<(Regex, String)>,
+    pub roles_in_text: bool,
     pub look_up: Option<LookUp>,
     pub role: Option<Box<Rule>>,
     pub uri: Option<Box<Rule>>,
@@ -113,6 +119,10 @@ pub fn rules(nodes: &[Node], problems: &mut Vec<Problem>) -> Vec<Rule> {
 }
 
 impl Rule {
+    pub fn rewrites(&self) -> bool {
+        !self.replace.is_empty() || !self.replace_regex.is_empty()
+    }
+
     pub fn from_node(node: &Node, problems: &mut Vec<Problem>) -> Self {
         let template = |text: &str| pieces(text, node.line);
         if node.text().is_some() {
@@ -122,25 +132,35 @@ impl Rule {
         }
         let mut section = Section::new(node, "a mapping", problems);
         let first = rules(section.items("first"), section.problems);
-        let pieces =
-            match (section.parsed("field", template), section.text("text"), first.is_empty()) {
-                (Some(pieces), None, true) => pieces,
-                (None, Some(text), true) => vec![Piece::Text(text)],
-                (None, None, false) => Vec::new(),
-                _ => {
-                    let fix = "Write {field: column}, {text: fixed value} or {first: [one, \
-                               other]}. A template that begins with { needs quotes.";
-                    section.complain(
-                        "field",
-                        "a mapping needs one of `field`, `text` and `first`".into(),
-                        fix,
-                    );
-                    Vec::new()
-                }
-            };
+        let [from, to] = ["from", "to"]
+            .map(|key| section.node(key).map(|node| Self::from_node(node, section.problems)));
+        let span = from.zip(to).map(|ends| Box::new(ends.into()));
+        let is_template = first.is_empty() && span.is_none();
+        let pieces = match (section.parsed("field", template), section.text("text"), is_template) {
+            (Some(pieces), None, true) => pieces,
+            (None, Some(text), true) => vec![Piece::Text(text)],
+            (None, None, false) if first.is_empty() || span.is_none() => Vec::new(),
+            _ => {
+                let fix = "Write {field: column}, {text: fixed value}, {first: [one, other]} or \
+                    {from: start, to: end}. A template that begins with { needs quotes.";
+                section.complain(
+                    "field",
+                    "a mapping needs one of `field`, `text` and `first`".into(),
+                    fix,
+                );
+                Vec::new()
+            }
+        };
         let rule = Self {
             pieces,
             first,
+            span,
+            separator_regex: section.parsed("separator_regex", |text| {
+                Regex::new(text).map_err(|error| {
+                    format!("Write a regular expression in single quotes: {}.", explain(error))
+                })
+            }),
+            roles_in_text: section.flag("roles_in_text").unwrap_or(false),
             cell: section.choice("cell", &CellSide::NAMED),
             separator: section
                 .literal("separator")
@@ -192,17 +212,22 @@ impl Rule {
 
     /// The rule itself, and every rule inside it.
     pub fn with_inner(&self) -> Vec<&Self> {
-        let inner = self.first.iter().chain(self.role.as_deref()).chain(self.uri.as_deref());
+        let ends = self.span.iter().flat_map(|ends| &**ends);
+        let inner =
+            self.first.iter().chain(ends).chain(self.role.as_deref()).chain(self.uri.as_deref());
         [self].into_iter().chain(inner.flat_map(Self::with_inner)).collect()
     }
 
+    /// Those of its own template.
+    pub fn own_fields(&self) -> impl Iterator<Item = &FieldPath> {
+        self.pieces.iter().filter_map(|piece| match piece {
+            Piece::Field(field) => Some(field),
+            Piece::Text(_) => None,
+        })
+    }
+
     pub fn fields(&self) -> impl Iterator<Item = &FieldPath> {
-        self.with_inner().into_iter().flat_map(|rule| &rule.pieces).filter_map(
-            |piece| match piece {
-                Piece::Field(field) => Some(field),
-                Piece::Text(_) => None,
-            },
-        )
+        self.with_inner().into_iter().flat_map(Self::own_fields)
     }
 }
 
@@ -213,9 +238,7 @@ fn regex_replacement(field: &Field, problems: &mut Vec<Problem>) -> Option<(Rege
             "Write the pattern in single quotes, and its groups as $1 and $2: '^(.*)ff$': $1/..";
         problems.push(Problem::error(Topic::Setting, cause, fix).on_line(field.line));
     };
-    let explain = |error: regex::Error| {
-        error.to_string().lines().last().unwrap_or_default().replace("error: ", "")
-    };
+
     let regex = Regex::new(&field.key)
         .map_err(|error| {
             refuse(format!("{} is no regular expression: {}", quoted(&field.key), explain(error)))
@@ -241,10 +264,14 @@ impl LookUp {
         section.require("file", "file: people.csv");
         section.require("key", "key: id");
         section.require("value", "value: name");
-        let [file, sheet, key, value, uri] =
-            ["file", "sheet", "key", "value", "uri"].map(|name| section.text(name));
+        let [file, sheet, records, key, value, uri] =
+            ["file", "sheet", "records", "key", "value", "uri"].map(|name| section.text(name));
         section.finish();
         let file = file?.trim_start_matches("./").nfc().collect();
-        Some(Self { line: node.line, file, sheet, key: key?, value: value?, uri })
+        Some(Self { line: node.line, file, sheet, records, key: key?, value: value?, uri })
     }
+}
+
+fn explain(error: regex::Error) -> String {
+    error.to_string().lines().last().unwrap_or_default().replace("error: ", "")
 }

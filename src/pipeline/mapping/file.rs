@@ -159,6 +159,10 @@ impl<'m> FileMapping<'m> {
             return Vec::new();
         }
 
+        if let Some(number) = scope.group_number {
+            self.out.presence.entry(number).or_default().note_templates(&row, scope.group);
+        }
+
         // 3. Its columns and rules give statements.
         let statements =
             statements::of(&mut row, own_name, self.columns, &self.place, scope, problems);

@@ -25,7 +25,7 @@ pub use admit::LeftOut;
 pub use columns::Columns;
 pub use file::FileMapping;
 pub use presence::no_entry;
-pub use rules::{LookUpTables, Table, TableReader, USUAL_PLACEHOLDERS};
+pub use rules::{LookUpTables, Table, TableReader, usual_placeholders};
 pub use tally::{Child, LeftOutRow, Mapped};
 pub use trace::{Decides, RowTrace, TypedValue, typed_values};
 pub use undecided::private_names;

@@ -8,7 +8,7 @@ use crate::model::config::{FieldPath, Group};
 use crate::model::node::same_key;
 use crate::model::problem::{Place, Problem, Topic, is_near, quoted};
 use crate::model::row::Row;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// What the files of one entry have shown.
 #[derive(Clone, Default)]
@@ -19,6 +19,9 @@ pub struct Presence {
     found: BTreeSet<String>,
     /// The files' own names, to suggest one.
     keys: BTreeSet<String>,
+    /// For each template of several fields that some row fills a part of, whether any fills it all.
+    /// It goes by the line of its first field, and by the names of all.
+    templates: BTreeMap<(usize, String), bool>,
 }
 
 fn names(group: &Group) -> impl Iterator<Item = &FieldPath> {
@@ -50,10 +53,27 @@ impl Presence {
         }
     }
 
+    /// For a row that is published.
+    pub fn note_templates(&mut self, row: &Row, group: &Group) {
+        let rules = group.fields.iter().flat_map(|(_, rules)| rules);
+        for rule in rules.filter(|rule| rule.pieces.len() > 2) {
+            let own = || rule.own_fields().filter(|field| !is_lent(&field.name, group));
+            let filled = own().filter(|field| !rules::texts(row, &field.name).is_empty()).count();
+            if let Some(first) = own().next().filter(|_| filled > 0) {
+                let names: Vec<_> = own().map(|field| quoted(&field.name)).collect();
+                *self.templates.entry((first.line, names.join(" and "))).or_default() |=
+                    filled == names.len();
+            }
+        }
+    }
+
     pub fn append(&mut self, later: Self) {
         self.has_optional_keys |= later.has_optional_keys;
         self.found.extend(later.found);
         self.keys.extend(later.keys);
+        for (template, is_filled) in later.templates {
+            *self.templates.entry(template).or_default() |= is_filled;
+        }
     }
 
     /// For the names that none of the entry's files has.
@@ -75,6 +95,13 @@ impl Presence {
                 _ => Problem::error(Topic::NotThere, cause, mend(name, meant)),
             };
             problems.push(problem.at(config_file.at(*line)));
+        }
+        for ((line, names), _) in self.templates.iter().filter(|(_, is_filled)| !**is_filled) {
+            let cause = format!("this template gives no value, since no row has all of {names}");
+            let fix = "For a date, write `{from: start, to: end}`. Otherwise add a rule for \
+                such rows, as in `{first: [\"{a}, {b}\", a]}`.";
+            problems
+                .push(Problem::warning(Topic::UnusedSetting, cause, fix).at(config_file.at(*line)));
         }
         problems
     }

@@ -64,8 +64,9 @@ fn stated(
         }
     } else if let Some(node) = cells.own(OwnKey::Sets) {
         for item in node.items().iter().filter(|item| !item.is_blank()) {
-            for text in
-                split(item.text().unwrap_or("{…}"), how.separator).filter(|text| !text.is_empty())
+            for text in split(item.text().unwrap_or("{…}"), how.separator)
+                .into_iter()
+                .filter(|text| !text.is_empty())
             {
                 sets.push(SetSpec::parse(text).ok_or_else(|| illegal_set(text).on_line(item.line)));
             }

@@ -57,6 +57,7 @@ fn read_table(
         .ok_or_else(|| refusal(format!("{} is no table", look_up.file)))?;
     let layout = Layout {
         sheets: look_up.sheet.iter().cloned().collect(),
+        records: look_up.records.clone(),
         encoding: group.layout.encoding,
         ..Layout::default()
     };

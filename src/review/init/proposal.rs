@@ -7,7 +7,7 @@ use super::survey::{FieldSurvey, FileGroup};
 use crate::model::problem::{Place, Problem, Topic, counted, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::term::{Term, is_internal, is_own_key};
-use crate::pipeline::mapping::USUAL_PLACEHOLDERS;
+use crate::pipeline::mapping::usual_placeholders;
 use crate::pipeline::sources::FileType;
 use serde::Serialize;
 use std::cmp::Reverse;
@@ -108,9 +108,12 @@ fn published<'g>(
 }
 
 fn placeholders(meanings: &[(&FieldSurvey, Meaning)]) -> Vec<&'static str> {
-    let is_used =
-        |text: &&str| published(meanings).any(|(field, _)| field.texts().any(|one| one == *text));
-    USUAL_PLACEHOLDERS.into_iter().filter(is_used).collect()
+    let is_used = |text: &&str| {
+        published(meanings).any(|(field, _)| {
+            field.texts().flat_map(|one| one.split(['|', ';'])).any(|part| part.trim() == *text)
+        })
+    };
+    usual_placeholders().filter(is_used).collect()
 }
 
 /// The commonest in the published columns that hold lists, not prose.

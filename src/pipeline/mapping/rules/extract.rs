@@ -1,6 +1,8 @@
 //! From one field's value to the texts in it: split, and without placeholders.
 
 use super::found::Found;
+use super::placeholders::{self, is_placeholder};
+use super::split::{is_physical_description, split, split_by_pattern};
 use crate::model::config::Group;
 use crate::model::config::{CellSide, Rule};
 use crate::model::node::{Link, Node, Value};
@@ -8,18 +10,17 @@ use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::statement::Statement;
 use crate::model::term::Term;
 use crate::pipeline::mapping::{LookUpTables, Scope};
-
-/// What exports write where there is no value.
-#[rustfmt::skip]
-pub const USUAL_PLACEHOLDERS: [&str; 15] = [
-    "NULL", "null", r"\N", "N/A", "n/a", "NaN", "undefined", "#N/A", "#NV", "#REF!", "#VALUE!",
-    "#NAME?", "#DIV/0!", "#NUM!", "#NULL!",
-];
+use regex::Regex;
 
 #[derive(Clone, Copy)]
 pub struct Extraction<'a> {
     /// It is empty for no splitting.
     pub separator: &'a str,
+    /// The separator is the entry's, and not meant for this field in particular.
+    is_inherited: bool,
+    separator_regex: Option<&'a Regex>,
+    /// The rule may yet replace a placeholder, and so looks for those itself.
+    is_rewritten: bool,
     cell: CellSide,
     /// What the values are for; none for an id, a set or a datestamp.
     pub term: Option<Term>,
@@ -33,6 +34,9 @@ impl<'a> Extraction<'a> {
         let separator = group.separator.as_deref().filter(|_| !term.is_some_and(Term::is_prose));
         Self {
             separator: separator.unwrap_or(""),
+            is_inherited: true,
+            separator_regex: None,
+            is_rewritten: false,
             cell: if term.is_some_and(Term::wants_link) { CellSide::Link } else { CellSide::Shown },
             term,
             tables,
@@ -49,6 +53,9 @@ impl<'a> Extraction<'a> {
         };
         Self {
             separator: rule.separator.as_deref().unwrap_or(self.separator),
+            is_inherited: self.is_inherited && rule.separator.is_none(),
+            separator_regex: rule.separator_regex.as_ref().or(self.separator_regex),
+            is_rewritten: self.is_rewritten || rule.rewrites(),
             cell: rule.cell.unwrap_or(usual),
             ..self
         }
@@ -59,7 +66,12 @@ impl<'a> Extraction<'a> {
     }
 
     pub fn unsplit(self) -> Self {
-        Self { separator: "", ..self }
+        Self { separator: "", separator_regex: None, ..self }
+    }
+
+    /// For a rule's `role` and `uri`, which its own pattern and replacements do not touch.
+    pub fn beside(self) -> Self {
+        Self { separator_regex: None, is_rewritten: false, ..self }
     }
 
     /// Adds the texts of a value, or of each value in its lists. A value that holds keys of its own
@@ -119,40 +131,31 @@ impl<'a> Extraction<'a> {
         problems: &mut Vec<Problem>,
     ) {
         let listed = self.group.placeholders.as_deref();
-        // Empty parts count, so that two cells stay in step.
-        let length =
-            if self.separator.is_empty() { 1 } else { split(text, self.separator).count() };
-
-        for (position, part) in split(text, self.separator).enumerate() {
-            if listed.is_none() && USUAL_PLACEHOLDERS.contains(&part) {
-                problems.push(placeholder(name, part).on_line(whole.line));
+        let mut add = |part: &'r str, position, length| {
+            if !self.is_rewritten {
+                problems.extend(
+                    placeholders::complaint(listed, name, part).map(|one| one.on_line(whole.line)),
+                );
             }
             if !part.is_empty() && !is_placeholder(listed, part) {
                 found.push(whole.part(part, position, length));
             }
+        };
+        let is_whole = || {
+            let is_format = self.term.is_some_and(|term| term.is(Term::Format));
+            self.separator.is_empty()
+                || (self.is_inherited && is_format && is_physical_description(text, self.separator))
+        };
+        let parts = match self.separator_regex {
+            Some(regex) => split_by_pattern(text, regex),
+            None if is_whole() => return add(text.trim(), 0, 1),
+            None => split(text, self.separator),
+        };
+        // Empty parts count, so that two cells stay in step.
+        for (position, part) in parts.iter().enumerate() {
+            add(part, position, parts.len());
         }
     }
-}
-
-pub fn is_placeholder(listed: Option<&[String]>, text: &str) -> bool {
-    listed.is_some_and(|listed| listed.iter().any(|placeholder| placeholder == text))
-}
-
-/// The trimmed parts, empty ones included.
-pub fn split<'t>(text: &'t str, separator: &str) -> impl Iterator<Item = &'t str> {
-    let parts = (!separator.is_empty()).then(|| text.split(separator));
-    let whole = separator.is_empty().then_some(text);
-    parts.into_iter().flatten().chain(whole).map(str::trim)
-}
-
-fn placeholder(name: &str, text: &str) -> Problem {
-    let cause =
-        format!("{} holds {}, which is published as it is", quoted(name.trim()), quoted(text));
-    let fix = format!(
-        "If it stands for no value, set `placeholders: ['{text}']` under `sources`; if not, \
-         `placeholders: []`."
-    );
-    Problem::warning(Topic::PlaceholderValue, cause, fix)
 }
 
 fn computed_link(name: &str, label: &str) -> Problem {

@@ -77,7 +77,18 @@ impl Sink for TableReader<'_> {
         (self.place.row, self.place.line) = (self.place.row + 1, row.line);
         let keys = texts(&row, key);
         self.has_key |= !keys.is_empty();
-        self.has_value |= !texts(&row, value).is_empty();
+        let value_count = texts(&row, value).len();
+        self.has_value |= value_count > 0;
+        if keys.len() > 1 && value_count > 1 {
+            let cause = format!(
+                "one row has several values of both {} and {}, so each key would get them all",
+                quoted(key),
+                quoted(value)
+            );
+            let fix = "If the rows are a list under a key, name that in the `lookup`, as in \
+                `records: people, key: code, value: name`.";
+            return self.problems.push(Problem::error(Topic::LookUp, cause, fix).on_line(row.line));
+        }
         self.columns.learn(&row, self.scope);
         let mut is_public = true;
         if self.scope.config.honours_marks(self.scope.group) {

@@ -4,15 +4,21 @@ mod address;
 mod extract;
 mod found;
 mod look_up;
+mod placeholders;
+mod split;
 use crate::model::config::{Piece, Rule};
 use crate::model::limits;
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::row::Row;
+use crate::model::values::name_and_role;
+use crate::plumbing::pattern::pattern;
 use address::AddressTemplate;
-pub use extract::{Extraction, USUAL_PLACEHOLDERS, is_placeholder, split};
+pub use extract::Extraction;
 pub use found::{Found, has, texts};
 use found::{Uneven, values};
 pub use look_up::{LookUpTables, Table, TableReader};
+pub use placeholders::{is_placeholder, usual_placeholders};
+pub use split::split;
 
 /// The rule's values for this row. A template with an empty placeholder has none.
 pub fn apply<'r>(
@@ -22,7 +28,9 @@ pub fn apply<'r>(
     problems: &mut Vec<Problem>,
 ) -> Vec<Found<'r>> {
     let how = how.under(rule);
-    let mut results = if rule.first.is_empty() {
+    let mut results = if let Some(ends) = &rule.span {
+        span(ends, row, how, problems)
+    } else if rule.first.is_empty() {
         template(rule, row, how, problems)
     } else {
         let mut each = rule.first.iter().map(|inner| apply(inner, row, how, problems));
@@ -32,11 +40,24 @@ pub fn apply<'r>(
         rewrite(found, rule);
     }
     results.retain(|found| !found.text.is_empty());
+    if rule.rewrites() {
+        let name = rule.fields().next().map_or("", |field| &field.name);
+        let listed = how.group.placeholders.as_deref();
+        for found in &results {
+            problems.extend(
+                placeholders::complaint(listed, name, &found.text)
+                    .map(|one| one.on_line(found.line)),
+            );
+        }
+    }
+    if rule.roles_in_text {
+        results = results.iter().flat_map(names_with_roles).collect();
+    }
     if let Some(look_up) = &rule.look_up {
         results =
             results.iter().flat_map(|key| how.tables.values_for(look_up, key, problems)).collect();
     }
-    qualify(&mut results, rule, row, how, problems);
+    qualify(&mut results, rule, row, how.beside(), problems);
     results
 }
 
@@ -74,6 +95,45 @@ fn template<'r>(
         });
     }
     results
+}
+
+/// A start alone is the whole date, since sheets leave the end empty for a single year.
+fn span<'r>(
+    [from, to]: &'r [Rule; 2],
+    row: &'r Row,
+    how: Extraction,
+    problems: &mut Vec<Problem>,
+) -> Vec<Found<'r>> {
+    let (mut dates, mut ends) = (apply(from, row, how, problems), apply(to, row, how, problems));
+    for start in &mut dates {
+        let Some(position) = ends.iter().position(|end| matches!(start.goes_with(end), Ok(true)))
+        else {
+            continue;
+        };
+        let end = ends.remove(position).text;
+        let is_iso = |text: &str| pattern!(r"^[0-9]{4}(?:-[0-9]{2}){0,2}$").is_match(text);
+        if end != start.text {
+            let mark = if is_iso(&start.text) && is_iso(&end) { "/" } else { " - " };
+            start.text = [&*start.text, mark, &end].concat().into();
+        }
+    }
+    for mut end in ends {
+        end.text = format!("../{}", end.text).into();
+        dates.push(end);
+    }
+    dates
+}
+
+fn names_with_roles<'r>(found: &Found<'r>) -> Vec<Found<'r>> {
+    let parts = split::split_after_roles(&found.text).into_iter().filter(|part| !part.is_empty());
+    let person = |part: &str| {
+        let mut person = found.clone();
+        let (name, role) = name_and_role(part).unzip();
+        person.text = name.unwrap_or(part).to_owned().into();
+        person.role = role.map(|role| role.to_owned().into()).or(person.role);
+        person
+    };
+    parts.map(person).collect()
 }
 
 /// The first of `replace` that fits, and then each of `replace_regex`.
@@ -294,5 +354,47 @@ mod tests {
     fn the_first_replacement_that_fits_counts() {
         let rule = "{field: x, replace: {a: whole, 'a*': 'A*', 'b*': B, c: ''}}";
         assert_eq!(values_of(rule, "x: a;ab;bc;c;d"), ["whole", "Ab", "B", "d"]);
+    }
+
+    #[test]
+    fn a_pattern_splits_and_its_group_stays() {
+        assert_eq!(
+            values_of("{field: x, separator_regex: '[/;]| und '}", "x: a/b und c"),
+            ["a", "b", "c"]
+        );
+        assert_eq!(
+            values_of(r"{field: x, separator_regex: '(\.),'}", "x: Doe, J., Roe, K."),
+            ["Doe, J.", "Roe, K."]
+        );
+    }
+
+    #[test]
+    fn a_text_gives_names_with_their_roles() {
+        let record = "x: Leeu, G. (printer), Bos, A. (1850-1900), Sr. (engraver); \
+            relators:pht:person:Doe; Roe, J. (John)";
+        assert_eq!(
+            values_of("{field: x, roles_in_text: true}", record),
+            ["Leeu, G.|printer", "Bos, A. (1850-1900), Sr.|engraver", "Doe|pht", "Roe, J. (John)"]
+        );
+    }
+
+    #[test]
+    fn either_end_of_a_date_may_be_empty() {
+        for (record, meant) in [
+            ("{a: 1860, b: 1900}", "1860/1900"),
+            ("{a: 1877, b: ''}", "1877"),
+            ("{a: 1877, b: 1877}", "1877"),
+            ("{b: 1900}", "../1900"),
+            ("{a: May 1860, b: 1900}", "May 1860 - 1900"),
+            ("{a: 1850;;1870, b: ;1865;1875}", "1850 1870/1875 ../1865"),
+        ] {
+            assert_eq!(values_of("{from: a, to: b}", record).join(" "), meant);
+        }
+    }
+
+    #[test]
+    fn what_a_program_writes_for_no_value_needs_a_decision() {
+        assert_eq!(values_of("x", "x: a;#BEZUG!").last().unwrap(), "placeholder value");
+        assert_eq!(values_of("{field: x, replace: {NULL: ''}}", "x: a;NULL"), ["a"]);
     }
 }
