@@ -54,16 +54,16 @@ fn marc_imprints_and_dates() {
     let imprints = [
         "264 4$c©1998",
         "264 2$aCity :$bDepot",
-        "264 1$aTown :$bMill & Co.,$c2001.",
+        "264 1$aTown :$bMill & Co.,$c2000.",
         "264 3$bPrintworks,$c2002",
     ]
     .map(|field| field.replace('&', "&amp;"));
     assert_eq!(
         marc(&imprints.each_ref().map(String::as_str)),
-        "publisher=Town : Mill & Co.|date=2001|date=1998"
+        "publisher=Town : Mill & Co.|date=2000|date=1998"
     );
     assert_eq!(marc(&["260  $bPress$canfangs"]), "publisher=Press|date=1999");
-    assert_eq!(marc(&["264 0$c[ca. 1850]"]), "date=[ca. 1850]");
+    assert_eq!(marc(&["264 0$c[ca. 2000]"]), "date=[ca. 2000]");
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! DataCite's kernel, versions 2 to 4.
 
-use super::text::{attribute, first_filled, prose, words};
+use super::text::{attribute, prose, words};
 use super::{Derived, Standard};
 use crate::model::protocol::Format;
 use crate::model::row::Export;
 use crate::model::term::Term;
 use crate::model::values::is_link;
+use crate::model::values::{Access, Rights};
 use crate::plumbing::xml::{Element, Tree};
 
 /// A prefix stands for one namespace, and each of DataCite's versions has its own.
@@ -123,7 +124,13 @@ fn read(resource: Element, out: &mut Derived) {
         }
     }
     for rights in resource.select("rightsList/rights").into_iter().chain(resource.all("rights")) {
-        out.add(Term::Rights, first_filled([attribute(rights, "rightsURI"), words(rights)]));
+        let (address, name) = (attribute(rights, "rightsURI"), words(rights));
+        let meaning = |text: &str| (Rights::parse(text), Access::parse(text));
+        let says_the_same = meaning(&address) == meaning(&name) && meaning(&name) != (None, None);
+        out.add(Term::Rights, address);
+        if !says_the_same {
+            out.add(Term::Rights, name);
+        }
     }
     out.copy(
         resource,

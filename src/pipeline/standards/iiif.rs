@@ -6,6 +6,7 @@ use crate::model::row::{Export, Row, Sink};
 use crate::model::statement::{Details, Statement};
 use crate::model::term::Term;
 use crate::model::term::{is_own_key, recognise_label};
+use crate::model::values::media_type_of;
 use crate::plumbing::markup::{has_html, to_text};
 
 const TYPES: [&str; 4] = ["Manifest", "sc:Manifest", "Collection", "sc:Collection"];
@@ -74,16 +75,32 @@ fn address<'n>(node: &'n Node) -> Option<&'n str> {
     node.text().or(node.text_at("id")).or(node.text_at("@id"))
 }
 
-/// The image on the first canvas.
-fn picture<'n>(manifest: &'n Node) -> Option<&'n str> {
+/// What is painted on the first canvas: of a choice the first, and of a detail the whole.
+fn content<'n>(manifest: &'n Node) -> Option<&'n Node<'n>> {
     let follow =
         |path: &[&str]| path.iter().try_fold(manifest, |node, key| node.items_at(key).first());
-    address(follow(&["items", "items", "items", "body"]).or(follow(&[
+    let mut body = follow(&["items", "items", "items", "body"]).or(follow(&[
         "sequences",
         "canvases",
         "images",
         "resource",
-    ]))?)
+    ]))?;
+    while let Some(inner) = ["default", "items", "item", "source", "full"]
+        .iter()
+        .find_map(|key| body.items_at(key).first())
+    {
+        body = inner;
+    }
+    Some(body)
+}
+
+/// A picture may be a scan of anything, so that type says nothing of the item.
+fn played_as(content: &Node) -> Option<&'static str> {
+    match kind(content)?.rsplit(':').next()? {
+        "Sound" | "Audio" => Some("Sound"),
+        "Video" | "MovingImage" => Some("MovingImage"),
+        _ => None,
+    }
 }
 
 fn plain(text: &str) -> String {
@@ -127,12 +144,19 @@ fn add_single_values(manifest: &Node, row: &mut Row) {
     let day = manifest.text_at("navDate").and_then(|time| time.split('T').next());
     let is_collection = kind(manifest).is_some_and(|kind| kind.ends_with("Collection"));
     let provider = manifest.items_at("provider").iter().flat_map(|one| texts(one, "label")).next();
+    let content = content(manifest);
+    let file = content.and_then(address);
+    let format = content
+        .and_then(|one| one.text_at("format"))
+        .filter(|format| file.and_then(media_type_of) != Some(format));
     for (term, text) in [
         (Term::Date, day.filter(|_| !has_date)),
         (Term::Type, is_collection.then_some("Collection")),
         (Term::EdmRights, first(&["rights", "license"])),
         (Term::IsShownAt, homepage.or(own)),
-        (Term::IsShownBy, picture(manifest)),
+        (Term::Type, content.and_then(played_as)),
+        (Term::Format, format),
+        (Term::IsShownBy, file),
         (Term::Preview, first(&["thumbnail"])),
         (Term::DataProvider, provider.map(|(name, _)| name)),
         (Term::IsReferencedBy, homepage.and(own)),

@@ -3,9 +3,11 @@
 
 use super::text::{attribute, first_filled, joined, words};
 use super::{Derived, Standard};
+use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::Format;
 use crate::model::row::Export;
 use crate::model::term::Term;
+use crate::model::values::is_link;
 use crate::model::vocabulary;
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::{Element, Tree};
@@ -67,36 +69,79 @@ fn add_place(out: &mut Derived, holder: Element) {
 }
 
 fn add_institution(out: &mut Derived, name: String) {
-    if !out.has(Term::Publisher) {
+    if !out.has(Term::DataProvider) {
         out.add(Term::Publisher, name.clone());
         out.add(Term::DataProvider, name);
     }
 }
 
-fn is_making(event: &Element) -> bool {
-    let making = pattern!(&{
-        let words = vocabulary::list(|words| &words.catalogues.making).map(regex::escape);
-        // These are production, creation, design and publication in LIDO's terminology.
-        format!("(?i){}|lido00(?:007|012|224|228)", vocabulary::any_of(words))
-    });
-    event.select("eventType").into_iter().any(|kind| {
-        making.is_match(&kind.content())
-            || kind.descendants().any(|part| making.is_match(&attribute(part, "about")))
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Event {
+    Making,
+    Publishing,
+}
+
+/// By the whole of its id or its name: a reproduction is no production.
+fn kind_of(event: Element) -> Option<Event> {
+    let kind = event.child("eventType")?;
+    let parts = kind.descendants().filter(Element::is_element);
+    let mut names =
+        parts.flat_map(|part| [attribute(part, "about"), part.text().unwrap_or("").into()]);
+    names.find_map(|text| {
+        let name = if is_link(text.trim()) { text.rsplit('/').next()? } else { &text };
+        match name.trim() {
+            // These are production, creation, design and publication in LIDO's terminology.
+            "lido00007" | "lido00012" | "lido00224" => Some(Event::Making),
+            "lido00228" => Some(Event::Publishing),
+            name if vocabulary::has(|words| &words.catalogues.making, name) => Some(Event::Making),
+            name if vocabulary::has(|words| &words.catalogues.publishing, name) => {
+                Some(Event::Publishing)
+            }
+            _ => None,
+        }
     })
 }
 
-fn making(event: Element, out: &mut Derived) {
+fn events(object: Element, out: &mut Derived) {
+    let events = object.select("eventWrap/eventSet/event");
+    for &event in &events {
+        if let Some(kind) = kind_of(event) {
+            making(event, kind, out);
+        }
+    }
+    let is_unknown = events.iter().all(|event| kind_of(*event).is_none());
+    if let Some(event) =
+        events.iter().find(|event| is_unknown && event.child("eventActor").is_some())
+    {
+        let name = quoted(&preferred(*event, "eventType/term"));
+        let cause = format!("the event {name} is not known to be a making, so it names no creator");
+        let fix =
+            "If it is one, give it the conceptID http://terminology.lido-schema.org/lido00007.";
+        out.row
+            .problems
+            .push(Problem::note(Topic::NotUnderstood, cause, fix).on_line(out.row.line));
+    }
+}
+
+fn making(event: Element, kind: Event, out: &mut Derived) {
+    let (who, when) = if kind == Event::Making {
+        (Term::Creator, Term::Created)
+    } else {
+        (Term::Publisher, Term::Issued)
+    };
     for actor in event.select("eventActor") {
         let name = first_filled([
             preferred(actor, "actorInRole/actor/nameActorSet/appellationValue"),
             actor.text_of("displayActorInRole"),
         ]);
-        out.add_qualified(
-            Term::Creator,
-            name,
-            &preferred(actor, "actorInRole/roleActor/term"),
-            &preferred(actor, "actorInRole/actor/actorID"),
-        );
+        let role = preferred(actor, "actorInRole/roleActor/term");
+        // Somebody of a painter's school is not that painter, and has not that painter's URI.
+        let qualifier = preferred(actor, "actorInRole/attributionQualifierActor");
+        if qualifier.is_empty() || name.is_empty() {
+            out.add_qualified(who, name, &role, &preferred(actor, "actorInRole/actor/actorID"));
+        } else {
+            out.add_qualified(who, format!("{name} ({qualifier})"), &role, "");
+        }
     }
     for date in event.select("eventDate") {
         let range = match ["date/earliestDate", "date/latestDate"].map(|path| preferred(date, path))
@@ -104,7 +149,7 @@ fn making(event: Element, out: &mut Derived) {
             [first, last] if first == last => first,
             ends => ends.map(|end| first_filled([end, "..".into()])).join("/"),
         };
-        out.add(Term::Created, first_filled([range, date.text_of("displayDate")]));
+        out.add(when, first_filled([range, date.text_of("displayDate")]));
     }
     for place in event.select("eventPlace") {
         add_place(out, place);
@@ -168,9 +213,7 @@ fn description(object: Element, out: &mut Derived) {
             );
         }
     }
-    for event in object.select("eventWrap/eventSet/event").into_iter().filter(is_making) {
-        making(event, out);
-    }
+    events(object, out);
     for subject in object.select("objectRelationWrap/subjectWrap/subjectSet/subject") {
         add_concepts(out, Term::Subject, subject.select("subjectConcept"));
         for actor in subject.select("subjectActor/actor") {

@@ -1,13 +1,14 @@
 //! Marked-up text as one line of words.
 
+use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::{Element, Tree};
 
 /// Elements that begin and end a line.
 #[rustfmt::skip]
-const BLOCKS: [&str; 22] = [
-    "p", "lb", "item", "l", "addressline", "addrLine", "part", "head", "note", "footnote", "entry",
-    "cell", "label", "event", "chronitem", "defitem", "blockquote", "list", "ab", "subarea", "num",
-    "address",
+const BLOCKS: [&str; 23] = [
+    "p", "br", "lb", "item", "l", "addressline", "addrLine", "part", "head", "note", "footnote",
+    "entry", "cell", "label", "event", "chronitem", "defitem", "blockquote", "list", "ab",
+    "subarea", "num", "address",
 ];
 
 /// Elements whose text is a word of its own, though encoders often leave no space before it.
@@ -115,6 +116,11 @@ pub fn attribute(element: Element, name: &str) -> String {
 
 pub fn first_filled<const N: usize>(choices: [String; N]) -> String {
     choices.into_iter().find(|choice| !choice.trim().is_empty()).unwrap_or_default()
+}
+
+/// In a library's imprint, c1975 is the year of copyright. Circa is "ca." there.
+pub fn with_copyright_sign(date: &str) -> String {
+    pattern!(r"\bc([0-9]{4})\b").replace_all(date, "©$1").into()
 }
 
 #[cfg(test)]

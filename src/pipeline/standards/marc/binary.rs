@@ -53,6 +53,17 @@ pub fn record(bytes: &[u8], configured: Option<&'static Encoding>) -> Result<Rec
     placed.sort_by_key(|((position, _), _)| *position);
 
     let is_utf8 = str::from_utf8(bytes).is_ok() && (leader[9] == b'a' || !bytes.contains(&ESCAPE));
+    if configured.is_none()
+        && !is_utf8
+        && leader[9] != b'a'
+        && marc8::seems_latin_1(&[bytes, b" "].concat())
+    {
+        return Err(
+            "it says that it is MARC-8, but seems to be Latin-1; if it is, set `encoding: \
+             windows-1252` under `sources`"
+                .into(),
+        );
+    }
     let decoded = |content: &[u8]| match configured {
         Some(encoding) => encoding
             .decode_without_bom_handling_and_without_replacement(content)

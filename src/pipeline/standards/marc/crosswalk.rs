@@ -4,11 +4,14 @@
 
 use super::effective_tag;
 use super::isbd::{without_closing_mark, without_separator, without_sorting_marks};
+use crate::model::problem::{Problem, Topic};
 use crate::model::term::Term;
 use crate::model::values::Part;
 use crate::model::values::is_link;
+use crate::model::values::{Date, DateReading, Habits, read_dates};
 use crate::model::vocabulary;
 use crate::pipeline::standards::Derived;
+use crate::pipeline::standards::text::with_copyright_sign;
 use crate::pipeline::standards::text::{joined, words};
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::{Element, Tree};
@@ -172,17 +175,9 @@ fn imprint(record: Element, out: &mut Derived) {
         out.add(Term::Publisher, publisher);
     }
 
-    let coded_year = fixed(record, 7..11, u8::is_ascii_digit)
-        .filter(|year| !["0000", "9999"].contains(&&**year));
-    let mut dates = best(&["1", "0", "2", "3"], "cg").unwrap_or_default();
-    // "anfangs" or "[date of publication not identified]" says less than 008 does.
-    let has_year =
-        |date: &String| date.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit));
-    if let Some(year) = coded_year.filter(|_| !dates.iter().any(has_year)) {
-        dates = vec![year];
-    }
-    for date in dates {
-        out.add(Term::Date, date);
+    let typed = best(&["1", "0", "2", "3"], "cg").unwrap_or_default();
+    for date in with_coded_year(typed, record) {
+        out.add(Term::Date, with_copyright_sign(&date));
     }
     for year in values("4", "c") {
         out.add(
@@ -190,6 +185,35 @@ fn imprint(record: Element, out: &mut Derived) {
             year.trim_start_matches(|c: char| !c.is_ascii_digit()).to_owned(),
         );
     }
+}
+
+/// 008 has the year in the Gregorian calendar. It stands in for an imprint that has no year, or
+/// another calendar's, and goes before one whose years cannot be told apart.
+fn with_coded_year(mut dates: Vec<String>, record: Element) -> Vec<String> {
+    let coded = |positions| fixed(record, positions, u8::is_ascii_digit)?.parse::<i32>().ok();
+    let Some(year) = coded(7..11).filter(|year| (1..9999).contains(year)) else { return dates };
+    let is_range = control(record, "008").chars().nth(6) != Some('e');
+    let other = coded(11..15).filter(|other| *other > 0 && is_range).unwrap_or(year);
+    let coded_years = year.min(other) - 1..=year.max(other) + 1;
+    let agrees = |date: &Date| {
+        date.start().is_none_or(|start| start.year <= *coded_years.end())
+            && date.end().is_none_or(|end| end.last_year() >= *coded_years.start())
+    };
+    // Each date agrees with 008, or does not, or cannot be read.
+    let verdict = |text: &str| match read_dates(text, Habits::default()) {
+        DateReading::Dates(dates) => Some(dates.iter().any(agrees)),
+        _ => None,
+    };
+    let first_number = |text: &str| pattern!("[0-9]{2,}").find(text)?.as_str().parse::<i32>().ok();
+    let is_right = |text: &String| {
+        verdict(text)
+            .unwrap_or_else(|| first_number(text).is_some_and(|first| coded_years.contains(&first)))
+    };
+    if !dates.iter().any(is_right) {
+        dates.retain(|text| verdict(text).is_none() && first_number(text).is_some());
+        dates.insert(0, format!("{year:04}"));
+    }
+    dates
 }
 
 /// Hubs take the first address for the item's own, so covers and other related things are kept
@@ -227,8 +251,19 @@ fn languages(field: Element, out: &mut Derived) {
     }
 }
 
+/// It has MARC 21's framing, but its title in 200, and coded data in 100.
+fn is_unimarc(record: Element) -> bool {
+    let has = |tag| with_tags(record, &[tag]).next().is_some();
+    has("200") && !has("245")
+}
+
 pub fn read(record: Element, out: &mut Derived) {
     out.offer_id(control(record, "001").to_owned());
+    if is_unimarc(record) {
+        let cause = "the record is UNIMARC, whose fields mean other things than MARC 21's";
+        let fix = "Export it as MARC 21 or as Dublin Core, or list the file under `exclude`.";
+        out.row.problems.push(Problem::error(Topic::Structure, cause, fix).on_line(out.row.line));
+    }
     out.add(
         Term::Type,
         resource_type(record.child("leader").and_then(|leader| leader.text()).unwrap_or("")).into(),

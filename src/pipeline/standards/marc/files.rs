@@ -1,6 +1,7 @@
 //! Binary MARC and its text form. Each record in turn becomes MARCXML, and goes that format's way.
 
 use super::Marc;
+use super::marc8;
 use super::{MARC21, binary, mnemonic};
 use crate::model::row::{Row, Sink};
 use crate::pipeline::parse::text;
@@ -75,7 +76,11 @@ fn as_xml(record: &Record) -> String {
             xml.element_with("controlfield", &[("tag", tag)], &content.replace(SUBFIELD, ""));
         }
         for (tag, content) in data {
-            write_data_field(xml, tag, content);
+            if record.leader.chars().nth(9) == Some('a') {
+                write_data_field(xml, tag, content);
+            } else {
+                write_data_field(xml, tag, &marc8::with_references_resolved(content));
+            }
         }
         xml.close("record")
     })

@@ -4,6 +4,9 @@
 //! Latin letters, and rejects accents that Unicode has no single character for.
 
 use super::files::SUBFIELD;
+use crate::plumbing::pattern::pattern;
+use regex::Captures;
+use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -103,6 +106,35 @@ pub fn decode(mut bytes: &[u8]) -> Result<String, String> {
     }
 }
 
+/// MARC-8 writes a character that it lacks as `&#x2019;`.
+pub fn with_references_resolved(text: &str) -> String {
+    let character = |found: &Captures| {
+        let character = u32::from_str_radix(&found[1], 16).ok().and_then(char::from_u32);
+        character.filter(|c| !c.is_control()).map_or(found[0].to_owned(), String::from)
+    };
+    match pattern!("&#x([0-9A-Fa-f]{4,6});").replace_all(text, character) {
+        Cow::Borrowed(text) => text.into(),
+        Cow::Owned(text) => text.nfc().collect(),
+    }
+}
+
+/// Latin-1's small accented letters are MARC-8's accents. Read as those, they have no letter to
+/// stand on, or all stand between consonants, where a vowel belongs.
+pub fn seems_latin_1(bytes: &[u8]) -> bool {
+    let is_accent = |byte: u8| matches!(byte, 0xe0..=0xea | 0xf1..=0xf6);
+    let is_consonant =
+        |byte: u8| byte.is_ascii_alphabetic() && !b"aeiouy".contains(&byte.to_ascii_lowercase());
+    let accents = || bytes.windows(3).filter(|three| is_accent(three[1]));
+    let stands_alone =
+        |three: &[u8]| three[2].is_ascii() && !three[2].is_ascii_alphanumeric() && three[2] != 0x1b;
+    // In Slavic languages an r or an l can be a syllable, and dots stand below consonants.
+    let is_vowel =
+        |three: &[u8]| three[1] <= 0xea && is_consonant(three[0]) && is_consonant(three[2]);
+    let is_sure_vowel = |three: &[u8]| is_vowel(three) && !b"rlRLsS".contains(&three[0]);
+    accents().any(|three| three[0].is_ascii_alphabetic() && stands_alone(three))
+        || (accents().any(is_sure_vowel) && accents().all(is_vowel))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -111,5 +143,16 @@ mod tests {
     fn accents_follow_their_letter_and_other_scripts_are_refused() {
         assert_eq!(decode(b"\xa1\xe2od\xe2z H\x1bb2\x1bsO").unwrap(), "Łódź H₂O");
         assert!(decode(b"\x1b(Nabc").is_err() && decode(b"\xd0").is_err());
+    }
+
+    #[test]
+    fn latin_1_is_told_from_marc_8() {
+        for bytes in [&b"Caf\xe9 noir"[..], b"G\xe9n\xe8ve"] {
+            assert!(seems_latin_1(bytes));
+        }
+        for bytes in [&b"Caf\xe2e noir"[..], b"Kr\xe9sko", b"Dvo\xe9r\xe2ak", b"K\xf2r\xf2s\xf2na"]
+        {
+            assert!(!seems_latin_1(bytes));
+        }
     }
 }

@@ -4,6 +4,7 @@ use crate::model::statement::{Details, LeadsTo};
 use crate::model::term::Term;
 use crate::model::values::Part;
 use crate::pipeline::standards::Derived;
+use crate::pipeline::standards::text::with_copyright_sign;
 use crate::pipeline::standards::text::{attribute, first_filled, is_spaced_script, joined, words};
 use crate::plumbing::xml::{Element, Tree};
 
@@ -132,7 +133,7 @@ fn dates(origin: Element, out: &mut Derived) {
         (Term::Date, "dateOther"),
     ] {
         for date in dates_and_ranges(&origin.select(element)) {
-            out.add(key, date);
+            out.add(key, if key == Term::Created { date } else { with_copyright_sign(&date) });
         }
     }
 }
