@@ -12,6 +12,7 @@ mod withdrawn;
 use super::protocol;
 use crate::model::node::Node;
 use crate::model::problem::{Problem, Topic, quoted};
+use crate::model::protocol::Datestamp;
 use crate::model::protocol::format::BuiltIn;
 use crate::model::protocol::{
     DeletedRecords, Format, Granularity, Identifier, MetadataPrefix, SetSpec, format,
@@ -54,6 +55,8 @@ pub struct Config {
     pub page_size: usize,
     pub exclude: Patterns,
     pub withdrawn: Withdrawn,
+    /// The time by which an embargo has ended or not.
+    pub now: Datestamp,
     pub sets: BTreeMap<SetSpec, SetLabel>,
     pub previous: Option<String>,
     pub publish_to: Option<String>,
@@ -95,6 +98,7 @@ impl Config {
             aggregator: top.text("aggregator"),
             generate: generated_formats(&mut top, built_in, &formats),
             built_in: built_in.clone(),
+            now: Datestamp::now(),
             admin_emails: top.each("admin_email", email),
             withdrawn: Withdrawn::from_section(&mut top, &repository_identifier),
             repository_identifier,

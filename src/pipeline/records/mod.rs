@@ -80,6 +80,9 @@ impl Formatted {
         let first = self.records.len();
         let is_live_dc =
             |one: &&Candidate| one.record.prefix == OAI_DC.prefix && one.record.metadata.is_some();
+        if let Some(main) = chosen.iter().find(is_live_dc).map(|main| main.item) {
+            complete_originals(&mut chosen, main, config);
+        }
         if let Some(main) = chosen.iter().find(is_live_dc) {
             // An item's own original wins.
             let is_free =
@@ -114,6 +117,19 @@ impl Formatted {
                 });
             }
             Err(lacks) => self.left_out.add(format, lacks, main.item),
+        }
+    }
+}
+
+fn complete_originals(chosen: &mut [Candidate], main: &Item, config: &Config) {
+    for Candidate { record, .. } in chosen {
+        let format = config.generate.iter().find(|format| format.prefix == record.prefix);
+        if let Some(standard) =
+            format.and_then(|format| standards::with_namespace(&format.namespace))
+            && let Some(original) = &mut record.metadata
+            && let Some(completed) = standard.complete(original, &Description::new(main, config))
+        {
+            *original = completed;
         }
     }
 }

@@ -39,6 +39,7 @@ impl Setup {
         let (path, mut problems) = (Self::path(options), Vec::new());
         let mut config = load_configuration(&path, &mut problems)?;
         config.base_url = options.base_url.clone().unwrap_or(config.base_url);
+        config.now = options.published_at.unwrap_or(config.now);
         Ok(Self { config, path, problems })
     }
 

@@ -6,7 +6,10 @@ use crate::model::record::{Canonical, Payload};
 use crate::model::statement::Served;
 use crate::model::statement::{LeadsTo, Value};
 use crate::model::term::Term;
+use crate::model::values::{Date, is_media_type, is_thumbnail};
 use crate::model::values::{Medium, ResourceType, Rights, media_type_of};
+use crate::model::vocabulary::{self, folded};
+use crate::plumbing::pattern::pattern;
 use std::collections::HashSet;
 
 /// What an item must have for some format, and does not.
@@ -66,9 +69,20 @@ impl<'a> Links<'a> {
         let identified = |wanted| {
             statements.iter().filter(|one| one.term == Term::Identifier).filter_map(move |one| {
                 let address = one.link()?;
-                let by_ending =
-                    if media_type_of(address).is_some() { LeadsTo::File } else { LeadsTo::Page };
+                let by_ending = if is_thumbnail(address) {
+                    LeadsTo::Thumbnail
+                } else if media_type_of(address).is_some() {
+                    LeadsTo::File
+                } else {
+                    LeadsTo::Page
+                };
                 (one.leads_to.unwrap_or(by_ending) == wanted).then_some(address)
+            })
+        };
+        let is_typed = |address: &&str| {
+            statements.iter().any(|one| {
+                one.link() == Some(address)
+                    && one.read_from.is_some_and(|text| text.contains("://"))
             })
         };
         let mut files: Vec<_> = mapped(Term::IsShownBy).collect();
@@ -79,7 +93,11 @@ impl<'a> Links<'a> {
         let mut seen = HashSet::new();
         files.retain(|file| seen.insert(*file));
         Self {
-            page: mapped(Term::IsShownAt).chain(identified(LeadsTo::Page)).next(),
+            // A DOI or a handle may be that of the printed edition, so a typed address wins.
+            page: mapped(Term::IsShownAt)
+                .chain(identified(LeadsTo::Page).filter(is_typed))
+                .chain(identified(LeadsTo::Page))
+                .next(),
             files,
             thumbnail: mapped(Term::Object)
                 .chain(mapped(Term::Preview))
@@ -112,8 +130,19 @@ pub fn language_of<'a>(statement: &Served<'a>) -> Vec<(&'static str, &'a str)> {
 
 impl<'a> Description<'a> {
     pub fn new(item: &'a Item, config: &'a Config) -> Self {
-        let statements =
+        let mut statements =
             item.normalised(config.conventions_of(item.group).text_language.as_deref());
+        // When a repository took the item in, or last saved it, is no date of the item.
+        let has_plain_date =
+            statements.iter().any(|one| one.date().is_some_and(|date| !date.has_time()));
+        statements.retain(|one| {
+            let is_of_system = match one.term {
+                Term::Created | Term::Issued => false,
+                Term::Date => has_plain_date,
+                _ => true,
+            };
+            !(is_of_system && one.date().is_some_and(Date::has_time))
+        });
         Self { item, config, links: Links::among(&statements), statements }
     }
 
@@ -157,7 +186,31 @@ impl<'a> Description<'a> {
                 all.push(rights);
             }
         }
+        if !has_own && self.reserves_all_rights() {
+            all.retain(|rights| !rights.is_open());
+        }
         all
+    }
+
+    /// An open licence beside such words is that of the metadata, or of a part.
+    pub fn reserves_all_rights(&self) -> bool {
+        let reserved = pattern!(&vocabulary::any_of(
+            vocabulary::list(|words| &words.rights.reserved).map(folded)
+        ));
+        self.all(Term::Rights)
+            .any(|one| one.value.is_none() && reserved.is_match(&folded(&one.text)))
+    }
+
+    /// By its ending, unless a stated format says more: an MP4 file may be a sound.
+    pub fn media_type_of(&self, file: &str) -> Option<&str> {
+        let by_ending = media_type_of(file);
+        let container =
+            |kind: &'_ str| kind.split_once('/').map(|(_, container)| container.to_owned());
+        let mut stated =
+            self.all(Term::Format).map(|format| &*format.text).filter(|text| is_media_type(text));
+        stated
+            .find(|kind| by_ending.is_none_or(|usual| container(usual) == container(kind)))
+            .or(by_ending)
     }
 
     /// It is the one that is stated, or else that of the type, the format, or the file.

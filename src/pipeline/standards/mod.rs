@@ -131,6 +131,11 @@ pub trait Standard: Sync {
     fn writer(&self) -> Option<Writer> {
         None
     }
+
+    /// Where its format is generated, an item's own original with what the mapping adds to it.
+    fn complete(&self, _original: &Payload, _description: &Description) -> Option<Payload> {
+        None
+    }
 }
 
 pub struct OwnFiles {

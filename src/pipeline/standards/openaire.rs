@@ -3,13 +3,15 @@
 use super::description::{Description, Lack, Links, NO_TITLE, Needs, language_of, payload};
 use super::{Standard, Writer};
 use crate::model::protocol::Format;
+use crate::model::protocol::Granularity;
 use crate::model::protocol::format::DC_NAMESPACE;
 use crate::model::record::Payload;
 use crate::model::statement::Served;
 use crate::model::statement::Value;
 use crate::model::term::Term;
 use crate::model::values::Part;
-use crate::model::values::{Access, Date, Point, ResourceType, Rights, is_link, media_type_of};
+use crate::model::values::restriction;
+use crate::model::values::{Access, Date, Point, ResourceType, Rights, is_link};
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::WriteXml;
 
@@ -43,7 +45,8 @@ const NO_IDENTIFIER: Lack = Lack {
 const NO_ACCESS: Lack = Lack {
     what: "access right (dcterms:accessRights)",
     fix: "Map `dcterms:accessRights` to open access, embargoed access, restricted access or \
-          metadata only access. A Creative Commons licence counts as open.",
+          metadata only access. A Creative Commons licence counts as open, \
+              unless other words speak of access.",
 };
 const NO_EMBARGO_END: Lack = Lack {
     what: "day on which its embargo ends (dcterms:available)",
@@ -76,12 +79,52 @@ fn scheme(text: &str) -> Option<&'static str> {
     }
 }
 
-fn embargo_end<'a>(description: &'a Description<'a>) -> Option<String> {
-    let in_version_3 = description
-        .all(Term::Date)
-        .find_map(|date| date.text.strip_prefix("info:eu-repo/date/embargoEnd/"));
-    let available = description.all(Term::Available).find_map(|date| date.date()?.end());
-    in_version_3.map(str::to_owned).or(available.map(Point::last))
+/// The days from which the item is said to be available. There are none if one is not understood.
+fn available_from(description: &Description) -> Option<Vec<String>> {
+    let mut days = Vec::new();
+    for statement in &description.item.statements {
+        if let Some(day) = statement.text.strip_prefix("info:eu-repo/date/embargoEnd/") {
+            days.push(day.to_owned());
+        } else if statement.term == Term::Available {
+            for value in statement.parsed().values.as_ref().ok()? {
+                let Value::Date(date) = value else { return None };
+                days.push(date.start()?.first());
+            }
+        }
+    }
+    Some(days)
+}
+
+fn embargo_end(description: &Description) -> Option<String> {
+    available_from(description)?.into_iter().max()
+}
+
+/// A licence shows that the item is open only where nothing else speaks of access.
+fn access(description: &Description) -> Option<Access> {
+    let today = description.config.now.text(Granularity::Day);
+    let is_still_closed = embargo_end(description).is_some_and(|end| end > today);
+    let mut stated = Vec::new();
+    let mut is_doubtful = available_from(description).is_none();
+    for one in description.all(Term::Rights) {
+        match one.value {
+            Some(Value::Access(access)) => stated.push(*access),
+            Some(_) => {}
+            None => {
+                is_doubtful |= one.term == Term::AccessRights || restriction::in_prose(&one.text)
+            }
+        }
+    }
+    stated.dedup();
+    let rights = description.rights();
+    let is_licensed = !rights.is_empty() && rights.into_iter().all(Rights::is_open);
+    match stated[..] {
+        [Access::Open] if is_still_closed => Some(Access::Embargoed),
+        [access] => Some(access),
+        [] if is_licensed && !is_doubtful => {
+            Some(if is_still_closed { Access::Embargoed } else { Access::Open })
+        }
+        _ => None,
+    }
 }
 
 fn mandatory<'a>(
@@ -104,17 +147,7 @@ fn mandatory<'a>(
     let linked = links.page.iter().chain(&links.files).map(|&link| ("URL", link.to_owned()));
     let identifier = needs.need(lasting.chain(linked).next(), NO_IDENTIFIER);
 
-    let licensed = description.rights().into_iter().any(Rights::is_open).then_some(Access::Open);
-    let access = needs.need(
-        description
-            .all(Term::Rights)
-            .find_map(|one| match one.value {
-                Some(Value::Access(access)) => Some(*access),
-                _ => None,
-            })
-            .or(licensed),
-        NO_ACCESS,
-    );
+    let access = needs.need(access(description), NO_ACCESS);
     needs.require(
         access != Some(Access::Embargoed) || embargo_end(description).is_some(),
         NO_EMBARGO_END,
@@ -167,7 +200,7 @@ fn write(description: &Description) -> Result<Payload, Vec<Lack>> {
     xml.element_with("datacite:rights", &[("rightsURI", &access.uri())], access.label());
     optional(xml, description, &identifier);
     for file in &links.files {
-        let kind = media_type_of(file).map(|kind| ("mimeType", kind));
+        let kind = description.media_type_of(file).map(|kind| ("mimeType", kind));
         xml.element_with(
             "file",
             &[kind.as_slice(), &[("accessRightsURI", &*access.uri())]].concat(),

@@ -17,7 +17,7 @@ const RIGHTS: &str = "Give one rights value that is only a URI from DPLA's list,
 
 /// DPLA looks it up letter by letter.
 fn is_listed(text: &str) -> bool {
-    Rights::parse(text).is_some_and(|rights| rights.uri == text)
+    Rights::parse(text).is_some_and(|rights| rights.uri == text && rights.is_listed_by_dpla())
 }
 
 fn is_page_title(text: &str) -> bool {
@@ -69,7 +69,7 @@ fn judge_one(item: &Item, config: &Config, as_mods: bool) -> Judgement {
         if link.is_none() {
             judgement.refuse(item, "DPLA: no link to the item", "no link", LINK);
         }
-        (link, description.rights().len())
+        (link, description.rights().iter().filter(|rights| rights.is_listed_by_dpla()).count())
     } else {
         let more = Judgement::by(&DUBLIN_CORE, item, statements);
         judgement.accepted &= more.accepted;

@@ -7,18 +7,21 @@ use crate::model::problem::{Problem, Topic};
 use crate::model::term::Term;
 use crate::pipeline::standards::description::Description;
 use crate::pipeline::standards::edm::EDM;
+use crate::pipeline::standards::edm::subject_uri;
 use crate::pipeline::standards::edm::{EdmRecord, Entity, Property};
+use std::collections::HashMap;
 use std::collections::HashSet;
 
 const TIERS: [&str; 4] = ["0", "A", "B", "C"];
 
 /// The properties whose language counts.
 #[rustfmt::skip]
-const TEXT_PROPERTIES: [Term; 18] = [
+const TEXT_PROPERTIES: [Term; 19] = [
     Term::Coverage, Term::Description, Term::Format, Term::Relation, Term::Rights, Term::Source,
     Term::Subject, Term::Title, Term::Type, Term::Alternative, Term::HasPart,
     Term::IsPartOf, Term::IsReferencedBy, Term::Medium, Term::Provenance,
     Term::References, Term::Spatial, Term::TableOfContents,
+    Term::Temporal,
 ];
 
 /// Each enabling element, its group, and what it is mapped from.
@@ -113,6 +116,25 @@ fn rank(judgement: &mut Judgement, item: &Item, properties: &[Property]) {
     judgement.next_step = Some(step);
 }
 
+/// Europeana's own id has a `_` for all but letters and digits, and it keeps one record an id.
+fn refuse_colliding_ids(verdict: &mut Verdict, items: &[&Item]) {
+    let mut first_with = HashMap::new();
+    for (judgement, item) in verdict.records.iter_mut().zip(items).filter(|(one, _)| one.accepted) {
+        let id = subject_uri(&item.identifier).replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        let first = *first_with.entry(id).or_insert(&item.identifier);
+        if *first != item.identifier {
+            let fix = "Europeana takes all marks for one. Let the ids differ in a letter or digit.";
+            judgement.refuse(
+                item,
+                "Europeana: ids collide",
+                &format!("the same id there as {first}"),
+                fix,
+            );
+            (judgement.tier, judgement.next_step) = (None, None);
+        }
+    }
+}
+
 pub fn judge(config: &Config, items: &[&Item]) -> Verdict {
     let is_generated = config.generate.contains(&&EDM);
     let format = if is_generated { "edm" } else { "edm, once it is generated" };
@@ -126,6 +148,7 @@ pub fn judge(config: &Config, items: &[&Item]) -> Verdict {
         }
         judgement
     });
+    refuse_colliding_ids(&mut verdict, items);
     if !is_generated {
         verdict.warn(
             "Europeana: no edm",

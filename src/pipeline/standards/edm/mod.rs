@@ -6,6 +6,7 @@ mod write;
 use super::{Standard, Writer};
 use crate::model::protocol::Format;
 pub use record::{EdmRecord, Entity, Property};
+pub use write::subject_uri;
 
 /// An EDM record's root is RDF's.
 pub static EDM: Format = Format::new(

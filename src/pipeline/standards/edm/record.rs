@@ -96,7 +96,8 @@ impl<'a> EdmRecord<'a> {
         let known = description.rights();
         let mut taken: Vec<_> =
             known.iter().filter(|rights| rights.is_taken_by_europeana).cloned().collect();
-        needs.require(!known.is_empty(), NO_RIGHTS);
+        let is_contradicted = description.all(Term::Rights).any(|one| one.rights().is_some());
+        needs.require(!known.is_empty(), if is_contradicted { SEVERAL_RIGHTS } else { NO_RIGHTS });
         needs.require(known.is_empty() || !taken.is_empty(), REFUSED_RIGHTS);
         needs.require(taken.is_empty() || known.len() == 1, SEVERAL_RIGHTS);
         needs.met(medium.zip(taken.pop())).map(|(medium, rights)| Self {

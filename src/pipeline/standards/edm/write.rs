@@ -36,7 +36,7 @@ pub fn write(description: &Description) -> Result<Payload, Vec<Lack>> {
 }
 
 /// The OAI identifier stays when the archive's website moves, so it names the object.
-fn subject_uri(identifier: &Identifier) -> String {
+pub fn subject_uri(identifier: &Identifier) -> String {
     const ILLEGAL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
     match identifier.as_str() {
         uri if identifier.is_uri() && uri.starts_with("oai:") && !uri.contains('#') => {

@@ -5,7 +5,8 @@ use crate::model::protocol::Identifier;
 use crate::model::record::Payload;
 use crate::model::statement::Served;
 use crate::model::term::Term;
-use crate::model::values::{Date, Language, Point, Rights, is_link, is_media_type, media_type_of};
+use crate::model::values::is_relator_code;
+use crate::model::values::{Date, Language, Point, Rights, is_link, is_media_type};
 use crate::model::vocabulary;
 use crate::pipeline::standards::description::{Description, Lack, Links, NO_TITLE, Needs, payload};
 use crate::plumbing::xml::WriteXml;
@@ -44,7 +45,7 @@ pub fn write(description: &Description) -> Result<Payload, Vec<Lack>> {
     let mut needs = Needs::default();
     let title = needs.need(description.first(Term::Title), NO_TITLE);
     let (title, links) = (needs.met(title)?, &description.links);
-    let mut fields = vec![field("042", "  ", "a", "dc"), main_title(title)];
+    let mut fields = vec![field("042", "  ", "a", "dc"), main_title(title, description)];
     for statement in description.statements().iter().filter(|statement| *statement != title) {
         push_fields(statement, links, &mut fields);
     }
@@ -58,7 +59,7 @@ pub fn write(description: &Description) -> Result<Payload, Vec<Lack>> {
         .unwrap_or(identifier);
     let xml = &mut String::with_capacity(4096);
     xml.open_root("record", &[("xmlns", &MARC21.namespace)], &MARC21.namespace, &MARC21.schema);
-    xml.element("leader", &leader(description));
+    xml.element("leader", &format!("00000n{} a22000003u 4500", kind_and_level(description)));
     xml.element_with("controlfield", &[("tag", "001")], number);
     xml.element_with("controlfield", &[("tag", "008")], &fixed_field(description));
     for DataField { tag, indicators: [first, second], subfields } in fields {
@@ -71,21 +72,25 @@ pub fn write(description: &Description) -> Result<Payload, Vec<Lack>> {
     Ok(payload(xml.close("record")))
 }
 
-fn leader(description: &Description) -> String {
-    let (kind, level) = match description.types().find(|kind| !kind.dcmi.is_empty()) {
-        Some(kind) if matches!(kind.coar_label, "map" | "cartographic material") => ('e', 'm'),
-        Some(kind) => match kind.dcmi {
-            "Image" | "StillImage" => ('k', 'm'),
-            "MovingImage" => ('g', 'm'),
-            "Sound" => ('i', 'm'),
-            "Dataset" | "Software" | "InteractiveResource" | "Service" => ('m', 'm'),
-            "PhysicalObject" | "Event" => ('r', 'm'),
-            "Collection" => ('p', 'c'),
-            _ => ('a', 'm'),
-        },
-        None => ('a', 'm'),
-    };
-    format!("00000n{kind}{level} a22000003u 4500")
+/// Leader/06 and 07: what kind of thing it is, and whether it is a whole, a part or a serial.
+fn kind_and_level(description: &Description) -> &'static str {
+    let known = description.types().filter(|kind| !kind.dcmi.is_empty());
+    let Some(kind) = known.min_by_key(|kind| kind.is_general()) else { return "am" };
+    match (kind.coar_label, kind.dcmi) {
+        ("map" | "cartographic material", _) => "em",
+        ("musical notation", _) => "cm",
+        ("musical composition", _) => "jm",
+        ("periodical" | "journal", _) => "as",
+        ("book part" | "report part" | "conference paper" | "contribution to journal", _) => "aa",
+        (label, _) if label.ends_with("article") => "aa",
+        (_, "Image" | "StillImage") => "km",
+        (_, "MovingImage") => "gm",
+        (_, "Sound") => "im",
+        (_, "Dataset" | "Software" | "InteractiveResource" | "Service") => "mm",
+        (_, "PhysicalObject" | "Event") => "rm",
+        (_, "Collection") => "pc",
+        _ => "am",
+    }
 }
 
 /// 008. It leaves out the day on which the record was made, which would change with each build.
@@ -105,6 +110,14 @@ fn fixed_field(description: &Description) -> String {
         Some(_) if date.and_then(Date::start).is_some_and(|start| start.year < 1) => {
             "b        ".into()
         }
+        // A serial's dates are those of its run, and one date does not say whether that has ended.
+        Some([start, end]) if kind_and_level(description) == "as" => {
+            if start == end || end == "uuuu" {
+                format!("u{start}uuuu")
+            } else {
+                format!("d{start}{end}")
+            }
+        }
         Some([start, end]) if start == end => format!("s{start}    "),
         Some([start, end]) => format!("q{start}{end}"),
     };
@@ -117,12 +130,21 @@ fn fixed_field(description: &Description) -> String {
 }
 
 /// The second indicator counts the characters that do not sort, and the field ends with a stop.
-fn main_title<'a>(title: &'a Served) -> DataField<'a> {
-    let code = title.lang.and_then(|lang| lang.split('-').next());
+fn main_title<'a>(title: &'a Served, description: &Description) -> DataField<'a> {
+    let of_item = || description.all(Term::Language).find_map(Served::language);
+    let language = title.lang.and_then(Language::parse).or_else(of_item).map(Language::tag);
     let languages = vocabulary::languages();
-    let words = languages.iter().find(|words| Some(words.code) == code).unwrap_or(&languages[0]);
-    let article = words.catalogues.articles.iter().find(|article| title.text.starts_with(*article));
-    let skipped = article.map_or(0, |article| article.chars().count());
+    let own = languages
+        .iter()
+        .filter(|words| Some(words.code) == language)
+        .flat_map(|words| &words.catalogues.articles);
+    // Of the English articles only the first is no word of another language.
+    let mut articles = own.chain(languages[0].catalogues.articles.first());
+    let words = title.text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let article = articles.find(|article| words.starts_with(*article));
+    let marks = title.text.chars().count() - words.chars().count();
+    let skipped = article.map_or(0, |article| marks + article.chars().count());
+    let skipped = if skipped > 9 { 0 } else { skipped };
     let closed = title.text.ends_with(['.', '?', '!', '。']);
     let text = if closed { Cow::from(&*title.text) } else { format!("{}.", title.text).into() };
     field("245", ["00", "01", "02", "03", "04", "05", "06", "07", "08", "09"][skipped], "a", text)
@@ -138,9 +160,12 @@ fn push_fields<'a>(statement: &'a Served<'a>, links: &Links, fields: &mut Vec<Da
         (Term::TableOfContents, _) => return notes("505", "0 "),
         (_, Term::Description) => return notes("520", "  "),
         (_, Term::Title) => field("246", "33", "a", text),
-        (_, element @ (Term::Creator | Term::Contributor)) => field("720", "  ", "a", text)
-            .and("e", Some(statement.role.unwrap_or(element.name())))
-            .and("0", uri),
+        (_, element @ (Term::Creator | Term::Contributor)) => {
+            let role = statement.role.unwrap_or(element.name());
+            field("720", "  ", "a", text)
+                .and(if is_relator_code(role) { "4" } else { "e" }, Some(role))
+                .and("0", uri)
+        }
         (_, Term::Subject) if uri.is_some() => heading("650"),
         (_, Term::Subject) => field("653", "  ", "a", text),
         (Term::EdmType, _) => return,
@@ -204,7 +229,7 @@ fn link_fields<'a>(description: &'a Description<'a>, links: &'a Links) -> Vec<Da
     let files = links
         .files
         .iter()
-        .map(|&file| field("856", "41", "u", file).and("q", media_type_of(file).or(stated)));
+        .map(|&file| field("856", "41", "u", file).and("q", description.media_type_of(file)));
     let thumbnail = links
         .thumbnail
         .iter()

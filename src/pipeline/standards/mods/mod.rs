@@ -3,9 +3,11 @@
 pub(super) mod crosswalk;
 mod write;
 
+use super::description::Description;
 use super::marks::{Mark, Marks, says};
 use super::{Derived, Standard, Writer};
 use crate::model::protocol::Format;
+use crate::model::record::Payload;
 use crate::model::values::restriction;
 use crate::plumbing::xml::{Element, Tree};
 
@@ -40,6 +42,10 @@ impl Standard for Mods {
 
     fn describe(&self, record: Element, out: &mut Derived) {
         crosswalk::read(record, out);
+    }
+
+    fn complete(&self, original: &Payload, description: &Description) -> Option<Payload> {
+        write::complete(original, description)
     }
 
     fn writer(&self) -> Option<Writer> {

@@ -6,10 +6,17 @@ use crate::model::statement::Served;
 use crate::model::statement::Value;
 use crate::model::term::Term;
 use crate::model::values::{Rights, is_link, is_media_type};
+use crate::pipeline::parse::xml::parse;
 use crate::pipeline::standards::description::{
     Description, Lack, Links, NO_TITLE, Needs, language_of, payload,
 };
+use crate::pipeline::standards::original::standalone;
+use crate::pipeline::standards::text::attribute;
+use crate::plumbing::pattern::pattern;
+use crate::plumbing::xml::Tree;
 use crate::plumbing::xml::WriteXml;
+
+const XLINK: &str = "http://www.w3.org/1999/xlink";
 
 const NO_LINK: Lack = Lack {
     what: "link to its page (edm:isShownAt)",
@@ -28,11 +35,7 @@ pub fn write(description: &Description) -> Result<Payload, Vec<Lack>> {
     let page = needs.met(page)?;
 
     let xml = &mut String::with_capacity(4096);
-    let root = [
-        ("xmlns", &*MODS.namespace),
-        ("xmlns:xlink", "http://www.w3.org/1999/xlink"),
-        ("version", "3.7"),
-    ];
+    let root = [("xmlns", &*MODS.namespace), ("xmlns:xlink", XLINK), ("version", "3.7")];
     xml.open_root("mods", &root, &MODS.namespace, &MODS.schema);
     for statement in description.statements() {
         by_itself(xml, statement, links);
@@ -45,7 +48,7 @@ pub fn write(description: &Description) -> Result<Payload, Vec<Lack>> {
     });
     location(xml, page, links);
     rights(xml, description);
-    xml.element_with("note", &[("type", "ownership")], description.institution());
+    ownership(xml, description);
     xml.open("recordInfo")
         .element("recordContentSource", description.institution())
         .element("recordIdentifier", description.item.identifier.as_str())
@@ -89,8 +92,9 @@ fn by_itself(xml: &mut String, statement: &Served, links: &Links) {
         }
         (name, Some(Term::Title)) => {
             let kind = (name != Term::Title).then_some(("type", "alternative"));
-            xml.open_with("titleInfo", &attributes(statement, kind.as_slice()))
-                .element("title", text)
+            // One hub passes over a titleInfo that has any attribute.
+            xml.open_with("titleInfo", kind.as_slice())
+                .element_with("title", &language_of(statement), text)
                 .close("titleInfo");
         }
         (_, Some(element @ (Term::Creator | Term::Contributor))) => {
@@ -104,15 +108,15 @@ fn by_itself(xml: &mut String, statement: &Served, links: &Links) {
     }
 }
 
+/// Hubs join all of a name's role terms and compare that with "creator", so a finer role cannot be
+/// one of them.
 fn name(xml: &mut String, statement: &Served, element: &str) {
     xml.open_with("name", &attributes(statement, &[])).element("namePart", &statement.text);
-    // Hubs find creators by this word, so it stands beside any finer role.
-    let own = statement.role.filter(|role| !role.eq_ignore_ascii_case(element));
     xml.open("role")
         .element_with("roleTerm", &[("type", "text"), ("authority", "marcrelator")], element)
         .close("role");
-    if let Some(role) = own {
-        xml.open("role").element_with("roleTerm", &[("type", "text")], role).close("role");
+    if let Some(role) = statement.role.filter(|role| !role.eq_ignore_ascii_case(element)) {
+        xml.element("description", role);
     }
     xml.close("name");
 }
@@ -200,6 +204,10 @@ fn origin(xml: &mut String, description: &Description) {
             key_date.filter(|key| *key == date).map(|_| ("keyDate", "yes")),
         ];
         xml.element_with(name, &marks.into_iter().flatten().collect::<Vec<_>>(), &date.text);
+        // Several hubs read no other date.
+        if date.term == Term::Issued && description.first(Term::Created).is_none() {
+            xml.element_with("dateCreated", marks[0].as_slice(), &date.text);
+        }
     }
 }
 
@@ -213,11 +221,11 @@ fn physical(xml: &mut String, statement: &Served) {
 }
 
 fn location(xml: &mut String, page: &str, links: &Links) {
-    xml.open("location").element_with(
-        "url",
-        &[("usage", "primary display"), ("access", "object in context")],
-        page,
-    );
+    xml.open("location");
+    // Each hub looks for one of these.
+    for usage in ["primary display", "primary"] {
+        xml.element_with("url", &[("usage", usage), ("access", "object in context")], page);
+    }
     for file in &links.files {
         xml.element_with("url", &[("access", "raw object")], file);
     }
@@ -227,23 +235,79 @@ fn location(xml: &mut String, page: &str, links: &Links) {
     xml.close("location");
 }
 
+fn ownership(xml: &mut String, description: &Description) {
+    xml.element_with("note", &[("type", "ownership")], description.institution());
+}
+
+/// Some hubs read only a URI as a statement of use, and look for words elsewhere. Others read
+/// nothing but the statement of use.
 fn rights(xml: &mut String, description: &Description) {
     const USE: (&str, &str) = ("type", "use and reproduction");
+    const LOCAL: (&str, &str) = ("type", "local rights statements");
     let known = description.rights();
-    for Rights { uri, label, .. } in &known {
-        xml.element_with(
-            "accessCondition",
-            &[USE, ("xlink:href", uri), ("displayLabel", label)],
-            uri,
-        );
+    for rights in &known {
+        xml.element_with("accessCondition", &[USE, ("xlink:href", &rights.uri)], &rights.uri);
+        if !rights.is_listed_by_dpla() {
+            xml.element_with("accessCondition", &[LOCAL], &rights.label);
+        }
     }
-    for words in description.all(Term::Rights).filter(|statement| statement.rights().is_none()) {
-        // DPLA wants one statement of use. Beside a URI, words are the archive's own addition.
-        let kind = if known.is_empty() { USE } else { ("type", "local rights statements") };
-        xml.element_with(
-            "accessCondition",
-            &[&[kind][..], &language_of(words)].concat(),
-            &words.text,
-        );
+    let kinds = if known.is_empty() { &[USE, LOCAL][..] } else { &[LOCAL] };
+    for words in
+        description.all(Term::Rights).filter(|one| one.rights().is_none() || known.is_empty())
+    {
+        let text = words.rights().map_or(&*words.text, |rights| &rights.label);
+        for &kind in kinds {
+            xml.element_with("accessCondition", &[&[kind][..], &language_of(words)].concat(), text);
+        }
     }
+}
+
+/// An archive's own MODS, with what hubs need and it lacks. There is none if it lacks nothing.
+pub fn complete(original: &Payload, description: &Description) -> Option<Payload> {
+    let own = original.xml();
+    let document = parse(&own).ok()?;
+    let mods = document.root_element();
+    let has = |path, name, value| {
+        mods.select(path)
+            .iter()
+            .any(|one| one.attribute(name) == Some(value) && !one.content().is_empty())
+    };
+    let mut added = String::new();
+    let links = &description.links;
+    if let Some(page) = links.page.or(links.files.first().copied())
+        && !has("location/url", "access", "object in context")
+    {
+        location(&mut added, page, links);
+    }
+    let conditions = mods.select("accessCondition");
+    let has_uri = conditions.iter().any(|one| {
+        [one.content(), attribute(*one, "href")]
+            .iter()
+            .any(|text| Rights::parse(text).is_some_and(|rights| rights.uri == *text))
+    });
+    let is_stated = has("accessCondition", "type", "use and reproduction");
+    if !is_stated || (!has_uri && !description.rights().is_empty()) {
+        rights(&mut added, description);
+    }
+    if !has("note", "type", "ownership") {
+        ownership(&mut added, description);
+    }
+    if mods.select("recordInfo/recordContentSource").is_empty() {
+        added
+            .open("recordInfo")
+            .element("recordContentSource", description.institution())
+            .close("recordInfo");
+    }
+    if added.is_empty() {
+        return None;
+    }
+    // The original may have a prefix of its own, so each addition declares its namespaces.
+    let declared = format!(r#"<$1 xmlns="{}""#, MODS.namespace);
+    let added =
+        pattern!("<(location|accessCondition|note|recordInfo)\\b").replace_all(&added, declared);
+    let added = pattern!("(<accessCondition [^<>]*) xlink:href")
+        .replace_all(&added, format!(r#"$1 xmlns:xlink="{XLINK}" xlink:href"#));
+    let (content, end_tag) = own.split_at(own.rfind("</")?);
+    let completed = [content, &added, end_tag].concat();
+    Some(standalone(parse(&completed).ok()?.root_element(), Some(&MODS)))
 }
