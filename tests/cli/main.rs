@@ -10,6 +10,7 @@ mod exports;
 mod formats;
 mod fuzz;
 mod generated;
+mod guesses;
 mod housekeeping;
 mod init;
 mod layers;
