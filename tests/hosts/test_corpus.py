@@ -139,9 +139,10 @@ COLLECTIONS = {
     ),
     "e-dspace-safbuilder": Collection(
         in_csv("dc.title", "*metadata.csv"),
-        """sources: [{files: '*_8859.csv', encoding: windows-1252, id: 'latin-{filename}'},
-                     {files: '*-language.csv', id: 'en-{dc.title[en]}'},
-                     {files: '*.csv', id: filename}]""",
+        """sources: [{files: '*_8859.csv', encoding: windows-1252, id: 'latin-{filename}',
+                      placeholders: &none ['#N/A']},
+                     {files: '*-language.csv', id: 'en-{dc.title[en]}', placeholders: *none},
+                     {files: '*.csv', id: filename, placeholders: *none}]""",
     ),
     "e-omekas-chicago": Collection(
         in_csv("o:title"),
