@@ -39,8 +39,8 @@ pub fn read_dates(text: &str, habits: Habits) -> DateReading {
     }
 }
 
-/// Marks that would be lost on the way, though they change the meaning.
-fn has_unknown_marks(text: &str) -> bool {
+/// Marks that would be lost on the way, though they change the meaning, and bare numbers.
+fn is_open_to_doubt(text: &str) -> bool {
     let marks = pattern!(
         r"(?x)
         # EDTF's own sets and ranges within them, as in [..1760] and [1667, 1668].
@@ -49,6 +49,8 @@ fn has_unknown_marks(text: &str) -> bool {
         | (?:^|[^0-9])[0-9]{3}\.(?:$|[^0-9])
         # Catalogues write -1950 for until 1950, and ISO for a year before the common era.
         | ^[\[(]?[-–−]\x20?[1-9][^/]*(?:$|/[1-9])
+        # Three digits alone may be a year, or the number by which a spreadsheet counts days.
+        | ^[1-9][0-9]{2}$
         | [²³¹⁰-₉]"
     );
     marks.is_match(text)
@@ -56,7 +58,7 @@ fn has_unknown_marks(text: &str) -> bool {
 
 /// In lower-case ASCII where that can be, with one kind of dash, and without brackets.
 fn simplified(text: &str) -> Option<String> {
-    if text.len() > LONGEST || has_unknown_marks(text.trim()) {
+    if text.len() > LONGEST || is_open_to_doubt(text.trim()) {
         return None;
     }
     let text = vocabulary::plain(text)
@@ -350,7 +352,8 @@ mod tests {
         1900?/1910? | probably 1900-1910
         MonthOrYear | 2003-24
         Unknown | [..1760] | 1760.. | 1950-05/06 | 185. | -1950 | [1667, 1668] | 10³ | .1900
-        Unknown | 1958-10-1958
+        0878 | 878 AD | 0878
+        Unknown | 1958-10-1958 | 878
         Ambiguous | 3/4/1900 | 03-04-1900 | 3/4/1900 - 5/6/1901
         Unknown | 2/14/12 | 290-240 | 8 | 1800s | 31.02.1900 | 1998/03 | 光绪三年五月 | 9999 | May
         Unknown | Feb. 29, Mar. 3, 1988 | 46.1 16.6 48.1 22.5 | Laufzeit | 1899-00 | - | 13.1975";
