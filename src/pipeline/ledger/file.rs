@@ -68,7 +68,8 @@ impl Ledger {
 
     /// With another list of files: a pending ledger also names those that it cannot vouch for.
     pub fn to_bytes_with(&self, files: &[SiteFile]) -> Vec<u8> {
-        let mut text = Vec::with_capacity(4096 + 240 * self.versions.len() + 130 * files.len());
+        // The room is generous: what is not written to takes no memory, but growing makes a copy.
+        let mut text = Vec::with_capacity(4096 + 400 * self.versions.len() + 200 * files.len());
         let (repository_identifier, next_sequence) =
             (self.repository_identifier.clone(), self.next_sequence);
         push_lines(
