@@ -5,7 +5,7 @@ use crate::model::config::Config;
 use crate::model::elements::Elements;
 use crate::model::held_back::Held;
 use crate::model::item::{Content, Item, Naming, SetsFrom, Source};
-use crate::model::outline::likeness;
+use crate::model::outline::likeness_of;
 use crate::model::problem::{Place, Problem, Topic, quoted};
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Identifier, SetSpec};
@@ -20,15 +20,11 @@ fn is_mark(reason: LeftOut) -> bool {
     matches!(reason, LeftOut::Held(kind) if kind != Held::HiddenRows)
 }
 
-fn likeness_of(item: &Item) -> u64 {
-    likeness(item.statements.iter().map(|one| (one.term, &*one.text)))
-}
-
 fn leave_out(item: Item, kind: Held) -> LeftOutRow {
     LeftOutRow {
         reason: LeftOut::Held(kind),
         elements: Elements::of(item.statements.iter().map(|statement| statement.term)),
-        likeness: likeness_of(&item),
+        likeness: likeness_of(&item.statements),
         aliases: item.statements.iter().filter_map(Statement::alias).collect(),
         name: Some((item.identifier, item.naming)),
         parent: None,
@@ -183,8 +179,11 @@ fn refuse_renamed_copies(Mapped { items, left_out, problems, .. }: &mut Mapped) 
     let withdrawn =
         left_out.iter().filter(|row| row.reason == LeftOut::Held(Held::WithdrawnRecords));
     let places: HashMap<_, _> = withdrawn.map(|row| (row.likeness, &row.place)).collect();
+    if places.is_empty() {
+        return;
+    }
     for item in items.iter().filter(|item| matches!(item.naming, Naming::Path { .. })) {
-        if let Some(place) = places.get(&likeness_of(item)) {
+        if let Some(place) = places.get(&likeness_of(&item.statements)) {
             let cause = format!("the record says the same as the withdrawn one at {place}");
             let fix = "If it is a copy, remove it. If it is another thing, give it an `id`.";
             problems.push(Problem::error(Topic::Undecided, cause, fix).at(item.place.clone()));

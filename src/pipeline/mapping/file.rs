@@ -15,7 +15,7 @@ use crate::model::elements::Elements;
 use crate::model::held_back::Held;
 use crate::model::item::{Content, Item, Source, has_dublin_core};
 use crate::model::node::Field;
-use crate::model::outline::likeness;
+use crate::model::outline::likeness_of;
 use crate::model::problem::{Place, Problem, Topic, quoted};
 use crate::model::protocol::{Identifier, SetSpec};
 use crate::model::row::{Export, Original, Row, Sink};
@@ -232,7 +232,7 @@ impl<'m> FileMapping<'m> {
             name: name.map(|name| (name.identifier, name.naming)),
             parent,
             elements: Elements::of(mapped.iter().map(|statement| statement.term)),
-            likeness: likeness(mapped.iter().map(|one| (one.term, &*one.text))),
+            likeness: likeness_of(&mapped),
             aliases,
         });
     }
