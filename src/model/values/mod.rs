@@ -26,9 +26,21 @@ use unicode_normalization::char::is_combining_mark;
 
 /// Each value under its folded name. Where two have one name, the first keeps it.
 fn by_name<T>(rows: impl IntoIterator<Item = (T, &'static str)>) -> HashMap<String, T> {
+    by_key(rows, folded)
+}
+
+/// The same, for names that some people run together.
+fn by_unspaced_name<T>(rows: impl IntoIterator<Item = (T, &'static str)>) -> HashMap<String, T> {
+    by_key(rows, |name| folded(name).replace(' ', ""))
+}
+
+fn by_key<T>(
+    rows: impl IntoIterator<Item = (T, &'static str)>,
+    key: fn(&str) -> String,
+) -> HashMap<String, T> {
     let mut known = HashMap::new();
     for (value, name) in rows {
-        known.entry(folded(name)).or_insert(value);
+        known.entry(key(name)).or_insert(value);
     }
     known
 }

@@ -1,6 +1,6 @@
 //! What kind of thing an item is, in the vocabularies of DCMI, Europeana and COAR.
 
-use super::{as_name, folded, is_link};
+use super::{as_name, by_unspaced_name, is_link};
 use crate::model::vocabulary;
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -79,8 +79,7 @@ impl ResourceType {
                 (kind.expect("the type exists"), name)
             });
             // DataCite and others run their words together, so spaces do not count.
-            let names = own.chain(named).map(|(kind, name)| (folded(name).replace(' ', ""), kind));
-            names.collect::<Vec<_>>().into_iter().rev().collect()
+            by_unspaced_name(own.chain(named))
         });
         // As in info:eu-repo/semantics/article, and DCMI's and COAR's addresses.
         let is_address = is_link(text) || (text.starts_with("info:") && !text.contains(' '));

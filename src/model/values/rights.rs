@@ -1,6 +1,6 @@
 //! Rights statements and licences, by their label or by an address that is nearly right.
 
-use super::{as_name, by_name, folded};
+use super::{as_name, by_unspaced_name, folded};
 use crate::model::vocabulary;
 use crate::plumbing::pattern::pattern;
 use std::collections::HashMap;
@@ -148,9 +148,7 @@ impl Rights {
     fn by_label(label: &str) -> Option<Self> {
         static LABELS: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
             let statements = STATEMENTS.iter().flat_map(|&(id, _, label)| [(id, id), (id, label)]);
-            let named =
-                by_name(statements.chain(vocabulary::names(|words| &words.rights.statements)));
-            named.into_iter().map(|(name, id)| (name.replace(' ', ""), id)).collect()
+            by_unspaced_name(statements.chain(vocabulary::names(|words| &words.rights.statements)))
         });
         match LABELS.get(&label.replace(' ', "")) {
             Some(kind @ (&"mark" | &"zero")) => Some(Self::public_domain(kind)),
