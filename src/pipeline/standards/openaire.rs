@@ -46,7 +46,7 @@ const NO_ACCESS: Lack = Lack {
     what: "access right (dcterms:accessRights)",
     fix: "Map `dcterms:accessRights` to open access, embargoed access, restricted access or \
           metadata only access. A Creative Commons licence counts as open, \
-              unless other words speak of access.",
+          unless other words speak of access.",
 };
 const NO_EMBARGO_END: Lack = Lack {
     what: "day on which its embargo ends (dcterms:available)",
@@ -59,6 +59,7 @@ struct Mandatory<'a> {
     kind: ResourceType,
     identifier: (&'static str, String),
     access: Access,
+    embargo_end: Option<String>,
 }
 
 fn scheme(text: &str) -> Option<&'static str> {
@@ -95,16 +96,12 @@ fn available_from(description: &Description) -> Option<Vec<String>> {
     Some(days)
 }
 
-fn embargo_end(description: &Description) -> Option<String> {
-    available_from(description)?.into_iter().max()
-}
-
 /// A licence shows that the item is open only where nothing else speaks of access.
-fn access(description: &Description) -> Option<Access> {
+fn access(description: &Description, available: Option<&[String]>) -> Option<Access> {
     let today = description.config.now.text(Granularity::Day);
-    let is_still_closed = embargo_end(description).is_some_and(|end| end > today);
+    let is_still_closed = available.is_some_and(|days| days.iter().any(|day| *day > today));
     let mut stated = Vec::new();
-    let mut is_doubtful = available_from(description).is_none();
+    let mut is_doubtful = available.is_none();
     for one in description.all(Term::Rights) {
         match one.value {
             Some(Value::Access(access)) => stated.push(*access),
@@ -147,19 +144,26 @@ fn mandatory<'a>(
     let linked = links.page.iter().chain(&links.files).map(|&link| ("URL", link.to_owned()));
     let identifier = needs.need(lasting.chain(linked).next(), NO_IDENTIFIER);
 
-    let access = needs.need(access(description), NO_ACCESS);
-    needs.require(
-        access != Some(Access::Embargoed) || embargo_end(description).is_some(),
-        NO_EMBARGO_END,
-    );
-    let all =
-        || Some(Mandatory { date: date?, kind: kind?, identifier: identifier?, access: access? });
+    let available = available_from(description);
+    let access = needs.need(access(description, available.as_deref()), NO_ACCESS);
+    let is_embargoed = access == Some(Access::Embargoed);
+    let embargo_end = available.into_iter().flatten().max().filter(|_| is_embargoed);
+    needs.require(!is_embargoed || embargo_end.is_some(), NO_EMBARGO_END);
+    let all = || {
+        Some(Mandatory {
+            date: date?,
+            kind: kind?,
+            identifier: identifier?,
+            access: access?,
+            embargo_end,
+        })
+    };
     needs.met(all())
 }
 
 fn write(description: &Description) -> Result<Payload, Vec<Lack>> {
     let links = &description.links;
-    let Mandatory { date, kind, identifier: (scheme, identifier), access } =
+    let Mandatory { date, kind, identifier: (scheme, identifier), access, embargo_end } =
         mandatory(description, links)?;
     let Format { namespace, schema, .. } = &OAI_OPENAIRE;
     let namespaces = [
@@ -190,7 +194,7 @@ fn write(description: &Description) -> Result<Payload, Vec<Lack>> {
             name,
         );
     });
-    dates(xml, date, embargo_end(description).filter(|_| access == Access::Embargoed));
+    dates(xml, date, embargo_end);
     xml.element_with(
         "resourceType",
         &[("resourceTypeGeneral", kind.research_product()), ("uri", &kind.coar_uri())],
