@@ -71,12 +71,11 @@ fn skips(condition: &Condition, texts: &[&str]) -> bool {
 /// For a value that `skip_if` does not list, but that may well be meant.
 fn near_value(condition: &Condition, texts: &[&str]) -> Option<Problem> {
     let resembles = |text: &str, listed: &str| {
-        let words = folded(listed);
-        let is_inside =
-            !words.is_empty() && format!(" {} ", folded(text)).contains(&format!(" {words} "));
+        let (words, typed) = (folded(listed), folded(text));
+        let is_inside = !words.is_empty() && format!(" {typed} ").contains(&format!(" {words} "));
         let begins_alike =
             yes_or_no(listed).is_some_and(|answer| first_answer(text) == Some(answer));
-        let is_cut_short = folded(listed).starts_with(&folded(text)) && !folded(text).is_empty();
+        let is_cut_short = !typed.is_empty() && words.starts_with(&typed);
         is_inside || begins_alike || is_cut_short || is_near(text, listed)
     };
     let is_doubtful = |text: &&str| {

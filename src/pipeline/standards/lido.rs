@@ -104,12 +104,13 @@ fn kind_of(event: Element) -> Option<Event> {
 
 fn events(object: Element, out: &mut Derived) {
     let events = object.select("eventWrap/eventSet/event");
+    let mut is_unknown = true;
     for &event in &events {
         if let Some(kind) = kind_of(event) {
+            is_unknown = false;
             making(event, kind, out);
         }
     }
-    let is_unknown = events.iter().all(|event| kind_of(*event).is_none());
     if let Some(event) =
         events.iter().find(|event| is_unknown && event.child("eventActor").is_some())
     {

@@ -69,13 +69,13 @@ impl<'a> Troubles<'a> {
         for item in items {
             let Some(record) = item.record else { continue };
             working.insert(Table::of(&record.place));
-            working.extend(item.published.and_then(|old| old.outline).map(|old| old.table));
+            let old = item.published.and_then(|old| old.outline);
+            working.extend(old.map(|old| old.table));
 
             let Some(last_row) = stock.last_row_if_unterminated(&record.place.file) else {
                 continue;
             };
             // Where the file never had a line break at its end, a cut still changes the last row.
-            let old = item.published.and_then(|old| old.outline);
             let is_changed = item.published.is_none_or(|old| old.hash != item.hash);
             if old.is_some_and(|old| old.ends_whole) || (is_changed && *last_row == record.place) {
                 partly_read.insert(name_hash(&record.place.file), "seems to be cut short");
