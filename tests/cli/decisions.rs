@@ -4,7 +4,7 @@ use crate::support::*;
 use crate::workbooks::*;
 
 fn with_sheet(settings: &str, csv: &str) -> Archive {
-    Archive::new(&format!("sources: [{{files: a.csv, {settings}}}]"), &[("a.csv", csv)])
+    archive_with("a.csv", csv, settings)
 }
 
 #[test]

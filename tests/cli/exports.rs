@@ -1,6 +1,6 @@
 //! Exports of other systems, which are read where `sources` names them.
 
-use crate::support::{Archive, assert_says, ids};
+use crate::support::{Archive, archive_with, assert_says, ids};
 
 pub const OMEKA_S: &str = r#"[
 {"@id": "https://x.org/api/items/1", "@type": ["o:Item"], "o:id": 1, "o:is_public": true,
@@ -59,15 +59,9 @@ pub fn binary_marc(id: &str, title: &[u8]) -> Vec<u8> {
     [directory, id.as_bytes(), b"\x1e10\x1fa", title, b"\x1e\x1d"].concat()
 }
 
-fn named(name: &str, bytes: impl AsRef<[u8]>, settings: &str) -> Archive {
-    let archive = Archive::new(&format!("sources: [{{files: {name}, {settings}}}]"), &[]);
-    archive.write(name, bytes);
-    archive
-}
-
 #[test]
 fn omeka_s_gives_items_and_sets_and_nothing_private() {
-    let archive = named("a.json", OMEKA_S, "fields: {creator: 'foaf:maker'}");
+    let archive = archive_with("a.json", OMEKA_S, "fields: {creator: 'foaf:maker'}");
     assert_eq!(
         archive.described(),
         [
@@ -82,7 +76,7 @@ fn omeka_s_gives_items_and_sets_and_nothing_private() {
 
 #[test]
 fn omeka_classic_keeps_a_collection_apart_from_its_items() {
-    let archive = named("a.xml", OMEKA_XML, "");
+    let archive = archive_with("a.xml", OMEKA_XML, "");
     assert_eq!(archive.described(), ["7: date=1900|identifier=https://x.org/items/show/7"]);
     assert_eq!(archive.records()[0].sets, ["collection-1"]);
     assert_eq!(archive.published("secret"), None);
@@ -91,7 +85,7 @@ fn omeka_classic_keeps_a_collection_apart_from_its_items() {
 #[test]
 fn a_manifest_of_version_2_is_read_and_its_labels_steer_nothing() {
     assert_eq!(
-        named("a.json", IIIF_2, "ignore: [metadata Deleted]").described(),
+        archive_with("a.json", IIIF_2, "ignore: [metadata Deleted]").described(),
         ["https://x.org/m2: title@de=Karte|creator=Doe|identifier=https://x.org/page|\
           relation=https://x.org/m2|rights=https://x.org/licence"]
     );
@@ -99,10 +93,10 @@ fn a_manifest_of_version_2_is_read_and_its_labels_steer_nothing() {
 
 #[test]
 fn lido_and_datacite_are_passed_through() {
-    let archive = named("a.xml", LIDO, "");
+    let archive = archive_with("a.xml", LIDO, "");
     assert_eq!(archive.described(), ["ID: title=Vase|creator=Maker"]);
     assert_eq!(ids(&archive.serve("public").list("lido")), ["ID"]);
-    let archive = named("a.xml", DATACITE, "");
+    let archive = archive_with("a.xml", DATACITE, "");
     assert_eq!(archive.described(), ["a: title=Tides|date=2020|identifier=https://doi.org/10.1/x"]);
     assert_eq!(ids(&archive.serve("public").list("datacite")), ["a"]);
 }
@@ -110,8 +104,11 @@ fn lido_and_datacite_are_passed_through() {
 #[test]
 fn a_collection_that_is_read_record_by_record_keeps_its_lines() {
     let second = "<lido><lidoRecID>2</lidoRecID></lido></lidoWrap>";
-    let archive =
-        named("a.xml", format!("\n{}", LIDO.replace("</lidoWrap>", &format!("\n{second}"))), "");
+    let archive = archive_with(
+        "a.xml",
+        format!("\n{}", LIDO.replace("</lidoWrap>", &format!("\n{second}"))),
+        "",
+    );
     let line = LIDO.lines().count() + 2;
     assert_says(&archive.run("check"), &["2 records", &format!("a.xml:{line}: no description")]);
     archive.write("a.xml", archive.read("a.xml").replace(">2<", ">&nbsp;<"));
@@ -123,7 +120,7 @@ fn a_declared_format_has_its_standards_crosswalk_and_needs_no_entry() {
     let declared =
         "formats: {lido: {namespace: 'http://www.lido-schema.org', schema: 'http://x.org/s'}}";
     let archive = Archive::new(declared, &[("a.xml", LIDO)]);
-    let built_in = named("a.xml", LIDO, "").described();
+    let built_in = archive_with("a.xml", LIDO, "").described();
     let (_, description) = built_in[0].split_once(": ").unwrap();
     assert_eq!(archive.described(), [format!("a: {description}")]);
     assert_says(&archive.serve("public").record("a", "lido"), &["<lido ", "http://x.org/s"]);
@@ -139,23 +136,23 @@ fn a_damaged_marc_record_is_named_and_hides_no_other() {
         binary_marc("d", b"\x1b(NABC"),
     ];
     assert_says(
-        &named("a.mrc", records.concat(), "").fails("check"),
+        &archive_with("a.mrc", records.concat(), "").fails("check"),
         &["number 2: it is cut short", "number 4: in its field 245"],
     );
-    let archive = named("a.mrc", records.concat(), "damaged_records: skip");
+    let archive = archive_with("a.mrc", records.concat(), "damaged_records: skip");
     assert_eq!(archive.described(), ["a: title=Café|type=Text", "c: title=Café|type=Text"]);
 }
 
 #[test]
 fn marc_as_text_honours_private_fields() {
-    let archive = named("a.mrk", MRK, "");
+    let archive = archive_with("a.mrk", MRK, "");
     assert_eq!(archive.described(), ["a: title=Łódź for $5|type=Text"]);
     assert_eq!(archive.published("secret"), None);
     for saved in [MRK.replace('\n', ""), MRK.replace("=LDR ", "=LDR\u{a0}")] {
-        assert_eq!(named("a.mrk", saved, "").described(), archive.described());
+        assert_eq!(archive_with("a.mrk", saved, "").described(), archive.described());
     }
     assert_says(
-        &named("a.mrk", format!("=001  x\n{MRK}"), "").fails("check"),
+        &archive_with("a.mrk", format!("=001  x\n{MRK}"), "").fails("check"),
         &["it has no leader"],
     );
 }
@@ -163,8 +160,8 @@ fn marc_as_text_honours_private_fields() {
 #[test]
 fn xls_reads_as_the_same_workbook_does_in_xlsx() {
     let (old, new) = (
-        named("a.xls", XLS, ""),
-        named("a.xlsx", include_bytes!("../fixtures/workbook/catalogue.xlsx"), ""),
+        archive_with("a.xls", XLS, ""),
+        archive_with("a.xlsx", include_bytes!("../fixtures/workbook/catalogue.xlsx"), ""),
     );
     let described = old.described();
     assert_eq!(described, new.described());
@@ -188,8 +185,8 @@ fn finding_aid(first: &str) -> String {
 
 #[test]
 fn components_inherit_and_keep_their_ids() {
-    assert_eq!(ids(&named("a.xml", finding_aid(""), "").records()), ["a"]);
-    let digitised = named("a.xml", finding_aid(""), "components: digitised");
+    assert_eq!(ids(&archive_with("a.xml", finding_aid(""), "").records()), ["a"]);
+    let digitised = archive_with("a.xml", finding_aid(""), "components: digitised");
     assert_eq!(
         digitised.described()[1..],
         ["a/7: title=To Ida|publisher=Archive|identifier=7|identifier=https://x.org/7|\
@@ -197,7 +194,7 @@ fn components_inherit_and_keep_their_ids() {
     );
     assert_eq!(digitised.records()[1].sets, ["a"]);
 
-    let all = named("a.xml", finding_aid(""), "components: all");
+    let all = archive_with("a.xml", finding_aid(""), "components: all");
     assert_says(&all.run("build"), &["unstable id", "a.xml:4"]);
     assert_eq!(all.published("secret"), None);
     all.write("a.xml", finding_aid("<c><did><unittitle>New</unittitle></did></c>"));

@@ -12,10 +12,6 @@ fn generated(prefix: &str, yaml: &str) -> String {
     archive.serve("public").record("a", prefix)
 }
 
-fn with_entry(name: &str, text: &str, settings: &str) -> Archive {
-    Archive::new(&format!("sources: [{{files: {name}, {settings}}}]"), &[(name, text)])
-}
-
 #[test]
 fn a_licence_is_no_open_access_beside_anything_that_says_otherwise() {
     for (more, meant) in [
@@ -52,7 +48,7 @@ fn only_a_whole_notice_gives_a_licence() {
 fn an_album_has_only_the_rights_that_all_its_parts_share() {
     let csv = "id,of,title,rights\na,,A,\n1,a,x,CC0\n2,a,y,\nb,,B,\n3,b,x,CC0\n4,b,y,CC0\n";
     assert_eq!(
-        with_entry("a.csv", csv, "children: {parent: of}").described(),
+        archive_with("a.csv", csv, "children: {parent: of}").described(),
         ["a: title=A", "b: title=B|rights=CC0"]
     );
 }
@@ -61,7 +57,7 @@ fn an_album_has_only_the_rights_that_all_its_parts_share() {
 fn the_time_of_an_upload_is_no_date_of_the_item() {
     let dates = "title: T\ndate: [2019-05-04T10:00:00Z, 1987]\ndc.date.accessioned: 2018-01-01\n";
     assert_eq!(
-        with_entry("a.yaml", dates, "normalise: true").described(),
+        archive_with("a.yaml", dates, "normalise: true").described(),
         ["a: title=T|date=1987|date=2019-05-04T10:00:00Z"]
     );
     let marc = generated("marc21", dates);
@@ -78,7 +74,7 @@ fn marc_dates_go_by_the_rules_of_catalogues() {
     ] {
         let text =
             format!("=LDR  00000n\n=008  750101{coded}\n=245  10$aT\n=260  \\\\$c{imprint}\n");
-        let described = with_entry("a.mrk", &text, "normalise: true").described();
+        let described = archive_with("a.mrk", &text, "normalise: true").described();
         assert!(described[0].contains(&format!("date={meant}|type")), "{described:?}");
     }
 }
@@ -86,9 +82,9 @@ fn marc_dates_go_by_the_rules_of_catalogues() {
 #[test]
 fn marc_that_is_something_else_is_named() {
     let record = |field| format!("=LDR  00000nam  2200000   450 \n={field}\n");
-    let unimarc = with_entry("a.mrk", &record("200  1\\$aLe moulin"), "");
+    let unimarc = archive_with("a.mrk", record("200  1\\$aLe moulin"), "");
     assert_says(&unimarc.fails("build"), &["a.mrk:1: the record is UNIMARC"]);
-    let referring = with_entry("a.mrk", &record("245  10$aMiller&#x2019;s"), "");
+    let referring = archive_with("a.mrk", record("245  10$aMiller&#x2019;s"), "");
     assert_eq!(referring.described(), ["a: title=Miller’s|type=Text"]);
 }
 
@@ -117,7 +113,7 @@ fn a_separator_spares_a_physical_description_unless_its_rule_names_it() {
     let csv = "id,title,format,size\na,T,245 p. ; 24 cm,1 m;2 m\nb,T,paper; ink,\n";
     let settings = "separator: ;, fields: {format: {field: size, separator: ;, add: true}}";
     assert_eq!(
-        with_entry("a.csv", csv, settings).described(),
+        archive_with("a.csv", csv, settings).described(),
         [
             "a: title=T|format=245 p. ; 24 cm|format=1 m|format=2 m",
             "b: title=T|format=paper|format=ink"
@@ -128,7 +124,7 @@ fn a_separator_spares_a_physical_description_unless_its_rule_names_it() {
 #[test]
 fn a_rule_that_does_nothing_useful_says_so() {
     let csv = "id,title,From,To,Scan\na,T,1877,,scan 1.jpg\n";
-    let archive = with_entry("a.csv", csv, "fields: {date: '{From}/{To}', edm:isShownAt: Scan}");
+    let archive = archive_with("a.csv", csv, "fields: {date: '{From}/{To}', edm:isShownAt: Scan}");
     assert_says(
         &archive.run("check"),
         &["no row has all of \"From\" and \"To\"", "\"scan 1.jpg\" (1 time) is no web address"],
@@ -140,7 +136,7 @@ fn a_lookup_finds_its_rows_under_a_key() {
     let with = |lookup| {
         let settings =
             format!("fields: {{creator: {{field: by, lookup: {{file: b.yaml, {lookup}}}}}}}");
-        let archive = with_entry("a.csv", "id,title,by\na,T,1\n", &settings);
+        let archive = archive_with("a.csv", "id,title,by\na,T,1\n", &settings);
         archive.write("b.yaml", "all: [{code: 1, name: Doe}, {code: 2, name: Roe}]");
         archive
     };
@@ -168,7 +164,7 @@ fn lido_names_only_makers_and_keeps_their_qualifiers() {
         "<lido><descriptiveMetadata><eventWrap>{events}</eventWrap></descriptiveMetadata></lido>"
     );
     assert_eq!(
-        with_entry("a.xml", &xml, "").described(),
+        archive_with("a.xml", &xml, "").described(),
         ["a: creator=Doe (school of)|publisher=Press"]
     );
 }

@@ -157,7 +157,7 @@ fn a_placeholder_is_dropped_or_published_as_the_archive_says() {
     let with = |more| {
         let group =
             format!("separator: '|', fields: {{contributor: '{{creator}} ({{role}})'}}, {more}");
-        archive_with("a.csv", csv.into(), &group)
+        archive_with("a.csv", csv, &group)
     };
     assert_says(
         &with("").fails("check"),
@@ -172,7 +172,7 @@ fn a_placeholder_is_dropped_or_published_as_the_archive_says() {
 
 #[test]
 fn a_quote_in_a_tsv_is_text_unless_the_file_is_quoted() {
-    let described = |text: &str, group| archive_with("a.tsv", text.into(), group).described();
+    let described = |text: &str, group| archive_with("a.tsv", text, group).described();
     let typed = "id\ttitle\na\t\"Old mill\nb\tPlate, 5\"\nc\t\"Weir\" : a history\n";
     assert_eq!(
         described(typed, ""),
@@ -183,7 +183,7 @@ fn a_quote_in_a_tsv_is_text_unless_the_file_is_quoted() {
     assert_eq!(described(ambiguous, "quotes: true"), ["a: title=Mill"]);
     assert_eq!(described(ambiguous, ""), ["a: title=\"Mill\""]);
     assert_says(
-        &archive_with("a.tsv", ambiguous.into(), "").run("check"),
+        &archive_with("a.tsv", ambiguous, "").run("check"),
         &["a.tsv:2: the quotes around"],
     );
 }
@@ -192,8 +192,8 @@ fn a_quote_in_a_tsv_is_text_unless_the_file_is_quoted() {
 fn a_csv_swallows_no_row_in_silence() {
     let csv = "id,title,date\na,\"Old mill,1900\nb,Plate 5\",1901\n";
     assert_says(
-        &archive_with("a.csv", csv.into(), "").fails("check"),
+        &archive_with("a.csv", csv, "").fails("check"),
         &["a.csv:2: a quoted value runs over 2 lines"],
     );
-    assert_eq!(archive_with("a.csv", csv.into(), "quotes: false").records().len(), 2);
+    assert_eq!(archive_with("a.csv", csv, "quotes: false").records().len(), 2);
 }

@@ -14,6 +14,13 @@ pub const DC: &str = r#"xmlns:dc="http://purl.org/dc/elements/1.1/""#;
 /// A scratch folder that is the source, and in which the program runs.
 pub struct Archive(tempfile::TempDir);
 
+/// One file, with an entry of `sources` that has these settings.
+pub fn archive_with(name: &str, bytes: impl AsRef<[u8]>, settings: &str) -> Archive {
+    let archive = Archive::new(&format!("sources: [{{files: {name}, {settings}}}]"), &[]);
+    archive.write(name, bytes);
+    archive
+}
+
 impl Archive {
     pub fn empty() -> Self {
         Self(tempfile::tempdir().unwrap())

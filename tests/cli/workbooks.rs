@@ -1,6 +1,5 @@
 //! Workbooks for the tests, from the XML of one sheet.
 
-use crate::support::*;
 use std::io::{Cursor, Write};
 
 pub fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
@@ -12,12 +11,6 @@ pub fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
         zip.write_all(text.as_bytes()).unwrap();
     }
     zip.finish().unwrap().into_inner()
-}
-
-pub fn archive_with(name: &str, bytes: Vec<u8>, group: &str) -> Archive {
-    let archive = Archive::new(&format!("sources: [{{files: {name}, {group}}}]"), &[]);
-    archive.write(name, bytes);
-    archive
 }
 
 /// Text cells, one for each part between the bars.
