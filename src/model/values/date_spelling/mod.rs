@@ -45,7 +45,7 @@ fn is_open_to_doubt(text: &str) -> bool {
         r"(?x)
         # EDTF's own sets and ranges within them, as in [..1760] and [1667, 1668].
         \.\.[0-9] | [0-9]\.\. | ^\[[0-9-]{4,},\x20?[0-9]
-        # A stop for an unknown digit, as in 185. and 18.
+        # A stop for an unknown digit, as in 185.
         | (?:^|[^0-9])[0-9]{3}\.(?:$|[^0-9])
         # Catalogues write -1950 for until 1950, and ISO for a year before the common era.
         | ^[\[(]?[-–−]\x20?[1-9][^/]*(?:$|/[1-9])
