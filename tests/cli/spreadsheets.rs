@@ -90,17 +90,21 @@ fn a_link_gives_its_address_where_a_link_is_wanted() {
     let book = |link| Xlsx { after_rows: links, link, ..Xlsx::default() }.with_rows(&rows);
     let archive = archive_with("a.xlsx", book("https://x.org/a?b&amp;c"), "");
     assert_says(
-        &archive.run("check"),
-        &["a.xlsx:4: a formula computes the link in \"identifier\""],
+        &archive.fails("check"),
+        &["a.xlsx:4: a formula computes the link in \"identifier\"", "cell: shown"],
     );
+    let labels = "fields: {identifier: {field: identifier, cell: shown}}";
+    let labelled = archive_with("a.xlsx", book("https://x.org/a"), labels);
+    assert_eq!(labelled.described()[2], "c: title=Lock|identifier=View");
+    archive.configure("withdrawn: c");
     assert_eq!(
-        archive.described()[..2],
+        archive.described(),
         [
             "a: title=Mill|identifier=https://x.org/a?b&c",
             "b: title=Weir|identifier=https://x.org/b"
         ]
     );
-    let on_a_disk = archive_with("a.xlsx", book("file:///C:/Users/SECRET/a.pdf"), "");
+    let on_a_disk = archive_with("a.xlsx", book("file:///C:/Users/SECRET/a.pdf"), "skip_if: {id: c}");
     assert_eq!(on_a_disk.described()[0], "a: title=Mill|identifier=View");
 }
 

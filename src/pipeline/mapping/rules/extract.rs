@@ -95,10 +95,7 @@ impl<'a> Extraction<'a> {
             (Value::Cell(cell), CellSide::Link) => match &cell.link {
                 Link::None => shown,
                 Link::Address(address) => return found.push(Found::fixed(address, node.line)),
-                Link::Computed => {
-                    problems.push(computed_link(name, shown).on_line(node.line));
-                    shown
-                }
+                Link::Computed => return problems.push(computed_link(name).on_line(node.line)),
             },
             _ => shown,
         };
@@ -158,15 +155,13 @@ impl<'a> Extraction<'a> {
     }
 }
 
-fn computed_link(name: &str, label: &str) -> Problem {
-    let cause = format!(
-        "a formula computes the link in {}, so only its label {} is published",
-        quoted(name),
-        quoted(label)
+fn computed_link(name: &str) -> Problem {
+    let cause =
+        format!("a formula computes the link in {}, and the file does not store it", quoted(name));
+    let fix = format!(
+        "Put the address itself in the cell, or build it with a template under `fields`. To \
+         publish the cell's label instead, map it as `{{field: {}, cell: shown}}`.",
+        serde_json::json!(name.trim())
     );
-    Problem::warning(
-        Topic::Link,
-        cause,
-        "Put the address in a column of its own, or build it with a template under `fields`.",
-    )
+    Problem::error(Topic::Link, cause, fix)
 }
