@@ -104,7 +104,8 @@ fn a_link_gives_its_address_where_a_link_is_wanted() {
             "b: title=Weir|identifier=https://x.org/b"
         ]
     );
-    let on_a_disk = archive_with("a.xlsx", book("file:///C:/Users/SECRET/a.pdf"), "skip_if: {id: c}");
+    let on_a_disk =
+        archive_with("a.xlsx", book("file:///C:/Users/SECRET/a.pdf"), "skip_if: {id: c}");
     assert_eq!(on_a_disk.described()[0], "a: title=Mill|identifier=View");
 }
 

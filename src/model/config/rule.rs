@@ -63,6 +63,8 @@ pub struct Rule {
     pub first: Vec<Rule>,
     /// Instead of a template: the beginning and the end of a date.
     pub span: Option<Box<[Rule; 2]>>,
+    /// Instead of a template: a code that stands for the values of all these.
+    pub hash: Vec<Rule>,
     pub cell: Option<CellSide>,
     /// Overrides the group's; empty for no splitting.
     pub separator: Option<String>,
@@ -73,39 +75,43 @@ pub struct Rule {
     pub replace_regex: Vec<(Regex, String)>,
     pub roles_in_text: bool,
     pub look_up: Option<LookUp>,
+    /// What goes in front of a value that is no whole address.
+    pub base: Option<String>,
     pub role: Option<Box<Rule>>,
     pub uri: Option<Box<Rule>>,
     pub lang: Option<String>,
+    /// The field that names the values' language.
+    pub lang_field: Option<FieldPath>,
     pub html: Option<bool>,
     pub normalise: Option<bool>,
     /// Its values stand beside the recognised ones, not in their place.
     pub add: bool,
 }
 
-/// A field's name, or a template with `{fields}` in it.
+/// A field's name, or a template with `{fields}` in it. A brace that is text is written twice.
 fn pieces(text: &str, line: usize) -> Result<Vec<Piece>, String> {
-    if !text.contains(['{', '}']) {
-        return Ok(vec![Piece::Field(FieldPath::new(text, line))]);
-    }
-    let mut pieces = Vec::new();
-    for (position, part) in text.split('{').enumerate() {
-        let (field, literal) = match part.split_once('}') {
-            None if position == 0 => (None, part),
-            Some((field, rest))
-                if position > 0 && !field.trim().is_empty() && !rest.contains('}') =>
-            {
-                (Some(field), rest)
+    let (mut pieces, mut literal) = (Vec::new(), String::new());
+    for found in pattern!(r"\{\{|\}\}|\{([^{}]*[^{}\s][^{}]*)\}|[{}]|[^{}]+").captures_iter(text) {
+        match (&found[0], found.get(1)) {
+            (_, Some(name)) => {
+                if !literal.is_empty() {
+                    pieces.push(Piece::Text(std::mem::take(&mut literal)));
+                }
+                pieces.push(Piece::Field(FieldPath::new(name.as_str(), line)));
             }
-            _ => {
+            ("{" | "}", _) => {
                 return Err("Put one field's name between each { and }. For a fixed value, write \
                             {text: …}."
                     .into());
             }
-        };
-        pieces.extend(field.map(|name| Piece::Field(FieldPath::new(name, line))));
-        if !literal.is_empty() {
-            pieces.push(Piece::Text(literal.to_owned()));
+            (brace @ ("{{" | "}}"), _) => literal += &brace[1..],
+            (words, _) => literal += words,
         }
+    }
+    if pieces.is_empty() {
+        pieces.push(Piece::Field(FieldPath::new(&literal, line)));
+    } else if !literal.is_empty() {
+        pieces.push(Piece::Text(literal));
     }
     Ok(pieces)
 }
@@ -135,11 +141,14 @@ impl Rule {
         let [from, to] = ["from", "to"]
             .map(|key| section.node(key).map(|node| Self::from_node(node, section.problems)));
         let span = from.zip(to).map(|ends| Box::new(ends.into()));
-        let is_template = first.is_empty() && span.is_none();
-        let pieces = match (section.parsed("field", template), section.text("text"), is_template) {
-            (Some(pieces), None, true) => pieces,
-            (None, Some(text), true) => vec![Piece::Text(text)],
-            (None, None, false) if first.is_empty() || span.is_none() => Vec::new(),
+        let hash = rules(section.items("hash"), section.problems);
+        let other_forms =
+            [!first.is_empty(), span.is_some(), !hash.is_empty()].into_iter().filter(|is| *is);
+        let (field, text) = (section.parsed("field", template), section.text("text"));
+        let pieces = match (field, text, other_forms.count()) {
+            (Some(pieces), None, 0) => pieces,
+            (None, Some(text), 0) => vec![Piece::Text(text)],
+            (None, None, 1) => Vec::new(),
             _ => {
                 let fix = "Write {field: column}, {text: fixed value}, {first: [one, other]} or \
                     {from: start, to: end}. A template that begins with { needs quotes.";
@@ -151,10 +160,15 @@ impl Rule {
                 Vec::new()
             }
         };
+        let lang = section.text("lang");
+        let lang_field = lang.as_deref().and_then(|text| text.strip_prefix('{')?.strip_suffix('}'));
+        let lang_field = lang_field.map(|name| FieldPath::new(name, node.line));
         let rule = Self {
             pieces,
             first,
             span,
+            hash,
+            base: section.parsed("base", super::section::uri),
             separator_regex: section.parsed("separator_regex", |text| {
                 Regex::new(text).map_err(|error| {
                     format!("Write a regular expression in single quotes: {}.", explain(error))
@@ -189,7 +203,8 @@ impl Rule {
                     section.problems,
                 )
             }),
-            lang: section.text("lang"),
+            lang: lang.filter(|_| lang_field.is_none()),
+            lang_field,
             html: section.flag("html"),
             normalise: conventions::normalise(&mut section),
             add: section.flag("add").unwrap_or(false),
@@ -213,8 +228,8 @@ impl Rule {
     /// The rule itself, and every rule inside it.
     pub fn with_inner(&self) -> Vec<&Self> {
         let ends = self.span.iter().flat_map(|ends| &**ends);
-        let inner =
-            self.first.iter().chain(ends).chain(self.role.as_deref()).chain(self.uri.as_deref());
+        let beside = self.role.as_deref().into_iter().chain(self.uri.as_deref());
+        let inner = self.first.iter().chain(&self.hash).chain(ends).chain(beside);
         [self].into_iter().chain(inner.flat_map(Self::with_inner)).collect()
     }
 
@@ -227,7 +242,7 @@ impl Rule {
     }
 
     pub fn fields(&self) -> impl Iterator<Item = &FieldPath> {
-        self.with_inner().into_iter().flat_map(Self::own_fields)
+        self.with_inner().into_iter().flat_map(|rule| rule.own_fields().chain(&rule.lang_field))
     }
 }
 

@@ -23,6 +23,21 @@ const ANYWHERE: &AsciiSet = &CONTROLS
 const IN_PATH: &AsciiSet = &ANYWHERE.add(b'?').add(b'#');
 const IN_QUERY: &AsciiSet = &ANYWHERE.add(b'#').add(b'&').add(b'+');
 
+/// The address of a file that is named by its path. A whole address stays as it is.
+pub fn under(base: &str, path: &str) -> String {
+    if path.contains("://") {
+        return path.to_owned();
+    }
+    let mut place = AddressTemplate::Host;
+    place.pass(base);
+    let path = path.replace('\\', "/");
+    let below = path.trim_start_matches("./").trim_start_matches('/');
+    if place == AddressTemplate::Host {
+        return format!("{base}/{}", AddressTemplate::Path.encoded(below));
+    }
+    [base, &place.encoded(below)].concat()
+}
+
 /// How far a template's fixed text has come.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum AddressTemplate {

@@ -233,7 +233,8 @@ pub fn values<'r>(
     }
     for (node, way) in nodes(row, path) {
         // Records differ, so a mapping may name both `author` and `author.name`.
-        let is_opened = || how.group.named_fields().any(|field| lies_inside(&field.name, path));
+        let named = || how.group.named_fields().chain(&how.group.ignore);
+        let is_opened = || named().any(|field| lies_inside(&field.name, path));
         if node.tagged_text().is_none() && !is_opened() {
             problems.extend(nested_field(path, node));
         }

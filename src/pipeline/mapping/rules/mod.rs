@@ -30,6 +30,8 @@ pub fn apply<'r>(
     let how = how.under(rule);
     let mut results = if let Some(ends) = &rule.span {
         span(ends, row, how, problems)
+    } else if !rule.hash.is_empty() {
+        Vec::from_iter(hash(&rule.hash, row, how, problems))
     } else if rule.first.is_empty() {
         template(rule, row, how, problems)
     } else {
@@ -56,6 +58,17 @@ pub fn apply<'r>(
     if let Some(look_up) = &rule.look_up {
         results =
             results.iter().flat_map(|key| how.tables.values_for(look_up, key, problems)).collect();
+    }
+    if let Some(base) = &rule.base {
+        for found in &mut results {
+            found.text = address::under(base, &found.text).into();
+        }
+    }
+    if let Some(field) = &rule.lang_field {
+        let lang = texts(row, &field.name).first().copied();
+        for found in &mut results {
+            found.lang = lang.or(found.lang);
+        }
     }
     qualify(&mut results, rule, row, how.beside(), problems);
     results
@@ -95,6 +108,27 @@ fn template<'r>(
         });
     }
     results
+}
+
+/// A code that is the same for the same values, and does not show them. Identifiers are made of it,
+/// so it must never be worked out in another way.
+fn hash<'r>(
+    parts: &[Rule],
+    row: &Row,
+    how: Extraction,
+    problems: &mut Vec<Problem>,
+) -> Option<Found<'r>> {
+    let mut all = Vec::new();
+    for part in parts {
+        let values = apply(part, row, how.unsplit(), problems);
+        all.push(values.into_iter().map(|found| found.text).collect::<Vec<_>>().join("\u{1f}"));
+    }
+    if all.iter().all(String::is_empty) {
+        return None;
+    }
+    let mut found = Found::fixed("", row.line);
+    found.text = blake3::hash(all.join("\u{1e}").as_bytes()).to_hex()[..12].to_owned().into();
+    Some(found)
 }
 
 /// A start alone is the whole date, since sheets leave the end empty for a single year.
@@ -338,6 +372,29 @@ mod tests {
             values_of("{field: 'https://x.org/{x}', encode: false}", "x: a?b"),
             ["https://x.org/a?b"]
         );
+    }
+
+    #[test]
+    fn a_base_goes_only_before_what_is_no_address() {
+        assert_eq!(
+            values_of("{field: x, base: 'https://x.org/a/'}", "x: /b c.jpg;d\\e#;https://y.org/f"),
+            ["https://x.org/a/b%20c.jpg", "https://x.org/a/d/e%23", "https://y.org/f"]
+        );
+    }
+
+    #[test]
+    fn a_hash_stays_the_same_and_tells_its_fields_apart() {
+        let of = |record| values_of("{hash: [x, y]}", record);
+        assert_eq!(of("{x: Mill, y: 1900}"), ["86c65d4ab0e4"]);
+        assert_ne!(of("{x: Mill}"), of("{y: Mill}"));
+        assert!(of("{z: Mill}").is_empty());
+    }
+
+    #[test]
+    fn a_brace_that_is_text_is_written_twice() {
+        assert_eq!(values_of("'a {{b}}'", "{'a {b}': c}"), ["c"]);
+        assert_eq!(values_of("'{{{a}}}'", "{a: c}"), ["{c}"]);
+        assert_eq!(values_of("'{a} {'", "{a: c}"), ["setting"]);
     }
 
     #[test]
