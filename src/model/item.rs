@@ -24,6 +24,8 @@ pub struct Item {
     pub content: Content,
     /// In the order in which they are served.
     pub statements: Vec<Statement>,
+    /// What `defaults` offers. Until the item is whole, nobody can tell which of these it needs.
+    pub defaults: Box<[Statement]>,
     /// The elements from which a takedown has removed something. Their loss needs no approval.
     pub withheld: Elements,
 
@@ -77,6 +79,13 @@ pub enum Container {
     Provenance(Box<Provenance>),
     /// As another repository served it.
     Copied(Payload),
+}
+
+impl Item {
+    /// A harvested record keeps its order, so that it is served as its old server served it.
+    pub fn keeps_order(&self) -> bool {
+        self.source == Source::Harvested && !matches!(self.content, Content::Original(..))
+    }
 }
 
 impl Naming {

@@ -145,3 +145,28 @@ fn rdf_and_dspace_folders_are_read() {
         ]
     );
 }
+
+#[test]
+fn a_default_fills_only_gaps() {
+    let sheet = "id,parent,title,rights,format,identifier\n\
+        bare,,A,,,\n\
+        own,,B,Ask us,audio/mpeg,https://y.org/b\n\
+        open,,C,open access,,\n\
+        album,,D,,,\n\
+        page,album,,In Copyright,,\n";
+    let defaults = "defaults: {rights: {text: CC0}, type: {text: Image}, edm:isShownAt: x}";
+    let entry = "sources: [{files: a.csv, children: {parent: parent}, \
+        defaults: {edm:isShownAt: 'https://x.org/{title}'}}]";
+    let archive = Archive::new(&format!("{defaults}\n{entry}"), &[("a.csv", sheet)]);
+    assert_says(&archive.fails("check"), &["\"x\" is taken for a field's name"]);
+    archive.configure(&format!("{}\n{entry}", defaults.replace(": x}", ": '{record_page}'}")));
+    assert_eq!(
+        archive.described(),
+        [
+            "album: title=D|type=Image|identifier=https://x.org/D|rights=In Copyright",
+            "bare: title=A|type=Image|identifier=https://x.org/A|rights=CC0",
+            "open: title=C|type=Image|identifier=https://x.org/C|rights=open access|rights=CC0",
+            "own: title=B|format=audio/mpeg|identifier=https://y.org/b|rights=Ask us",
+        ]
+    );
+}

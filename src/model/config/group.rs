@@ -108,6 +108,8 @@ pub struct Group {
     pub mapped_only: bool,
     pub html: bool,
     pub fields: Vec<(Term, Vec<Rule>)>,
+    /// For the items that have no such value of their own.
+    pub defaults: Vec<(Term, Vec<Rule>)>,
     pub ignore: Vec<FieldPath>,
     pub about: Option<About>,
     /// Overrides the configuration's.
@@ -197,13 +199,13 @@ impl Group {
                 == Some(true),
             publish_parts: section.each("publish_parts", |name| Ok(name.to_owned())),
             placeholders: section.words("placeholders"),
-            fields: fields(&mut section),
+            fields: mappings(&mut section, "fields"),
+            defaults: mappings(&mut section, "defaults"),
             ignore: field_names(&mut section, "ignore"),
             about: section.node("about").map(|node| About::from_node(node, section.problems)),
         };
         section.finish();
-        let mapped = group.fields.iter().flat_map(|(_, rules)| rules);
-        group.mapped = mapped.flat_map(Rule::fields).cloned().collect();
+        group.mapped = group.publishing_rules().flat_map(Rule::fields).cloned().collect();
         group.named =
             group.rules().flat_map(Rule::fields).chain(group.filter_fields()).cloned().collect();
         for ignored in &group.ignore {
@@ -231,9 +233,12 @@ impl Group {
             .flatten()
     }
 
+    fn publishing_rules(&self) -> impl Iterator<Item = &Rule> {
+        self.fields.iter().chain(&self.defaults).flat_map(|(_, rules)| rules)
+    }
+
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {
-        let for_fields = self.fields.iter().flat_map(|(_, rules)| rules);
-        self.header_rules().chain(&self.parent).chain(for_fields)
+        self.header_rules().chain(&self.parent).chain(self.publishing_rules())
     }
 
     /// Whether a setting takes the place of a record's own `id`, `sets` or the like.
@@ -372,9 +377,10 @@ fn conditions(section: &mut Section, key: &'static str) -> Vec<Condition> {
     conditions
 }
 
-fn fields(section: &mut Section) -> Vec<(Term, Vec<Rule>)> {
+/// Terms with their rules, as under `fields`.
+pub(super) fn mappings(section: &mut Section, key: &'static str) -> Vec<(Term, Vec<Rule>)> {
     let mut fields = Vec::new();
-    for entry in section.entries("fields") {
+    for entry in section.entries(key) {
         let Some(key) = recognise(&entry.key) else {
             let fix = match nearest(&entry.key, Term::elements().map(Term::name)) {
                 Some(element) => format!("Did you mean `{element}`?"),

@@ -25,7 +25,7 @@ pub use group::{Components, Condition, Decision, Group, Layout, RepeatedIds, Set
 pub use patterns::Patterns;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 pub use replacement::Replacement;
-pub use rule::{CellSide, FieldPath, LookUp, Piece, Rule};
+pub use rule::{CellSide, FieldPath, LENT, LookUp, Piece, RECORD_PAGE, Rule};
 use section::Section;
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -63,6 +63,8 @@ pub struct Config {
     pub deploy_window: Duration,
     pub trust_declared_datestamps: bool,
     pub sources: Vec<Group>,
+    /// For the items of any file that have no such value of their own.
+    pub defaults: Vec<(Term, Vec<Rule>)>,
     pub formats: Vec<Format>,
     pub qualified_dc: bool,
     /// Formats whose originals are not served.
@@ -126,6 +128,7 @@ impl Config {
                 .iter()
                 .map(|node| Group::from_node(node, &conventions, top.problems))
                 .collect(),
+            defaults: defaults(&mut top),
             conventions,
             withhold: top.each("withhold", |text| {
                 one_of(text, built_in.originals_with(&formats)).map(|format| format.prefix.clone())
@@ -182,6 +185,23 @@ pub fn email(text: &str) -> Result<String, String> {
                 .into())
         }
     }
+}
+
+/// Files differ in their fields, so only an entry of `sources` can name one.
+fn defaults(top: &mut Section) -> Vec<(Term, Vec<Rule>)> {
+    let defaults = group::mappings(top, "defaults");
+    let fields = defaults.iter().flat_map(|(_, rules)| rules).flat_map(Rule::fields);
+    for FieldPath { name, line } in fields.filter(|field| !LENT.contains(&&*field.name)) {
+        let cause =
+            format!("{} is taken for a field's name, which cannot stand here", quoted(name));
+        let fix = format!(
+            "For a fixed value, write {{text: {}}}. For a field, put `defaults` into the entry of \
+             `sources` whose files have it.",
+            serde_json::json!(name)
+        );
+        top.problems.push(Problem::error(Topic::Setting, cause, fix).on_line(*line));
+    }
+    defaults
 }
 
 fn generated_formats(

@@ -8,6 +8,11 @@ use crate::plumbing::pattern::pattern;
 use regex::{Captures, Regex};
 use unicode_normalization::UnicodeNormalization;
 
+/// The field by which a mapping names the record's address on the page for people.
+pub const RECORD_PAGE: &str = "record_page";
+/// Rules may name these fields, though no source has them.
+pub const LENT: [&str; 2] = ["id", RECORD_PAGE];
+
 /// A field of a record, with dots between nested keys.
 #[derive(Clone)]
 pub struct FieldPath {

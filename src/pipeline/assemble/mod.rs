@@ -2,6 +2,7 @@
 
 mod children;
 mod date_habits;
+pub mod defaults;
 mod doubts;
 mod join;
 mod repeated;
@@ -19,6 +20,7 @@ pub fn complete(mapped: &mut Mapped, config: &Config, keep: Keep) {
     children::refuse_empty_parents(mapped, config);
     repeated::settle(mapped, config);
     takedown::withdraw(mapped, config);
+    defaults::fill_gaps(&mut mapped.items, config);
     takedown::remove_traces(mapped, config);
     takedown::name_live_sets(mapped);
     date_habits::settle(&mut mapped.items, config);

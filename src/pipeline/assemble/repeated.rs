@@ -103,7 +103,8 @@ fn tell_apart(mapped: &mut Mapped, config: &Config) {
             let Some(longer) = longer else { continue };
             let (old_page, new_page) =
                 (config.record_page(&item.identifier), config.record_page(&longer));
-            for link in item.statements.iter_mut().filter(|one| one.text.contains(&old_page)) {
+            let statements = item.statements.iter_mut().chain(&mut item.defaults);
+            for link in statements.filter(|one| one.text.contains(&old_page)) {
                 link.text = link.text.replace(&old_page, &new_page).into();
             }
             item.identifier = longer;

@@ -203,6 +203,7 @@ fn deletion(identifier: &Identifier, place: &Place) -> Item {
         about: Vec::new(),
         content: Content::Deleted(OAI_DC.prefix.clone()),
         statements: Vec::new(),
+        defaults: Box::default(),
         withheld: Elements::default(),
         group: None,
         distinction: None,

@@ -240,23 +240,23 @@ impl<'m> FileMapping<'m> {
     /// Gives the statements their header.
     fn add_item(
         &mut self,
-        row: Row,
+        mut row: Row,
         name: Name,
         content: Content,
-        mut statements: Vec<Statement>,
+        statements: Vec<Statement>,
         problems: &mut Vec<Problem>,
     ) -> Vec<Row<'static>> {
+        let defaults = match content {
+            Content::Deleted(_) => Box::default(),
+            _ => statements::defaults(&mut row, &name, &self.place, self.scope, problems),
+        };
         let cells = Cells { row: &row, columns: self.columns, scope: self.scope };
         let is_original = matches!(content, Content::Original(..));
         if is_original && !statements.iter().any(describes) {
             problems.push(nothing_to_derive(row.line));
         }
-        // A harvested record keeps its order, so that it is served as its old server served it.
-        if row.harvested.is_none() || is_original {
-            statements.sort_by_key(|statement| statement.term);
-        }
         let (sets, sets_from) = sets::of(cells, &mut self.out.row_labels, problems);
-        let item = Item {
+        let mut item = Item {
             declared: header::datestamp(cells, problems),
             about: header::containers(cells, &name.identifier, problems),
             distinction: identity::distinction(cells, problems),
@@ -268,9 +268,13 @@ impl<'m> FileMapping<'m> {
             sets_from,
             content,
             statements,
+            defaults,
             withheld: row.withheld,
             group: self.scope.group_number,
         };
+        if !item.keeps_order() {
+            item.statements.sort_by_key(|statement| statement.term);
+        }
         let components =
             if is_original { components_of(&item, row.components, self.scope) } else { Vec::new() };
         self.out.items.push(item);

@@ -2,9 +2,8 @@
 //! has been renamed would otherwise let every row through.
 
 use super::columns::Columns;
-use super::statements::RECORD_PAGE;
 use super::{Scope, rules};
-use crate::model::config::{FieldPath, Group};
+use crate::model::config::{FieldPath, Group, LENT};
 use crate::model::node::same_key;
 use crate::model::problem::{Place, Problem, Topic, is_near, quoted};
 use crate::model::row::Row;
@@ -113,7 +112,7 @@ fn has_heading(headings: &[String], name: &str) -> bool {
 
 /// Rules may name these, though no source has them.
 fn is_lent(name: &str, group: &Group) -> bool {
-    ["id", RECORD_PAGE].iter().any(|lent| same_key(lent, name))
+    LENT.iter().any(|lent| same_key(lent, name))
         && group.mapped_fields().any(|field| field.name == name)
 }
 

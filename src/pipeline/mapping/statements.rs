@@ -6,13 +6,43 @@ use super::columns::Columns;
 use super::identity::Name;
 use super::rules::{Extraction, Found};
 use super::{Keep, Scope, rules};
+use crate::model::config::{LENT, RECORD_PAGE, Rule};
 use crate::model::node::{Field, same_key};
 use crate::model::problem::{Place, Problem};
 use crate::model::row::Row;
 use crate::model::statement::{Origin, Statement};
+use crate::model::term::Term;
 
-/// The field by which a mapping names the record's address on the page for people.
-pub const RECORD_PAGE: &str = "record_page";
+/// Gathers one row's statements.
+struct Collector<'a> {
+    statements: Vec<Statement>,
+    place: &'a Place,
+    scope: Scope<'a>,
+    problems: &'a mut Vec<Problem>,
+}
+
+impl Collector<'_> {
+    /// `fields` gives the names of those that the value is made of.
+    fn add(&mut self, value: Found, treatment: Treatment, fields: &dyn Fn() -> Vec<String>) {
+        let origin = (self.scope.keep == Keep::Traces).then(|| Origin {
+            row: self.place.row_name(),
+            fields: fields(),
+            text: value.text.to_string(),
+        });
+        self.statements.extend(clean(value, treatment, origin, self.problems));
+    }
+
+    fn apply(&mut self, (term, rules): &(Term, Vec<Rule>), row: &Row) {
+        for rule in rules {
+            let treatment = Treatment::under(rule, *term, self.scope);
+            let fields = || rule.fields().map(|field| field.name.clone()).collect();
+            let how = Extraction::new(Some(*term), self.scope);
+            for value in rules::apply(rule, row, how, self.problems) {
+                self.add(value, treatment, &fields);
+            }
+        }
+    }
+}
 
 pub fn of(
     row: &mut Row,
@@ -22,72 +52,80 @@ pub fn of(
     scope: Scope,
     problems: &mut Vec<Problem>,
 ) -> Vec<Statement> {
-    let own_fields = row.fields.len();
-    let lent = name.map(|name| fields_from(name, row, scope)).unwrap_or_default();
-    row.fields.extend(lent);
-    let mut statements = Vec::with_capacity(2 * own_fields + row.statements.len());
-    let mut add = |value: Found,
-                   treatment: Treatment,
-                   fields: &dyn Fn() -> Vec<String>,
-                   problems: &mut Vec<Problem>| {
-        let origin = (scope.keep == Keep::Traces).then(|| Origin {
-            row: place.row_name(),
-            fields: fields(),
-            text: value.text.to_string(),
-        });
-        statements.extend(clean(value, treatment, origin, problems));
-    };
+    let statements = Vec::with_capacity(2 * row.fields.len() + row.statements.len());
+    let mut out = Collector { statements, place, scope, problems };
     for statement in &row.statements {
         let Some(term) = columns.of_term(statement.term).term else { continue };
-        for value in Extraction::new(Some(term), scope).of_statement(statement, problems) {
-            add(
-                value,
-                Treatment::new(term, term.name(), scope),
-                &|| vec![term.name().into()],
-                problems,
-            );
+        for value in Extraction::new(Some(term), scope).of_statement(statement, out.problems) {
+            out.add(value, Treatment::new(term, term.name(), scope), &|| vec![term.name().into()]);
         }
     }
     let mut values = Vec::new();
-    for Field { key, node, .. } in &row.fields[..own_fields] {
+    for Field { key, node, .. } in &row.fields {
         let column = columns.of(key);
         let Some(term) = column.term else { continue };
-        Extraction::new(Some(term), scope).of_node(key, node, &mut values, problems);
+        Extraction::new(Some(term), scope).of_node(key, node, &mut values, out.problems);
         for mut value in values.drain(..) {
             value.lang = value.lang.or(column.lang.as_deref());
-            add(value, Treatment::new(term, key, scope), &|| vec![key.trim().into()], problems);
+            out.add(value, Treatment::new(term, key, scope), &|| vec![key.trim().into()]);
         }
     }
-    for (term, rules) in &scope.group.fields {
-        for rule in rules {
-            let treatment = Treatment::under(rule, *term, scope);
-            let fields = || rule.fields().map(|field| field.name.clone()).collect();
-            for value in rules::apply(rule, row, Extraction::new(Some(*term), scope), problems) {
-                add(value, treatment, &fields, problems);
-            }
-        }
+    let own_fields = row.fields.len();
+    if let Some(name) = name {
+        let is_wanted = |key| scope.group.mapped_fields().any(|field| same_key(&field.name, key));
+        let id = || name.identifier.local_id(&scope.config.repository_identifier);
+        lend(row, name, is_wanted, id, scope);
+    }
+    for mapping in &scope.group.fields {
+        out.apply(mapping, row);
     }
     row.fields.truncate(own_fields);
     // They are kept until all files are read, and a copy has no room to spare.
-    let mut exact = Vec::with_capacity(statements.len());
-    exact.append(&mut statements);
+    let mut exact = Vec::with_capacity(out.statements.len());
+    exact.append(&mut out.statements);
     exact
 }
 
+/// For each term, the entry's default counts before the configuration's.
+pub fn defaults(
+    row: &mut Row,
+    name: &Name,
+    place: &Place,
+    scope: Scope,
+    problems: &mut Vec<Problem>,
+) -> Box<[Statement]> {
+    let Scope { group, config, .. } = scope;
+    if group.defaults.is_empty() && config.defaults.is_empty() {
+        return Box::default();
+    }
+    let own_fields = row.fields.len();
+    // A harvested record has no id of ours, and goes by its whole identifier.
+    let local_id = name.identifier.local_id(&config.repository_identifier);
+    lend(row, name, |_| true, || local_id.or(Some(name.identifier.to_string())), scope);
+    let mut out = Collector { statements: Vec::new(), place, scope, problems };
+    let is_free = |(term, _): &&(Term, _)| group.defaults.iter().all(|(own, _)| own != term);
+    for mapping in group.defaults.iter().chain(config.defaults.iter().filter(is_free)) {
+        out.apply(mapping, row);
+    }
+    row.fields.truncate(own_fields);
+    out.statements.into()
+}
+
 /// Rules may name the `id` and the `record_page` that the row gets, though it has no such fields.
-fn fields_from(name: &Name, row: &Row, scope: Scope) -> Vec<Field<'static>> {
-    let is_lacking = |key| {
-        scope.group.mapped_fields().any(|field| same_key(&field.name, key))
-            && rules::texts(row, key).is_empty()
-    };
-    let mut fields = Vec::new();
-    if is_lacking("id")
-        && let Some(id) = name.identifier.local_id(&scope.config.repository_identifier)
-    {
-        fields.push(Field::text("id", id, row.line));
+fn lend(
+    row: &mut Row,
+    name: &Name,
+    is_wanted: impl Fn(&'static str) -> bool,
+    id: impl FnOnce() -> Option<String>,
+    scope: Scope,
+) {
+    let [lacks_id, lacks_page] =
+        LENT.map(|key| is_wanted(key) && rules::texts(row, key).is_empty());
+    if lacks_id && let Some(id) = id() {
+        row.fields.push(Field::text("id", id, row.line));
     }
-    if is_lacking(RECORD_PAGE) {
-        fields.push(Field::text(RECORD_PAGE, scope.config.record_page(&name.identifier), row.line));
+    if lacks_page {
+        let page = scope.config.record_page(&name.identifier);
+        row.fields.push(Field::text(RECORD_PAGE, page, row.line));
     }
-    fields
 }
