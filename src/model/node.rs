@@ -83,6 +83,11 @@ impl<'a> Field<'a> {
         Self::new(key, line, Node { line, value: Value::Text(text.into()) })
     }
 
+    pub fn into_owned(self) -> Field<'static> {
+        let Self { key, line, node, is_private } = self;
+        Field { key: key.into_owned().into(), line, node: node.into_owned(), is_private }
+    }
+
     /// A text in a language, in the form that YAML records write it.
     pub fn in_language(key: String, text: String, lang: Option<&str>, line: usize) -> Self {
         let Some(lang) = lang else { return Self::text(key, text, line) };
@@ -108,18 +113,12 @@ impl<'a> Node<'a> {
     pub const EMPTY: Self = Self { line: 0, value: Value::Empty };
 
     pub fn into_owned(self) -> Node<'static> {
-        let field = |Field { key, line, node, is_private }: Field| Field {
-            key: key.into_owned().into(),
-            line,
-            node: node.into_owned(),
-            is_private,
-        };
         let value = match self.value {
             Value::Empty => Value::Empty,
             Value::Cell(cell) => Value::Cell(cell),
             Value::Text(text) => Value::Text(text.into_owned().into()),
             Value::List(items) => Value::List(items.into_iter().map(Self::into_owned).collect()),
-            Value::Map(fields) => Value::Map(fields.into_iter().map(field).collect()),
+            Value::Map(fields) => Value::Map(fields.into_iter().map(Field::into_owned).collect()),
         };
         Node { line: self.line, value }
     }

@@ -170,3 +170,24 @@ fn a_default_fills_only_gaps() {
         ]
     );
 }
+
+#[test]
+fn only_pages_fold_into_their_parent() {
+    let named = "id,in,model,title\nc,,Collection,C\nb,c,Book,B\n#old,c\np,b,Page,P\nq,,,\n";
+    let settings = "children: {parent: in, if: {model: page}}, comment: '#', empty_rows: skip";
+    assert_eq!(ids(&archive_with("a.csv", named, settings).records()), ["b", "c"]);
+
+    let placed = "id,title,date,file,subject\n\
+        1,Undated,,1.jpg,\n2,Mill,1900,2.jpg,\n\
+        3,Front,,3.jpg,\n4,Back,,4.jpg,Stamps\n5,Letter,1910,5.cpd,\n6,Last,,6.jpg,\n";
+    let settings = "children: {before: {file: '*.cpd'}, unless: date}";
+    assert_eq!(
+        archive_with("a.csv", placed, settings).described(),
+        [
+            "1: title=Undated",
+            "2: title=Mill|date=1900",
+            "5: title=Letter|subject=Stamps|date=1910",
+            "6: title=Last"
+        ]
+    );
+}

@@ -2,7 +2,7 @@
 
 use super::rule::{FieldPath, rules};
 use super::section::Section;
-use super::{About, Conventions, Patterns, Rule, illegal_set};
+use super::{About, Children, Conventions, Patterns, Rule, illegal_set};
 use crate::model::node::{Node, Value, same_key};
 use crate::model::problem::{Problem, Topic, nearest, quoted};
 use crate::model::protocol::SetSpec;
@@ -50,7 +50,7 @@ impl Decision {
 }
 
 /// What a reader must be told of a file, where it cannot see it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Layout {
     pub encoding: Option<&'static Encoding>,
     pub delimiter: Option<u8>,
@@ -59,6 +59,8 @@ pub struct Layout {
     /// If there are none, every visible sheet that has a header is read.
     pub sheets: Vec<String>,
     pub header_row: Option<usize>,
+    /// A line of a table that begins with this is no row.
+    pub comment: Option<String>,
     /// The key under which a file keeps its list of records.
     pub records: Option<String>,
     /// Prefixes that XML files use but do not declare, with their addresses.
@@ -125,8 +127,9 @@ pub struct Group {
     pub conventions: Conventions,
     pub repeated_ids: RepeatedIds,
     pub components: Components,
-    /// Gives the id of a child row's parent.
-    pub parent: Vec<Rule>,
+    pub children: Children,
+    /// `empty_rows: skip`
+    pub skips_empty_rows: bool,
     /// The fields that `fields` names, and all that any setting names. Each row asks for these.
     mapped: Vec<FieldPath>,
     named: Vec<FieldPath>,
@@ -145,6 +148,7 @@ impl Layout {
             quotes: section.flag("quotes"),
             sheets: section.each("sheet", |name| Ok(name.to_owned())),
             header_row: section.number("header_row", 1),
+            comment: section.text("comment"),
             records: section.text("records"),
             namespaces: namespaces(section),
         }
@@ -174,10 +178,11 @@ impl Group {
                     ],
                 )
                 .unwrap_or_default(),
-            parent: section
+            children: section
                 .node("children")
-                .map(|node| one_rule(node, "`children`", "parent", section.problems))
+                .map(|node| Children::from_node(node, section.problems))
                 .unwrap_or_default(),
+            skips_empty_rows: skips(&mut section, "empty_rows"),
             mapped: Vec::new(),
             named: Vec::new(),
             files: Patterns::from_section(&mut section, "files", false),
@@ -194,9 +199,7 @@ impl Group {
             publish_private: section.flag("publish_private"),
             hidden: section.choice("hidden", &Decision::NAMED),
             struck_through: section.choice("struck_through", &Decision::NAMED),
-            skips_damaged_records: section
-                .choice("damaged_records", &[("error", false), ("skip", true)])
-                == Some(true),
+            skips_damaged_records: skips(&mut section, "damaged_records"),
             publish_parts: section.each("publish_parts", |name| Ok(name.to_owned())),
             placeholders: section.words("placeholders"),
             fields: mappings(&mut section, "fields"),
@@ -206,8 +209,8 @@ impl Group {
         };
         section.finish();
         group.mapped = group.publishing_rules().flat_map(Rule::fields).cloned().collect();
-        group.named =
-            group.rules().flat_map(Rule::fields).chain(group.filter_fields()).cloned().collect();
+        let tested = group.filter_fields().chain(group.children.tested_fields());
+        group.named = group.rules().flat_map(Rule::fields).chain(tested).cloned().collect();
         for ignored in &group.ignore {
             if group.mapped.iter().any(|mapped| same_key(&mapped.name, &ignored.name)) {
                 let cause = format!(
@@ -238,7 +241,7 @@ impl Group {
     }
 
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {
-        self.header_rules().chain(&self.parent).chain(self.publishing_rules())
+        self.header_rules().chain(&self.children.parent).chain(self.publishing_rules())
     }
 
     /// Whether a setting takes the place of a record's own `id`, `sets` or the like.
@@ -299,35 +302,24 @@ impl Group {
     }
 }
 
+fn skips(section: &mut Section, key: &'static str) -> bool {
+    section.choice(key, &[("error", false), ("skip", true)]) == Some(true)
+}
+
 fn field_names(section: &mut Section, key: &'static str) -> Vec<FieldPath> {
     let nodes = section.items(key);
     let name = |node: &Node| section.convert(key, node, |text| Ok(FieldPath::new(text, node.line)));
     nodes.iter().filter_map(name).collect()
 }
 
-/// The rule under a mapping's only key.
-fn one_rule(
-    node: &Node,
-    title: &'static str,
-    key: &'static str,
-    problems: &mut Vec<Problem>,
-) -> Vec<Rule> {
-    let mut section = Section::new(node, title, problems);
-    section.require(key, &format!("{key}: a field's name"));
-    let rules = rules(section.items(key), section.problems);
-    section.finish();
-    rules
-}
-
 fn repeated_ids(section: &mut Section) -> RepeatedIds {
     const KEY: &str = "repeated_ids";
     if let Some(node) = section.node(KEY).filter(|node| node.text().is_none()) {
-        return RepeatedIds::TellApartBy(one_rule(
-            node,
-            "`repeated_ids`",
-            "tell_apart_by",
-            section.problems,
-        ));
+        let mut inner = Section::new(node, "`repeated_ids`", section.problems);
+        inner.require("tell_apart_by", "tell_apart_by: a field's name");
+        let rules = rules(inner.items("tell_apart_by"), inner.problems);
+        inner.finish();
+        return RepeatedIds::TellApartBy(rules);
     }
     let choice = |text: &str| match text {
         "error" => Ok(RepeatedIds::Error),
@@ -355,7 +347,7 @@ fn sets(section: &mut Section) -> Sets {
     Sets::Chosen { fixed, rules }
 }
 
-fn conditions(section: &mut Section, key: &'static str) -> Vec<Condition> {
+pub(super) fn conditions(section: &mut Section, key: &'static str) -> Vec<Condition> {
     let mut conditions = Vec::new();
     for item in section.items(key) {
         conditions.extend(

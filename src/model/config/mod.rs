@@ -2,6 +2,7 @@
 
 mod about;
 mod base_url;
+mod children;
 mod conventions;
 mod group;
 mod patterns;
@@ -20,6 +21,7 @@ use crate::model::protocol::{
 use crate::model::term::Term;
 pub use about::{About, Provenance};
 pub use base_url::BaseUrl;
+pub use children::Children;
 pub use conventions::Conventions;
 pub use group::{Components, Condition, Decision, Group, Layout, RepeatedIds, Sets};
 pub use patterns::Patterns;

@@ -47,18 +47,22 @@ pub fn give_to_parents(Mapped { items, children, left_out, problems, .. }: &mut 
 
 /// A row was let through without Dublin Core, in the hope that its children have some.
 pub fn refuse_empty_parents(mapped: &mut Mapped, config: &Config) {
-    if config.sources.iter().all(|group| group.parent.is_empty()) {
+    if config.sources.iter().all(|group| !group.children.is_set()) {
         return;
     }
     let is_empty = |item: &mut Item| {
         matches!(item.content, Content::Statements) && !has_dublin_core(&item.statements)
     };
     for item in mapped.items.extract_if(.., is_empty) {
+        if item.group.is_some_and(|number| config.sources[number].skips_empty_rows) {
+            mapped.filtered += 1;
+            continue;
+        }
         let cause = "the record has no Dublin Core in it, nor have its children";
         let problem = Problem::error(
             Topic::EmptyRecord,
             cause,
-            "Give it a title, or leave it out with `only_if`.",
+            "Give it a title, or leave such rows out with `empty_rows: skip`.",
         );
         mapped.problems.push(problem.at(item.place));
     }

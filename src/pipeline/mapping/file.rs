@@ -7,7 +7,7 @@ use super::identity::{Name, NoName, Unnamed};
 use super::trace::RowTrace;
 use super::undecided::Undecided;
 use super::{
-    Child, Keep, LeftOutRow, Mapped, Scope, header, identity, presence, sets, statements,
+    Child, Keep, LeftOutRow, Mapped, Scope, header, identity, pages, presence, sets, statements,
     typed_values,
 };
 use crate::model::config::SetLabel;
@@ -38,6 +38,8 @@ pub struct FileMapping<'m> {
     /// The file is this export, but no entry of `sources` names it.
     unnamed_export: Option<Export>,
     unnamed: Vec<Unnamed>,
+    /// Rows that may be the pages of one that is yet to come.
+    waiting: Vec<Row<'static>>,
     problems: Vec<Problem>,
     out: &'m mut Mapped,
 }
@@ -59,14 +61,21 @@ impl Sink for FileMapping<'_> {
         }
     }
 
-    fn row(&mut self, mut row: Row) {
-        (self.place.row, self.place.line) = (self.place.row + 1, row.line);
-        let mut problems = std::mem::take(&mut row.problems);
-        let components = self.map(row, &mut problems);
-        self.problems.extend(problems.into_iter().map(|problem| problem.in_file(&self.place)));
-        for component in components {
-            self.row(component);
+    fn row(&mut self, row: Row) {
+        let children = &self.scope.group.children;
+        if self.scope.file_type.is_table() && pages::must_wait(children, &row) {
+            let Row { line, visibility, fields, .. } = row;
+            let fields = fields.into_iter().map(Field::into_owned).collect();
+            return self.waiting.push(Row { line, visibility, fields, ..Row::default() });
         }
+        if !self.waiting.is_empty() {
+            self.columns.learn(&row, self.scope);
+            let cells = Cells { row: &row, columns: self.columns, scope: self.scope };
+            let name = identity::name(cells, &mut Vec::new()).ok();
+            let whole = name.filter(|_| pages::ends_pages(children, &row));
+            self.take_waiting(whole.map(|name| name.identifier));
+        }
+        self.take(row, None);
     }
 
     fn problem(&mut self, problem: Problem) {
@@ -106,13 +115,36 @@ impl<'m> FileMapping<'m> {
             has_other_content: false,
             unnamed_export: None,
             unnamed: Vec::new(),
+            waiting: Vec::new(),
             problems: Vec::new(),
             out,
         }
     }
 
+    fn take_waiting(&mut self, whole: Option<Identifier>) {
+        for row in std::mem::take(&mut self.waiting) {
+            self.take(row, whole.clone());
+        }
+    }
+
+    /// `whole` is the item whose page the row is by its position.
+    fn take(&mut self, mut row: Row, whole: Option<Identifier>) {
+        (self.place.row, self.place.line) = (self.place.row + 1, row.line);
+        let mut problems = std::mem::take(&mut row.problems);
+        let components = self.map(row, whole, &mut problems);
+        self.problems.extend(problems.into_iter().map(|problem| problem.in_file(&self.place)));
+        for component in components {
+            self.take(component, None);
+        }
+    }
+
     /// The steps from a row to its item. It gives the rows of the item's components.
-    fn map(&mut self, mut row: Row, problems: &mut Vec<Problem>) -> Vec<Row<'static>> {
+    fn map(
+        &mut self,
+        mut row: Row,
+        whole: Option<Identifier>,
+        problems: &mut Vec<Problem>,
+    ) -> Vec<Row<'static>> {
         let scope = self.scope;
         self.columns.learn(&row, self.scope);
         if let Some(number) = scope.group_number {
@@ -137,7 +169,7 @@ impl<'m> FileMapping<'m> {
         let cells = Cells { row: &row, columns: self.columns, scope };
         let name = identity::name(cells, &mut naming_problems);
         let own_name = name.as_ref().ok();
-        let parent = identity::parent(cells, own_name, &mut naming_problems);
+        let parent = whole.or_else(|| identity::parent(cells, own_name, &mut naming_problems));
         let mut names = own_name.map(|name| &name.identifier).into_iter().chain(&parent);
         if names.any(|identifier| scope.config.withdrawn.has(identifier)) {
             // No mistake in the row may hold a takedown up.
@@ -189,7 +221,11 @@ impl<'m> FileMapping<'m> {
         let Some(content) =
             deleted_in.map(Content::Deleted).or_else(|| content(&row, &statements, scope))
         else {
-            problems.push(empty_row(&row));
+            if scope.group.skips_empty_rows {
+                self.out.filtered += 1;
+            } else {
+                problems.push(empty_row(&row, scope));
+            }
             return Vec::new();
         };
         self.out.note_unpublished_fields(cells, &self.place);
@@ -289,6 +325,7 @@ impl<'m> FileMapping<'m> {
     }
 
     fn end_table(&mut self) {
+        self.take_waiting(None);
         let table = Place { row: 0, ..self.place.clone() };
         self.problems.extend(std::mem::take(&mut self.undecided).problems(self.columns, &table));
     }
@@ -330,7 +367,7 @@ impl<'m> FileMapping<'m> {
 /// A row that holds nothing to publish has no content.
 fn content(row: &Row, statements: &[Statement], scope: Scope) -> Option<Content> {
     // A parent may leave all of its description to its children.
-    let may_be_parent = !scope.group.parent.is_empty();
+    let may_be_parent = scope.group.children.is_set();
     match &row.original {
         Some(Original { prefix, public_copy: Some(xml) }) => {
             Some(Content::Original(prefix.clone(), xml.clone()))
@@ -372,7 +409,7 @@ fn nothing_to_derive(line: usize) -> Problem {
     Problem::warning(Topic::NothingToDerive, cause, fix).on_line(line)
 }
 
-fn empty_row(row: &Row) -> Problem {
+fn empty_row(row: &Row, scope: Scope) -> Problem {
     let holds_records = |field: &&Field| {
         field.node.is_list() && field.node.items().iter().any(|item| item.fields().len() > 1)
     };
@@ -380,6 +417,11 @@ fn empty_row(row: &Row) -> Problem {
         Some(field) => format!(
             "If the records are the list under {0}, set `records: {0}` under `sources`.",
             quoted(&field.key)
+        ),
+        None if scope.file_type.is_table() => format!(
+            "Fill in the title of row {}, map its columns under `sources`, or leave such rows out \
+             there with `empty_rows: skip`.",
+            row.line
         ),
         None => "Give it a field such as `title: …`, map its fields under `sources`, or list the \
                  file under `exclude`."

@@ -1,7 +1,7 @@
 //! Gives a row its identifier: from a field, a saved header, the standard's own id, or the path.
 
-use super::Scope;
 use super::header::{Cells, Single};
+use super::{Scope, pages};
 use crate::model::config::Group;
 use crate::model::item::Naming;
 use crate::model::problem::{Place, Problem, Topic, counted, quoted};
@@ -88,7 +88,11 @@ pub fn name(cells: Cells, problems: &mut Vec<Problem>) -> Result<Name, NoName> {
 
 /// The item that the row is a part of, under `children`.
 pub fn parent(cells: Cells, own: Option<&Name>, problems: &mut Vec<Problem>) -> Option<Identifier> {
-    let id = cells.first_value(&cells.scope.group.parent, "parent", problems)?;
+    let children = &cells.scope.group.children;
+    let id = cells.first_value(&children.parent, "parent", problems)?;
+    if !pages::may_be_page(children, cells.row) {
+        return None;
+    }
     let parent = Identifier::local(&cells.scope.config.repository_identifier, &id.text).ok()?;
     // Some exports make each parent its own.
     own.is_none_or(|own| own.identifier != parent).then_some(parent)

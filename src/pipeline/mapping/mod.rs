@@ -9,6 +9,7 @@ mod filters;
 mod header;
 mod identity;
 mod marks;
+mod pages;
 mod presence;
 mod rules;
 mod sets;

@@ -80,8 +80,9 @@ fn decides(path: &str, Scope { group, file_type, .. }: Scope) -> Option<Decides>
     if is_own || group.header_rules().any(names) {
         return Some(Decides::Header);
     }
-    let filters = group.filter_fields().any(|field| same_key(&field.name, path));
-    (filters || group.parent.iter().any(names)).then_some(Decides::Selection)
+    let mut tested = group.filter_fields().chain(group.children.tested_fields());
+    let filters = tested.any(|field| same_key(&field.name, path));
+    (filters || group.children.parent.iter().any(names)).then_some(Decides::Selection)
 }
 
 /// Each value with its field's path.

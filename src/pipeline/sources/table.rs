@@ -46,6 +46,12 @@ impl Line {
         self.filled().filter(|cell| (reading.is_wanted)(cell)).count()
     }
 
+    fn is_comment(&self, reading: &Reading) -> bool {
+        let first = self.cells.first().filter(|(column, _)| *column == 0);
+        let text = first.and_then(|(_, value)| value.text());
+        text.zip(reading.layout.comment.as_ref()).is_some_and(|(text, mark)| text.starts_with(mark))
+    }
+
     fn last_column(&self) -> Option<usize> {
         self.cells.last().map(|(column, _)| *column)
     }
@@ -117,7 +123,7 @@ pub fn read(
     let mut widths = Widths::default();
     for line in below.into_iter().map(Ok).chain(lines) {
         let line = line?;
-        if line.filled().eq(header.filled()) {
+        if line.filled().eq(header.filled()) || line.is_comment(reading) {
             continue;
         }
         if is_total(&line) {
