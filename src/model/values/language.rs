@@ -50,7 +50,10 @@ impl Language {
         let parts = || separators.split(text).map(str::trim).filter(|part| !part.is_empty());
         // Nearly any short word is some language's code, so codes and names do not mix.
         let names: Option<Vec<_>> = parts().map(Self::by_name).collect();
-        names.or_else(|| parts().map(Self::by_tag).collect()).filter(|all| !all.is_empty())
+        // Among codes, the Dutch for "and" is one more of them.
+        let is_clear = !text.contains(" en ");
+        let codes = || parts().map(Self::by_tag).collect::<Option<_>>().filter(|_| is_clear);
+        names.or_else(codes).filter(|all| !all.is_empty())
     }
 
     pub fn parse(text: &str) -> Option<Self> {

@@ -55,7 +55,9 @@ pub fn plain(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    text.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect()
+    // Unicode does not take the stroke of this letter for an accent.
+    let letters = text.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase);
+    letters.map(|c| if c == 'ł' { 'l' } else { c }).collect()
 }
 
 /// The [`plain`] text, with one space for each run of anything but letters and digits.

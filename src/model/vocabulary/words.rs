@@ -132,6 +132,10 @@ pub struct Dates {
     /// These come before the year, as in "AD 70".
     pub common_era_first: List,
     pub century: List,
+    /// These come before the century's number, as in "siglo XIX".
+    pub century_first: List,
+    /// These follow a year and add nothing to it.
+    pub year: List,
     /// These come before a decade's first year, and `decade_endings` are joined to it.
     pub decade_first: List,
     pub decade_endings: List,

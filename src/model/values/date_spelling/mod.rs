@@ -71,6 +71,8 @@ fn simplified(text: &str) -> Option<String> {
     let text = if text.is_ascii() { text } else { chinese::translated(text.trim())? };
     let text = pattern!(r"([0-9]) ?~ ?([0-9])").replace_all(&text, "$1-$2");
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let after_year = pattern!(&format!(r"(\d{{4}}) ?{}( |$)", any(|words| &words.dates.year)));
+    let text = after_year.replace_all(&text, "$1$2");
     // A closing stop is the card's, unless it ends an abbreviation.
     let text = pattern!(r"(\d{4}|[?]) ?\.$").replace(&text, "$1");
     text.chars().all(|c| c.is_ascii() || c == '©').then(|| text.into_owned())
@@ -101,7 +103,8 @@ impl Reader {
         if is_undated(text) {
             return DateReading::Dates(Vec::new());
         }
-        if let Some(reading) = self.open_range(text) {
+        // The word for "since" may also be the one that begins a whole range.
+        if let Some(reading) = self.open_range(text).filter(|one| *one != DateReading::Unknown) {
             return reading;
         }
         let single =
@@ -314,6 +317,14 @@ mod tests {
     /// Each line is the result, and then its spellings.
     const SPELLINGS: &str = "
         1900~ | c.1900 | ca. 1900 | [ca 1900] | um 1900 | vers 1900 | 约1900年 | 1900 (ca.)
+        1900~ | hacia 1900 | intorno al 1900 | omstreeks 1900 | cerca de 1900 | ok. 1900 r.
+        1902-05-27 | 27 de mayo de 1902 | 27 maggio 1902 | 27 mei 1902 | 27 de maio de 1902
+        1902-05-27 | 27 maja 1902 r. | 27 V 1902 | 27.V.1902
+        1950/1960 | desde 1950 hasta 1960 | dal 1950 al 1960 | tussen 1950 en 1960 | od 1950 do 1960
+        1990/.. | después de 1990 | dopo il 1990 | na 1990 | após 1990 | po 1990 roku | od 1990
+        18XX | siglo XIX | s. XIX | sec. XIX | XIX secolo | 19de eeuw | século XIX | XIX w.
+        1850/1899 | segunda mitad del siglo XIX | seconda metà del XIX secolo | 2. połowa XIX wieku
+        192X | década de 1920 | anni 1920 | jaren 1920 | lata 1920
         1900? | 1900? | [1900?] | wohl 1900
         1605 | [1605] | 1605. | ©1605 | 一六〇五年 | 1605-00-00
         1950/1960 | 1950-1960 | 1950 – 60 | 1950 bis 1960 | entre 1950 et 1960 | 1950年至1960年

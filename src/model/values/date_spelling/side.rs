@@ -174,6 +174,10 @@ fn in_digits(text: &str, order: Option<DayOrder>) -> Option<Shape> {
     if let Some(found) = pattern!(r"^(0?[1-9]|1[0-2])[/.](\d{4})$").captures(text) {
         return Some(Shape::Whole(day(number(&found, 2) as i32, number(&found, 1), 0)));
     }
+    if let Some(found) = pattern!(r"^(\d{1,2})[ .]+([ivx]{1,4})[ .]+(\d{4})$").captures(text) {
+        let month = ordinal(&found[2])? as u32;
+        return Some(Shape::Whole(day(number(&found, 3) as i32, month, number(&found, 1))));
+    }
     let found = pattern!(r"^(\d{1,2})\.(\d{1,2})\.$").captures(text)?;
     Some(Shape::NoYear { month: number(&found, 2), day: Some(number(&found, 1)) })
 }
@@ -222,9 +226,11 @@ fn fraction(text: &str) -> Option<(i32, i32)> {
 /// A century or a decade, or a part of one.
 fn period(text: &str) -> Option<Shape> {
     let century = pattern!(&format!(
-        r"\b(?<nth>(?:\d{{1,2}}|[ivx]+)(?:\.|{0})?|[a-z]+{0})[\s-]?{1}",
+        r"(?x) \b(?: {2}\s?(?<roman>[ivx]+)\b
+        | (?<nth>(?:\d{{1,2}}|[ivx]+)(?:\.|{0})?|[a-z]+{0})[\s-]?{1})",
         any(|words| &words.dates.ordinal_endings),
-        any(|words| &words.dates.century)
+        any(|words| &words.dates.century),
+        any(|words| &words.dates.century_first)
     ));
     let decade = pattern!(&format!(
         r"{} (?<a>\d{{3}}0)|(?<b>\d{{3}}0){}\b",
@@ -232,7 +238,8 @@ fn period(text: &str) -> Option<Shape> {
         any(|words| &words.dates.decade_endings)
     ));
     let (rest, first, length) = if let Some(found) = century.captures(text) {
-        (century.replace(text, " "), (ordinal(&found["nth"])? - 1) * 100, 100)
+        let nth = found.name("nth").or(found.name("roman"))?.as_str();
+        (century.replace(text, " "), (ordinal(nth)? - 1) * 100, 100)
     } else {
         let found = decade.captures(text)?;
         let first: i32 = found.name("a").or(found.name("b"))?.as_str().parse().ok()?;
