@@ -167,6 +167,22 @@ impl Config {
         !group.publish_private.unwrap_or(self.publish_private)
     }
 
+    /// The positions of the entries of `sources` that a file follows. That is the first which
+    /// matches it, but entries that each spell out a workbook's name and some sheets share it.
+    pub fn entries_for(&self, path: &str) -> Vec<usize> {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let shares = |group: &Group| !group.layout.sheets.is_empty() && group.files.spell_out(name);
+        let mut matching =
+            self.sources.iter().enumerate().filter(|(_, group)| group.files.matches(path));
+        match matching.next() {
+            Some((first, group)) if shares(group) => {
+                let others = matching.filter(|(_, group)| shares(group)).map(|(number, _)| number);
+                [first].into_iter().chain(others).collect()
+            }
+            first => first.map(|(number, _)| number).into_iter().collect(),
+        }
+    }
+
     pub fn conventions_of(&self, group: Option<usize>) -> &Conventions {
         group.map_or(&self.conventions, |number| &self.sources[number].conventions)
     }

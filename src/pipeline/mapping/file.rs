@@ -102,7 +102,13 @@ impl Sink for FileMapping<'_> {
 }
 
 impl<'m> FileMapping<'m> {
-    pub fn new(scope: Scope<'m>, columns: &'m mut Columns, out: &'m mut Mapped) -> Self {
+    /// `rows_before` counts those of the file's sheets that other entries have taken.
+    pub fn new(
+        scope: Scope<'m>,
+        rows_before: u32,
+        columns: &'m mut Columns,
+        out: &'m mut Mapped,
+    ) -> Self {
         columns.begin(&[], scope);
         let is_surely_records = matches!(scope.file_type, FileType::Yaml | FileType::Xml);
         Self {
@@ -110,7 +116,7 @@ impl<'m> FileMapping<'m> {
             columns,
             hidden_columns: HashSet::new(),
             undecided: Undecided::default(),
-            place: scope.file.clone(),
+            place: Place { row: rows_before, ..scope.file.clone() },
             may_be_stray: scope.group_number.is_none() && !is_surely_records,
             has_other_content: false,
             unnamed_export: None,
@@ -330,12 +336,18 @@ impl<'m> FileMapping<'m> {
         self.problems.extend(std::mem::take(&mut self.undecided).problems(self.columns, &table));
     }
 
-    /// `outcome` is the reader's.
-    pub fn finish(mut self, outcome: Result<(), Problem>) {
+    /// `outcome` is the reader's. It gives the number of the file's rows so far.
+    pub fn finish(mut self, outcome: Result<(), Problem>) -> u32 {
+        self.end_table();
+        let rows = self.place.row;
+        self.report(outcome);
+        rows
+    }
+
+    fn report(mut self, outcome: Result<(), Problem>) {
         if let Some(export) = self.unnamed_export {
             return self.out.problems.push(presence::no_entry(export.name, self.scope.file));
         }
-        self.end_table();
         let has_rows = self.place.row > 0 || self.has_other_content;
         if let Err(problem) = outcome {
             self.problem(problem);

@@ -73,26 +73,42 @@ impl<'a> Scanner<'a> {
     fn map_file<'f>(
         &self,
         file: &'f SourceFile,
-        load: impl FnOnce() -> Result<Input<'f>, Problem>,
+        load: impl Fn() -> Result<Input<'f>, Problem>,
         columns: &mut Columns,
         into: &mut Mapped,
     ) {
+        let entries = self.config.entries_for(&file.place.file);
+        let mut rows = self.map_by(entries.first().copied(), file, &load, 0, columns, into);
+        for &number in entries.iter().skip(1) {
+            rows = self.map_by(Some(number), file, &load, rows, columns, into);
+        }
+    }
+
+    /// Maps a file by one entry of `sources`, or by none. It counts the rows on from `rows_before`.
+    fn map_by<'f>(
+        &self,
+        group_number: Option<usize>,
+        file: &'f SourceFile,
+        load: impl Fn() -> Result<Input<'f>, Problem>,
+        rows_before: u32,
+        columns: &mut Columns,
+        into: &mut Mapped,
+    ) -> u32 {
         let config = self.config;
-        let group_number =
-            config.sources.iter().position(|group| group.files.matches(&file.place.file));
         let look_ups: Vec<_> =
             self.tables.0.keys().filter(|look_up| *look_up.file == *file.place.file).collect();
         let Some(file_type) = FileType::of(file.name(), group_number.is_some()) else {
             let export = FileType::export(file.name()).filter(|_| look_ups.is_empty());
             into.problems.extend(export.map(|export| no_entry(export.name, &file.place)));
-            return into.files_not_read.push(file.place.clone());
+            into.files_not_read.push(file.place.clone());
+            return 0;
         };
         let group = group_number.map_or(&self.default_group, |number| &config.sources[number]);
         // A look-up's file holds no records, unless `files` says so in as many words.
         if look_ups.iter().any(|look_up| look_up.sheet.is_none())
             && !group.files.spell_out(file.name())
         {
-            return;
+            return 0;
         }
         let reading = Reading {
             layout: &group.layout,
@@ -110,35 +126,32 @@ impl<'a> Scanner<'a> {
             Tooling::of(file.name(), file_type).filter(|_| !group.files.spell_out(file.name()))
             && !input.as_ref().is_ok_and(|input| tooling.holds_records(input, file_type, &reading))
         {
-            return into.files_not_read.push(file.place.clone());
+            into.files_not_read.push(file.place.clone());
+            return 0;
         }
         if file_type.is_table() && group_number.is_none() && !config.sources.is_empty() {
             if look_ups.is_empty() {
                 into.problems.push(no_entry("a table", &file.place));
             }
-            return;
+            return 0;
         }
-        let mut mapping = FileMapping::new(
-            Scope {
-                file: &file.place,
-                file_type,
-                config,
-                group,
-                group_number,
-                tables: &self.tables,
-
-                keep: self.keep,
-            },
-            columns,
-            into,
-        );
+        let scope = Scope {
+            file: &file.place,
+            file_type,
+            config,
+            group,
+            group_number,
+            tables: &self.tables,
+            keep: self.keep,
+        };
+        let mut mapping = FileMapping::new(scope, rows_before, columns, into);
         let is_open_ended = input.as_ref().is_ok_and(|input| !input.bytes.ends_with(b"\n"));
         let outcome =
             input.and_then(|input| sources::read(&input, file_type, &reading, &mut mapping));
         if is_open_ended {
             mapping.note_open_end();
         }
-        mapping.finish(outcome);
+        mapping.finish(outcome)
     }
 
     /// The records of one file that is already in memory.
@@ -177,7 +190,7 @@ impl<'a> Scanner<'a> {
             originals,
             traces: mapped.traces,
             set_labels: mapped.set_labels,
-            files_read: files.len() - mapped.files_not_read.len(),
+            files_read: files.len().saturating_sub(mapped.files_not_read.len()),
             files_not_read: mapped.files_not_read,
             filtered: mapped.filtered,
             held_back: mapped.held_back,
@@ -196,8 +209,10 @@ impl<'a> Scanner<'a> {
         let (mut problems, entries) = (Vec::new(), &self.config.sources);
         let paths = || files.iter().map(|file| &*file.place.file);
         for (number, group) in entries.iter().enumerate() {
-            let is_free =
-                |path: &&str| !entries[..number].iter().any(|one| one.files.matches(path));
+            let is_free = |path: &&str| {
+                !entries[..number].iter().any(|one| one.files.matches(path))
+                    || self.config.entries_for(path).contains(&number)
+            };
             for pattern in group.files.idle(paths().filter(is_free)) {
                 let (why, fix) = match pattern.near_miss(paths()) {
                     Some(path) if !is_free(&path) => (
