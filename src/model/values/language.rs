@@ -169,10 +169,14 @@ mod tests {
     }
 
     #[test]
-    fn codes_and_names_in_four_languages() {
+    fn codes_and_names_in_every_language() {
         for text in ["de", "ger", "DEU", "de_CH", "German", "deutsch", "Allemand", "德语", "德文"]
         {
             assert_eq!(codes(text).as_deref(), Some("deu"), "{text}");
+        }
+        for text in ["alemán y latín", "tedesco e latino", "Duits en Latijn", "niemiecki i łacina"]
+        {
+            assert_eq!(codes(text).as_deref(), Some("deu lat"), "{text}");
         }
         assert_eq!(codes("Französisch und Latein; 中文").as_deref(), Some("fra lat zho"));
         assert_eq!(
@@ -192,6 +196,7 @@ mod tests {
 
     #[test]
     fn a_scrap_is_no_language() {
+        assert_eq!(codes("de en fr"), None);
         for text in
             ["Ir.", "ge", "Old", "de-en", "de-EN", "de-fr", "English, new", "Male", "en-only"]
         {
