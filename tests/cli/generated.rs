@@ -33,7 +33,10 @@ fn an_item_that_loses_a_required_field_is_deleted_from_that_format_alone() {
     archive.write("a.yaml", item("a", "CC0") + &item("b", "Ask us") + &item("c", "Ask us"));
     assert_says(&archive.fails("build"), &["1 record would be deleted from edm"]);
     let said = archive.accepting("build --published-at 2025-02-01");
-    assert_says(&said, &["a.yaml:2: oai:x.org:b and 1 more are left out of edm", "edm:rights"]);
+    assert_says(
+        &said,
+        &["a.yaml:2: oai:x.org:b and 1 more are left out of edm", "europeana_rights"],
+    );
     let server = archive.serve("public");
     let deleted = |prefix| server.list(prefix).iter().map(|one| one.deleted).collect::<Vec<_>>();
     assert_eq!(deleted("edm"), [false, true]);

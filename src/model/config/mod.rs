@@ -19,6 +19,7 @@ use crate::model::protocol::{
     DeletedRecords, Format, Granularity, Identifier, MetadataPrefix, SetSpec, format,
 };
 use crate::model::term::Term;
+use crate::model::values::Rights;
 pub use about::{About, Provenance};
 pub use base_url::BaseUrl;
 pub use children::Children;
@@ -78,6 +79,8 @@ pub struct Config {
     pub institution: String,
     /// Who passes the records on to Europeana, if not the institution itself.
     pub aggregator: Option<String>,
+    /// What Europeana is told of a record whose own rights it does not take.
+    pub europeana_rights: Option<Rights>,
     /// What an entry of `sources` can also say for itself.
     pub conventions: Conventions,
     pub about: About,
@@ -100,6 +103,7 @@ impl Config {
             institution: top.text("institution").unwrap_or(name.clone()),
             name,
             aggregator: top.text("aggregator"),
+            europeana_rights: top.parsed("europeana_rights", cautious_rights),
             generate: generated_formats(&mut top, built_in, &formats),
             built_in: built_in.clone(),
             now: Datestamp::now(),
@@ -220,6 +224,15 @@ fn defaults(top: &mut Section) -> Vec<(Term, Vec<Rule>)> {
         top.problems.push(Problem::error(Topic::Setting, cause, fix).on_line(*line));
     }
     defaults
+}
+
+/// A licence would give away what the record's own words keep.
+fn cautious_rights(text: &str) -> Result<Rights, String> {
+    let rights = Rights::parse(text).filter(|one| one.is_taken_by_europeana && !one.is_open());
+    rights.ok_or(
+        "Write a statement that grants nothing, such as Copyright Not Evaluated or In Copyright."
+            .into(),
+    )
 }
 
 fn generated_formats(

@@ -2,9 +2,9 @@
 
 use crate::model::config::Config;
 use crate::model::item::Item;
-use crate::model::statement::{Served, Statement, Value};
+use crate::model::statement::{Statement, Value};
 use crate::model::term::Term;
-use crate::model::values::{Access, ResourceType};
+use crate::model::values::ResourceType;
 use crate::pipeline::standards::description::Description;
 use rayon::prelude::*;
 
@@ -23,14 +23,16 @@ pub fn fill_gaps(items: &mut [Item], config: &Config) {
 
 /// Whether the item has nothing that a default for this term would stand in for.
 pub fn lacks(item: &Description, term: Term) -> bool {
-    // That anybody may see an item does not say who may use it.
-    let is_open_access = |one: &Served| one.value == Some(&Value::Access(Access::Open));
     match term {
         Term::IsShownAt => item.links.page.is_none(),
         Term::IsShownBy => item.links.files.is_empty(),
         Term::Preview | Term::Object => item.links.thumbnail.is_none(),
         Term::EdmType => item.medium().is_none(),
-        _ if term.is(Term::Rights) => item.all(Term::Rights).all(is_open_access),
+        Term::AccessRights => {
+            item.first(term).is_none()
+                && !item.all(Term::Rights).any(|one| matches!(one.value, Some(Value::Access(_))))
+        }
+        _ if term.is(Term::Rights) => item.says_nothing_of_rights(),
         _ => item.first(term.broadest()).is_none(),
     }
 }

@@ -6,7 +6,7 @@ use crate::model::record::{Canonical, Payload};
 use crate::model::statement::Served;
 use crate::model::statement::{LeadsTo, Value};
 use crate::model::term::Term;
-use crate::model::values::{Date, is_media_type, is_thumbnail};
+use crate::model::values::{Access, Date, is_media_type, is_thumbnail};
 use crate::model::values::{Medium, ResourceType, Rights, media_type_of};
 use crate::model::vocabulary::{self, folded};
 use crate::plumbing::pattern::pattern;
@@ -18,9 +18,12 @@ pub struct Lack {
     /// Follows "no", and names the field.
     pub what: &'static str,
     pub fix: &'static str,
+    /// What would mend it.
+    pub term: Term,
 }
 
-pub const NO_TITLE: Lack = Lack { what: "title", fix: "Fill it in, or map a field to `title`." };
+pub const NO_TITLE: Lack =
+    Lack { term: Term::Title, what: "title", fix: "Fill it in, or map a field to `title`." };
 
 /// Notes what is missing, so that one run names all of it.
 #[derive(Default)]
@@ -190,6 +193,11 @@ impl<'a> Description<'a> {
             all.retain(|rights| !rights.is_open());
         }
         all
+    }
+
+    /// That anybody may see an item does not say who may use it.
+    pub fn says_nothing_of_rights(&self) -> bool {
+        self.all(Term::Rights).all(|one| one.value == Some(&Value::Access(Access::Open)))
     }
 
     /// An open licence beside such words is that of the metadata, or of a part.

@@ -29,26 +29,32 @@ impl Standard for OpenAire {
     }
 }
 
-const NO_CREATOR: Lack = Lack { what: "creator", fix: "Fill it in, or map a field to `creator`." };
+const NO_CREATOR: Lack =
+    Lack { term: Term::Creator, what: "creator", fix: "Fill it in, or map a field to `creator`." };
 const NO_DATE: Lack = Lack {
+    term: Term::Date,
     what: "date that is understood (dcterms:issued or date)",
     fix: "Fill it in, as in 1850 or 1850-03-04, or map a field to `date`.",
 };
 const NO_TYPE: Lack = Lack {
+    term: Term::Type,
     what: "type that is known",
     fix: "Map `type` to one such as book, journal article, thesis, report, text or image.",
 };
 const NO_IDENTIFIER: Lack = Lack {
+    term: Term::IsShownAt,
     what: "identifier that is an address, a DOI, a handle or a URN",
     fix: "Map the item's page, as in `edm:isShownAt: \"https://example.org/items/{id}\"`.",
 };
 const NO_ACCESS: Lack = Lack {
+    term: Term::AccessRights,
     what: "access right (dcterms:accessRights)",
     fix: "Map `dcterms:accessRights` to open access, embargoed access, restricted access or \
           metadata only access. A Creative Commons licence counts as open, \
           unless other words speak of access.",
 };
 const NO_EMBARGO_END: Lack = Lack {
+    term: Term::Available,
     what: "day on which its embargo ends (dcterms:available)",
     fix: "Map a field to `dcterms:available`.",
 };

@@ -61,19 +61,23 @@ fn judge_one(item: &Item, config: &Config, as_mods: bool) -> Judgement {
     let mut judgement = Judgement::by(&EVERY_FORMAT, item, statements);
     let rights = texts(statements, &[Term::Rights]);
     // A missing URI has been warned of already.
-    judgement.accepted &= !rights.is_empty();
+    if rights.is_empty() {
+        judgement.reject("no rights", MAP, Some(Term::Rights));
+    }
 
     let (link, uris) = if as_mods {
         let Links { page, files, .. } = &description.links;
         let link = page.or(files.first().copied());
         if link.is_none() {
-            judgement.refuse(item, "DPLA: no link to the item", "no link", LINK);
+            judgement.reject("no link to the item", LINK, Some(Term::IsShownAt));
+            judgement.warn(item, "DPLA: no link to the item", "no link", LINK);
         }
         (link, description.rights().iter().filter(|rights| rights.is_listed_by_dpla()).count())
     } else {
         let more = Judgement::by(&DUBLIN_CORE, item, statements);
         judgement.accepted &= more.accepted;
         judgement.problems.extend(more.problems);
+        judgement.refusals.extend(more.refusals);
         let link = texts(statements, &[Term::Identifier]).into_iter().find(|text| is_link(text));
         (link, rights.into_iter().filter(|text| is_listed(text)).collect::<HashSet<_>>().len())
     };

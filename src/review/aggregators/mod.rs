@@ -12,11 +12,15 @@ mod requirement;
 use crate::model::config::Config;
 use crate::model::item::Item;
 use crate::model::problem::{Problem, Topic};
-use crate::model::protocol::Identifier;
+use crate::model::protocol::{Format, Identifier};
 use crate::model::record::Record;
+use crate::model::term::Term;
 use crate::pipeline::standards::description::Lack;
+use crate::pipeline::standards::{edm::EDM, mods::MODS, openaire::OAI_OPENAIRE};
 use rayon::prelude::*;
 use serde::Serialize;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Aggregator {
@@ -24,6 +28,18 @@ pub enum Aggregator {
     Base,
     Openaire,
     Europeana,
+}
+
+impl Aggregator {
+    /// The format that it takes, unless that is plain Dublin Core.
+    pub fn format(self) -> Option<&'static Format> {
+        match self {
+            Self::Dpla => Some(&MODS),
+            Self::Base => None,
+            Self::Openaire => Some(&OAI_OPENAIRE),
+            Self::Europeana => Some(&EDM),
+        }
+    }
 }
 
 /// What an aggregator would make of one record.
@@ -38,6 +54,20 @@ pub struct Judgement {
     pub next_step: Option<String>,
     #[serde(skip)]
     pub problems: Vec<Problem>,
+    /// Why it is not accepted.
+    #[serde(skip)]
+    pub refusals: Vec<Refusal>,
+}
+
+/// A cause for which records are refused. It is the same for all of them.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Refusal {
+    /// Such as "no title".
+    pub what: String,
+    pub fix: String,
+    /// What would mend it.
+    #[serde(skip)]
+    pub term: Option<Term>,
 }
 
 /// `--json` prints it, so its fields are an interface.
@@ -61,7 +91,15 @@ impl Judgement {
             tier: None,
             next_step: None,
             problems: Vec::new(),
+            refusals: Vec::new(),
         }
+    }
+
+    /// `what` may be a heading, which begins with the aggregator's name.
+    fn reject(&mut self, what: &str, fix: &str, term: Option<Term>) {
+        let what = what.split_once(": ").map_or(what, |(_, rest)| rest);
+        self.refusals.push(Refusal { what: what.into(), fix: fix.into(), term });
+        self.accepted = false;
     }
 
     fn warn(&mut self, item: &Item, heading: &'static str, has: &str, fix: &str) {
@@ -71,13 +109,15 @@ impl Judgement {
     }
 
     fn refuse(&mut self, item: &Item, heading: &'static str, has: &str, fix: &str) {
-        self.accepted = false;
+        self.reject(heading, fix, None);
         self.warn(item, heading, has, fix);
     }
 
     fn refuse_for(&mut self, item: &Item, heading: &'static str, lacks: &[Lack]) {
         for lack in lacks {
-            self.refuse(item, heading, &format!("no {}", lack.what), lack.fix);
+            let has = format!("no {}", lack.what);
+            self.reject(&has, lack.fix, Some(lack.term));
+            self.warn(item, heading, &has, lack.fix);
         }
     }
 }
@@ -108,6 +148,22 @@ impl Verdict {
 
     pub fn all_problems(&self) -> impl Iterator<Item = &Problem> {
         self.problems.iter().chain(self.records.iter().flat_map(|record| &record.problems))
+    }
+
+    /// Each cause with its records. The one whose mending would gain most comes first.
+    pub fn causes(&self) -> Vec<(&Refusal, Vec<&Judgement>)> {
+        let mut causes = BTreeMap::<_, Vec<_>>::new();
+        for record in &self.records {
+            for refusal in &record.refusals {
+                causes.entry(refusal).or_default().push(record);
+            }
+        }
+        let mut causes: Vec<_> = causes.into_iter().collect();
+        causes.sort_by_key(|(_, records)| {
+            let gained = records.iter().filter(|record| record.refusals.len() == 1).count();
+            Reverse((gained, records.len()))
+        });
+        causes
     }
 
     pub fn in_words(&self) -> Vec<String> {

@@ -41,7 +41,10 @@ fn judge_one(judgement: &mut Judgement, original: &Record, xml: &str) {
         if missing.is_empty() {
             return;
         }
-        judgement.accepted = false;
+        // What the item lacks, its own MODS lacks too, and gains with it.
+        if judgement.accepted {
+            judgement.reject("incomplete MODS of its own", "Mend the file.", None);
+        }
         (
             "DPLA: incomplete MODS",
             format!("{identifier} has its own MODS, with no {}", missing.join(" or ")),

@@ -7,8 +7,8 @@ use crate::model::protocol::Datestamp;
 use crate::model::statement::Served;
 use crate::model::term::Term;
 
-pub const MAP: &str = "Fill it in, or map a field to it under `sources` and `fields`; {text: …} \
-                       gives every record one value.";
+pub const MAP: &str = "Fill it in, or map a field to it under `sources` and `fields`. A value \
+                       under `defaults` goes to the records that have none.";
 pub const LINK: &str =
     "Map the item's page, as in `edm:isShownAt: \"https://example.org/items/{id}.html\"`.";
 pub const ISO_DATE: &str = "Write dates as 1850, 1850-03 or 1850-03-01. `normalise: true` under \
@@ -109,7 +109,14 @@ impl Judgement {
             };
             let Some(has) = fault else { continue };
             judgement.warn(item, heading, &has, fix);
-            judgement.accepted &= *weight == Weight::Advised;
+            if *weight == Weight::Required {
+                let is_link = *fix == LINK;
+                judgement.reject(
+                    heading,
+                    fix,
+                    Some(if is_link { Term::IsShownAt } else { terms[0] }),
+                );
+            }
         }
         judgement
     }

@@ -5,38 +5,58 @@ use crate::model::term::Term;
 use crate::model::values::{Medium, Rights};
 use crate::pipeline::standards::description::{Description, Lack, Links, Needs};
 
-const NO_WORDS: Lack =
-    Lack { what: "title or description", fix: "Fill one in, or map a field to `title`." };
+const NO_WORDS: Lack = Lack {
+    term: Term::Title,
+    what: "title or description",
+    fix: "Fill one in, or map a field to `title`.",
+};
 const NO_MEDIUM: Lack = Lack {
+    term: Term::EdmType,
     what: "type that says whether it is a text, an image, a sound or a video (edm:type)",
-    fix: "Map `edm:type` to TEXT, IMAGE, SOUND, VIDEO or 3D, as in `edm:type: {text: IMAGE}`.",
+    fix: "Give such records TEXT, IMAGE, SOUND, VIDEO or 3D, as in `defaults: {edm:type: {text: \
+          IMAGE}}`.",
 };
 const NO_THEME: Lack = Lack {
+    term: Term::Type,
     what: "subject, type, dcterms:spatial or dcterms:temporal",
     fix: "Map one of them, as in `type: {text: Model}`.",
 };
 const NO_LANGUAGE: Lack = Lack {
+    term: Term::Language,
     what: "language, which a text needs",
-    fix: "Map `language`, as in `language: {text: de}`.",
+    fix: "Fill it in, or give such records one, as in `defaults: {language: {text: de}}`.",
 };
 const NO_LINK: Lack = Lack {
+    term: Term::IsShownAt,
     what: "link to its page (edm:isShownAt) or its file (edm:isShownBy)",
     fix: "Map one, as in `edm:isShownAt: \"https://example.org/items/{id}\"`.",
 };
 const NO_PICTURE: Lack = Lack {
+    term: Term::IsShownBy,
     what: "link to its picture (edm:isShownBy or edm:object), which an image needs",
-    fix: "Map the address of the image file, as in `edm:isShownBy: image_url`.",
+    fix: "Map the address of the image file, as in `edm:isShownBy: image_url`, or run \
+          `oai-static init --file-url https://example.org/scans/{id}.jpg`.",
 };
 const NO_RIGHTS: Lack = Lack {
+    term: Term::Rights,
     what: "rights statement that is known (rights or edm:rights)",
-    fix: "Give a label or an address, as in `rights: {text: CC BY 4.0}` or `{text: In Copyright}`.",
+    fix: "Fill it in, or give such records one, as in `defaults: {rights: {text: In Copyright}}`.",
+};
+const UNKNOWN_RIGHTS: Lack = Lack {
+    term: Term::EdmRights,
+    what: "rights statement that is known, but only words of its own",
+    fix: "Translate those with `replace`, or set `europeana_rights: Copyright Not \
+          Evaluated`, which stands beside them.",
 };
 const REFUSED_RIGHTS: Lack = Lack {
+    term: Term::EdmRights,
     what: "rights statement that Europeana takes (edm:rights)",
     fix: "It refuses NoC-US, NKC, UND, NoC-CR, InC-NC and InC-RUU. If one of its own is true, \
-          such as the Public Domain Mark or Copyright Not Evaluated, map that to `edm:rights`.",
+          such as the Public Domain Mark, map that to `edm:rights`. Or set `europeana_rights: \
+          Copyright Not Evaluated`, which stands beside the record's own.",
 };
 const SEVERAL_RIGHTS: Lack = Lack {
+    term: Term::EdmRights,
     what: "single rights statement (edm:rights), but several",
     fix: "Map the one that holds for the digital object to `edm:rights`.",
 };
@@ -93,19 +113,31 @@ impl<'a> EdmRecord<'a> {
             NO_PICTURE,
         );
 
-        let known = description.rights();
-        let mut taken: Vec<_> =
-            known.iter().filter(|rights| rights.is_taken_by_europeana).cloned().collect();
-        let is_contradicted = description.all(Term::Rights).any(|one| one.rights().is_some());
-        needs.require(!known.is_empty(), if is_contradicted { SEVERAL_RIGHTS } else { NO_RIGHTS });
-        needs.require(known.is_empty() || !taken.is_empty(), REFUSED_RIGHTS);
-        needs.require(taken.is_empty() || known.len() == 1, SEVERAL_RIGHTS);
-        needs.met(medium.zip(taken.pop())).map(|(medium, rights)| Self {
+        let stated = own_rights(description).or_else(|lack| {
+            let fallback = description.config.europeana_rights.as_ref();
+            fallback.filter(|_| lack != NO_RIGHTS).ok_or(lack)
+        });
+        let rights = stated.inspect_err(|lack| needs.require(false, *lack)).ok();
+        needs.met(medium.zip(rights)).map(|(medium, rights)| Self {
             properties,
             medium,
             links,
             rights,
         })
+    }
+}
+
+/// The one statement of the item's that Europeana takes.
+fn own_rights<'a>(description: &'a Description<'a>) -> Result<&'a Rights, Lack> {
+    match description.rights()[..] {
+        [only] if only.is_taken_by_europeana => Ok(only),
+        [] if description.all(Term::Rights).any(|one| one.rights().is_some()) => {
+            Err(SEVERAL_RIGHTS)
+        }
+        [] if description.says_nothing_of_rights() => Err(NO_RIGHTS),
+        [] => Err(UNKNOWN_RIGHTS),
+        ref all if all.iter().any(|one| one.is_taken_by_europeana) => Err(SEVERAL_RIGHTS),
+        _ => Err(REFUSED_RIGHTS),
     }
 }
 
@@ -118,13 +150,14 @@ fn properties<'a>(description: &'a Description<'a>, links: &Links) -> Vec<Proper
     // Europeana makes nothing of dc:date. Where it is the only date, it is taken as that of
     // creation.
     let has_event = description.first(Term::Created).or(description.first(Term::Issued)).is_some();
-    let mut all = Vec::new();
+    let (mut all, has_own_rights) = (Vec::new(), own_rights(description).is_ok());
     for statement in description.statements() {
         let (text, lang) = (&*statement.text, statement.lang);
         let term = match statement.term {
-            Term::EdmType | Term::IsShownAt | Term::EdmRights => continue,
+            Term::EdmType | Term::IsShownAt => continue,
+            Term::EdmRights if has_own_rights => continue,
             Term::Identifier if links.include(statement) => continue,
-            _ if statement.rights().is_some() => continue,
+            _ if statement.rights().is_some() && has_own_rights => continue,
             Term::Date if statement.date().is_some() && !has_event => Term::Created,
             term if KEPT.contains(&term) => term,
             _ => {

@@ -19,12 +19,15 @@ use crate::plumbing::xml::WriteXml;
 const XLINK: &str = "http://www.w3.org/1999/xlink";
 
 const NO_LINK: Lack = Lack {
+    term: Term::IsShownAt,
     what: "link to its page (edm:isShownAt)",
     fix: "Map it, as in `edm:isShownAt: \"https://example.org/items/{id}\"`.",
 };
 const NO_RIGHTS: Lack = Lack {
+    term: Term::Rights,
     what: "rights",
-    fix: "Map them, as in `rights: {text: CC BY 4.0}` or `{text: In Copyright}`.",
+    fix: "Fill them in, or give such records some, as in `defaults: {rights: {text: In \
+          Copyright}}`.",
 };
 
 pub fn write(description: &Description) -> Result<Payload, Vec<Lack>> {
