@@ -8,5 +8,6 @@ pub mod init;
 pub mod preview;
 pub mod problem_sheet;
 mod rows;
+pub mod settings;
 
 pub use rows::Review;
