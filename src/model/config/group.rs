@@ -7,7 +7,7 @@ use crate::model::node::{Node, Value, same_key};
 use crate::model::problem::{Problem, Topic, nearest, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::term::OwnKey;
-use crate::model::term::{Term, is_own_key, recognise, recognise_translated};
+use crate::model::term::{Recognised, Term, is_own_key, recognise, recognise_translated};
 use crate::plumbing::pattern::pattern;
 use encoding_rs::Encoding;
 
@@ -210,6 +210,7 @@ impl Group {
         section.finish();
         group.mapped = group.publishing_rules().flat_map(Rule::fields).cloned().collect();
         let tested = group.filter_fields().chain(group.children.tested_fields());
+        let tested = tested.chain(group.rules().flat_map(Rule::tested_fields));
         group.named = group.rules().flat_map(Rule::fields).chain(tested).cloned().collect();
         for ignored in &group.ignore {
             if group.mapped.iter().any(|mapped| same_key(&mapped.name, &ignored.name)) {
@@ -269,6 +270,18 @@ impl Group {
             term.is(*mapped) && !rules.iter().any(|rule| rule.add)
         };
         self.fields.iter().find(replaces).map(|(mapped, _)| *mapped)
+    }
+
+    /// Whether a field that is recognised as `term` is published without a rule.
+    pub fn publishes_by_name(&self, name: &str, term: Term) -> bool {
+        !self.mapped_only && !self.ignores(name) && self.replacing(term).is_none()
+    }
+
+    /// What a German or French heading means, if no setting says what becomes of its field.
+    pub fn once_translated<'n>(&self, name: &'n str) -> Option<Recognised<'n>> {
+        let is_mapped = || self.mapped_fields().any(|field| same_key(&field.name, name));
+        recognise_translated(name)
+            .filter(|key| self.publishes_by_name(name, key.term) && !is_mapped())
     }
 
     /// Whether a field of this name would be used: it is recognised, or a setting names it.

@@ -1,5 +1,6 @@
 //! One rule of a mapping: where values come from, and what is done to them.
 
+use super::group::{Condition, conditions};
 use super::section::Section;
 use super::{Replacement, conventions};
 use crate::model::node::{Field, Node, Value};
@@ -70,6 +71,8 @@ pub struct Rule {
     pub span: Option<Box<[Rule; 2]>>,
     /// Instead of a template: a code that stands for the values of all these.
     pub hash: Vec<Rule>,
+    /// In a row for which one of these holds, the rule gives nothing.
+    pub skip_if: Vec<Condition>,
     pub cell: Option<CellSide>,
     /// Overrides the group's; empty for no splitting.
     pub separator: Option<String>,
@@ -79,6 +82,8 @@ pub struct Rule {
     pub replace: Vec<Replacement>,
     pub replace_regex: Vec<(Regex, String)>,
     pub roles_in_text: bool,
+    /// `donors: skip`
+    pub skips_donors: bool,
     pub look_up: Option<LookUp>,
     /// What goes in front of a value that is no whole address.
     pub base: Option<String>,
@@ -173,6 +178,7 @@ impl Rule {
             first,
             span,
             hash,
+            skip_if: conditions(&mut section, "skip_if"),
             base: section.parsed("base", super::section::uri),
             separator_regex: section.parsed("separator_regex", |text| {
                 Regex::new(text).map_err(|error| {
@@ -180,6 +186,8 @@ impl Rule {
                 })
             }),
             roles_in_text: section.flag("roles_in_text").unwrap_or(false),
+            skips_donors: section.choice("donors", &[("publish", false), ("skip", true)])
+                == Some(true),
             cell: section.choice("cell", &CellSide::NAMED),
             separator: section
                 .literal("separator")
@@ -244,6 +252,11 @@ impl Rule {
             Piece::Field(field) => Some(field),
             Piece::Text(_) => None,
         })
+    }
+
+    /// Those that only decide whether it gives a value.
+    pub fn tested_fields(&self) -> impl Iterator<Item = &FieldPath> {
+        self.with_inner().into_iter().flat_map(|rule| &rule.skip_if).map(|test| &test.field)
     }
 
     pub fn fields(&self) -> impl Iterator<Item = &FieldPath> {

@@ -73,6 +73,19 @@ pub struct Problem {
     pub also_at: Box<[Place]>,
     #[serde(skip)]
     pub loss: Option<Box<Loss>>,
+    #[serde(skip)]
+    pub subject: Option<Box<Subject>>,
+}
+
+/// What a problem is about, so that `init` and the preview can offer to mend it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject {
+    Field(String),
+    Value(String),
+    /// The key of an entry of `sources` that would decide it.
+    Setting(&'static str),
+    /// The other row that has the same id.
+    Rival(Place),
 }
 
 /// The columns of `check --report`. By these a build knows such a file for no source.
@@ -106,6 +119,7 @@ impl Problem {
             fix: fix.into(),
             also_at: Box::default(),
             loss: None,
+            subject: None,
         }
     }
 
@@ -134,6 +148,10 @@ impl Problem {
 
     pub fn also_at(self, places: Vec<Place>) -> Self {
         Self { also_at: places.into(), ..self }
+    }
+
+    pub fn about(self, subject: Subject) -> Self {
+        Self { subject: Some(subject.into()), ..self }
     }
 
     /// For readers, which know the line but leave the file's name to their caller.

@@ -5,7 +5,7 @@ use super::rules;
 use super::undecided::is_tick_box;
 use crate::model::config::{Condition, Group, section};
 use crate::model::node::same_key;
-use crate::model::problem::{Problem, Topic, is_near, quoted};
+use crate::model::problem::{Problem, Subject, Topic, is_near, quoted};
 use crate::model::row::Row;
 use crate::model::values::restriction::{self, first_answer};
 use crate::model::vocabulary::{self, folded, gives_consent, is_no, yes_or_no};
@@ -58,7 +58,7 @@ fn has_listed_value(
     condition.values.iter().any(has)
 }
 
-fn skips(condition: &Condition, texts: &[&str]) -> bool {
+pub fn skips(condition: &Condition, texts: &[&str]) -> bool {
     if condition.values.is_empty() {
         return texts.iter().any(|text| !is_no(text));
     }
@@ -95,7 +95,7 @@ fn near_value(condition: &Condition, texts: &[&str]) -> Option<Problem> {
          values, as in `only_if: {{{}: [open]}}`.",
         serde_json::json!(name)
     );
-    Some(Problem::error(Topic::Undecided, cause, fix))
+    Some(Problem::error(Topic::Undecided, cause, fix).about(Subject::Field(name.clone())))
 }
 
 fn withholds_consent(text: &str) -> bool {
@@ -137,5 +137,5 @@ fn allows(condition: &Condition, texts: &[&str]) -> Result<bool, Problem> {
          later]}}`.",
         serde_json::json!(name)
     );
-    Err(Problem::error(Topic::Undecided, cause, fix))
+    Err(Problem::error(Topic::Undecided, cause, fix).about(Subject::Field(name.clone())))
 }

@@ -1,7 +1,7 @@
 //! From bytes to a tree, within the limits. No external entity or DTD is ever loaded.
 
 use crate::model::limits;
-use crate::model::problem::{Problem, Topic, quoted};
+use crate::model::problem::{Problem, Subject, Topic, quoted};
 use crate::pipeline::parse::text;
 use crate::pipeline::parse::text::Lines;
 use crate::plumbing::pattern::pattern;
@@ -204,6 +204,12 @@ pub fn parse(text: &str) -> Result<Document<'_>, Problem> {
     Document::parse_with_options(text, options).map_err(|error| explained(&error, text))
 }
 
+/// What nearly everybody means by a prefix.
+pub fn usual_namespace(prefix: &str) -> Option<&'static str> {
+    let mut lines = include_str!("prefixes.txt").lines();
+    lines.find_map(|line| line.strip_prefix(prefix)?.strip_prefix(' '))
+}
+
 fn explained(error: &Error, text: &str) -> Problem {
     let fix = match error {
         Error::UnknownEntityReference(..) => {
@@ -211,11 +217,12 @@ fn explained(error: &Error, text: &str) -> Problem {
         }
         Error::UnknownNamespace(prefix, at) => {
             let cause = format!("the prefix {} is never declared", quoted(prefix));
+            let address = usual_namespace(prefix).unwrap_or("its address");
             let fix = format!(
-                "Under `sources`, give these files its address, as in `namespaces: {{{prefix}: \
-                 \"https://example.org/ns\"}}`."
+                "Under `sources`, give these files `namespaces: {{{prefix}: \"{address}\"}}`."
             );
-            return Problem::error(Topic::UndeclaredPrefix, cause, fix).on_line(at.row as usize);
+            let problem = Problem::error(Topic::UndeclaredPrefix, cause, fix);
+            return problem.about(Subject::Value(prefix.clone())).on_line(at.row as usize);
         }
         _ => WELL_FORMED,
     };

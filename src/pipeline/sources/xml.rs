@@ -4,7 +4,9 @@ use super::response;
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::protocol::NAMESPACE;
 use crate::model::row::{Row, Sink};
-use crate::pipeline::parse::xml::{decode, parse, with_namespaces, without_forbidden};
+use crate::pipeline::parse::xml::{
+    decode, parse, usual_namespace, with_namespaces, without_forbidden,
+};
 use crate::pipeline::standards::dc::RDF;
 use crate::pipeline::standards::{Input, Reading, XmlFile, walk};
 use crate::plumbing::xml::{Element, Tree};
@@ -145,7 +147,19 @@ pub fn unknown_kind(element: Element, what: &str, file: &XmlFile) -> Problem {
         "{what} is XML of no known kind (<{}> in {namespace}), and is left out",
         element.name()
     );
-    let fix = "To serve it, declare its prefix, namespace and schema under `formats`; if not, \
-               list the file under `exclude`.";
+    let misdeclared = element.descendants().find_map(|inner| {
+        let address = inner.tag_name().namespace()?;
+        let prefix = inner.lookup_prefix(address)?;
+        Some((prefix, usual_namespace(prefix).filter(|usual| *usual != address)?))
+    });
+    let fix = match misdeclared {
+        Some((prefix, usual)) => format!(
+            "Its prefix {prefix} has another address than usual. If the usual one is meant, write \
+             xmlns:{prefix}=\"{usual}\" in the file."
+        ),
+        None => "To serve it, declare its prefix, namespace and schema under `formats`; if not, \
+                 list the file under `exclude`."
+            .into(),
+    };
     Problem::warning(Topic::UnknownXml, cause, fix).on_line(file.line(element))
 }

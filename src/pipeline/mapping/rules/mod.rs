@@ -6,11 +6,12 @@ mod found;
 mod look_up;
 mod placeholders;
 mod split;
+use super::filters;
 use crate::model::config::{Piece, Rule};
 use crate::model::limits;
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::row::Row;
-use crate::model::values::name_and_role;
+use crate::model::values::{Part, name_and_role};
 use crate::plumbing::pattern::pattern;
 use address::AddressTemplate;
 pub use extract::Extraction;
@@ -27,6 +28,9 @@ pub fn apply<'r>(
     how: Extraction,
     problems: &mut Vec<Problem>,
 ) -> Vec<Found<'r>> {
+    if rule.skip_if.iter().any(|test| filters::skips(test, &texts(row, &test.field.name))) {
+        return Vec::new();
+    }
     let how = how.under(rule);
     let mut results = if let Some(ends) = &rule.span {
         span(ends, row, how, problems)
@@ -71,6 +75,9 @@ pub fn apply<'r>(
         }
     }
     qualify(&mut results, rule, row, how.beside(), problems);
+    if rule.skips_donors {
+        results.retain(|found| found.role.as_deref().map(Part::of) != Some(Part::Giver));
+    }
     results
 }
 
