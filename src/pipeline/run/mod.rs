@@ -2,7 +2,7 @@
 
 mod build;
 mod cautions;
-mod look_ups;
+pub mod look_ups;
 mod publish;
 mod rereading;
 mod scan;
@@ -30,6 +30,8 @@ pub struct Options {
     pub source: PathBuf,
     pub out: PathBuf,
     pub config: Option<PathBuf>,
+    /// A configuration on trial, which stands in for the file.
+    pub draft: Option<String>,
     pub base_url: Option<BaseUrl>,
     pub previous: Option<String>,
     /// Where to publish, if not where the configuration says.

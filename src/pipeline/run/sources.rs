@@ -8,7 +8,7 @@ use crate::pipeline::mapping::Mapped;
 use crate::pipeline::sources::IMPORT_NOTES;
 use crate::pipeline::sources::SourceFile;
 use crate::pipeline::sources::Walk;
-use crate::pipeline::sources::load_configuration;
+use crate::pipeline::sources::{configuration_in, load_configuration};
 use crate::pipeline::store::location;
 use crate::plumbing::progress::Progress;
 
@@ -30,14 +30,17 @@ pub struct Sources {
 }
 
 impl Setup {
-    pub(super) fn path(options: &Options) -> PathBuf {
+    pub fn path(options: &Options) -> PathBuf {
         let path = options.config.clone().unwrap_or(options.source.join(config::FILE_NAME));
         path.strip_prefix(".").unwrap_or(&path).to_owned()
     }
 
     pub fn load(options: &Options) -> Result<Self, Problem> {
         let (path, mut problems) = (Self::path(options), Vec::new());
-        let mut config = load_configuration(&path, &mut problems)?;
+        let mut config = match &options.draft {
+            Some(text) => configuration_in(text, &path, &mut problems)?,
+            None => load_configuration(&path, &mut problems)?,
+        };
         config.base_url = options.base_url.clone().unwrap_or(config.base_url);
         config.now = options.published_at.unwrap_or(config.now);
         Ok(Self { config, path, problems })
@@ -68,7 +71,7 @@ impl Setup {
         Place::file(&self.path.display().to_string())
     }
 
-    pub(super) fn files(&mut self, options: &Options) -> Vec<SourceFile> {
+    pub fn files(&mut self, options: &Options) -> Vec<SourceFile> {
         let sites = [self.previous(options), self.target(options.target.as_deref())];
         let not_sources: Vec<_> = [&*self.path, &options.out]
             .into_iter()

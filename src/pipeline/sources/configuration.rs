@@ -11,24 +11,41 @@ use crate::plumbing::pattern::pattern;
 use encoding_rs::UTF_8;
 use std::path::Path;
 
-/// Fails only if the file cannot be read at all; any other mistake is added to `problems`.
-pub fn load_configuration(path: &Path, problems: &mut Vec<Problem>) -> Result<Config, Problem> {
+fn place(path: &Path) -> Place {
+    Place::file(&path.display().to_string())
+}
+
+/// The file as it is typed, but for a byte order mark.
+pub fn configuration_text(path: &Path) -> Result<String, Problem> {
     if !path.exists() {
         let cause = format!("there is no configuration at {}", path.display());
         let fix = "Run `oai-static init` to write one, or name it with --config.";
         return Err(Problem::error(Topic::Configuration, cause, fix));
     }
-    let file = Place::file(&path.display().to_string());
-    let mut found = Vec::new();
-    let config = read_bytes(path).and_then(|bytes| parse(&bytes, &mut found));
+    let text = read_bytes(path).and_then(|bytes| Ok(text::decode(&bytes, UTF_8)?.into_owned()));
+    text.map_err(|problem| problem.in_file(&place(path)))
+}
+
+/// Fails only if the file cannot be read at all; any other mistake is added to `problems`.
+pub fn load_configuration(path: &Path, problems: &mut Vec<Problem>) -> Result<Config, Problem> {
+    configuration_in(&configuration_text(path)?, path, problems)
+}
+
+/// For a text that is, or is to become, the file at `path`.
+pub fn configuration_in(
+    text: &str,
+    path: &Path,
+    problems: &mut Vec<Problem>,
+) -> Result<Config, Problem> {
+    let (file, mut found) = (place(path), Vec::new());
+    let config = parse(text, &mut found);
     problems.extend(found.into_iter().map(|problem| problem.in_file(&file)));
     config.map_err(|problem| problem.in_file(&file))
 }
 
-fn parse(bytes: &[u8], problems: &mut Vec<Problem>) -> Result<Config, Problem> {
-    let text = text::decode(bytes, UTF_8)?;
+fn parse(text: &str, problems: &mut Vec<Problem>) -> Result<Config, Problem> {
     let mut documents =
-        yaml::documents(&text, 0)?.into_iter().filter(|document| !document.is_blank());
+        yaml::documents(text, 0)?.into_iter().filter(|document| !document.is_blank());
     let first = documents.next().unwrap_or(Node::EMPTY);
     if let Some(second) = documents.next() {
         let (cause, fix) =

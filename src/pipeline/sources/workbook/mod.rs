@@ -18,7 +18,7 @@ use super::table::{HEADER_SEARCH, Shape};
 use crate::model::node::same_key;
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::row::Sink;
-use crate::pipeline::standards::Reading;
+use crate::pipeline::standards::{Input, Reading};
 use package::Package;
 use sheet::Sheet;
 
@@ -47,6 +47,28 @@ impl From<Fault> for Problem {
     }
 }
 
+fn sheets(
+    bytes: &[u8],
+    name: &str,
+    is_wanted: &dyn Fn(&str, bool) -> bool,
+) -> Result<Vec<Sheet>, Fault> {
+    // Many systems export a web page, and name it as a workbook.
+    if bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start().starts_with(b"<") {
+        return Err(Fault::Damaged("it is HTML or XML under a workbook's name".into()));
+    }
+    match name.to_ascii_lowercase().rsplit('.').next() {
+        Some("ods") => ods::sheets(&mut Package::open(bytes)?, is_wanted),
+        Some("xls") => xls::sheets(bytes, is_wanted),
+        _ => xlsx::sheets(&mut Package::open(bytes)?, is_wanted),
+    }
+}
+
+/// Those that are not hidden.
+pub fn sheet_names(input: &Input) -> Result<Vec<String>, Problem> {
+    let all = sheets(&input.bytes, input.name, &|_, _| false)?;
+    Ok(all.into_iter().filter(|sheet| !sheet.is_hidden).map(|sheet| sheet.name).collect())
+}
+
 pub fn read(
     bytes: &[u8],
     name: &str,
@@ -57,11 +79,7 @@ pub fn read(
     let is_wanted = |name: &str, is_hidden: bool| {
         if chosen.is_empty() { !is_hidden } else { chosen.iter().any(|one| same_key(one, name)) }
     };
-    let mut sheets = match name.to_ascii_lowercase().rsplit('.').next() {
-        Some("ods") => ods::sheets(&mut Package::open(bytes)?, &is_wanted),
-        Some("xls") => xls::sheets(bytes, &is_wanted),
-        _ => xlsx::sheets(&mut Package::open(bytes)?, &is_wanted),
-    }?;
+    let mut sheets = sheets(bytes, name, &is_wanted)?;
 
     let has_several = sheets.len() > 1;
     sheets.retain(|sheet| {
