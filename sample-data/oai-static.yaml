@@ -18,7 +18,6 @@ sets:
 about:
   rights: https://creativecommons.org/publicdomain/zero/1.0/
 sources:
-  # Titel, Laufzeit, Schlagworte, Sprache and Umfang are recognised by their names.
   - files: "kontor/buecher/*.csv"
     id: Signatur
     datestamp: Freigabe
@@ -26,8 +25,14 @@ sources:
     normalise: true
     text_language: de
     children: {parent: Gehört zu}  # single pages add their scans to their book
+    auto: false
     fields:
+      title: Titel
       creator: {text: Teekontor Nordersiel, role: author}
+      subject: Schlagworte
+      date: Laufzeit
+      format: Umfang
+      language: Sprache
       type: {text: Handschrift}
       edm:isShownAt: "https://archive.example.org/items/{Signatur}"
       edm:isShownBy: "https://archive.example.org/images/{Scan}"

@@ -1,4 +1,4 @@
-//! Finds the languages' files, and gives each state of the source code a fingerprint.
+//! Finds the data files, and gives each state of the source code a fingerprint.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -36,19 +36,21 @@ fn fingerprint() -> io::Result<()> {
     Ok(())
 }
 
-fn list_languages() -> io::Result<()> {
+/// Writes the name and the text of each data file in a folder as a Rust list.
+fn list_data(folder: &str, into: &str) -> io::Result<()> {
     let mut list = String::new();
-    for path in sorted_entries(&std::path::absolute("src/model/vocabulary")?)? {
+    for path in sorted_entries(&std::path::absolute(folder)?)? {
         if path.extension().is_some_and(|ending| ending == "toml") {
             let code = path.file_stem().unwrap_or_default();
             list += &format!("({code:?}, include_str!({path:?})),");
         }
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
-    fs::write(out.join("languages.rs"), format!("&[{list}]"))
+    fs::write(out.join(into), format!("&[{list}]"))
 }
 
 fn main() -> io::Result<()> {
     fingerprint()?;
-    list_languages()
+    list_data("src/model/vocabulary", "languages.rs")?;
+    list_data("src/review/init/systems", "systems.rs")
 }

@@ -1,10 +1,22 @@
 use super::report::{Report, Style};
-use crate::model::config;
-use crate::model::config::BaseUrl;
-use crate::model::problem::Result;
-use crate::review::init::{Answers, Ci, Host, folder_name, init};
-use std::io;
+use crate::model::config::{self, BaseUrl};
+use crate::model::problem::{Problem, Result, Topic, counted, quoted};
+use crate::model::protocol::MetadataPrefix;
+use crate::pipeline::run::{Options, Setup};
+use crate::pipeline::sources::configuration_text;
+use crate::review::Review;
+use crate::review::aggregators::{Aggregator, Verdict};
+use crate::review::init::files::{Ci, Host, Written, save};
+use crate::review::init::gaps::Gap;
+use crate::review::init::questions::{self, Question};
+use crate::review::init::{Draft, Wishes, folder_name, mend, propose};
+use crate::review::settings::Edit;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+/// More errors than these are for `check` to list.
+const MOST_ERRORS: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,12 +32,64 @@ pub struct Arguments {
     /// Whom harvesters can write to
     #[arg(long = "admin-email", value_name = "ADDRESS", value_parser = config::email)]
     admin_emails: Vec<String>,
+    /// Write the formats that these aggregators take, and ask for what they would miss
+    #[arg(long = "for", value_name = "AGGREGATOR", value_delimiter = ',', ignore_case = true)]
+    aggregators: Vec<Aggregator>,
+    /// For records without rights, such as "In Copyright" or "CC BY 4.0"
+    #[arg(long, value_name = "TEXT")]
+    rights: Option<String>,
+    /// What Europeana is told beside rights that it does not take, such as "In Copyright"
+    #[arg(long, value_name = "TEXT")]
+    europeana_rights: Option<String>,
+    /// For records that do not say who may see the item, such as "open access"
+    #[arg(long, value_name = "TEXT")]
+    access: Option<String>,
+    /// For records without a type, such as Photograph
+    #[arg(long = "type", value_name = "TEXT")]
+    kind: Option<String>,
+    /// For records that do not name the item's language
+    #[arg(long, value_name = "CODE")]
+    language: Option<String>,
+    /// For records without a link, such as https://example.org/items/{id} [default: {record_page}]
+    #[arg(long, value_name = "TEMPLATE")]
+    item_url: Option<String>,
+    /// For files that have only a path, such as https://example.org/scans/{file}
+    #[arg(long, value_name = "TEMPLATE")]
+    file_url: Option<String>,
+    /// The language in which the records are written
+    #[arg(long, value_name = "CODE")]
+    text_language: Option<String>,
+    /// Take the proposed answer to each open question
+    #[arg(long, short)]
+    yes: bool,
     /// Also write a CI workflow that publishes to this kind of host [default with --ci: nginx]
     #[arg(long)]
     host: Option<Host>,
     /// Also write a workflow for this CI service [default with --host: github]
     #[arg(long)]
     ci: Option<Ci>,
+}
+
+impl Arguments {
+    fn wishes(&self) -> Wishes {
+        let gaps = [
+            (Gap::TextLanguage, &self.text_language),
+            (Gap::Rights, &self.rights),
+            (Gap::EuropeanaRights, &self.europeana_rights),
+            (Gap::Access, &self.access),
+            (Gap::FileUrl, &self.file_url),
+            (Gap::ItemUrl, &self.item_url),
+            (Gap::Type, &self.kind),
+            (Gap::Language, &self.language),
+        ];
+        Wishes {
+            name: self.name.clone(),
+            base_url: self.base_url.clone(),
+            admin_emails: self.admin_emails.clone(),
+            aggregators: self.aggregators.clone(),
+            gaps: gaps.into_iter().filter_map(|(gap, text)| Some((gap, text.clone()?))).collect(),
+        }
+    }
 }
 
 /// Asks until the answer will do. None for an empty one.
@@ -40,54 +104,217 @@ fn ask<T>(question: &str, parse: impl Fn(&str) -> Result<T, String>) -> Option<T
     }
 }
 
-fn ask_for_missing(answers: &mut Answers, source: &Path) {
-    if answers.name.is_none() {
-        answers.name =
+fn ask_for_missing(wishes: &mut Wishes, source: &Path) {
+    if wishes.name.is_none() {
+        wishes.name =
             ask(&format!("The archive's name [{}]", folder_name(source)), |name| Ok(name.into()));
     }
-    if answers.base_url.is_none() {
-        answers.base_url = ask(
+    if wishes.base_url.is_none() {
+        wishes.base_url = ask(
             "Its address for harvesters, such as https://archive.example.org/oai [later]",
             BaseUrl::parse,
         );
     }
-    if answers.admin_emails.is_empty() {
-        answers
+    if wishes.admin_emails.is_empty() {
+        wishes
             .admin_emails
             .extend(ask("A public e-mail address for their questions [later]", config::email));
     }
 }
 
-pub fn run(
-    Arguments { source, name, base_url, admin_emails, host, ci }: Arguments,
-    style: Style,
-) -> Result<Report> {
-    let workflow = (host.is_some() || ci.is_some())
-        .then(|| (ci.unwrap_or(Ci::Github), host.unwrap_or(Host::Nginx)));
-    let mut answers = Answers { name, base_url, admin_emails, workflow };
-    if style.is_attended() && !source.join(config::FILE_NAME).exists() {
-        ask_for_missing(&mut answers, &source);
+fn in_words(question: &Question) -> Vec<String> {
+    let mut lines = vec![question.question.clone()];
+    for (position, answer) in question.answers.iter().enumerate() {
+        let mark = if question.proposed == Some(position) { " (proposed)" } else { "" };
+        lines.push(format!("  {}. {}{mark}", position + 1, answer.answer));
     }
-    let done = init(&source, &answers)?;
-    let written: Vec<_> = done
-        .written
+    lines.iter().map(|line| line.replace(char::is_control, "�")).collect()
+}
+
+fn proposed(question: &Question) -> Option<Vec<Edit>> {
+    Some(question.answers[question.proposed?].edits.clone())
+}
+
+fn typed_answer(question: &Question, draft: &Draft) -> Option<Vec<Edit>> {
+    eprintln!("\n{}", in_words(question).join("\n"));
+    let usual = question.proposed.map_or("later".into(), |position| (position + 1).to_string());
+    let parse = |text: &str| {
+        let chosen = text
+            .parse()
+            .ok()
+            .and_then(|number: usize| question.answers.get(number.checked_sub(1)?));
+        match (chosen, question.flag) {
+            (Some(answer), _) => Ok(Some(answer.edits.clone())),
+            _ if text == "later" => Ok(None),
+            (None, Some(gap)) => gap.filled(text, draft).map(Some).map_err(|problem| problem.fix),
+            (None, None) => Err("Type one of the numbers, or \"later\".".into()),
+        }
+    };
+    ask(&format!("Your answer [{usual}]"), parse).unwrap_or_else(|| proposed(question))
+}
+
+/// Each answer may settle other questions or bring up new ones, so they are found anew after it.
+fn settle(
+    draft: &mut Draft,
+    aggregators: &[Aggregator],
+    answer: impl Fn(&Question, &Draft) -> Option<Vec<Edit>>,
+) -> Result<()> {
+    let mut asked = HashSet::new();
+    loop {
+        let open = questions::all(draft, &draft.trial.verdicts(aggregators));
+        let key = |one: &Question| one.flag.map_or(one.question.clone(), Gap::flag);
+        let Some(next) = open.iter().find(|one| asked.insert(key(one))) else { return Ok(()) };
+        let Some(edits) = answer(next, draft) else { continue };
+        if let Some(taken) = next.answers.iter().find(|one| one.edits == edits) {
+            let cause = format!("{} Answer: {}", next.question, taken.answer);
+            draft.notes.push(Problem::note(Topic::Decision, cause, "Nothing to do."));
+        }
+        draft.apply(&edits)?;
+        // Rows that were held up until now may have faults of their own.
+        mend(draft, &|_| false)?;
+    }
+}
+
+/// What a build would publish, field by field, with a sample of each.
+fn what_becomes_public(trial: &Review, is_stopped: bool) -> Vec<String> {
+    let (coverage, mut lines) = (trial.coverage(), Vec::new());
+    for source in &coverage.sources {
+        lines.push(format!("{} ({})", source.files, counted(source.rows, "row")));
+        let whole = |prefix: &&MetadataPrefix| {
+            format!("  the whole XML as {prefix}, but for parts that are marked private")
+        };
+        lines.extend(source.served_as.iter().map(whole));
+        for field in source.fields.iter().filter(|field| field.public > 0) {
+            let terms: Vec<_> = field.partners.iter().copied().collect();
+            let sample: String = field.sample.chars().take(50).collect();
+            let (name, terms) = (quoted(field.name), terms.join(", "));
+            lines.push(format!("  {name} → {terms}, such as {}", quoted(&sample)));
+        }
+    }
+    let records = counted(coverage.records, "record");
+    let heading = match (is_stopped, coverage.records) {
+        (true, _) => "A build would stop, until what is listed here is settled.".into(),
+        (false, 0) => "No record was found. oai-static reads tables, YAML, JSON and XML.".into(),
+        (false, _) => format!("{records} would become public, with these fields:"),
+    };
+    [vec![heading], lines].concat()
+}
+
+/// The verdict, and the one step that would gain most.
+fn outlook(verdict: &Verdict, open: &[Question]) -> Vec<String> {
+    let mut lines = verdict.in_words();
+    if let Some((refusal, records)) = verdict.causes().first() {
+        let gap = refusal
+            .term
+            .and_then(Gap::for_term)
+            .filter(|gap| open.iter().any(|one| one.flag == Some(*gap)));
+        let step = gap.map_or(refusal.fix.clone(), |gap| {
+            format!("Run `oai-static init` again with {}.", gap.flag())
+        });
+        lines.push(format!(
+            "  The step that gains most, for {} with {}: {step}",
+            counted(records.len(), "record"),
+            refusal.what
+        ));
+    }
+    lines
+}
+
+pub fn run(arguments: Arguments, style: Style) -> Result<Report> {
+    let (source, mut wishes) = (&arguments.source, arguments.wishes());
+    let (options, mut written) = (Options::new(source.clone(), None), Written::default());
+    let (path, is_attended) = (Setup::path(&options), style.is_attended() && !arguments.yes);
+    let before = path.exists().then(|| configuration_text(&path)).transpose()?;
+    if is_attended && before.is_none() {
+        ask_for_missing(&mut wishes, source);
+    }
+    let is_visible = |entry: &fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    if !fs::read_dir(source).into_iter().flatten().flatten().any(|entry| is_visible(&entry)) {
+        written.example(source)?;
+    }
+    let mut draft = propose(&options, &wishes)?;
+    if arguments.yes {
+        settle(&mut draft, &wishes.aggregators, |question, _| proposed(question))?;
+    } else if is_attended {
+        settle(&mut draft, &wishes.aggregators, typed_answer)?;
+    }
+    if before.as_ref() != Some(&draft.settings.text) {
+        save(&path, &draft.settings.text)?;
+        written.paths.insert(0, path);
+    }
+    if before.is_none() {
+        written.ignore_output(source)?;
+        if wishes.base_url.is_none() || wishes.admin_emails.is_empty() {
+            let fix = "Set them before you publish: the base URL's host becomes part of every \
+                       identifier, for good.";
+            let cause = "base_url or admin_email is only an example";
+            written.problems.push(Problem::warning(Topic::Placeholders, cause, fix));
+        }
+    }
+    if arguments.host.is_some() || arguments.ci.is_some() {
+        let (ci, host) =
+            (arguments.ci.unwrap_or(Ci::Github), arguments.host.unwrap_or(Host::Nginx));
+        written.workflow(source, ci, host, draft.config().base_url.path())?;
+    }
+    Ok(report(draft, written, source, &wishes.aggregators))
+}
+
+fn report(draft: Draft, written: Written, source: &Path, aggregators: &[Aggregator]) -> Report {
+    let verdicts = draft.trial.verdicts(aggregators);
+    let open = questions::all(&draft, &verdicts);
+    let is_stopped = draft.problems().iter().any(Problem::is_error);
+    let has_questions = open.iter().any(|one| one.stops_build);
+    let asked = [Topic::DuplicateIdentifier, Topic::Undecided];
+    let is_left = |problem: &&Problem| {
+        let is_asked = has_questions
+            && (problem.kind == Topic::MissingId
+                || (asked.contains(&problem.kind) && problem.subject.is_some()));
+        let is_unread = [Topic::UnknownXml, Topic::FileNotRead].contains(&problem.kind);
+        (problem.is_error() && !is_asked) || is_unread
+    };
+    let left = draft.problems().iter().filter(is_left).take(MOST_ERRORS).cloned();
+    let problems =
+        draft.notes.iter().cloned().chain(left.map(Problem::into_warning)).chain(written.problems);
+
+    let paths: Vec<_> = written
+        .paths
         .iter()
         .map(|path| path.strip_prefix(".").unwrap_or(path).display().to_string())
         .collect();
-    let mut lines = done.public;
-    lines.extend(written.iter().map(|path| format!("Wrote {path}")));
+    let mut lines = what_becomes_public(&draft.trial, is_stopped);
+    lines.extend(paths.iter().map(|path| format!("Wrote {path}")));
+    if paths.is_empty() {
+        lines.push(
+            "The configuration lacks nothing that can be decided unasked, and is left as it is."
+                .into(),
+        );
+    }
+    for question in &open {
+        let mut words = in_words(question);
+        words[0].insert_str(0, "Open question: ");
+        words.extend(question.flag.map(|gap| format!("  Or answer it with {}.", gap.flag())));
+        lines.extend(words);
+    }
     let folder = match source.display().to_string() {
         here if here == "." => String::new(),
         spaced if spaced.contains(' ') => format!(" \"{spaced}\""),
         folder => format!(" {folder}"),
     };
-    lines.push(format!(
-        "Next: read the configuration through, and run `oai-static preview{folder}`."
-    ));
-    Ok(Report {
-        lines,
-        data: serde_json::json!({ "written": written }),
-        problems: done.problems,
-        ..Report::default()
-    })
+    lines.push(if has_questions {
+        format!(
+            "Next: answer in `oai-static preview{folder}`, or take what is proposed with \
+            `oai-static init{folder} --yes`."
+        )
+    } else {
+        format!("Next: look at the records with `oai-static preview{folder}`.")
+    });
+    lines.extend(verdicts.iter().flat_map(|verdict| outlook(verdict, &open)));
+    let records = if is_stopped { 0 } else { draft.trial.sources.scan.items.len() };
+    let data = serde_json::json!({
+        "written": paths,
+        "records": records,
+        "questions": open,
+        "aggregators": verdicts,
+    });
+    Report { lines, data, problems: problems.collect(), ..Report::default() }
 }

@@ -38,6 +38,9 @@ pub struct Filling<'a> {
     pub partners: BTreeSet<&'a str>,
     pub distinct: usize,
     pub commonest: Vec<(Cow<'a, str>, usize)>,
+    /// One of the values that it has become.
+    #[serde(skip)]
+    pub sample: String,
     #[serde(skip)]
     counts: HashMap<Cow<'a, str>, usize>,
 }
@@ -73,6 +76,11 @@ impl Review {
                 let (_, filling) =
                     fields.entry(field.name).or_insert((position, Filling::default()));
                 filling.partners.extend(field.became.iter().map(|one| one.term));
+                if field.public && filling.sample.is_empty() {
+                    let served = field.became.first().map(|one| &*one.text);
+                    filling.sample =
+                        served.or(field.values.first().copied()).unwrap_or_default().into();
+                }
                 filling
                     .partners
                     .extend(Some(field.remark).filter(|one| field.public && !one.is_empty()));

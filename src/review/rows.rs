@@ -1,11 +1,13 @@
 //! The sources' rows beside their items and records, and the ways from one to another.
 
+use super::aggregators::{Aggregator, Verdict, judge};
 use crate::model::item::Item;
+use crate::model::node::same_key;
 use crate::model::problem::RowName;
 use crate::model::problem::{Place, Problem};
 use crate::model::protocol::Identifier;
 use crate::model::record::Record;
-use crate::model::term::Term;
+use crate::model::term::{Term, recognise};
 use crate::pipeline::mapping::{Keep, RowTrace};
 use crate::pipeline::run::{Options, Setup, Sources};
 use crate::plumbing::progress::Progress;
@@ -84,6 +86,25 @@ impl Review {
 
     pub fn title_of(&self, row: &RowTrace) -> Option<Cow<'_, str>> {
         Some(self.item_of(row)?.as_configured().into_iter().find(|one| one.is(Term::Title))?.text)
+    }
+
+    /// The row's own title as it is typed, even if the row gives no record.
+    pub fn typed_title<'r>(&self, row: &'r RowTrace) -> Option<&'r str> {
+        let group = row.group.map(|number| &self.sources.config.sources[number]);
+        let rules =
+            group.iter().flat_map(|group| &group.fields).filter(|(term, _)| *term == Term::Title);
+        let mapped: Vec<_> =
+            rules.flat_map(|(_, rules)| rules).flat_map(|rule| rule.fields()).collect();
+        let is_title = |name: &str| {
+            mapped.iter().any(|field| same_key(&field.name, name))
+                || (mapped.is_empty() && recognise(name).is_some_and(|key| key.term == Term::Title))
+        };
+        row.values.iter().find(|value| is_title(&value.field)).map(|value| &*value.text)
+    }
+
+    pub fn verdicts(&self, aggregators: &[Aggregator]) -> Vec<Verdict> {
+        let Sources { config, scan, .. } = &self.sources;
+        aggregators.iter().map(|one| judge(*one, config, &scan.items, &scan.originals)).collect()
     }
 
     /// Each place that the problem stands for, with the row there. One with no place comes once.

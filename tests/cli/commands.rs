@@ -13,9 +13,9 @@ fn init_proposes_a_mapping_that_builds() {
     archive.write("_data/menu.yml", "- {page: Home, stub: /}");
     assert_says(
         &archive.run("init --name A:\"B\" --base-url https://x.org/oai --admin-email ab@x.org"),
-        &["latitude", "menu.yml"],
+        &["menu.yml"],
     );
-    assert_says(&archive.read("oai-static.yaml"), &["#   \"latitude\" (2 filled)"]);
+    assert_says(&archive.read("oai-static.yaml"), &["ignore: [latitude]"]);
     let records = archive.records();
     assert_eq!(ids(&records), ["a", "b"]);
     assert_eq!(
@@ -24,6 +24,8 @@ fn init_proposes_a_mapping_that_builds() {
             "title=Mill",
             "subject=x",
             "subject=y",
+            "identifier=a",
+            "identifier=https://x.org/oai/index.html?record=oai:x.org:a",
             "rights=http://rightsstatements.org/vocab/InC/1.0/"
         ]
     );

@@ -1,60 +1,267 @@
-//! What a bare `init` proposes builds, and is safe.
+//! What `init` decides unasked builds, loses nothing, and discloses nothing.
 
 use crate::support::*;
+use crate::workbooks::ods_of;
+
+pub const INIT: &str = "init --name T --base-url https://x.org/oai --admin-email ab@x.org";
 
 /// With what `init` said.
-fn initialised(files: &[(&str, &str)]) -> (Archive, String) {
+pub fn initialised_with(flags: &str, files: &[(&str, &str)]) -> (Archive, String) {
     let archive = Archive::empty();
     for (path, text) in files {
         archive.write(path, text);
     }
-    let said = archive.run("init --name T --base-url https://x.org/oai");
+    let said = archive.run(format!("{INIT} {flags}").trim());
     (archive, said)
 }
 
+pub fn initialised(files: &[(&str, &str)]) -> (Archive, String) {
+    initialised_with("", files)
+}
+
+/// The records, without the links to their own pages.
+#[track_caller]
+pub fn own_values(archive: &Archive) -> Vec<String> {
+    let link = regex::Regex::new(r"\|identifier=https://x.org/oai/index.html[^|]*").unwrap();
+    archive.described().iter().map(|record| link.replace(record, "").into()).collect()
+}
+
+#[track_caller]
+fn gives(name: &str, text: &str, expected: &[&str]) -> String {
+    let (archive, said) = initialised(&[(name, text)]);
+    assert_eq!(own_values(&archive), expected, "{}", archive.read("oai-static.yaml"));
+    assert_eq!(archive.published("SECRET"), None);
+    assert!(!archive.read("oai-static.yaml").contains("SECRET") && !said.contains("SECRET"));
+    said
+}
+
 #[test]
-fn each_shape_of_source_gives_what_it_means() {
-    let rdf = format!(
-        r#"<r {DC}><d><dc:title>A</dc:title><dc:identifier>a1</dc:identifier></d>
-           <d><dc:title>B</dc:title><dc:identifier>a2</dc:identifier></d></r>"#
+fn each_column_has_its_own_separator() {
+    gives(
+        "a.csv",
+        "id,title,creator,subject,source\n1,A; B,\"Roe, A.|Doe, B.\",cats; dogs,Box 1; Folder 2",
+        &["1: title=A; B|creator=Roe, A.|creator=Doe, B.|subject=cats|subject=dogs|source=Box 1; \
+           Folder 2"],
     );
-    let cases: [(&str, &str, &[&str]); 6] = [
-        ("a.csv", "id,title,subject\n1,A,cats|~|dogs", &["1: title=A|subject=cats|subject=dogs"]),
-        (
-            "a.csv",
-            "Price,Accession,Title,Date.creation\n5,A.1,T,c.1900\n6,A.2,T,NULL",
-            &["A.1: title=T|date=1900~", "A.2: title=T"],
-        ),
-        (
-            "a.csv",
-            "objectid,parentid,title,creator\np,,Map,\nc,p,Page,Doe",
-            &["p: title=Map|creator=Doe"],
-        ),
-        ("a.csv", "Donor no,Titel\nD1,A\nD2,B", &["A: title=A", "B: title=B"]),
-        (
-            "a.yaml",
-            "title: A\ncreator: {author: {agent_name: Doe, url: 'https://x.org/doe'}}\nurl: \
-             https://x.org/a",
-            &["a: title=A|creator=Doe|identifier=https://x.org/a"],
-        ),
-        ("a.xml", &rdf, &["a1: title=A|identifier=a1", "a2: title=B|identifier=a2"]),
-    ];
-    for (name, text, expected) in cases {
-        assert_eq!(initialised(&[(name, text)]).0.described(), expected, "{text}");
+    gives("a.csv", "id,title,subject\n1,A,cats|~|dogs", &["1: title=A|subject=cats|subject=dogs"]);
+}
+
+#[test]
+fn headings_are_read_in_nine_languages() {
+    for text in [
+        "Signatura;Título;Fotógrafo;Fecha;Tipo;Idioma;Donante\n\
+         F-1;T;C;hacia 1900;Imagen;latín;SECRET",
+        "Segnatura;Titolo;Autore;Datazione;Tipo;Lingua;Prezzo\n\
+         F-1;T;C;1900 ca.;Immagine;latino;SECRET",
+        "Objectnummer;Titel;Vervaardiger;Datering;Soort;Taal;Schenker\n\
+         F-1;T;C;omstreeks 1900;Afbeelding;Latijn;SECRET",
+        "Cota;Título;Autoria;Data;Tipologia;Língua;Doador\n\
+         F-1;T;C;cerca de 1900;Imagem;latim;SECRET",
+        "Sygnatura;Tytuł;Twórca;Data powstania;Rodzaj;Język;Uwagi\n\
+         F-1;T;C;ok. 1900;Obraz;łacina;x SECRET",
+        "Signatur;Titel;Urheber;Datierung;Typ;Sprache;Standort\nF-1;T;C;um 1900;Bild;Latein;SECRET",
+    ] {
+        let kind = text.rsplit(';').nth(2).unwrap();
+        let record = format!(
+            "F-1: title=T|creator=C|date=1900~|type={kind}|type=Image|identifier=F-1|language=lat"
+        );
+        gives("a.csv", text, &[&record]);
     }
 }
 
 #[test]
-fn an_id_that_is_nearly_unique_is_taken_and_its_faults_are_named() {
-    let rows: String = (1..=30).map(|number| format!("o{number},Same\n")).collect();
-    let (archive, said) =
-        initialised(&[("a.csv", &format!("objectid,title\n{rows}o7,Other\n,No id"))]);
-    assert_says(&said, &[r#""objectid" repeats 1 value: "o7""#, "is empty in 1 row"]);
-    assert_eq!(archive.records().len(), 30);
+fn a_hand_kept_sheet_gives_only_its_items() {
+    let sheet = "Prints of the town,,,,,\n\
+        Object ID,Title,Makers,Start year,End year,Part of\n\
+        Required. Do not edit,\"Required, free text\",e.g. Roe (printer),YYYY,YYYY,Optional\n\
+        C0,The whole collection,,1800,1900,\n\
+        P1,Mill,\"Roe, A. (printer), Doe, B. (engraver), Poe, SECRET (donor)\",1850,0,C0\n\
+        P2,Weir,0,1860,1865,C0\n"
+        .replace("Part of", "Parent");
+    gives(
+        "prints 2024-03-01.csv",
+        &sheet,
+        &[
+            "C0: title=The whole collection|date=1800/1900|identifier=C0",
+            "P1: title=Mill|creator=Roe, A.|creator=Doe, B.|date=1850|identifier=P1",
+            "P2: title=Weir|date=1860/1865|identifier=P2",
+        ],
+    );
 }
 
 #[test]
-fn two_sheets_that_number_other_things_alike_lose_nothing() {
+fn the_next_export_takes_the_place_of_a_dated_one() {
+    let (archive, _) = initialised(&[("items_2024-03-01.csv", "id,Title\n1,A\n")]);
+    archive.remove("items_2024-03-01.csv");
+    archive.write("items_2025-01-31.csv", "id,Title\n1,B\n");
+    assert_eq!(own_values(&archive), ["1: title=B"]);
+}
+
+#[test]
+fn only_pages_fold() {
+    let sheet = "objectid,parentid,title,creator\nall,,Maps,\np,all,Town plan,\n\
+        p1,p,Front,Doe\np2,p,Back,\nq,all,Harbour chart,\n";
+    let (archive, said) = initialised(&[("a.csv", sheet)]);
+    assert_eq!(ids(&archive.records()), ["all", "p", "q"]);
+    assert_says(&said, &["2 pages", "CollectionBuilder"]);
+}
+
+#[test]
+fn each_known_system_is_named_and_its_traps_are_avoided() {
+    let cases: [(&str, &str, &str, &[&str]); 8] = [
+        (
+            "CONTENTdm",
+            "export.txt",
+            "Title\tDate\tDate created\tReference URL\tCONTENTdm number\tCONTENTdm file name\n\
+             Mill\t1911\t2015-03-04\thttp://c.org/1\t1\t2.jp2\n\
+             Page 1\t1910\t2015-03-04\thttp://c.org/2\t2\t3.jp2\n\
+             Letter\t1910\t2015-03-04\thttp://c.org/3\t3\t4.cpd\n",
+            &[
+                "1: title=Mill|date=1911|identifier=http://c.org/1",
+                "3: title=Letter|date=1910|identifier=http://c.org/3",
+            ],
+        ),
+        (
+            "Islandora Workbench",
+            "a.csv",
+            "id,parent_id,field_model,title,field_linked_agent,field_note\n\
+             1,,Collection,Town,,\n#2,1,Image,SECRET\n\
+             3,1,Paged Content,Diary,relators:aut:person:Roe|relators:dnr:person:SECRET,x SECRET\n\
+             4,3,Page,Page 1,,\n",
+            &["1: title=Town|type=Collection", "3: title=Diary|creator=Roe|type=Paged Content"],
+        ),
+        (
+            "AtoM",
+            "a.csv",
+            "legacyId,title,levelOfDescription,subjectAccessPoints,acquisition,publicationStatus,\
+             descriptionStatus,culture\n1,Port,Series,Ships|NULL,SECRET,Published,Draft,en\n\
+             1,Le port,,,,,,fr\n2,SECRET,File,,,Draft,,en\n2,SECRET,,,,,,fr\n",
+            &["1: title@en=Port|title@fr=Le port|subject@en=Ships|type=Series"],
+        ),
+        (
+            "DSpace",
+            "a.csv",
+            "id,collection,dc.title[en],dc.contributor.author,dc.date.accessioned,\
+             dc.date.available,dc.date.issued,dc.description.internal\n\
+             u1,1/2,Mill,\"Roe, A.||Doe, B.\",2015-01-01T10:00:00Z,2015-01-01,1911,x SECRET\n",
+            &["u1: title@en=Mill|creator=Roe, A.|creator=Doe, B.|date=1911"],
+        ),
+        (
+            "Hyrax",
+            "a.csv",
+            "source_identifier,model,parents,title_1,keyword_1,keyword_2,visibility,depositor\n\
+             w1,Image,,Mill,a,b,open,SECRET\nf1,FileSet,w1,scan.tif,,,open,SECRET\n\
+             w2,Image,,SECRET,,,authenticated,SECRET\nw3,Image,,SECRET,,,,SECRET\n",
+            &["w1: title=Mill|subject=a|subject=b"],
+        ),
+        (
+            "ArchivesSpace",
+            "a.csv",
+            "ArchivesSpace field code (please don't edit this row),ref_id,title,level,publish,\
+             begin,end,n_scopecontent,p_scopecontent,n_acqinfo\n\
+             Field name,REF ID,Title,Level,Publish?,Begin,End,Scope,Publish?,Acquisition\n\
+             ,r1,Mill,Item,TRUE,1900,1910,Deeds,TRUE,x SECRET\n\
+             ,r2,Weir,Item,TRUE,1920,,SECRET,FALSE,\n,r3,SECRET,Item,FALSE,,,,,\n",
+            &[
+                "r1: title=Mill|description=Deeds|date=1900/1910|type=Item",
+                "r2: title=Weir|date=1920|type=Item",
+            ],
+        ),
+        (
+            "Omeka",
+            "a.csv",
+            "Item Id,Item URI,Dublin Core:Title,Dublin Core:Subject,tags,public,featured\n\
+             7,http://o.org/7,Mill,a^^b,c,1,0\n8,http://o.org/8,SECRET,,,0,1\n",
+            &["7: title=Mill|subject=a|subject=b|subject=c|identifier=7|identifier=http://o.org/7"],
+        ),
+        (
+            "PastPerfect",
+            "a.csv",
+            "OBJECTID,ACCESSNO,OBJNAME,TITLE,DESCRIP,EARLYDATE,LATEDATE,SOURCE,HOMELOC,STATUS\n\
+             1987.1.1,1987.1,Hat,Top hat,Felt,1900,0,SECRET,x SECRET,OK\n",
+            &["1987.1.1: title=Top hat|description=Felt|date=1900|type=Hat|identifier=1987.1.1"],
+        ),
+    ];
+    for (system, name, text, expected) in cases {
+        assert_says(&gives(name, text, expected), &[system]);
+    }
+}
+
+#[test]
+fn yaml_and_xml_get_an_entry_only_where_they_need_one() {
+    let rdf = format!(
+        r#"<r {DC}><d><dc:title>A</dc:title><dc:identifier>a1</dc:identifier></d>
+           <d><dc:title>B</dc:title><dc:identifier>a2</dc:identifier></d></r>"#
+    );
+    gives("a.xml", &rdf, &["a1: title=A|identifier=a1", "a2: title=B|identifier=a2"]);
+    gives(
+        "a.xml",
+        "<r><dc:title>A</dc:title><dcterms:created>1900</dcterms:created></r>",
+        &["a: title=A|date=1900"],
+    );
+    gives(
+        "a.yaml",
+        "title: A\nauthors: [{name: Ann, surname: Doe, phone: x SECRET}]\nurl: https://y.org/a",
+        &["a: title=A|creator=Doe, Ann|identifier=https://y.org/a"],
+    );
+    gives(
+        "a.json",
+        r#"{"title": "Our list", "data":
+            {"items": [{"id": 1, "title": "A"}, {"id": 2, "title": "B"}]}}"#,
+        &["1: title=A", "2: title=B"],
+    );
+    let (plain, _) =
+        initialised(&[("a.yaml", "title: A\nsubject: [x, y]"), ("b.yaml", "title: B")]);
+    assert!(!plain.read("oai-static.yaml").contains("\nsources:"));
+}
+
+#[test]
+fn a_table_in_another_encoding_keeps_its_letters() {
+    for (encoding, title) in [
+        (encoding_rs::WINDOWS_1252, "Brief über die Mühle am Fluß"),
+        (encoding_rs::WINDOWS_1250, "Zdjęcie młyna nad rzeką Wisłą w Łodzi"),
+        (encoding_rs::GBK, "福州港口的茶叶贸易书信"),
+    ] {
+        let archive = Archive::empty();
+        archive.write("a.csv", encoding.encode(&format!("id;title\n1;{title}\n")).0);
+        archive.run(INIT);
+        assert_eq!(own_values(&archive), [format!("1: title={title}")]);
+    }
+}
+
+#[test]
+fn what_looks_private_stays_so_whatever_its_heading() {
+    let sheet = "id,Title,Source,Creator,Rights,Description,Location,Notes\n\
+        1,12 Elm Street,\"Roe, 3 SECRET Road\",Roe (+44 20 7946 0958),\"Ask the Town Archive, \
+        ta@x.org\",Felt,Room SECRET,x SECRET\n\
+        2,Hat,,Doe,\"Ask the Town Archive, ta@x.org\",Bought for £40 SECRET,,\n";
+    let rights = "rights=Ask the Town Archive, ta@x.org";
+    let said = gives(
+        "a.csv",
+        sheet,
+        &[&format!("1: title=12 Elm Street|{rights}"), &format!("2: title=Hat|{rights}")],
+    );
+    assert_says(&said, &["a.csv:2: \"Source\" stays private", "a.csv:3: \"Description\" stays"]);
+}
+
+#[test]
+fn a_later_column_stays_private_and_is_named() {
+    let (archive, _) = initialised(&[("a.csv", "id,Title\n1,Hat\n")]);
+    archive.write("a.csv", "id,Title,Source\n1,Hat,Gift of Ann\n");
+    assert_says(&archive.run("check"), &["\"Source\" is not published"]);
+    assert_eq!(own_values(&archive), ["1: title=Hat"]);
+}
+
+#[test]
+fn headings_stay_text_in_the_configuration() {
+    let odd = ["{title}", "a: b #c", "*x", "- y", "null", "'", "two\nlines", "a,b]"];
+    let header: Vec<_> = odd.iter().map(|heading| format!("\"{heading}\"")).collect();
+    let sheet = format!("id,{}\n1,Hat{}\n", header.join(","), ",x SECRET".repeat(odd.len() - 1));
+    gives("[a] {b}.csv", &sheet, &["1: title=Hat"]);
+}
+
+#[test]
+fn two_tables_that_number_other_things_alike_lose_nothing() {
     let (archive, _) = initialised(&[
         ("maps.csv", "id,title\n1,A\n2,B"),
         ("in/letters.csv", "id,title\n1,C\n2,D"),
@@ -63,25 +270,64 @@ fn two_sheets_that_number_other_things_alike_lose_nothing() {
 }
 
 #[test]
-fn a_doubtful_field_stays_private_until_its_comment_is_taken_up() {
-    let sheet = "id,Title,Description,Location,Notes,Donor,Price\n1,Hat,Felt,Room \
-                 4,\"Moths\nseen\",Ann Roe,777.77";
-    let (archive, said) = initialised(&[("a.csv", sheet)]);
+fn a_backup_and_a_list_of_people_are_no_sources() {
+    let (archive, said) = initialised(&[
+        ("items.csv", "id,title\n1,A\n2,B"),
+        ("Backups/items.csv", "id,title\n1,A\n2,B\n3,SECRET"),
+        ("people.csv", "id,Name,Date,Phone\n1,SECRET,1999,555-0101"),
+        ("private/a.yaml", "title: SECRET"),
+    ]);
+    assert_eq!(own_values(&archive), ["1: title=A", "2: title=B"]);
     assert_says(
         &said,
-        &[r#""Title" → title, such as "Hat""#, r#""Notes", "Location", "Donor", "Price""#],
+        &["Backups/items.csv: this repeats", "people.csv: no field", "private: its"],
     );
-    assert_eq!(archive.described(), ["1: title=Hat|description=Felt"]);
-    for private in ["Room 4", "Moths", "Ann Roe", "777.77"] {
-        assert_eq!(archive.published(private), None);
-        assert_says(&archive.read("oai-static.yaml"), &[private]);
+}
+
+#[test]
+fn each_sheet_has_an_entry_and_a_later_one_stays_private() {
+    let mut sheets: Vec<(&str, &[&str])> = vec![
+        ("Read me", &["How to fill this in"]),
+        ("Photos", &["id|Caption|Photographer", "1|Mill|Roe", "2|Weir|Doe"]),
+        ("Selection", &["id|Caption", "2|Weir"]),
+        ("Maps", &["id|Title|Scale", "1|Town|1:500"]),
+        ("Internal", &["id|Title", "9|SECRET"]),
+        ("Donors", &["id|Title", "7|SECRET"]),
+    ];
+    let archive = Archive::empty();
+    archive.write("a.ods", ods_of(&sheets));
+    assert_says(&archive.run(INIT), &["a.ods:Selection: this repeats rows of a.ods:Photos"]);
+    sheets.push(("Loans", &["id|Title", "8|SECRET"]));
+    archive.write("a.ods", ods_of(&sheets));
+    archive.run("init --yes");
+    let expected = [
+        "a-Maps-1: title=Town",
+        "a-Photos-1: title=Mill|creator=Roe",
+        "a-Photos-2: title=Weir|creator=Doe",
+    ];
+    assert_eq!(own_values(&archive), expected);
+    assert_says(&archive.run("show a-Photos-2"), &["Weir", "a.ods:Photos:3"]);
+    assert_says(&archive.run("show a-Maps-1"), &["Town", "a.ods:Maps:2"]);
+}
+
+#[test]
+fn a_row_with_nothing_to_publish_is_named_and_not_counted() {
+    let said = gives("a.csv", "id,Title,Donor\n1,Hat,\n2,,x SECRET\n", &["1: title=Hat"]);
+    assert_says(&said, &["a.csv:3: the row has nothing", "1 record would become public"]);
+}
+
+#[test]
+fn only_an_empty_folder_gets_the_example() {
+    assert_eq!(ids(&initialised(&[]).0.records()), ["example-001"]);
+    for (name, text, way_out) in [
+        ("a.xls", "<html><table></table></html>", "save it again"),
+        ("a.numbers", "PK", "as CSV or xlsx"),
+        ("a.xml", "<r xmlns:dc='http://dc.org/'><dc:title>A</dc:title></r>", "purl.org/dc/"),
+    ] {
+        let (archive, said) = initialised(&[(name, text)]);
+        assert_says(&said, &[name, way_out]);
+        assert!(!archive.path("example-record.yaml").exists());
     }
-    let advice = regex::Regex::new(r"(?m)^( {6,})# ([a-z-])").unwrap();
-    archive
-        .write("oai-static.yaml", &*advice.replace_all(&archive.read("oai-static.yaml"), "$1$2"));
-    let link = "https://x.org/oai/index.html?record=oai:x.org:1";
-    let described = "title=Hat|description=Felt|description=Moths\nseen|publisher=T";
-    assert_eq!(archive.described(), [format!("1: {described}|identifier={link}|coverage=Room 4")]);
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod privacy;
 mod private_markers;
 mod protocol;
 mod publishing;
+mod questions;
 mod rebuilds;
 mod records;
 mod review;

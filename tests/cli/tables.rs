@@ -14,11 +14,8 @@ fn no_row_reads_a_heading_differently_from_the_others() {
         ),
     ] {
         let archive = Archive::new("sources: [{files: a.*}]", &[(name, text)]);
-        assert_says(
-            &archive.fails("check"),
-            &["\"Titel\"", "with `normalise: true` it would be the title"],
-        );
-        archive.configure("sources: [{files: a.*, normalise: true}]");
+        assert_says(&archive.fails("check"), &["\"Titel\" is not mapped", "oai-static init"]);
+        archive.run("init");
         assert_eq!(archive.described(), ["1: title=Hafen", "2: title=Werft|format=9x12"]);
     }
 }

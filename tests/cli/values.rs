@@ -142,9 +142,11 @@ fn a_template_takes_the_id_from_the_path() {
 }
 
 #[test]
-fn german_and_french_columns_are_recognised() {
+fn german_and_french_columns_stop_a_build_until_init_maps_them() {
     for header in ["Titel,Urheber,Datierung,Schlagwort,Rechte", "Titre,Auteur,Date,Sujet,Droits"] {
         let archive = sheet("normalise: true", &format!("id,{header}\n1,T,C,1900,S,R\n"));
+        assert_says(&archive.fails("check"), &["is not mapped", "Run `oai-static init`"]);
+        archive.run("init");
         assert_eq!(archive.described(), ["1: title=T|creator=C|subject=S|date=1900|rights=R"]);
     }
 }

@@ -83,6 +83,15 @@ impl Xlsx<'_> {
     }
 }
 
+/// An ods of several sheets, each with its name and its rows. `|` parts a row's cells.
+pub fn ods_of(sheets: &[(&str, &[&str])]) -> Vec<u8> {
+    let sheet = |(name, rows): &(&str, &[&str])| {
+        let rows: String = rows.iter().map(|row| ods_row("", &ods_cells(row))).collect();
+        format!("<table:table table:name='{name}'>{rows}</table:table>")
+    };
+    ods_holding(&sheets.iter().map(sheet).collect::<String>())
+}
+
 pub fn ods_cell(attributes: &str, shown: &str) -> String {
     format!("<table:table-cell {attributes}><text:p>{shown}</text:p></table:table-cell>")
 }
@@ -97,8 +106,12 @@ pub fn ods_row(attributes: &str, cells: &str) -> String {
 
 pub fn ods_with(styles: &str, table: &[String]) -> Vec<u8> {
     let table = format!("<table:table table:name='Items'>{}</table:table>", table.concat());
+    ods_holding(&format!("{styles}{table}"))
+}
+
+fn ods_holding(content: &str) -> Vec<u8> {
     zipped(&[(
         "content.xml",
-        &format!("<office:document-content>{styles}{table}</office:document-content>"),
+        &format!("<office:document-content>{content}</office:document-content>"),
     )])
 }

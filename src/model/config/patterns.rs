@@ -51,6 +51,10 @@ impl Patterns {
         Self { set: GlobSet::new(globs).unwrap_or_default(), ..patterns }
     }
 
+    pub fn one(text: &str) -> Option<Self> {
+        Some(Self { set: GlobSet::new([glob(text).ok()?]).ok()?, ..Self::default() })
+    }
+
     fn compared<'t>(&self, text: &'t str) -> Cow<'t, str> {
         if self.ignores_case { text.to_lowercase().into() } else { text.into() }
     }

@@ -3,7 +3,7 @@
 mod spelling;
 
 pub use spelling::{
-    OwnKey, RECORD_ID, Recognised, is_internal, is_own_key, listed, recognise, recognise_label,
+    OwnKey, RECORD_ID, Recognised, is_internal, is_own_key, recognise, recognise_label,
     recognise_translated,
 };
 
@@ -148,6 +148,11 @@ impl Term {
             Rights,
         ]
         .into_iter()
+    }
+
+    /// By its name as a mapping has it, to the letter.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|term| term.name() == name)
     }
 
     /// Its element, or the term itself if it has none.

@@ -76,16 +76,15 @@ pub fn is_internal(key: &str) -> bool {
 }
 
 /// The term for a heading that some language lists with this certainty.
-pub fn listed(heading: &str, certainty: Certainty) -> Option<Term> {
+fn listed(heading: &str, certainty: Certainty) -> Option<Term> {
     static HEADINGS: LazyLock<HashMap<(Certainty, String), Term>> = LazyLock::new(|| {
         let mut headings = HashMap::new();
         for (&certainty, terms) in vocabulary::languages().iter().flat_map(|words| &words.headings)
         {
             for (name, spellings) in terms {
-                let term =
-                    Term::ALL.iter().find(|term| term.name() == name).expect("the term exists");
+                let term = Term::named(name).expect("the term exists");
                 for spelling in spellings {
-                    headings.entry((certainty, spelling.clone())).or_insert(*term);
+                    headings.entry((certainty, spelling.clone())).or_insert(term);
                 }
             }
         }

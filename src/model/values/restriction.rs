@@ -22,7 +22,8 @@ fn any(which: fn(&Words) -> &List) -> String {
     vocabulary::any_of(vocabulary::list(which).map(pattern_for))
 }
 
-fn anywhere(which: fn(&Words) -> &List) -> String {
+/// A pattern for any phrase of a list, as whole words in folded text.
+pub fn anywhere(which: fn(&Words) -> &List) -> String {
     format!("(?:^| ){}(?: |$)", any(which))
 }
 
@@ -61,7 +62,12 @@ pub fn in_value(text: &str) -> bool {
     // Only the first clause counts for a single word, as in "Closed (donor's wish)".
     let mut clauses = pattern!(r"[\d;:.,()\[\]/|!，；（]|\s[-–—]").split(text).map(folded);
     clauses.find(|clause| !clause.is_empty()).is_some_and(|first| VALUES.contains(&first))
-        || pattern!(&anywhere(|words| &words.restrictions.phrases)).is_match(&folded(text))
+        || in_phrase(text)
+}
+
+/// As in "do not publish", which can hardly be said of anything but the item.
+pub fn in_phrase(text: &str) -> bool {
+    pattern!(&anywhere(|words| &words.restrictions.phrases)).is_match(&folded(text))
 }
 
 /// For a folder, a table or a sheet.

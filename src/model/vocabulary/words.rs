@@ -21,6 +21,7 @@ pub struct Words {
     pub answers: Answers,
     pub columns: Columns,
     pub restrictions: Restrictions,
+    pub guesses: Guesses,
     /// For each certainty, the headings of each term.
     pub headings: BTreeMap<Certainty, Names>,
     pub dates: Dates,
@@ -37,14 +38,13 @@ pub struct Words {
 pub enum Certainty {
     /// A national standard gives this name to the element. Every build knows it.
     Standard,
-    /// It translates the element's name, and can hardly stand over anything private.
+    /// It translates the element's name. Release 0.1.0 published it unasked, so a build that
+    /// would lose such a column stops.
     Translated,
     /// Omeka and IIIF viewers show values to the public under this label.
     Label,
     /// `init` maps it.
     Likely,
-    /// It is a word in a heading that `init` only suggests.
-    Hint,
 }
 
 /// What people write into a column of ticks.
@@ -66,8 +66,53 @@ pub struct Columns {
     /// The column needs a yes, and it is not enough that it is filled.
     pub tick_boxes: List,
     pub ids: List,
+}
+
+/// What only `init` goes by. Accents and punctuation do not matter.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Guesses {
+    /// In a heading, these say that it is about the item itself, as in "Object number".
+    pub things: List,
+    /// These leave a heading's meaning as it is, as in "Date normalized".
+    pub qualifiers: List,
+    /// These say that it is about the record or the digital copy, as in "Date digital".
+    pub catalogue: List,
     /// Parts of words that tell of people, money or storage. A closing space ends the word.
     pub sensitive: List,
+    /// The same for notes, which may hold anything.
+    pub remarks: List,
+    /// Headings that stand over a place on the map, or over one on a shelf.
+    pub locations: List,
+    /// Beside a column with one of these headings, a location is on the map.
+    pub whereabouts: List,
+    /// Headings that serve as the title where there is no other.
+    pub names: List,
+    pub surnames: List,
+    pub first_names: List,
+    /// Beside a word for a date, these name its two ends.
+    pub starts: List,
+    pub ends: List,
+    /// A "date created" beside a date with one of these is that of the record.
+    pub modified: List,
+    /// Words in the headings of addresses, of files, and of small pictures.
+    pub links: List,
+    pub files: List,
+    pub thumbnails: List,
+    pub parents: List,
+    /// The words of which a page's title is made.
+    pub pages: List,
+    /// Words in the rows that tell people how to fill a sheet in.
+    pub instructions: List,
+    /// Keys that hold a file's list of records.
+    pub lists: List,
+    /// Words in a value that tell how a thing came to the archive, or what it is worth.
+    pub dealings: List,
+    /// The rest tell a contact or a price. A `*` at either end stands for more letters.
+    pub institutions: List,
+    pub streets: List,
+    pub telephones: List,
+    pub currencies: List,
 }
 
 /// Words by which an archive says who may see something. Accents and punctuation do not matter.

@@ -10,7 +10,7 @@ use crate::model::node::Field;
 use crate::model::node::{Node, same_key};
 use crate::model::problem::is_near;
 use crate::model::row::Row;
-use crate::model::term::{OwnKey, Recognised, Term, is_internal, recognise, recognise_translated};
+use crate::model::term::{OwnKey, Recognised, Term, is_internal, recognise};
 use crate::pipeline::sources::FileType;
 use foldhash::HashMap;
 
@@ -34,24 +34,18 @@ pub struct Column {
     pub is_undecided: bool,
     /// The name in a filter or under `ignore` that its heading may be a misspelling of.
     pub near_miss: Option<String>,
+    /// Its heading is German or French for this term, and nothing else says what it is.
+    pub translates: Option<Term>,
 }
 
 impl Column {
-    /// `translated` is what the heading means in another language, where that counts.
-    fn new(
-        heading: &str,
-        known: Option<Recognised>,
-        translated: Option<Recognised>,
-        scope: Scope,
-    ) -> Self {
+    fn new(heading: &str, known: Option<Recognised>, scope: Scope) -> Self {
         let Scope { group, config, .. } = scope;
         let is_it = |field: &FieldPath| same_key(&field.name, heading);
         let (is_mapped, is_named, is_ignored) =
             (group.mapped_fields().any(is_it), group.names(heading), group.ignores(heading));
-        // `dcterms:created: Datierung` says what the column is. It is not to be a plain date as
-        // well.
-        let meaning =
-            known.or(translated.filter(|_| !is_mapped)).filter(|key| config.serves(key.term));
+        let translates = if known.is_none() { group.once_translated(heading) } else { None };
+        let meaning = known.filter(|key| config.serves(key.term));
         let by_name = meaning.as_ref().filter(|_| !group.mapped_only && !is_ignored);
         let replaced_by = by_name.and_then(|key| group.replacing(key.term));
         let holds_named = group
@@ -60,6 +54,7 @@ impl Column {
             .map(|field| &field.name)
             .any(|name| lies_inside(name, heading));
         let is_used = meaning.is_some() || holds_named;
+        let mark = FieldMark::of(heading);
         let unpublished = match replaced_by {
             Some(_)
                 if is_mapped
@@ -68,6 +63,13 @@ impl Column {
                 None
             }
             Some(term) => Some(Unpublished::Replaced(term)),
+            None if group.mapped_only
+                && meaning.is_some()
+                && !(is_named || is_ignored || holds_named) =>
+            {
+                Some(Unpublished::NotMapped)
+            }
+            None if group.mapped_only && mark.is_some() => None,
             None if is_used || is_named || is_ignored || is_internal(heading) => None,
             None => Some(Unpublished::Unknown),
         };
@@ -79,9 +81,10 @@ impl Column {
         let near_miss = guards.find(|guard| is_near(heading, &guard.name));
         let own = OwnKey::of(heading).filter(|_| scope.file_type != FileType::Xml && !is_ignored);
         let is_decided = term.is_some() || own.is_some() || is_named || is_ignored;
-        let mark = FieldMark::of(heading);
+
         Self {
             term,
+            translates: translates.map(|key| key.term),
             own,
             mark,
             is_undecided: !is_decided
@@ -108,8 +111,6 @@ impl Column {
 pub struct Columns {
     /// The entry of `sources` and the type of file that the columns were settled for.
     settled_for: Option<(Option<usize>, FileType)>,
-    /// Headings that translate Dublin Core's names count.
-    translates: bool,
     by_heading: HashMap<String, Column>,
     /// A standard's statements are mapped, ignored and replaced like a column of their term's name.
     by_term: HashMap<Term, Column>,
@@ -123,20 +124,11 @@ impl Columns {
     /// Begins a table. A folder of one-record files is as good as one, so what is settled stays
     /// while the settings do.
     pub fn begin(&mut self, headings: &[&str], scope: Scope) {
-        let Scope { group, file_type, .. } = scope;
-        let is_meant_as_records = scope.group_number.is_some() || file_type == FileType::Yaml;
-        let would_say_nothing = || {
-            group.fields.is_empty()
-                && !headings.is_empty()
-                && headings.iter().all(|heading| recognise(heading).is_none())
-        };
-        let translates =
-            group.conventions.normalise || (is_meant_as_records && would_say_nothing());
-        let settled_for = Some((scope.group_number, file_type));
-        if (self.settled_for, self.translates) != (settled_for, translates) {
-            *self = Self { settled_for, translates, ..Self::default() };
+        let settled_for = Some((scope.group_number, scope.file_type));
+        if self.settled_for != settled_for {
+            *self = Self { settled_for, ..Self::default() };
         }
-        if file_type.is_table() {
+        if scope.file_type.is_table() {
             self.of_table = headings.iter().map(|&heading| heading.to_owned()).collect();
             for heading in headings {
                 self.add(heading, scope);
@@ -146,13 +138,7 @@ impl Columns {
 
     fn add(&mut self, heading: &str, scope: Scope) {
         if !self.by_heading.contains_key(heading) {
-            let known = recognise(heading);
-            let translated = if self.translates && known.is_none() {
-                recognise_translated(heading)
-            } else {
-                None
-            };
-            let column = Column::new(heading, known, translated, scope);
+            let column = Column::new(heading, recognise(heading), scope);
             if let Some(own) = column.own {
                 self.own.push((heading.into(), own));
             }
@@ -166,8 +152,7 @@ impl Columns {
             self.add(&field.key, scope);
         }
         for term in row.statements.iter().map(|statement| statement.term) {
-            let column =
-                || Column::new(term.name(), Some(Recognised { term, lang: None }), None, scope);
+            let column = || Column::new(term.name(), Some(Recognised { term, lang: None }), scope);
             self.by_term.entry(term).or_insert_with(column);
         }
     }
@@ -213,13 +198,8 @@ mod tests {
     }
 
     #[test]
-    fn translated_headings_count_if_asked_for_or_if_no_other_is_known() {
-        assert_eq!(terms("", &["Titel", "Notiz"]), [Some(Term::Title), None]);
-        assert_eq!(terms("", &["Titel", "Format"]), [None, Some(Term::Format)]);
-        assert_eq!(
-            terms("normalise: true", &["Titel", "Format"]),
-            [Some(Term::Title), Some(Term::Format)]
-        );
+    fn only_a_standard_s_own_names_count() {
+        assert_eq!(terms("normalise: true", &["Titel", "题名"]), [None, Some(Term::Title)]);
     }
 
     #[test]

@@ -8,7 +8,7 @@ use super::trace::RowTrace;
 use super::undecided::Undecided;
 use super::{
     Child, Keep, LeftOutRow, Mapped, Scope, header, identity, pages, presence, sets, statements,
-    typed_values,
+    typed_values, unpublished,
 };
 use crate::model::config::SetLabel;
 use crate::model::elements::Elements;
@@ -184,13 +184,8 @@ impl<'m> FileMapping<'m> {
         }
         if let Some(typed) = typed {
             let identifier = parent.clone().or(own_name.map(|name| name.identifier.clone()));
-            self.out.traces.push(RowTrace::new(
-                cells,
-                typed,
-                &self.place,
-                identifier,
-                admitted.is_ok(),
-            ));
+            let trace = RowTrace::new(cells, typed, &self.place, identifier, admitted.is_ok());
+            self.out.traces.push(RowTrace { is_child: parent.is_some(), ..trace });
         }
         if let Err(reason) = admitted {
             self.leave_out(reason, row, name.ok(), parent);
@@ -199,6 +194,13 @@ impl<'m> FileMapping<'m> {
 
         if let Some(number) = scope.group_number {
             self.out.presence.entry(number).or_default().note_templates(&row, scope.group);
+        }
+
+        let unmapped = unpublished::once_guessed(cells);
+        if !unmapped.is_empty() {
+            self.may_be_stray = false;
+            problems.extend(unmapped);
+            return Vec::new();
         }
 
         // 3. Its columns and rules give statements.

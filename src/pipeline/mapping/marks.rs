@@ -82,6 +82,11 @@ impl FieldMark {
     }
 }
 
+/// Whether every build takes a field of this name for a mark.
+pub fn is_mark(name: &str) -> bool {
+    FieldMark::of(name).is_some()
+}
+
 /// Why the row is held back, and the key that says so. It fails if a mark is no clear yes or no,
 /// unless another holds the row back anyway.
 pub fn row_mark<'r>(

@@ -25,11 +25,12 @@ use crate::pipeline::sources::FileType;
 pub use admit::LeftOut;
 pub use columns::Columns;
 pub use file::FileMapping;
+pub use marks::is_mark;
 pub use presence::no_entry;
-pub use rules::{LookUpTables, Table, TableReader, usual_placeholders};
+pub use rules::{LookUpTables, Table, TableReader, split, usual_placeholders};
 pub use tally::{Child, LeftOutRow, Mapped};
 pub use trace::{Decides, RowTrace, TypedValue, typed_values};
-pub use undecided::private_names;
+pub use undecided::{may_decide_rows, private_names};
 
 /// How much is kept of the way from rows to records.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]

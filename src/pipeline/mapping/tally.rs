@@ -9,11 +9,14 @@ use crate::model::config::SetLabel;
 use crate::model::elements::Elements;
 use crate::model::held_back::HeldBack;
 use crate::model::item::{Item, Naming};
-use crate::model::problem::{Place, Problem, Topic, counted, nearest, quoted};
+use crate::model::problem::{Place, Problem, Subject, Topic, counted, nearest, quoted};
 use crate::model::protocol::{Identifier, SetSpec};
 use crate::model::statement::Statement;
-use crate::model::term::{Term, recognise_translated};
+use crate::model::term::Term;
 use std::collections::BTreeMap;
+
+const MAP: &str = "To publish a field, map it under `sources` and `fields`; to hear no more of it, \
+                   list it under `ignore`.";
 
 #[derive(Clone)]
 struct UnknownField {
@@ -126,15 +129,11 @@ impl Mapped {
                 format!("{} is not published ({})", quoted(name), counted(field.records, "record"));
             let problem = match why {
                 Unpublished::Unknown => {
-                    let translated = recognise_translated(name).map(|key| {
-                        format!("; with `normalise: true` it would be the {}", key.term.name())
-                    });
-                    let guess = translated.or(nearest(name, Term::elements().map(Term::name))
-                        .map(|element| format!("; did you mean `{element}`?")));
-                    let fix = "To publish a field, map it under `sources` and `fields`; to hear \
-                               no more of it, list it under `ignore`.";
-                    Problem::warning(Topic::UnknownField, lost + &guess.unwrap_or_default(), fix)
+                    let guess = nearest(name, Term::elements().map(Term::name))
+                        .map(|element| format!("; did you mean `{element}`?"));
+                    Problem::warning(Topic::UnknownField, lost + &guess.unwrap_or_default(), MAP)
                 }
+                Unpublished::NotMapped => Problem::note(Topic::UnknownField, lost, MAP),
                 Unpublished::Replaced(term) => {
                     let cause = format!(
                         "{lost}, because the mapping for `{}` takes its place",
@@ -145,6 +144,7 @@ impl Mapped {
                     Problem::warning(Topic::ValuesReplaced, cause, fix)
                 }
             };
+            let problem = problem.about(Subject::Field(name.clone()));
             problem.at(field.first.clone()).also_at(field.others.clone())
         })
     }

@@ -20,6 +20,8 @@ pub struct RowTrace {
     pub identifier: Option<Identifier>,
     /// No mark and no filter has kept it out.
     pub is_admitted: bool,
+    /// It is a page of another row's item.
+    pub is_child: bool,
     /// The format of an original. The values are then those that were derived from it.
     pub original: Option<MetadataPrefix>,
     pub values: Vec<TypedValue>,
@@ -65,6 +67,7 @@ impl RowTrace {
             group: cells.scope.group_number,
             identifier,
             is_admitted,
+            is_child: false,
             original: cells.row.original.as_ref().map(|original| original.prefix.clone()),
             values: typed.into_iter().map(value).collect(),
         }

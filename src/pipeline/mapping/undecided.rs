@@ -7,8 +7,9 @@ use super::header::Cells;
 use super::marks::FieldMark;
 use super::trace::collect_typed;
 use super::unpublished::lies_inside;
+use crate::model::config::Patterns;
 use crate::model::node::same_key;
-use crate::model::problem::{Place, Problem, Topic, quoted};
+use crate::model::problem::{Place, Problem, Subject, Topic, quoted};
 use crate::model::values::{is_link, restriction};
 use crate::model::vocabulary::{self, yes_or_no};
 use crate::pipeline::sources::FileType;
@@ -124,6 +125,24 @@ impl Undecided {
     }
 }
 
+/// Whether a build would ask about such a field, now or once it is filled. `init` leaves it open.
+pub fn may_decide_rows<'t>(
+    name: &str,
+    texts: impl Iterator<Item = &'t str>,
+    rows: Option<usize>,
+) -> bool {
+    let mut seen = Evidence::default();
+    for text in texts {
+        seen.see(text, 0);
+    }
+    let has_blanks = rows.is_some_and(|rows| seen.filled < rows);
+    let is_ticks = seen.filled > 0 && seen.is_ticks(has_blanks) && !is_about_something_else(name);
+    FieldMark::of(name).is_some()
+        || seen.restricted.is_some()
+        || ((seen.has_words || seen.filled == 0) && reads_as_restriction(name))
+        || (is_ticks && (rows.is_some() || !name.contains('.')))
+}
+
 /// A column of numbers, such as `parentId`, may happen to hold only a 1.
 fn is_about_something_else(heading: &str) -> bool {
     let last = vocabulary::words_of(heading).pop().unwrap_or_default();
@@ -143,27 +162,30 @@ pub fn is_tick_box(heading: &str) -> bool {
 
 pub fn question(name: &str, why: &str) -> Problem {
     let cause = format!("{} {why}, and no setting says what that means", quoted(name));
-    let name = serde_json::json!(name.trim());
+    let (subject, name) = (Subject::Field(name.trim().into()), serde_json::json!(name.trim()));
     let fix = format!(
         "Add one line to the file's entry of `sources`: `only_if: {name}` if it marks the \
          public rows, `skip_if: {name}` if it marks the others, `only_if: {{{name}: [open]}}` \
          with the values that are public, or `ignore: [{name}]` if all rows are."
     );
-    Problem::error(Topic::Undecided, cause, fix)
+    Problem::error(Topic::Undecided, cause, fix).about(subject)
 }
 
-/// The folders of a path, and the file if it is a table, whose names say that they are private.
-/// Each comes with its own path.
-pub fn private_names(file: &str, file_type: FileType) -> impl Iterator<Item = (&str, &str)> {
+/// The folders of a path, and the file if it is a table, whose names say that they are private
+/// or copies of excluded ones. Each comes with its own path.
+pub fn private_names<'f>(
+    file: &'f str,
+    file_type: FileType,
+    exclude: &Patterns,
+) -> impl Iterator<Item = (&'f str, &'f str)> + use<'f> {
     let folders = file.match_indices('/').map(|(end, _)| &file[..end]);
     let paths = folders.chain(file_type.is_table().then_some(file));
     let named = paths.map(|path| (path, path.rsplit('/').next().unwrap_or(path)));
-    named.filter(|(_, name)| restriction::in_name(name))
+    named.filter(|(_, name)| restriction::in_name(name)).chain(copy_of_excluded(file, exclude))
 }
 
 /// The folder or the file in this path that seems to be a copy of an excluded one.
-fn copy_of_excluded<'f>(file: &'f str, scope: Scope) -> Option<(&'f str, &'f str)> {
-    let exclude = &scope.config.exclude;
+fn copy_of_excluded<'f>(file: &'f str, exclude: &Patterns) -> Option<(&'f str, &'f str)> {
     if exclude.typed.is_empty() {
         return None;
     }
@@ -182,8 +204,7 @@ fn copy_of_excluded<'f>(file: &'f str, scope: Scope) -> Option<(&'f str, &'f str
 
 /// For a folder, a table or a sheet that holds records, though its name says that it is private.
 fn private_name(scope: Scope, place: &Place) -> Option<Problem> {
-    let mut names =
-        private_names(&place.file, scope.file_type).chain(copy_of_excluded(&place.file, scope));
+    let mut names = private_names(&place.file, scope.file_type, &scope.config.exclude);
     let (name, fix) =
         if let Some((path, name)) = names.find(|(_, name)| !scope.group.files.spell_out(name)) {
             let path = serde_json::json!(format!("./{}", globset::escape(path)));

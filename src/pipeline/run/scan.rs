@@ -254,8 +254,13 @@ fn stock(mapped: &mut Mapped, files: &[SourceFile], config_file: &Place) -> Stoc
 
 /// What one setting mends is said once, however many records show it.
 fn once_a_cause(mut problems: Vec<Problem>) -> Vec<Problem> {
-    let repeating =
-        [Topic::UndeclaredPrefix, Topic::NotThere, Topic::Undecided, Topic::PlaceholderValue];
+    let repeating = [
+        Topic::UndeclaredPrefix,
+        Topic::NotThere,
+        Topic::NotMapped,
+        Topic::Undecided,
+        Topic::PlaceholderValue,
+    ];
     let mut by_cause = BTreeMap::<_, Vec<_>>::new();
     for problem in problems.extract_if(.., |problem| repeating.contains(&problem.kind)) {
         by_cause.entry((problem.cause.clone(), problem.fix.clone())).or_default().push(problem);

@@ -1,135 +1,210 @@
-//! Drafts a configuration, builds by it on trial, and sets aside the files that stop the build.
+//! A configuration in the making, with what a build by it would give. Nothing is written for it.
 
-use super::proposal::{exactly, holds_records, proposals};
-use super::survey::survey;
-use super::{Answers, exports};
-use crate::model::config;
-use crate::model::config::{BaseUrl, Patterns};
-use crate::model::problem::{Place, Problem, Topic, counted, quoted};
-use crate::model::protocol::is_repository_identifier;
+use super::survey::Survey;
+use crate::model::config::{Config, Group, LookUp};
+use crate::model::node::same_key;
+use crate::model::problem::{Failure, Place, Problem, Result, Topic, stop_on_error};
+use crate::model::term::{Term, recognise};
 use crate::pipeline::mapping::private_names;
-use crate::pipeline::run::USUAL_OUTPUT;
-use crate::pipeline::sources::{FileType, SourceFile, Walk};
-use crate::plumbing::template::fill;
+use crate::pipeline::run::{Options, Setup, look_ups};
+use crate::pipeline::sources::{self, FileType, SourceFile};
+use crate::plumbing::progress::Silent;
 use crate::review::Review;
-use serde_json::json;
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
-
-/// Each file with the reason.
-pub type SetAside = BTreeMap<String, Problem>;
+use crate::review::settings::{Edit, Path, Settings, Yaml};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 pub struct Draft {
-    pub text: String,
-    pub problems: Vec<Problem>,
+    options: Options,
+    pub settings: Settings,
+    pub trial: Arc<Review>,
+    /// The files that are not excluded.
+    pub files: Vec<SourceFile>,
+    /// What was decided unasked, or could not be read.
+    pub notes: Vec<Problem>,
 }
 
-pub fn draft(source: &Path, answers: &Answers, set_aside: &SetAside) -> Draft {
-    let mut problems = Vec::new();
-    let walk = Walk {
-        root: source,
-        exclude: &Patterns::default(),
-        not_sources: &[Path::new(USUAL_OUTPUT)],
-    };
-    // What the walk has to say comes up again in the trial.
-    let mut files = walk.files(&Place::file(""), &mut Vec::new());
-    files.retain(|file| !set_aside.contains_key(&*file.place.file));
-    let private: BTreeSet<_> = files.iter().filter_map(private_path).collect();
-    files.retain(|file| private_path(file).is_none());
-    let exports = exports::take_exports(&mut files);
-    let (groups, others): (Vec<_>, Vec<_>) = survey(&files).into_iter().partition(holds_records);
-    for group in &others {
-        let names: Vec<_> = group.fields.iter().take(12).map(|field| quoted(&field.name)).collect();
-        let cause = format!(
-            "no field looks like Dublin Core in {}: {}",
-            counted(group.files.len(), "file"),
-            names.join(", ")
-        );
-        let fix = "If they hold records, take them out of `exclude` and map them under `sources`.";
-        problems.push(
-            Problem::warning(Topic::FilesNotPlaced, cause, fix).at(Place::file(&group.files[0])),
-        );
+pub fn decision(survey: &Survey, cause: String, fix: &str) -> Problem {
+    Problem::note(Topic::Decision, cause, fix).at(Place::file(&survey.name()))
+}
+
+/// The pattern for this one file or folder.
+pub fn exactly(path: &str) -> String {
+    format!("./{}", globset::escape(path).replace('\\', "\\\\"))
+}
+
+impl Draft {
+    /// It fails if the configuration itself has a mistake.
+    pub fn new(options: &Options, settings: Settings) -> Result<Self> {
+        let options = Options { draft: Some(settings.text.clone()), ..options.clone() };
+        let mut setup = Setup::load(&options)?;
+        stop_on_error(&mut setup.problems)?;
+        let (files, trial) = (setup.files(&options), Review::read(&options, &Silent)?.into());
+        Ok(Self { options, settings, trial, files, notes: Vec::new() })
     }
-    problems.extend(set_aside.values().map(|error| Problem {
-        kind: Topic::FilesNotPlaced,
-        cause: format!(
-            "{}. That would stop the build, so the file is listed under `exclude`",
-            error.cause
-        ),
-        fix: format!("{} Then take the file out of `exclude`.", error.fix),
-        ..error.clone().into_warning()
-    }));
 
-    let without_records = others
-        .iter()
-        .flat_map(|group| &group.files)
-        .map(|file| (exactly(file), "no record was found in it"));
-    let stopping = set_aside.iter().map(|(file, error)| (exactly(file), &*error.cause));
-    let private = private.iter().map(|path| (exactly(path), "its name says that it is not public"));
-    let base_url = answers.base_url.as_ref();
-    let context = json!({
-        "name": answers.name.clone().unwrap_or_else(|| super::folder_name(source)),
-        "base_url": base_url.map_or("https://archive.example.org/oai", BaseUrl::as_str),
-        "needs_identifier": base_url.is_some_and(|url| !is_repository_identifier(url.host())),
-        "emails": answers.admin_emails,
-        "excluded": private.chain(without_records).chain(stopping).collect::<Vec<_>>(),
-        "exports": exports,
-        "sources": proposals(&groups, &mut problems),
-    });
-    Draft { text: fill("", include_str!("templates/oai-static.yaml.jinja"), &context), problems }
-}
-
-/// The outermost of the file's folders, or the table itself, whose name says that it is private.
-fn private_path(file: &SourceFile) -> Option<String> {
-    let file_type = FileType::of(file.name(), true)?;
-    private_names(&file.place.file, file_type).next().map(|(path, _)| path.to_owned())
-}
-
-/// The files with errors. None if they hold most of the rows: a site without those is no start.
-pub fn to_set_aside(trial: &Review, source: &Path) -> SetAside {
-    let mut files = SetAside::new();
-
-    // What is only undecided is for a person to say.
-    let is_fault = |problem: &&Problem| {
-        problem.is_error()
-            && ![Topic::Undecided, Topic::DamagedRecord, Topic::NotThere].contains(&problem.kind)
-    };
-    for error in trial.sources.scan.problems.iter().filter(is_fault) {
-        let is_source = |place: &&Place| {
-            !place.file.ends_with(config::FILE_NAME) && source.join(&*place.file).exists()
-        };
-        if let Some(place) = error.place.as_deref().filter(is_source) {
-            files.entry(place.file.to_string()).or_insert(error.clone());
+    pub fn apply(&mut self, edits: &[Edit]) -> Result<(), Failure> {
+        let settings = self.settings.edited(edits)?;
+        if settings.text != self.settings.text {
+            *self = Self {
+                notes: std::mem::take(&mut self.notes),
+                ..Self::new(&self.options, settings)?
+            };
         }
+        Ok(())
     }
-    let lost = trial.rows().iter().filter(|row| files.contains_key(&*row.place.file)).count();
-    if 2 * lost < trial.rows().len() { files } else { SetAside::new() }
-}
 
-/// What a build by the draft would publish, field by field, with a sample of each.
-pub fn what_becomes_public(trial: &Review) -> Vec<String> {
-    let coverage = trial.coverage();
-    let mut lines = vec![format!(
-        "{} would become public, with these fields:",
-        counted(coverage.records, "record")
-    )];
-    for source in &coverage.sources {
-        lines.push(format!("{} ({})", source.files, counted(source.rows, "row")));
-        let whole = |prefix: &&crate::model::protocol::MetadataPrefix| {
-            format!("  the whole XML as {prefix}, but for parts that are marked private")
-        };
-        lines.extend(source.served_as.iter().map(whole));
-        for field in source.fields.iter().filter(|field| field.public > 0) {
-            let terms: Vec<_> = field.partners.iter().copied().collect();
-            let sample: String =
-                field.commonest.first().map_or("", |(text, _)| text).chars().take(50).collect();
-            lines.push(format!(
-                "  {} → {}, such as {}",
-                quoted(field.name),
-                terms.join(", "),
-                quoted(&sample)
-            ));
-        }
+    pub fn config(&self) -> &Config {
+        &self.trial.sources.config
     }
-    lines
+
+    pub fn problems(&self) -> &[Problem] {
+        &self.trial.sources.scan.problems
+    }
+
+    pub fn entries(&self) -> &[Yaml] {
+        self.settings.tree.get("sources").items()
+    }
+
+    pub fn files_of(&self, entry: usize) -> impl Iterator<Item = &SourceFile> {
+        self.files
+            .iter()
+            .filter(move |file| self.config().entries_for(&file.place.file).contains(&entry))
+    }
+
+    /// An entry's files as the entry reads them.
+    pub fn survey(&self, entry: usize) -> Option<Survey> {
+        self.survey_by(&self.config().sources[entry], self.files_of(entry))
+    }
+
+    pub fn survey_by<'f>(
+        &self,
+        group: &Group,
+        files: impl Iterator<Item = &'f SourceFile>,
+    ) -> Option<Survey> {
+        let mut each = files.filter_map(|file| {
+            let (kind, input) = (FileType::of(file.name(), true)?, sources::load(file).ok()?);
+            let is_wanted = |name: &str| group.uses(name) || group.ignores(name);
+            Survey::read(&file.place.file, &input, kind, group.layout.clone(), &is_wanted).ok()
+        });
+        let mut all = each.next()?;
+        for survey in each {
+            all.absorb(survey);
+        }
+        Some(all)
+    }
+
+    /// The entry that a place's rows follow, if they follow any.
+    pub fn entry_at(&self, place: &Place) -> Option<usize> {
+        let entries = self.config().entries_for(&place.file);
+        let has_sheet = |number: &&usize| {
+            let sheets = &self.config().sources[**number].layout.sheets;
+            place.sheet.as_ref().is_some_and(|sheet| sheets.iter().any(|own| **own == **sheet))
+        };
+        entries.iter().find(has_sheet).or(entries.first()).copied()
+    }
+
+    /// The entries of these places. `edits` gains a bare one for files that have none.
+    pub fn entries_at<'p>(
+        &self,
+        places: impl Iterator<Item = &'p Place>,
+        edits: &mut Vec<Edit>,
+    ) -> BTreeSet<usize> {
+        let (mut entries, mut endings) = (BTreeSet::new(), BTreeSet::new());
+        for place in places {
+            match self.entry_at(place) {
+                Some(number) => entries.insert(number),
+                None => endings.insert(format!(
+                    "*.{}",
+                    globset::escape(place.file.rsplit('.').next().unwrap_or_default())
+                )),
+            };
+        }
+        if !endings.is_empty() {
+            edits.push(
+                Path::top("sources")
+                    .add(Yaml::list([Yaml::pair("files", Yaml::one_or_list(endings))])),
+            );
+            entries.insert(self.entries().len());
+        }
+        entries
+    }
+
+    /// The edits that keep these files out. A pattern that would then match nothing goes too.
+    pub fn exclusion(&self, paths: &BTreeSet<&str>) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for (number, group) in self.config().sources.iter().enumerate().rev() {
+            let left = || {
+                self.files_of(number)
+                    .map(|file| &*file.place.file)
+                    .filter(|path| !paths.contains(path))
+            };
+            if self.files_of(number).count() == left().count() {
+                continue;
+            }
+            let idle = group.files.idle(left());
+            if idle.len() == group.files.typed.len() {
+                edits.push(Path::entry(number).remove());
+                continue;
+            }
+            let typed = group.files.typed.iter().enumerate().rev();
+            let gone = typed.filter(|(_, pattern)| idle.iter().any(|one| one.text == pattern.text));
+            edits.extend(
+                gone.map(|(position, _)| Path::entry(number).key("files").item(position).remove()),
+            );
+        }
+        if !paths.is_empty() {
+            edits
+                .push(Path::top("exclude").add(Yaml::list(paths.iter().map(|path| exactly(path)))));
+        }
+        edits
+    }
+
+    /// The edit that takes a field out of an entry's `ignore`, if it is there.
+    pub fn unignore(&self, entry: usize, names: &[&str]) -> Vec<Edit> {
+        let at = Path::entry(entry).key("ignore");
+        let listed = at.within(&self.settings.tree).items().iter().enumerate().rev();
+        let is_meant =
+            |own: &Yaml| names.iter().any(|name| own.text().is_some_and(|own| same_key(own, name)));
+        listed
+            .filter(|(_, own)| is_meant(own))
+            .map(|(position, _)| at.item(position).remove())
+            .collect()
+    }
+
+    /// The way to a term's rules in an entry, however the entry spells the term.
+    pub fn rules_for(&self, entry: usize, term: Term) -> Path {
+        let fields = Path::entry(entry).key("fields");
+        let is_it = |key: &&String| {
+            recognise(key).is_some_and(|key| key.term == term && key.lang.is_none())
+        };
+        let key = fields.within(&self.settings.tree).pairs().iter().map(|(key, _)| key).find(is_it);
+        fields.key(key.map_or(term.name(), |key| key))
+    }
+    pub fn look_ups(&self) -> impl Iterator<Item = &LookUp> {
+        look_ups::all(self.config()).map(|(_, look_up)| look_up)
+    }
+
+    /// The files that no entry names, and in which no rule looks anything up.
+    pub fn without_entry(&self) -> impl Iterator<Item = &SourceFile> {
+        self.files.iter().filter(|file| {
+            self.config().entries_for(&file.place.file).is_empty()
+                && self.look_ups().all(|table| *table.file != *file.place.file)
+        })
+    }
+
+    /// The outermost of the file's folders, or the table itself, whose name says "private".
+    fn private_path<'f>(&self, file: &'f SourceFile) -> Option<&'f str> {
+        let file_type = FileType::of(file.name(), true)?;
+        Some(private_names(&file.place.file, file_type, &self.config().exclude).next()?.0)
+    }
+
+    pub fn private_paths(&self) -> BTreeSet<String> {
+        self.without_entry().filter_map(|file| self.private_path(file)).map(Into::into).collect()
+    }
+
+    /// The files that may be given an entry unasked.
+    pub fn unplaced(&self) -> impl Iterator<Item = &SourceFile> {
+        self.without_entry().filter(|file| self.private_path(file).is_none())
+    }
 }

@@ -1,155 +1,134 @@
-//! Finds the field that names records, by what its values are, and the one that names parents.
+//! Finds the columns that could name the records. An id is public, and outlives a deletion.
 
-use super::meaning::{Meaning, may_be_private, meaning};
-use super::survey::{FieldSurvey, FileGroup, LONGEST_ID};
-use crate::model::term::Term;
-use crate::model::vocabulary;
-use crate::model::vocabulary::words_of;
+use super::headings::{self, is_among, is_sensitive, names_the_item};
+use super::meaning::{Columns, Meaning};
+use super::personal;
+use super::survey::Field;
+use super::systems::is_named;
+use crate::model::term::{OwnKey, Term};
+use crate::model::values::media_type_of;
 use crate::plumbing::pattern::pattern;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-/// What common systems call it, the surest first.
-#[rustfmt::skip]
-const USUAL_NAMES: [&str; 11] = [
-    "id", "objectid", "pid", "o:id", "legacyid", "uuid", "identifier", "dc.identifier",
-    "dc:identifier", "dcterms:identifier", "rowid",
-];
+const LONGEST: usize = 200;
 
-pub struct Naming<'g> {
-    pub id: &'g FieldSurvey,
-    /// The field that holds the id of a row's parent.
-    pub parent: Option<&'g FieldSurvey>,
-    /// The ids that several rows have.
-    pub repeated: Vec<&'g str>,
-    /// How many rows have none.
-    pub unnamed: usize,
-    /// Nothing better was found.
-    pub is_title: bool,
+/// How far a column can be trusted to go on naming the same thing, the best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Trust {
+    /// Its system, or the name `id`, says so.
+    Stated,
+    Named,
+    /// A file's name or an address, which changes more often than a number does.
+    Borrowed,
+    /// The rest are taken only if somebody says so. This one is renumbered when a row is inserted.
+    Running,
+    /// Codes under a heading that nobody knows, which may be those of people.
+    Unknown,
 }
 
-fn parent_field<'g>(group: &'g FileGroup, id: &FieldSurvey) -> Option<&'g FieldSurvey> {
-    let ids: HashSet<_> = id.texts().collect();
-    let points_to_rows = |field: &&FieldSurvey| {
-        pattern!(r"(?i)parent|compound").is_match(&field.name)
-            && field.name != id.name
-            && field.mostly(|text| ids.contains(text))
+pub struct Candidate<'s> {
+    pub field: &'s Field,
+    pub trust: Trust,
+    /// How many records have no value, or that of another.
+    pub faults: usize,
+}
+
+/// As "Accession no." does, and "Patient no." does not.
+pub fn reads_as_id(heading: &str) -> bool {
+    let words = headings::words(heading);
+    let is_id = |word: &str| {
+        is_among(|words| &words.columns.ids, word)
+            || word.strip_suffix("id").is_some_and(|start| {
+                names_the_item(start) || ["p", "u", "uu", "gu"].contains(&start)
+            })
     };
-    group.fields.iter().find(points_to_rows)
+    let is_harmless = |word: &str| {
+        is_id(word)
+            || headings::is_qualifier(word)
+                && !["person", "personal", "agent", "name"].contains(&word)
+            || is_among(|words| &words.guesses.catalogue, word)
+    };
+    words.iter().any(|word| is_id(word)) && words.iter().all(|word| is_harmless(word))
 }
 
-/// The lower the better; none for a field that should not become part of a public identifier.
-fn rank(field: &FieldSurvey, group: &FileGroup) -> Option<usize> {
-    let usual = USUAL_NAMES.iter().position(|name| name.eq_ignore_ascii_case(&field.name));
+/// Small whole numbers, as in a column that counts the rows.
+pub fn is_running(field: &Field) -> bool {
+    let numbers: Option<Vec<usize>> =
+        field.texts().map(|text| text.trim_end_matches('.').parse().ok()).collect();
+    let (Some(numbers), count) = (numbers, field.values.len()) else { return false };
+    numbers.iter().all(|number| *number <= 2 * count + 2)
+        || (count > 2
+            && numbers.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]))
+            && headings::words(&field.name).len() < 2)
+}
+
+fn trust(field: &Field, meaning: &Meaning, columns: &Columns) -> Option<Trust> {
     let is_code = |text: &str| {
-        pattern!(r"^\S*\d\S*$").is_match(text)
-            && !pattern!(r"^[-$€£]|^\d+[.,]\d+$|^\d{4}-\d\d-\d\d").is_match(text)
+        pattern!(r"^\S*[0-9]\S*$").is_match(text)
+            && !super::meaning::is_date(text)
+            && !pattern!(r"^-?[0-9]+[.,][0-9]+$").is_match(text)
     };
-    let (worst, sense) = (USUAL_NAMES.len(), meaning(field, group));
-    let term = match sense {
-        Meaning::Recognised(term) | Meaning::Likely(term) | Meaning::Doubtful(term) => term,
-        Meaning::Unknown => Term::Identifier,
-    };
-    match usual {
-        Some(position) => Some(position),
-        None if may_be_private(field) => None,
-        None if words_of(&field.name)
-            .iter()
-            .any(|word| vocabulary::has(|words| &words.columns.ids, word)) =>
-        {
-            Some(worst)
+    let is_identifier =
+        matches!(meaning, Meaning::Public(sense) if sense.term.is(Term::Identifier));
+    let is_borrowed = field.mostly(|text| text.contains("://") || media_type_of(text).is_some());
+    if OwnKey::of(&field.name) == Some(OwnKey::Id)
+        || columns.system.ids.iter().any(|name| is_named(&field.name, name))
+    {
+        return Some(Trust::Stated);
+    }
+    if is_sensitive(&field.name) || personal::looks_private(field, Term::Identifier).is_some() {
+        return None;
+    }
+    let is_file = matches!(meaning, Meaning::Paths(Term::IsShownBy));
+    match is_identifier || reads_as_id(&field.name) || is_file {
+        _ if is_running(field) => {
+            Some(if reads_as_id(&field.name) || headings::words(&field.name).is_empty() {
+                Trust::Running
+            } else {
+                Trust::Unknown
+            })
         }
-        // A column of bare numbers may as well hold amounts.
-        None if term == Term::Identifier
-            && field.mostly(is_code)
-            && !field.mostly(|text| text.parse::<u64>().is_ok()) =>
-        {
-            Some(worst + 1)
+        true if is_borrowed => Some(Trust::Borrowed),
+        true => Some(Trust::Named),
+        false => {
+            Some(Trust::Unknown).filter(|_| *meaning == Meaning::Private && field.mostly(is_code))
         }
-        None if term == Term::Title && !matches!(sense, Meaning::Doubtful(_)) => Some(usize::MAX),
-        None => None,
     }
 }
 
-impl<'g> Naming<'g> {
-    /// There is none unless the field names nearly every row, and nearly each differently.
-    fn by(id: &'g FieldSurvey, group: &'g FileGroup, is_title: bool) -> Option<Self> {
-        let parent = parent_field(group, id);
-        let is_child = |row| parent.is_some_and(|parent| parent.in_row(row).is_some());
-        let (mut counts, mut unnamed) = (HashMap::<_, usize>::new(), 0);
-        for row in 0..group.rows {
-            match id.in_row(row) {
-                Some(text) => *counts.entry(text).or_default() += 1,
-                None => unnamed += usize::from(!is_child(row)),
-            }
-        }
-        let faults = unnamed + id.values.len() - counts.len();
+/// The best comes first. `is_record` leaves out pages and translations.
+pub fn candidates<'s>(
+    columns: &Columns<'s>,
+    is_record: &dyn Fn(usize) -> bool,
+) -> Vec<Candidate<'s>> {
+    let rows: Vec<_> = (0..columns.survey.rows()).filter(|row| is_record(*row)).collect();
+    let mut all = Vec::new();
+    for (field, meaning) in &columns.meanings {
+        let distinct: HashSet<_> = rows.iter().filter_map(|row| field.in_row(*row)).collect();
         let fits =
-            id.texts().all(|text| text.chars().count() <= LONGEST_ID && !text.contains('\n'));
-        let mut repeated: Vec<_> =
-            counts.into_iter().filter(|(_, count)| *count > 1).map(|(text, _)| text).collect();
-        repeated.sort_unstable();
-        let allowed = (group.rows / 10).max(usize::from(group.rows > 2));
-        (fits && faults <= allowed).then_some(Self { id, parent, repeated, unnamed, is_title })
-    }
-
-    pub fn find(group: &'g FileGroup) -> Option<Self> {
-        let candidate = |field| {
-            let rank = rank(field, group)?;
-            Some((rank, Self::by(field, group, rank == usize::MAX)?))
-        };
-        let merit = |(rank, naming): &(usize, Self)| {
-            let is_flawed = naming.unnamed + naming.repeated.len() + naming.id.lists > 0;
-            // A file's name or a stray code is no match for a flawed column of real ids.
-            (*rank >= USUAL_NAMES.len(), naming.is_title, is_flawed, *rank)
-        };
-        group.fields.iter().filter_map(candidate).min_by_key(merit).map(|(_, naming)| naming)
-    }
-
-    /// Each id with its row's title.
-    fn titles(&self, group: &'g FileGroup) -> HashMap<&'g str, Option<&'g str>> {
-        let is_title = |field: &&FieldSurvey| {
-            matches!(
-                meaning(field, group),
-                Meaning::Recognised(Term::Title) | Meaning::Likely(Term::Title)
-            )
-        };
-        let title = group.fields.iter().find(is_title);
-        self.id
-            .values
-            .iter()
-            .map(|(row, id)| (&**id, title.and_then(|title| title.in_row(*row))))
-            .collect()
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Overlap {
-    None,
-    /// Other files describe the same things again.
-    SameThings,
-    /// Other files give the same ids to other things.
-    OtherThings,
-}
-
-/// For each group, how its ids meet those of the others.
-pub fn overlaps(groups: &[(&FileGroup, Option<Naming>)]) -> Vec<Overlap> {
-    let titles: Vec<_> = groups
-        .iter()
-        .map(|(group, naming)| naming.as_ref().map(|one| one.titles(group)).unwrap_or_default())
-        .collect();
-    let between = |ours: usize, theirs: usize| {
-        let shared =
-            titles[ours].iter().filter_map(|(id, title)| Some(titles[theirs].get(id)? == title));
-        match shared.fold((0, 0), |(alike, all), is_alike| (alike + usize::from(is_alike), all + 1))
-        {
-            _ if ours == theirs => Overlap::None,
-            (_, 0) => Overlap::None,
-            (alike, all) if 10 * alike >= 9 * all => Overlap::SameThings,
-            _ => Overlap::OtherThings,
+            |text: &&str| text.chars().count() <= LONGEST && !text.contains(char::is_control);
+        if distinct.is_empty() || 2 * distinct.len() < rows.len() || !distinct.iter().all(fits) {
+            continue;
         }
-    };
-    let each = 0..groups.len();
-    each.clone()
-        .map(|ours| each.clone().map(|theirs| between(ours, theirs)).max().unwrap_or(Overlap::None))
-        .collect()
+        let faults = rows.len() - distinct.len();
+        let Some(trust) = trust(field, meaning, columns) else { continue };
+        // Where a real id has gaps or repeats, somebody must hear of that.
+        if trust <= Trust::Named || faults == 0 {
+            all.push(Candidate { field, trust, faults });
+        }
+    }
+    let position =
+        |field: &Field| columns.system.ids.iter().position(|name| is_named(&field.name, name));
+    all.sort_by_key(|Candidate { field, trust, faults }| {
+        let is_poor = 10 * faults > rows.len().max(10);
+        (
+            *trust >= Trust::Running,
+            is_poor,
+            *trust,
+            *faults > 0,
+            position(field).unwrap_or(usize::MAX),
+            *faults,
+        )
+    });
+    all
 }

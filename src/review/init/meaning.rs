@@ -1,150 +1,328 @@
-//! What a field probably means. A guess publishes a field only where little else could be meant.
+//! What each column of a survey means, by its system, its heading, its values and its neighbours.
 
-use super::survey::{FieldSurvey, FileGroup};
+use super::headings::{self, Sense, Sureness, is_among, is_qualifier, is_sensitive, mentions};
+use super::survey::{Field, Survey};
+use super::systems::{System, is_named};
+use super::{ids, personal};
 use crate::model::term::Term;
-use crate::model::term::{listed, recognise, recognise_translated};
-use crate::model::values::is_link;
-use crate::model::vocabulary;
-use crate::model::vocabulary::{Certainty, words_of};
+use crate::model::values::{
+    DateReading, Habits, Language, ResourceType, Rights, is_link, media_type_of, read_dates,
+    restriction,
+};
+use crate::pipeline::mapping::may_decide_rows;
 use crate::plumbing::pattern::pattern;
+use crate::plumbing::xml::find_forbidden_char;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Meaning {
-    /// A build publishes it by its name.
-    Recognised(Term),
-    Likely(Term),
-    /// It may be this term, and it may be private. It is proposed as a comment.
-    Doubtful(Term),
-    Unknown,
+    Public(Sense),
+    /// The beginning or the end of a date.
+    Start,
+    End,
+    /// Paths of files, which are of use only under an address.
+    Paths(Term),
+    /// It would be public, but for what a row holds.
+    Personal {
+        what: &'static str,
+        row: usize,
+    },
+    /// It may say who can see its row, and only a person can tell.
+    Open,
+    Private,
 }
 
-/// By its name or its values, it may tell of people, money or where things are kept.
-pub fn may_be_private(field: &FieldSurvey) -> bool {
-    let words = words_of(&field.name).join(" ") + " ";
-    let has_email = |text: &str| !is_link(text) && pattern!(r"\w@[\w-]+\.\w").is_match(text);
-    vocabulary::list(|words| &words.columns.sensitive).any(|part| words.contains(part))
-        || field.texts().any(has_email)
+pub struct Columns<'s> {
+    pub survey: &'s Survey,
+    pub system: &'static System,
+    pub meanings: Vec<(&'s Field, Meaning)>,
 }
 
-fn recognised(name: &str) -> Option<Term> {
-    let term = recognise(name).or_else(|| recognise_translated(name))?.term;
-    Some(term.broadest())
-}
-
-fn likely(name: &str) -> Option<Term> {
-    listed(name, Certainty::Label).or_else(|| listed(name, Certainty::Likely))
-}
-
-fn named(name: &str) -> Option<Term> {
-    recognised(name).or_else(|| likely(name))
-}
-
-/// As `creator.author.agent_name` is. A surname is published with its first name.
-fn name_of_agent(name: &str) -> Option<Term> {
-    let (top, rest) = name.split_once('.')?;
-    let is_name = pattern!(r"(?i)^(?:(?:author|person|agent)\.)?(?:agent_|full_?|display_?)?name$")
-        .is_match(rest);
-    named(top).filter(|element| {
-        is_name && [Term::Creator, Term::Contributor, Term::Publisher].contains(element)
-    })
-}
-
-/// As in `o:title`, `English Title`, `Date created`, or `record.title` in a whole nested record.
-fn qualified(name: &str, group: &FileGroup) -> Option<Term> {
-    let is_creation = pattern!(r"(?i)^date[ ._-](?:creat|issued|published|made|taken)")
-        .is_match(name)
-        || pattern!(r"(?i)^(?:creation|publication)[ _-](?:date|year)$").is_match(name);
-    if is_creation {
-        return Some(Term::Date);
+impl<'s> Columns<'s> {
+    pub fn of(survey: &'s Survey) -> Self {
+        let system = System::of(survey);
+        let mut columns = Self { survey, system, meanings: Vec::new() };
+        let wrapper = wrapper(survey);
+        // A setting cannot name a field with a control character in it.
+        for field in survey.fields.iter().filter(|one| find_forbidden_char(&one.name).is_none()) {
+            let heading = field.name.strip_prefix(&wrapper).unwrap_or(&field.name);
+            let meaning = columns.checked(field, columns.guess(field, heading));
+            columns.meanings.push((field, meaning));
+        }
+        columns.take_name_as_title();
+        columns
     }
-    let (start, ending) = name.rsplit_once(['.', ':', ' '])?;
-    let is_record = || {
-        let inside = group
-            .fields
-            .iter()
-            .filter_map(|other| other.name.strip_prefix(start)?.strip_prefix('.'));
-        inside.filter_map(named).any(|element| element == Term::Title)
-            && group.fields.iter().all(|other| recognised(&other.name) != Some(Term::Title))
-    };
-    match &name[start.len()..=start.len()] {
-        ":" => recognised(ending),
-        "." => named(ending).filter(|_| is_record()),
-        _ => recognised(ending)
-            .filter(|element| *element == Term::Title && !start.eq_ignore_ascii_case("job")),
-    }
-}
 
-fn link_term(field: &FieldSurvey) -> Term {
-    let is_file =
-        |text: &str| pattern!(r"(?i)\.(?:jpe?g|png|tiff?|gif|pdf|mp[34])$").is_match(text);
-    match field.name.to_lowercase() {
-        name if name.contains("thumb") || name.contains("small") => Term::Preview,
-        _ if field.mostly(is_file) => Term::IsShownBy,
-        _ => Term::Identifier,
+    pub fn public(&self) -> impl Iterator<Item = (&'s Field, &Sense)> {
+        self.meanings.iter().filter_map(|(field, meaning)| match meaning {
+            Meaning::Public(sense) => Some((*field, sense)),
+            _ => None,
+        })
     }
-}
 
-pub fn meaning(field: &FieldSurvey, group: &FileGroup) -> Meaning {
-    let name = &*field.name;
-    if let Some(element) = recognised(name) {
-        return Meaning::Recognised(element);
-    }
-    let likely = likely(name).or_else(|| name_of_agent(name)).or_else(|| qualified(name, group));
-    let hinted = || {
-        words_of(name)
-            .iter()
+    /// The fullest of the columns for a term.
+    pub fn fullest(&self, term: Term) -> Option<&'s Field> {
+        let all: Vec<_> = self.public().filter(|(_, sense)| sense.term == term).collect();
+        all.into_iter()
             .rev()
-            .find_map(|word| recognised(word).or_else(|| listed(word, Certainty::Hint)))
-    };
-    match likely {
-        Some(element) if !may_be_private(field) => Meaning::Likely(element),
-        Some(element) => Meaning::Doubtful(element),
-        None if field.mostly(is_link) => Meaning::Doubtful(link_term(field)),
-        None => hinted().map_or(Meaning::Unknown, Meaning::Doubtful),
+            .map(|(field, _)| field)
+            .max_by_key(|one| one.values.len())
+            .filter(|one| !one.values.is_empty())
+    }
+
+    pub fn find(&self, names: &[String]) -> Option<&'s Field> {
+        let named = |name: &String| {
+            self.survey
+                .fields
+                .iter()
+                .find(|one| is_named(&one.name, name) && !one.values.is_empty())
+        };
+        names.iter().find_map(named)
+    }
+
+    /// A list of donors or of loans has dates and places too, but nothing with a title.
+    pub fn describe_items(&self) -> bool {
+        let filled = || self.public().filter(|(field, _)| !field.values.is_empty());
+        filled().any(|(_, sense)| sense.term.is(Term::Title) && sense.sureness > Sureness::Loose)
+            || filled().filter(|(_, sense)| sense.sureness == Sureness::Sure).count() > 2
+            || (self.fullest(Term::Description).is_some() && !self.tells_of_people())
+    }
+
+    fn tells_of_people(&self) -> bool {
+        let is_personal = |field: &Field| {
+            is_sensitive(&field.name) && personal::looks_private(field, Term::Creator).is_some()
+        };
+        self.survey.fields.iter().any(is_personal)
+    }
+
+    /// "Name" is the item's only where other columns describe a thing, and none a person.
+    fn take_name_as_title(&mut self) {
+        let of_things = [Term::Creator, Term::Subject, Term::Description, Term::Type, Term::Format];
+        let describes = self.public().any(|(_, sense)| of_things.contains(&sense.term.broadest()));
+        if self.fullest(Term::Title).is_some() || !describes || self.tells_of_people() {
+            return;
+        }
+        let is_name = |field: &Field| {
+            is_among(|words| &words.guesses.names, &field.name) || is_named(&field.name, "objname")
+        };
+        if let Some((_, meaning)) = self.meanings.iter_mut().find(|(field, _)| is_name(field)) {
+            *meaning = Meaning::Public(Sense::new(Term::Title, Sureness::Likely));
+        }
+    }
+
+    fn guess(&self, field: &Field, heading: &str) -> Option<Meaning> {
+        let Self { system, survey, .. } = self;
+        let is_in = |names: &[String]| names.iter().any(|name| is_named(heading, name));
+        let sense = match system.term_of(heading) {
+            _ if system.is_harmless(heading) || field.is_hidden => return None,
+            _ if is_in(&system.span.from) => return Some(Meaning::Start),
+            _ if is_in(&system.span.to) => return Some(Meaning::End),
+            Some((term, _)) => Some(Sense::new(term, Sureness::Sure)),
+            None => headings::sense(heading),
+        };
+        let sense = match sense {
+            Some(sense) if sense.sureness == Sureness::Sure => sense,
+            _ if system.has_fixed_columns || field.values.is_empty() => return None,
+            sense => {
+                let words = headings::words(heading);
+                if let Some(end) = end_of_date(field, &words) {
+                    return Some(end);
+                }
+                let borne_out = sense.and_then(|sense| borne_out(sense, field, &words, survey));
+                borne_out.or_else(|| by_values(field, heading, &words, survey))?
+            }
+        };
+        let has_paths =
+            sense.term.is_file() && !field.has_links && !field.mostly(|text| text.contains("://"));
+        Some(if has_paths { Meaning::Paths(sense.term) } else { Meaning::Public(sense) })
+    }
+
+    /// Whatever its name says, what a column holds may keep it private.
+    fn checked(&self, field: &Field, guess: Option<Meaning>) -> Meaning {
+        let Some(Meaning::Public(sense)) = &guess else {
+            return guess.unwrap_or_else(|| {
+                if is_open(field, self.survey, self.system) {
+                    Meaning::Open
+                } else {
+                    Meaning::Private
+                }
+            });
+        };
+        let is_guessed = sense.sureness < Sureness::Sure && sense.term != Term::Title;
+        // Nobody can tell yet whose names and addresses an empty column will get.
+        let may_name_donors =
+            [Term::Source, Term::Provenance, Term::Contributor, Term::RightsHolder];
+        if is_guessed && field.texts().any(|text| text.len() < 80 && restriction::in_value(text)) {
+            Meaning::Open
+        } else if field.values.is_empty()
+            && (may_name_donors.contains(&sense.term) || !self.survey.file_type.is_table())
+        {
+            Meaning::Private
+        } else if let Some((what, row)) = personal::looks_private(field, sense.term) {
+            if personal::has_stray_emails(field, sense.term) {
+                Meaning::Public(Sense { drops_emails: true, ..sense.clone() })
+            } else {
+                Meaning::Personal { what, row }
+            }
+        } else {
+            Meaning::Public(sense.clone())
+        }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// Whether a column that is not published may say who can see its row.
+pub fn is_open(field: &Field, survey: &Survey, system: &System) -> bool {
+    let name = &field.name;
+    // "Private" under "Donor" is said of the donor.
+    let is_about_another =
+        is_sensitive(name) && !headings::is_for_remarks(name) && !restriction::in_heading(name);
+    let is_of_its_own = |text: &&str| {
+        is_about_another && restriction::in_value(text) && !restriction::in_phrase(text)
+    };
+    let rows = Some(survey.rows()).filter(|_| survey.file_type.is_table());
+    // In a table, the end of `dc.description.internal` is no key of its own.
+    let is_qualified = rows.is_some() && name.contains('.') && !restriction::in_heading(name);
+    let heading = if is_qualified { "" } else { name };
+    !system.is_harmless(name)
+        && system.term_of(name).is_none()
+        && may_decide_rows(heading, field.texts().filter(|text| !is_of_its_own(text)), rows)
+}
 
-    fn of(name: &str, value: &str) -> Meaning {
-        let field = FieldSurvey {
-            name: name.into(),
-            values: vec![(0, value.into())],
-            ..Default::default()
+/// The key under which all of a record is nested, with its dot.
+fn wrapper(survey: &Survey) -> String {
+    let is_title = |name: &str| {
+        headings::sense(name)
+            .is_some_and(|sense| sense.term == Term::Title && sense.sureness > Sureness::Loose)
+    };
+    if survey.file_type.is_table() || survey.fields.iter().any(|field| is_title(&field.name)) {
+        return String::new();
+    }
+    let nested = survey.fields.iter().filter_map(|field| field.name.rsplit_once('.'));
+    nested
+        .filter(|(_, key)| is_title(key))
+        .map(|(path, _)| format!("{path}."))
+        .next()
+        .unwrap_or_default()
+}
+
+pub fn is_date(text: &str) -> bool {
+    read_dates(text, Habits::default()) != DateReading::Unknown
+}
+
+fn has_year(text: &str) -> bool {
+    pattern!(r"(?:^|[^0-9])(?:1[0-9]|20)[0-9]{2}(?:$|[^0-9])").is_match(text) || is_date(text)
+}
+
+fn first_part(text: &str) -> &str {
+    text.split([';', '|']).next().unwrap_or(text).trim()
+}
+
+/// As in "Start year", "Date to" or `time.notBefore`.
+fn end_of_date(field: &Field, words: &[String]) -> Option<Meaning> {
+    for length in [2, 1] {
+        for start in 0..(words.len() + 1).saturating_sub(length) {
+            let phrase = words[start..start + length].join(" ");
+            let end = match () {
+                _ if is_among(|words| &words.guesses.starts, &phrase) => Meaning::Start,
+                _ if is_among(|words| &words.guesses.ends, &phrase) => Meaning::End,
+                _ => continue,
+            };
+            let rest = [&words[..start], &words[start + length..]].concat().join(" ");
+            let is_of_date = headings::sense(&rest).is_some_and(|sense| sense.term == Term::Date);
+            if (is_of_date || length == 2 || rest.is_empty())
+                && field.mostly(|text| text == "0" || is_date(text))
+            {
+                return Some(end);
+            }
+        }
+    }
+    None
+}
+
+/// A guess from a heading, unless the values are of another kind.
+fn borne_out(mut sense: Sense, field: &Field, words: &[String], survey: &Survey) -> Option<Sense> {
+    let (is_loose, is_links) = (sense.sureness == Sureness::Loose, field.mostly(is_link));
+    let is_numbers = field.mostly(|text| text.parse::<f64>().is_ok());
+    let holds = match sense.term.broadest() {
+        Term::Date if field.share(has_year) < 0.5 => {
+            // A period may be a dynasty or a war.
+            sense.term = Term::Temporal;
+            words.len() == 1
+                && !is_numbers
+                && !restriction::in_heading(&field.name)
+                && !field.mostly(|text| text.len() < 4)
+        }
+        Term::Date => {
+            let is_stamp = |text: &str| {
+                pattern!(r"^[0-9]{4}-[0-9-]{5}[T ][0-9]{2}:[0-9]{2}").is_match(text)
+                    && !text.contains("00:00")
+            };
+            let is_of_changes = |other: &Field| {
+                mentions(|words| &words.guesses.modified, &headings::words(&other.name))
+            };
+            let is_recent =
+                |text: &str| pattern!(r"^(?:199|20[0-9])[0-9]-[0-9]{2}-[0-9]{2}$").is_match(text);
+            let is_of_record = words.len() > 1
+                && survey.fields.iter().any(is_of_changes)
+                && field.mostly(is_recent);
+            !field.mostly(is_stamp) && !is_of_record
+        }
+        Term::Type if is_loose => {
+            field.share(|text| ResourceType::parse(first_part(text)).is_some()) >= 0.5
+        }
+        Term::Rights if is_loose => field.mostly(|text| Rights::parse(text).is_some()),
+        Term::Rights | Term::Relation | Term::Source if is_links => true,
+        Term::Language => field.share(|text| Language::all_in(text).is_some()) >= 0.5,
+        Term::Identifier => !ids::is_running(field),
+        Term::Subject => !is_numbers,
+        _ => !is_numbers && !is_links,
+    };
+    holds.then_some(sense)
+}
+
+/// For a heading that names no term.
+fn by_values(field: &Field, heading: &str, words: &[String], survey: &Survey) -> Option<Sense> {
+    let likely = |term| Some(Sense::new(term, Sureness::Likely));
+    if is_among(|words| &words.guesses.locations, heading) {
+        let tells = |other: &Field| is_among(|words| &words.guesses.whereabouts, &other.name);
+        return likely(Term::Spatial).filter(|_| survey.fields.iter().any(tells));
+    }
+    if is_sensitive(heading) {
+        return None;
+    }
+    let is_plain = words.iter().all(|word| {
+        is_qualifier(word)
+            || is_among(|words| &words.guesses.links, word)
+            || is_among(|words| &words.guesses.files, word)
+            || is_among(|words| &words.guesses.thumbnails, word)
+    });
+    let is_links = field.has_links || field.mostly(is_link);
+    let is_file = |text: &str| media_type_of(first_part(text)).is_some();
+    let is_document =
+        |text: &str| media_type_of(text).is_some_and(|kind| kind.starts_with("application/"));
+    let is_small = mentions(|words| &words.guesses.thumbnails, words);
+    // A document under any other heading may as well be a deed of gift.
+    if field.mostly(is_file) && (is_plain || field.share(is_document) == 0.0) {
+        return likely(if is_small { Term::Preview } else { Term::IsShownBy });
+    }
+    let differs = 2 * field.distinct().len() > field.values.len();
+    if is_links && is_plain && differs {
+        return match mentions(|words| &words.guesses.files, words)
+            || words
+                .iter()
+                .any(|word| ResourceType::parse(word).is_some_and(|kind| kind.dcmi == "Image"))
+        {
+            _ if is_small => likely(Term::Preview),
+            true => likely(Term::IsShownBy),
+            false => likely(Term::Identifier),
         };
-        meaning(&field, &FileGroup::default())
     }
-
-    #[test]
-    fn a_plain_name_is_a_guess_that_publishes() {
-        assert_eq!(of("Titel", "x"), Meaning::Recognised(Term::Title));
-        for (name, element) in [
-            ("Photographer", Term::Creator),
-            ("creator.author.agent_name", Term::Creator),
-            ("Date.creation", Term::Date),
-            ("English Title", Term::Title),
-        ] {
-            assert_eq!(of(name, "x"), Meaning::Likely(element), "{name}");
-        }
+    if field.mostly(|text| Rights::parse(text).is_some()) {
+        return likely(Term::Rights);
     }
-
-    #[test]
-    fn what_may_be_private_never_is() {
-        for name in [
-            "Location",
-            "Notes",
-            "Donor",
-            "Price",
-            "Donor Title",
-            "Acquisition date",
-            "x:internal description",
-            "creator.author.url",
-            "license.type",
-        ] {
-            assert!(matches!(of(name, "x"), Meaning::Doubtful(_) | Meaning::Unknown), "{name}");
-        }
-        assert_eq!(of("Author", "Ann <ann@example.org>"), Meaning::Doubtful(Term::Creator));
+    if heading == "body" {
+        return likely(Term::Description).filter(|_| field.mostly(|text| text.len() < 3000));
     }
+    let is_system_s = headings::words(heading) == ["id"] && !is_links;
+    let names_rows = 2 * field.distinct().len() > survey.rows() && !ids::is_running(field);
+    likely(Term::Identifier).filter(|_| ids::reads_as_id(heading) && names_rows && !is_system_s)
 }

@@ -1,169 +1,106 @@
-//! Writes a first configuration, and the files that go with it. It overwrites nothing.
+//! Proposes a configuration, or what an existing one lacks. This is the only part that guesses.
+//!
+//! `layout` and `survey` look into the files. `headings`, `meaning`, `personal`, `ids` and `rows`
+//! say what is in them, with `systems` for known exports. `finds`, `choice` and `overlap` sort
+//! new files. `place`, `entry`, `rules`, `complete`, `mend` and `gaps` turn all that into edits of
+//! a `draft`, and `questions` has what is left to decide.
 
+mod choice;
+mod complete;
 mod draft;
-mod exports;
+mod entry;
+pub mod files;
+mod finds;
+pub mod gaps;
+mod headings;
 mod ids;
+mod layout;
 mod meaning;
-mod proposal;
+mod mend;
+mod overlap;
+mod personal;
+mod place;
+pub mod questions;
+mod rows;
+mod rules;
 mod survey;
+mod systems;
 
-use crate::model::config;
 use crate::model::config::BaseUrl;
-use crate::model::problem::{Problem, Topic};
-use crate::pipeline::run::{Options, USUAL_OUTPUT};
-use crate::pipeline::sources::load_configuration;
-use crate::plumbing::progress::Silent;
+use crate::model::problem::Result;
+use crate::model::protocol::is_repository_identifier;
+use crate::pipeline::run::{Options, Setup};
+use crate::pipeline::sources::configuration_text;
 use crate::plumbing::template::fill;
-use crate::review::Review;
-use draft::{SetAside, draft, to_set_aside, what_becomes_public};
+use crate::review::aggregators::Aggregator;
+use crate::review::settings::{self, Settings, Yaml};
+pub use draft::Draft;
+use gaps::Gap;
+pub use mend::mend;
 use serde_json::json;
-use std::fs;
-use std::io::{ErrorKind, Write};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Host {
-    Nginx,
-    Apache,
-    S3,
-    Cloudflare,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Ci {
-    Github,
-    Gitlab,
-}
-
-pub struct Answers {
+/// What the archive has said before anything is asked.
+#[derive(Clone, Default)]
+pub struct Wishes {
     pub name: Option<String>,
     pub base_url: Option<BaseUrl>,
     pub admin_emails: Vec<String>,
-    pub workflow: Option<(Ci, Host)>,
+    pub aggregators: Vec<Aggregator>,
+    pub gaps: Vec<(Gap, String)>,
 }
-
-#[derive(Default)]
-pub struct Initialised {
-    pub written: Vec<PathBuf>,
-    /// What the new configuration makes public, in words.
-    pub public: Vec<String>,
-    pub problems: Vec<Problem>,
-}
-
-/// Setting one file aside can bring up another's errors.
-const MOST_TRIALS: usize = 3;
-/// More errors than these are for `check` to list.
-const MOST_ERRORS: usize = 10;
 
 pub fn folder_name(source: &Path) -> String {
     let name = |path: PathBuf| Some(path.file_name()?.to_string_lossy().into_owned());
     std::path::absolute(source).ok().and_then(name).unwrap_or("Archive".into())
 }
 
-impl Initialised {
-    fn create(&mut self, path: PathBuf, text: &str) -> Result<(), Problem> {
-        let write = || {
-            fs::create_dir_all(path.parent().unwrap_or(&path))
-                .and_then(|()| fs::File::create_new(&path)?.write_all(text.as_bytes()))
-        };
-        match write() {
-            Ok(()) => self.written.push(path),
-            Err(error) if error.kind() == ErrorKind::AlreadyExists && path.exists() => {
-                self.problems.push(Problem::note(
-                    Topic::FileKept,
-                    format!("{} is there already, and is left as it is", path.display()),
-                    "Move it away to get a new one.",
-                ));
-            }
-            Err(error) => return Err(Problem::io("write", &path, &error)),
-        }
-        Ok(())
-    }
-
-    fn configuration(&mut self, source: &Path, answers: &Answers) -> Result<(), Problem> {
-        let (path, options) = (source.join(config::FILE_NAME), Options::new(source.into(), None));
-        let mut set_aside = SetAside::new();
-        let mut drafted = draft(source, answers, &set_aside);
-        self.create(path.clone(), &drafted.text)?;
-        let mut trial = Review::read(&options, &Silent)?;
-        for _ in 1..MOST_TRIALS {
-            let more = to_set_aside(&trial, source);
-            if more.is_empty() {
-                break;
-            }
-            set_aside.extend(more);
-            drafted = draft(source, answers, &set_aside);
-            fs::write(&path, &drafted.text).map_err(|error| Problem::io("write", &path, &error))?;
-            trial = Review::read(&options, &Silent)?;
-        }
-        let errors = trial.sources.scan.problems.iter().filter(|problem| problem.is_error());
-        drafted.problems.extend(errors.take(MOST_ERRORS).cloned().map(Problem::into_warning));
-        if trial.rows().is_empty() && drafted.problems.is_empty() {
-            let example = include_str!("templates/example-record.yaml");
-            self.create(source.join("example-record.yaml"), example)?;
-        } else {
-            self.public = what_becomes_public(&trial);
-        }
-        self.problems.extend(drafted.problems);
-        if answers.base_url.is_none() || answers.admin_emails.is_empty() {
-            let fix = "Set them before you publish: the base URL's host becomes part of every \
-                       identifier, for good.";
-            self.problems.push(Problem::warning(
-                Topic::Placeholders,
-                "base_url or admin_email is only an example",
-                fix,
-            ));
-        }
-        self.ignore_output(source)
-    }
-
-    fn ignore_output(&mut self, source: &Path) -> Result<(), Problem> {
-        let path = source.join(".gitignore");
-        match fs::read_to_string(&path) {
-            Ok(text) if text.lines().any(|line| line.trim().trim_matches('/') == USUAL_OUTPUT) => {}
-            Ok(_) => {
-                let cause = format!("{} is there already, and is left as it is", path.display());
-                let fix = format!(
-                    "Add the line /{USUAL_OUTPUT}/ to it, so that trial builds are not committed."
-                );
-                self.problems.push(Problem::note(Topic::FileKept, cause, fix));
-            }
-            Err(_) => self.create(path, include_str!("templates/gitignore"))?,
-        }
-        Ok(())
-    }
+fn first_lines(source: &Path, wishes: &Wishes) -> String {
+    let base_url = wishes.base_url.as_ref();
+    let context = json!({
+        "name": wishes.name.clone().unwrap_or_else(|| folder_name(source)),
+        "base_url": base_url.map_or("https://archive.example.org/oai", BaseUrl::as_str),
+        "needs_identifier": base_url.is_some_and(|url| !is_repository_identifier(url.host())),
+        "emails": wishes.admin_emails,
+    });
+    fill("", include_str!("templates/oai-static.yaml.jinja"), &context)
 }
 
-pub fn init(source: &Path, answers: &Answers) -> Result<Initialised, Problem> {
-    let mut done = Initialised::default();
-    let config_path = source.join(config::FILE_NAME);
-    if config_path.exists() {
-        done.create(config_path.clone(), "")?
-    } else {
-        done.configuration(source, answers)?
-    }
-    if let Some((ci, host)) = answers.workflow {
-        let path = load_configuration(&config_path, &mut Vec::new())
-            .map(|config| config.base_url)
-            .unwrap_or_default()
-            .path()
-            .to_owned();
-        // Its first line is for the linter.
-        let install: Vec<_> = include_str!("templates/install.sh").lines().skip(1).collect();
-        let context = json!({
-            "path": path,
-            "bucket": matches!(host, Host::S3 | Host::Cloudflare),
-            "version": concat!("v", env!("CARGO_PKG_VERSION")),
-            "install": install.join("\n"),
-        });
-        let (path, template) = match ci {
-            Ci::Github => {
-                (".github/workflows/oai-static.yml", include_str!("templates/github.yml.jinja"))
-            }
-            Ci::Gitlab => (".gitlab-ci.yml", include_str!("templates/gitlab.yml.jinja")),
-        };
+/// The folder's configuration, or a first one, with all that can be decided unasked.
+pub fn propose(options: &Options, wishes: &Wishes) -> Result<Draft> {
+    let path = Setup::path(options);
+    let is_new = !path.exists();
+    let text =
+        if is_new { first_lines(&options.source, wishes) } else { configuration_text(&path)? };
+    let formats = wishes.aggregators.iter().filter_map(|aggregator| aggregator.format());
+    let generate = settings::Path::top("generate")
+        .add(Yaml::list(formats.map(|format| format.prefix.as_str())));
+    let mut draft = Draft::new(options, Settings::parse(text)?.edited(&[generate])?)?;
 
-        done.create(source.join(path), &fill("", template, &context))?;
+    if is_new {
+        place::exclude_private(&mut draft)?;
+    } else {
+        place::follow_renamed(&mut draft)?;
+        let adopted = complete::adopt(&mut draft)?;
+        complete::complete(&mut draft, &adopted)?;
     }
-    Ok(done)
+    let first_new = draft.entries().len();
+    place::place(&mut draft, is_new)?;
+    let new_entries = first_new..draft.entries().len();
+    if !is_new && !new_entries.is_empty() {
+        // A table that has taken over another's settings may have more columns.
+        complete::complete(&mut draft, &[])?;
+    }
+    let new_files = new_entries.flat_map(|number| draft.files_of(number));
+    let new_files: HashSet<_> = new_files.map(|file| file.place.file.clone()).collect();
+    mend(&mut draft, &|file| is_new || new_files.contains(file))?;
+
+    for (gap, answer) in &wishes.gaps {
+        let edits = gap.filled(answer, &draft)?;
+        draft.apply(&edits)?;
+    }
+    let may_change_all = is_new || !wishes.aggregators.is_empty();
+    gaps::link_to_own_page(&mut draft, Some(first_new).filter(|_| !may_change_all))?;
+    Ok(draft)
 }

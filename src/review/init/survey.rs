@@ -1,183 +1,230 @@
-//! Looks at the files in a folder, and notes which fields each group of them has.
+//! Looks into files, and notes which fields they have and what stands in them.
 
-use crate::model::config::{Conventions, Group};
-use crate::model::node::Field;
-use crate::model::problem::Problem;
-use crate::model::row::Row;
-use crate::model::row::Sink;
-use crate::model::term::recognise;
-use crate::pipeline::mapping::typed_values;
-use crate::pipeline::sources;
-use crate::pipeline::sources::FileType;
-use crate::pipeline::sources::SourceFile;
-use crate::pipeline::sources::Tooling;
-use crate::pipeline::standards::Reading;
-use crate::plumbing::pattern::pattern;
-use std::collections::{BTreeMap, HashMap};
+use crate::model::config::{Components, Group, Layout};
+use crate::model::node::{Link, Node, Value, same_key};
+use crate::model::problem::{Problem, Topic};
+use crate::model::row::{Export, Row, Sink};
+use crate::pipeline::mapping::{typed_values, usual_placeholders};
+use crate::pipeline::sources::{self, FileType};
+use crate::pipeline::standards::{Input, Reading};
+use crate::review::settings::Yaml;
+use std::collections::{HashMap, HashSet};
 
-/// A longer value is kept only by its beginning, and can be no id.
-pub const LONGEST_ID: usize = 200;
+/// A column's kind shows in this many of its values.
+const SAMPLE: usize = 400;
 
 #[derive(Default)]
-pub struct FieldSurvey {
+pub struct Field {
     pub name: String,
-    /// The first value in each row that fills it, with the row's position.
+    /// Each with its row's position, in order.
     pub values: Vec<(usize, Box<str>)>,
-    /// In how many rows it has several.
-    pub lists: usize,
-    /// How often each run of marks stands between two values.
-    pub separators: HashMap<String, usize>,
+    pub is_hidden: bool,
+    /// Its cells link to addresses, whatever they show.
+    pub has_links: bool,
 }
 
-impl FieldSurvey {
+impl Field {
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.values.iter().map(|(_, text)| &**text)
     }
 
+    /// Its first value in that row.
     pub fn in_row(&self, row: usize) -> Option<&str> {
-        Some(&self.values[self.values.binary_search_by_key(&row, |(at, _)| *at).ok()?].1)
+        let (found, text) = self.values.get(self.values.partition_point(|(at, _)| *at < row))?;
+        (*found == row).then_some(text)
     }
 
-    /// Whether this holds for nine values in ten.
+    /// The part of its values for which this holds, from 0 to 1.
+    pub fn share(&self, holds: impl Fn(&str) -> bool) -> f64 {
+        let sample = || self.texts().step_by(self.values.len().div_ceil(SAMPLE).max(1));
+        sample().filter(|text| holds(text)).count() as f64 / sample().count().max(1) as f64
+    }
+
     pub fn mostly(&self, holds: impl Fn(&str) -> bool) -> bool {
-        10 * self.texts().filter(|text| holds(text)).count() >= 9 * self.values.len()
+        self.share(holds) >= 0.8
+    }
+
+    /// In the order in which they first occur.
+    pub fn distinct(&self) -> Vec<&str> {
+        let mut seen = HashSet::new();
+        self.texts().filter(|text| seen.insert(*text)).collect()
     }
 }
 
-/// Files that one entry of `sources` can serve.
-#[derive(Default)]
-pub struct FileGroup {
+/// The rows that one entry of `sources` can serve: a sheet, a list, or files of one record each.
+pub struct Survey {
     pub files: Vec<String>,
-    pub file_type: Option<FileType>,
-    pub rows: usize,
-    /// Some file holds several records, so that its path cannot name them.
+    pub file_type: FileType,
+    pub layout: Layout,
+    /// The line of each row.
+    pub lines: Vec<usize>,
+    /// Some row has no name by its path, its header or its standard.
     pub needs_id: bool,
-    /// The key that holds the list of records.
-    pub records: Option<String>,
-    pub fields: Vec<FieldSurvey>,
+    pub fields: Vec<Field>,
+    pub export: Option<Export>,
+    /// It is a finding aid with digitised components.
+    pub has_components: bool,
+    /// The sheets that were read, if the workbook has several.
+    pub sheets: Vec<String>,
+    /// The line of a header that does not stand at the top.
+    pub header_line: Option<usize>,
+    /// The paths of the lists in a file's only record, each with the keys of its items.
+    pub lists: Vec<(String, usize, HashSet<String>)>,
+    /// The settings by which a build leaves out the rows that have been forgotten here.
+    pub omissions: Vec<(&'static str, Yaml)>,
     positions: HashMap<String, usize>,
 }
 
-impl FileGroup {
-    pub fn field(&self, name: &str) -> Option<&FieldSurvey> {
-        self.fields.iter().find(|field| field.name.eq_ignore_ascii_case(name))
+impl Survey {
+    pub fn empty(file_type: FileType, layout: Layout) -> Self {
+        Self {
+            files: Vec::new(),
+            file_type,
+            layout,
+            lines: Vec::new(),
+            needs_id: false,
+            fields: Vec::new(),
+            export: None,
+            has_components: false,
+            sheets: Vec::new(),
+            header_line: None,
+            lists: Vec::new(),
+            omissions: Vec::new(),
+            positions: HashMap::new(),
+        }
     }
 
-    fn entry(&mut self, name: String) -> &mut FieldSurvey {
-        let position = *self.positions.entry(name).or_insert_with_key(|name| {
-            self.fields.push(FieldSurvey { name: name.clone(), ..FieldSurvey::default() });
+    /// `is_wanted` tells a table's header by its names.
+    pub fn read(
+        path: &str,
+        input: &Input,
+        file_type: FileType,
+        layout: Layout,
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> Result<Self, Problem> {
+        let mut survey = Self::empty(file_type, layout.clone());
+        survey.files.push(path.into());
+        survey.export = FileType::export(input.name).filter(|_| !file_type.is_table());
+        let mut entry = Group::default();
+        entry.components = Components::Digitised;
+        let reading = Reading { entry: Some(&entry), ..Reading::new(&layout, is_wanted) };
+        sources::read(input, file_type, &reading, &mut survey)?;
+        Ok(survey)
+    }
+
+    pub fn rows(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// Whether it is one file's table or list, and not many files of one record each or an export.
+    pub fn is_list(&self) -> bool {
+        self.export.is_none() && (self.needs_id || self.layout.records.is_some())
+    }
+
+    /// As messages name it.
+    pub fn name(&self) -> String {
+        match (&self.files[..], &self.layout.sheets[..]) {
+            ([file], [sheet]) => format!("{file}:{sheet}"),
+            ([file], _) => file.clone(),
+            (files, _) => format!("{} and {} more", files[0], files.len() - 1),
+        }
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| same_key(&field.name, name))
+    }
+
+    fn entry(&mut self, name: &str) -> &mut Field {
+        let position = *self.positions.entry(name.to_lowercase()).or_insert_with(|| {
+            self.fields.push(Field { name: name.into(), ..Field::default() });
             self.fields.len() - 1
         });
         &mut self.fields[position]
     }
 
-    fn note(&mut self, values: &Row) {
-        let row = self.rows;
-        self.rows += 1;
-        for (name, text) in typed_values(values) {
-            let field = self.entry(name);
-            match field.values.last() {
-                Some((last, _)) if *last == row => field.lists += 1,
-                _ => field
-                    .values
-                    .push((row, text.chars().take(LONGEST_ID + 1).collect::<String>().into())),
-            }
-            for marks in pattern!(r"[|~^;]*\|[|~^;]*|[;~^]{2,}|[;；]").find_iter(&text) {
-                *field.separators.entry(marks.as_str().into()).or_default() += 1;
-            }
-        }
-    }
-
-    fn absorb(&mut self, other: Self) {
-        let earlier_rows = self.rows;
+    pub fn absorb(&mut self, other: Self) {
+        let earlier_rows = self.rows();
         self.files.extend(other.files);
-        (self.rows, self.needs_id) = (self.rows + other.rows, self.needs_id || other.needs_id);
-        (self.file_type, self.records) = (other.file_type, other.records);
+        self.lines.extend(other.lines);
+        self.sheets.extend(other.sheets);
+        self.needs_id |= other.needs_id;
+        (self.export, self.has_components) = (other.export, other.has_components);
         for theirs in other.fields {
-            let ours = self.entry(theirs.name);
-            ours.values
-                .extend(theirs.values.into_iter().map(|(row, text)| (earlier_rows + row, text)));
-            ours.lists += theirs.lists;
-            for (marks, count) in theirs.separators {
-                *ours.separators.entry(marks).or_default() += count;
+            let ours = self.entry(&theirs.name);
+            let moved = theirs.values.into_iter().map(|(row, text)| (earlier_rows + row, text));
+            ours.values.extend(moved);
+            ours.is_hidden |= theirs.is_hidden;
+            ours.has_links |= theirs.has_links;
+        }
+    }
+
+    /// For rows that are no records. Their positions are in order.
+    pub fn forget(&mut self, rows: &[usize]) {
+        for &row in rows.iter().rev() {
+            self.lines.remove(row);
+        }
+        for field in &mut self.fields {
+            field.values.retain(|(row, _)| rows.binary_search(row).is_err());
+            for (row, _) in &mut field.values {
+                *row -= rows.partition_point(|gone| gone < row);
             }
         }
     }
 
-    /// The list of records, if the row is only a wrapper around that.
-    fn wrapped<'r>(&self, row: &'r Row) -> Option<&'r Field<'r>> {
-        let is_list = |entry: &&Field| {
-            let items = entry.node.items();
-            entry.node.is_list()
-                && !items.is_empty()
-                && items.iter().all(|item| item.fields().len() > 2)
-        };
-        let is_wrapper = row.alone
-            && self.records.is_none()
-            && row.fields.iter().all(|entry| recognise(&entry.key).is_none());
-        row.fields
-            .iter()
-            .filter(|_| is_wrapper)
-            .filter(is_list)
-            .max_by_key(|entry| entry.node.items().len())
+    fn note_lists(&mut self, path: &str, node: &Node) {
+        let keys = node.items().iter().flat_map(Node::fields).map(|field| field.key.to_string());
+        if node.is_list() {
+            self.lists.push((path.into(), node.items().len(), keys.collect()));
+        }
+        for inner in node.fields() {
+            self.note_lists(&format!("{path}.{}", inner.key), &inner.node);
+        }
     }
 }
 
-impl Sink for FileGroup {
+impl Sink for Survey {
+    fn table(&mut self, sheet: Option<&str>, headings: &[&str]) {
+        self.sheets.extend(sheet.map(Into::into));
+        if self.file_type.is_table() {
+            for heading in headings {
+                self.entry(heading.trim());
+            }
+        }
+    }
+
     fn row(&mut self, row: Row) {
-        // XML needs no mapping, unless nothing names its records.
-        let is_named =
-            row.alone || row.own_id.is_some() || row.harvested.is_some() || row.original.is_some();
-        if self.file_type == Some(FileType::Xml) && is_named {
+        let position = self.rows();
+        self.lines.push(row.line);
+        self.has_components |= !row.components.is_empty();
+        self.needs_id |= !row.alone && row.own_id.is_none() && row.harvested.is_none();
+        // A standard says what its own values mean.
+        if row.original.is_some() || row.harvested.is_some() {
             return;
         }
-        if let Some(list) = self.wrapped(&row) {
-            (self.records, self.needs_id) = (Some(list.key.to_string()), true);
-            for item in list.node.items() {
-                self.note(&Row { fields: item.fields().to_vec(), ..Row::default() });
+        for (name, text) in typed_values(&row) {
+            if usual_placeholders().all(|placeholder| placeholder != text) {
+                self.entry(&name).values.push((position, text.into()));
             }
-            return;
         }
-        self.needs_id |= !row.alone;
-        self.note(&row);
-    }
-
-    fn problem(&mut self, _: Problem) {}
-}
-
-/// A file that cannot be read is left for the trial build to report.
-pub fn survey(files: &[SourceFile]) -> Vec<FileGroup> {
-    let mut groups = BTreeMap::<_, FileGroup>::new();
-    let unmapped = Group::unnamed(&Conventions { normalise: true, ..Conventions::default() });
-    let is_wanted = |name: &str| unmapped.uses(name);
-    let reading = Reading::new(&unmapped.layout, &is_wanted);
-    for file in files {
-        let Some(kind) = FileType::of(file.name(), FileType::export(file.name()).is_some()) else {
-            continue;
-        };
-        let Ok(input) = sources::load(file) else { continue };
-        if Tooling::of(file.name(), kind)
-            .is_some_and(|tooling| !tooling.holds_records(&input, kind, &reading))
-        {
-            continue;
-        }
-        let mut found = FileGroup {
-            files: vec![file.place.file.to_string()],
-            file_type: Some(kind),
-            ..FileGroup::default()
-        };
-        if sources::read(&input, kind, &reading, &mut found).is_ok() && found.rows > 0 {
-            // Each sheet has its own columns; other files of one kind tend to share their keys.
-            let stands_alone = kind.is_table() || kind == FileType::Xml || found.records.is_some();
-            let extension = file.name().rsplit('.').next().unwrap_or_default().to_owned();
-            groups
-                .entry((stands_alone.then(|| file.place.file.clone()), extension))
-                .or_default()
-                .absorb(found);
+        for field in &row.fields {
+            if let Value::Cell(cell) = &field.node.value {
+                let column = self.entry(field.key.trim());
+                column.is_hidden |= cell.hidden;
+                column.has_links |= matches!(cell.link, Link::Address(_));
+            }
+            if row.alone {
+                self.note_lists(&field.key, &field.node);
+            }
         }
     }
-    let mut groups: Vec<_> = groups.into_values().collect();
-    // A pattern must come after the single files that it would also match.
-    groups.sort_by_key(|group| group.files.len() > 1);
-    groups
+
+    fn problem(&mut self, problem: Problem) {
+        if problem.kind == Topic::Header && self.lines.is_empty() {
+            self.header_line.get_or_insert(problem.line());
+        }
+    }
+
+    fn export(&mut self, export: Export) {
+        self.export = Some(export);
+    }
 }

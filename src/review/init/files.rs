@@ -1,0 +1,110 @@
+//! Writes the configuration, and the files that go with it. Of those it overwrites none.
+
+use crate::model::problem::{Problem, Topic};
+use crate::pipeline::run::USUAL_OUTPUT;
+use crate::plumbing::template::fill;
+use serde_json::json;
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Host {
+    Nginx,
+    Apache,
+    S3,
+    Cloudflare,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Ci {
+    Github,
+    Gitlab,
+}
+
+#[derive(Default)]
+pub struct Written {
+    pub paths: Vec<PathBuf>,
+    pub problems: Vec<Problem>,
+}
+
+/// Puts the text in the file's place in one step, so that nobody ever reads half of it.
+pub fn save(path: &Path, text: &str) -> Result<(), Problem> {
+    let write = || {
+        let Ok(real) = path.canonicalize() else { return fs::write(path, text) };
+        let mut new = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
+        new.write_all(text.as_bytes())?;
+        new.as_file().set_permissions(real.metadata()?.permissions())?;
+        new.persist(&real).map(drop).map_err(|error| error.error)
+    };
+    write().map_err(|error| Problem::io("write", path, &error))
+}
+
+impl Written {
+    fn keep(&mut self, path: &Path, fix: String) {
+        let cause = format!("{} is there already, and is left as it is", path.display());
+        self.problems.push(Problem::note(Topic::FileKept, cause, fix));
+    }
+
+    fn create(&mut self, path: PathBuf, text: &str) -> Result<(), Problem> {
+        let write = || {
+            fs::create_dir_all(path.parent().unwrap_or(&path))
+                .and_then(|()| fs::File::create_new(&path)?.write_all(text.as_bytes()))
+        };
+        match write() {
+            Ok(()) => self.paths.push(path),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists && path.exists() => {
+                self.keep(&path, "Move it away to get a new one.".into());
+            }
+            Err(error) => return Err(Problem::io("write", &path, &error)),
+        }
+        Ok(())
+    }
+
+    pub fn example(&mut self, source: &Path) -> Result<(), Problem> {
+        self.create(
+            source.join("example-record.yaml"),
+            include_str!("templates/example-record.yaml"),
+        )
+    }
+
+    pub fn ignore_output(&mut self, source: &Path) -> Result<(), Problem> {
+        let path = source.join(".gitignore");
+        match fs::read_to_string(&path) {
+            Ok(text) if text.lines().any(|line| line.trim().trim_matches('/') == USUAL_OUTPUT) => {}
+            Ok(_) => self.keep(
+                &path,
+                format!(
+                    "Add the line /{USUAL_OUTPUT}/ to it, so that trial builds are not committed."
+                ),
+            ),
+            Err(_) => self.create(path, include_str!("templates/gitignore"))?,
+        }
+        Ok(())
+    }
+
+    /// `path` is that of the base URL.
+    pub fn workflow(
+        &mut self,
+        source: &Path,
+        ci: Ci,
+        host: Host,
+        path: &str,
+    ) -> Result<(), Problem> {
+        // Its first line is for the linter.
+        let install: Vec<_> = include_str!("templates/install.sh").lines().skip(1).collect();
+        let context = json!({
+            "path": path,
+            "bucket": matches!(host, Host::S3 | Host::Cloudflare),
+            "version": concat!("v", env!("CARGO_PKG_VERSION")),
+            "install": install.join("\n"),
+        });
+        let (path, template) = match ci {
+            Ci::Github => {
+                (".github/workflows/oai-static.yml", include_str!("templates/github.yml.jinja"))
+            }
+            Ci::Gitlab => (".gitlab-ci.yml", include_str!("templates/gitlab.yml.jinja")),
+        };
+        self.create(source.join(path), &fill("", template, &context))
+    }
+}

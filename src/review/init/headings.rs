@@ -1,0 +1,222 @@
+//! What a heading says by its words. One with a word that nobody knows mostly says nothing, since
+//! "Acquisition date" is no date of the item.
+
+use crate::model::term::{Term, is_internal, is_own_key, recognise};
+use crate::model::values::Language;
+use crate::model::values::ResourceType;
+use crate::model::vocabulary::{self, List, Words, folded, words_of};
+use foldhash::{HashMap, HashSet};
+use std::sync::{LazyLock, Mutex};
+
+/// The most words that a listed heading has.
+const LONGEST: usize = 4;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sense {
+    pub term: Term,
+    pub lang: Option<String>,
+    /// What the people in it did.
+    pub role: Option<String>,
+    pub sureness: Sureness,
+    /// A few of its cells have an e-mail address in them, and stay private.
+    pub drops_emails: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sureness {
+    /// It has a word that nobody knows, so its values must bear it out.
+    Loose,
+    Likely,
+    /// A standard or a known system gives it this meaning.
+    Sure,
+}
+
+impl Sense {
+    pub fn new(term: Term, sureness: Sureness) -> Self {
+        Self { term, lang: None, role: None, sureness, drops_emails: false }
+    }
+}
+
+/// Without accents, and without the numbers that tell repeated columns apart.
+pub fn words(heading: &str) -> Vec<String> {
+    let all = folded(&words_of(heading).join(" "));
+    let bare = all.split(' ').map(|word| word.trim_matches(|c: char| c.is_ascii_digit()));
+    bare.filter(|word| !word.is_empty()).map(Into::into).collect()
+}
+
+/// Whether a list has this word or phrase, but for accents and punctuation.
+pub fn is_among(which: fn(&Words) -> &List, phrase: &str) -> bool {
+    static FOLDED: LazyLock<Mutex<HashMap<usize, HashSet<String>>>> = LazyLock::new(Mutex::default);
+    let list = std::ptr::from_ref(which(&vocabulary::languages()[0])).addr();
+    let mut lists = FOLDED.lock().expect("no lookup panics");
+    lists
+        .entry(list)
+        .or_insert_with(|| vocabulary::list(which).map(folded).collect())
+        .contains(&folded(phrase))
+}
+
+/// Whether one of the heading's words, or a run of them, is in the list.
+pub fn mentions(which: fn(&Words) -> &List, words: &[String]) -> bool {
+    (1..=LONGEST)
+        .flat_map(|length| words.windows(length))
+        .any(|run| is_among(which, &run.join(" ")))
+}
+
+fn has_part(which: fn(&Words) -> &List, heading: &str) -> bool {
+    let spaced = words(heading).join(" ") + " ";
+    vocabulary::list(which).map(vocabulary::plain).any(|part| spaced.contains(&part))
+}
+
+/// It may tell of people, money or where things are kept.
+pub fn is_sensitive(heading: &str) -> bool {
+    has_part(|words| &words.guesses.sensitive, heading) || is_for_remarks(heading)
+}
+
+pub fn is_for_remarks(heading: &str) -> bool {
+    has_part(|words| &words.guesses.remarks, heading)
+}
+
+/// As "object" or "photo" does in "Object number" and "Photo title".
+pub fn names_the_item(word: &str) -> bool {
+    is_among(|words| &words.guesses.things, word) || ResourceType::parse(word).is_some()
+}
+
+/// The word leaves a heading's meaning as it is.
+pub fn is_qualifier(word: &str) -> bool {
+    is_among(|words| &words.guesses.qualifiers, word)
+        || names_the_item(word)
+        || language_in(word).is_some()
+}
+
+fn language_in(word: &str) -> Option<&'static str> {
+    let language = Language::parse(word).filter(|_| word.len() != 3)?;
+    language.library_code().map(|_| language.tag())
+}
+
+fn listed(phrase: &str) -> Option<&'static Sense> {
+    static ALL: LazyLock<HashMap<String, Sense>> = LazyLock::new(|| {
+        let mut all = HashMap::default();
+        let mut add = |name: &str, term: Term, role: Option<&str>| {
+            let sense = Sense { role: role.map(Into::into), ..Sense::new(term, Sureness::Likely) };
+            all.entry(words(name).join(" ")).or_insert(sense);
+        };
+        for term in Term::elements() {
+            add(term.name(), term, None);
+            add(&format!("{}s", term.name()), term, None);
+        }
+        for role in vocabulary::list(|words| &words.roles.makers) {
+            add(role, Term::Creator, Some(role));
+        }
+        for language in vocabulary::languages() {
+            for (term, names) in language.headings.values().flatten() {
+                for name in names {
+                    add(name, Term::named(term).expect("the term exists"), None);
+                }
+            }
+        }
+        for roles in vocabulary::languages().iter().map(|words| &words.roles) {
+            for role in [&roles.editors, &roles.helpers, &roles.others].into_iter().flatten() {
+                add(role, Term::Contributor, Some(role));
+            }
+        }
+        all.retain(|name, _| name.len() > 2);
+        all
+    });
+    ALL.get(phrase)
+}
+
+pub fn sense(heading: &str) -> Option<Sense> {
+    if let Some(known) = recognise(heading) {
+        return Some(Sense {
+            lang: known.lang.map(Into::into),
+            ..Sense::new(known.term, Sureness::Sure)
+        });
+    }
+    let words = words(heading);
+    if is_own_key(heading) || is_internal(heading) {
+        return None;
+    }
+    if let Some(whole) = listed(&words.join(" ")) {
+        return Some(whole.clone());
+    }
+    if is_sensitive(heading) {
+        return None;
+    }
+    let mut runs: Vec<_> = (1..=LONGEST.min(words.len()))
+        .flat_map(|length| (0..=words.len() - length).map(move |start| start..start + length))
+        .collect();
+    // The longest phrase is the most exact, and in English the main word comes last.
+    runs.reverse();
+    let candidates = runs.into_iter().filter_map(|run| {
+        let main = listed(&words[run.clone()].join(" "))?;
+        qualified(main, &[&words[..run.start], &words[run.end..]].concat())
+    });
+    candidates.rev().max_by_key(|sense| (sense.sureness, sense.term == Term::Subject))
+}
+
+/// What the main word means beside the others.
+fn qualified(main: &Sense, others: &[String]) -> Option<Sense> {
+    let element = main.term.broadest();
+    let mut sense = main.clone();
+    for word in others {
+        if is_among(|words| &words.guesses.catalogue, word) {
+            // The digital copy has a publisher and a format, but its date is not the item's.
+            if ![Term::Publisher, Term::Format, Term::Rights].contains(&element) {
+                return None;
+            }
+        } else if !is_qualifier(word) {
+            let is_open = [Term::Title, Term::Subject, Term::Type, Term::Relation, Term::Rights];
+            let other = listed(word).map(|other| other.term);
+            if other.is_some_and(|other| other.is(element)) {
+                continue;
+            }
+            let is_other_term = other.is_some();
+            if !is_open.contains(&element) || (is_other_term && element != Term::Subject) {
+                return None;
+            }
+            sense.sureness = Sureness::Loose;
+        } else if word.len() > 2 || others.len() == 1 {
+            let has_language = main.term.is_prose() || element == Term::Subject;
+            sense.lang = language_in(word).filter(|_| has_language).map(Into::into).or(sense.lang);
+        }
+    }
+    Some(sense)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_heading_is_read_by_its_words() {
+        for (term, headings) in [
+            ("title", "Título|TITOLO|tytuł|English Title|o:title|title_1|Photo title"),
+            ("creator", "Name.creator|Fotógrafo|Nombre del autor|Vervaardiger|authors.name"),
+            ("date", "Date.normalized|Period|Fecha de creación|Data powstania|field_date|Jaar"),
+            ("subject", "subject-lcsh|Subject (place)|Słowa kluczowe|Palavras-chave|Subject 2"),
+            ("format", "format_original|Digital format"),
+            ("dcterms:spatial", "Place of creation|Luogo|Coverage.geographic"),
+        ] {
+            for heading in headings.split('|') {
+                let found = sense(heading).map(|sense| sense.term);
+                assert!(
+                    found.is_some_and(
+                        |found| Term::named(term).unwrap().is(found) || found.name() == term
+                    ),
+                    "{heading}: {found:?}"
+                );
+            }
+        }
+        assert_eq!(sense("Chinese Title").unwrap().lang.as_deref(), Some("zh"));
+    }
+
+    #[test]
+    fn what_may_be_private_or_about_something_else_has_no_sense() {
+        let headings = "Location|Notes|Donor|Price|Donor Title|Acquisition date|Date digital|Date \
+            returned|x:internal description|Publisher location|Record creator|Damage description|\
+            Job title|Fecha de ingreso|Author email|Creator dates|Prezzo";
+        for heading in headings.split('|') {
+            assert_eq!(sense(heading), None, "{heading}");
+        }
+    }
+}

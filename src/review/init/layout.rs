@@ -1,0 +1,142 @@
+//! Finds out how a new file must be read: its encoding, its sheets, its list and its prefixes.
+
+use super::headings::{self, is_among};
+use super::survey::Survey;
+use super::{ids, systems};
+use crate::model::config::Layout;
+use crate::model::problem::{Problem, Subject, Topic};
+use crate::model::term::{Term, is_own_key};
+use crate::pipeline::parse::xml::usual_namespace;
+use crate::pipeline::sources::{self, FileType, SourceFile, Tooling};
+use crate::pipeline::standards::{Input, Reading};
+use crate::review::settings::Yaml;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+
+/// The body of a Markdown file is read only if it is asked for.
+fn is_heading(name: &str) -> bool {
+    name == "body"
+        || is_own_key(name)
+        || headings::sense(name).is_some()
+        || ids::reads_as_id(name)
+        || systems::is_known_column(name)
+}
+
+/// There is none for UTF-8 with a damaged spot, all of whose other accents a guess would garble.
+fn detected_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let (mut whole, mut broken) = (0, 0);
+    for chunk in bytes.utf8_chunks() {
+        whole += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
+        broken += usize::from(!chunk.invalid().is_empty());
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    (broken > whole).then(|| detector.guess(None, Utf8Detection::Deny))
+}
+
+/// The list that a file's only record is a mere wrapper around.
+fn list_of_records(survey: &Survey) -> Option<String> {
+    let is_title =
+        |name: &str| headings::sense(name).is_some_and(|sense| sense.term == Term::Title);
+    let is_record = survey.fields.iter().any(|one| !one.name.contains('.') && is_title(&one.name));
+    let lists = survey.lists.iter().filter(|(path, _, keys)| {
+        let is_named =
+            is_among(|words| &words.guesses.lists, path.rsplit('.').next().unwrap_or(path));
+        let has_titles = keys.iter().any(|key| is_title(key));
+        if is_record {
+            is_named && has_titles
+        } else {
+            has_titles || keys.len() > 1 && survey.lists.len() == 1
+        }
+    });
+    lists.max_by_key(|(_, items, _)| items).map(|(path, ..)| path.clone())
+}
+
+/// Reads the file, and again with each setting that the last try calls for.
+fn settled(
+    path: &str,
+    input: &Input,
+    kind: FileType,
+    mut layout: Layout,
+) -> Result<Survey, Problem> {
+    loop {
+        let problem = match Survey::read(path, input, kind, layout.clone(), &is_heading) {
+            Ok(survey) => {
+                let may_wrap = layout.records.is_none()
+                    && survey.export.is_none()
+                    && matches!(kind, FileType::Yaml | FileType::Json);
+                match list_of_records(&survey).filter(|_| may_wrap) {
+                    Some(path) => layout.records = Some(path),
+                    None => return Ok(survey),
+                }
+                continue;
+            }
+            Err(problem) => problem,
+        };
+        let declared = |prefix: &String| layout.namespaces.iter().any(|(own, _)| own == prefix);
+        match (problem.kind, problem.subject.as_deref()) {
+            (Topic::Encoding, _) if layout.encoding.is_none() && kind != FileType::OfAStandard => {
+                layout.encoding = Some(detected_encoding(&input.bytes).ok_or(problem)?);
+            }
+            (Topic::UndeclaredPrefix, Some(Subject::Value(prefix))) if !declared(prefix) => {
+                let address = usual_namespace(prefix).ok_or(problem.clone())?;
+                layout.namespaces.push((prefix.clone(), address.into()));
+            }
+            _ => return Err(problem),
+        }
+    }
+}
+
+/// A workbook gives one for each sheet, and a file that is no source gives none.
+pub fn surveys(file: &SourceFile) -> Result<Vec<Survey>, Problem> {
+    let Some(kind) = FileType::of(file.name(), true) else { return Ok(Vec::new()) };
+    let (path, input) = (&*file.place.file, sources::load(file)?);
+    let (plain, normal) = (Layout::default(), &is_heading);
+    let is_tooling = |tooling: Tooling| {
+        !tooling.holds_records(
+            &input,
+            kind,
+            &Reading::new(&plain, &|name| name != "name" && name != "body" && normal(name)),
+        )
+    };
+    if Tooling::of(file.name(), kind).is_some_and(is_tooling) {
+        return Ok(Vec::new());
+    }
+    let mut layouts = vec![Layout::default()];
+    if kind == FileType::Workbook {
+        let sheet = |name| Layout { sheets: vec![name], ..Layout::default() };
+        layouts = sources::sheet_names(&input)?.into_iter().map(sheet).collect();
+    }
+    let read = layouts.into_iter().map(|layout| settled(path, &input, kind, layout));
+    let mut all = match read.collect::<Result<Vec<_>, _>>() {
+        Err(_) if is_plain_text(file) && !input.bytes.contains(&b'\t') => Vec::new(),
+        all => all?,
+    };
+    let headings =
+        |survey: &Survey| survey.fields.iter().filter(|one| is_heading(&one.name)).count();
+    all.retain(|survey| {
+        (survey.rows() > 0 || survey.export.is_some())
+            && (!is_plain_text(file) || headings(survey) > 1)
+    });
+    Ok(all)
+}
+
+/// Most such files are notes, and only some are tables.
+fn is_plain_text(file: &SourceFile) -> bool {
+    file.name().to_ascii_lowercase().ends_with(".txt")
+}
+
+/// What an entry must say so that a build reads the files as the survey did.
+pub fn settings(survey: &Survey) -> Vec<(&'static str, Yaml)> {
+    let Layout { encoding, sheets, records, namespaces, .. } = &survey.layout;
+    let mut settings = Vec::new();
+    settings.extend(sheets.first().map(|sheet| ("sheet", sheet.into())));
+    settings.extend(encoding.map(|encoding| ("encoding", encoding.name().into())));
+    settings.extend(survey.header_line.map(|line| ("header_row", line.to_string().into())));
+    settings.extend(records.iter().map(|path| ("records", path.into())));
+    if !namespaces.is_empty() {
+        let pairs = namespaces.iter().map(|(prefix, address)| (&**prefix, address.into()));
+        settings.push(("namespaces", Yaml::map(pairs)));
+    }
+    settings
+}

@@ -1,0 +1,221 @@
+//! For rows that share an id and differ.
+
+use super::naming::{hash_of, listed, telling_fields};
+use super::{Answer, Question};
+use crate::model::problem::{Place, Subject, Topic, counted, quoted};
+use crate::model::protocol::Identifier;
+use crate::pipeline::mapping::RowTrace;
+use crate::plumbing::pattern::pattern;
+use crate::review::init::draft::Draft;
+use crate::review::init::overlap::prefix;
+use crate::review::settings::{Edit, Path, Yaml};
+use std::collections::{BTreeSet, HashSet};
+
+/// A file, or one of its sheets.
+type Table<'d> = (&'d str, Option<&'d str>);
+
+fn table(place: &Place) -> Table<'_> {
+    (&place.file, place.sheet.as_deref())
+}
+
+fn name((file, sheet): Table) -> String {
+    sheet.map_or(file.into(), |sheet| format!("{file}:{sheet}"))
+}
+
+/// Tables that have such rows in common, and the ids of those rows.
+#[derive(Default)]
+struct Conflict<'d> {
+    tables: BTreeSet<Table<'d>>,
+    ids: BTreeSet<&'d Identifier>,
+}
+
+pub fn questions(draft: &Draft) -> Vec<Question> {
+    let (mut within, mut across) = (Conflict::default(), Vec::<Conflict>::new());
+    for problem in draft.problems().iter().filter(|one| one.kind == Topic::DuplicateIdentifier) {
+        let (Some(ours), Some(Subject::Rival(theirs))) =
+            (problem.place.as_deref(), problem.subject.as_deref())
+        else {
+            continue;
+        };
+        let Some(row) = draft.trial.row_at(ours) else { continue };
+        let is_whole_file =
+            |place: &Place| draft.trial.rows_in(&place.file).len() == 1 && row.original.is_none();
+        let mut conflict = Conflict {
+            tables: [table(ours), table(theirs)].into(),
+            ids: row.identifier.iter().collect(),
+        };
+        if conflict.tables.len() == 1 || (is_whole_file(ours) && is_whole_file(theirs)) {
+            within.tables.append(&mut conflict.tables);
+            within.ids.append(&mut conflict.ids);
+            continue;
+        }
+        let touched: Vec<_> =
+            across.extract_if(.., |other| !other.tables.is_disjoint(&conflict.tables)).collect();
+        for mut other in touched {
+            conflict.tables.append(&mut other.tables);
+            conflict.ids.append(&mut other.ids);
+        }
+        across.push(conflict);
+    }
+    let mut all: Vec<_> = across.iter().map(|conflict| conflict.between_tables(draft)).collect();
+    if !within.ids.is_empty() {
+        let answers = within.apart(draft).into_iter().chain(within.merged(draft));
+        all.push(Question::open(
+            format!("{} Are they different things?", within.in_words(draft)),
+            answers.collect(),
+        ));
+    }
+    all
+}
+
+impl<'d> Conflict<'d> {
+    fn rows(&self, draft: &'d Draft) -> Vec<Vec<&'d RowTrace>> {
+        let own = |id: &&'d Identifier| {
+            draft.trial.rows_of(id).filter(|row| row.is_admitted && !row.is_child).collect()
+        };
+        self.ids.iter().map(own).collect()
+    }
+
+    fn in_words(&self, draft: &Draft) -> String {
+        let tables: Vec<_> = self.tables.iter().take(4).map(|table| name(*table)).collect();
+        let first = self
+            .ids
+            .first()
+            .map(|id| id.local_id(&draft.config().repository_identifier).unwrap_or(id.to_string()));
+        format!(
+            "Rows of {} differ, but have the same id ({}, such as {}).",
+            tables.join(", "),
+            counted(self.ids.len(), "id"),
+            quoted(&first.unwrap_or_default())
+        )
+    }
+
+    fn setting(
+        &self,
+        draft: &'d Draft,
+        value: impl Fn(usize) -> Option<Yaml>,
+    ) -> Option<Vec<Edit>> {
+        let mut edits = Vec::new();
+        for number in
+            draft.entries_at(self.rows(draft).iter().flatten().map(|row| &row.place), &mut edits)
+        {
+            edits.push(Path::entry(number).key("repeated_ids").set(value(number)?));
+        }
+        Some(edits)
+    }
+
+    fn apart(&self, draft: &'d Draft) -> Option<Answer> {
+        let rows = self.rows(draft);
+        let has_own_entry = |rows: &Vec<&RowTrace>| {
+            rows.iter().map(|row| row.group).collect::<HashSet<_>>().len() == rows.len()
+        };
+        if rows.iter().all(has_own_entry) {
+            let name = |number| {
+                Some(Yaml::pair(
+                    "tell_apart_by",
+                    Yaml::pair("text", prefix(&draft.survey(number)?, true)?),
+                ))
+            };
+            return Some(Answer::new(
+                "Publish each, and add its table's name to its id",
+                self.setting(draft, name)?,
+            ));
+        }
+        let fields =
+            |number| Some(telling_fields(draft, number, &rows)).filter(|names| !names.is_empty());
+        let first = fields(rows.first()?.first()?.group.unwrap_or(usize::MAX))?;
+        let edits = self.setting(draft, |number| {
+            Some(Yaml::pair("tell_apart_by", hash_of(&fields(number)?)))
+        })?;
+        Some(Answer::new(
+            format!("Publish each, and add a code from {} to its id", listed(&first)),
+            edits,
+        ))
+    }
+
+    /// Only rows can be merged, and no XML.
+    fn merged(&self, draft: &'d Draft) -> Option<Answer> {
+        let is_xml = |row: &&RowTrace| row.original.is_some() || row.place.file.ends_with(".xml");
+        let edits = self
+            .setting(draft, |_| Some("merge".into()))
+            .filter(|_| !self.rows(draft).iter().flatten().any(is_xml))?;
+        Some(Answer::new("Make one record of the rows of each id, with the values of all", edits))
+    }
+
+    fn only(&self, kept: Table, draft: &Draft) -> Vec<Edit> {
+        let others = self.tables.iter().filter(|table| **table != kept);
+        let (sheets, files): (Vec<Table>, Vec<Table>) = others.partition(|(file, sheet)| {
+            sheet.is_some()
+                && draft.trial.rows_in(file).iter().any(|row| {
+                    !self.tables.contains(&table(&row.place)) || table(&row.place) == kept
+                })
+        });
+        let mut edits = draft.exclusion(&files.iter().map(|(file, _)| *file).collect());
+        for (file, sheet) in sheets {
+            let place = Place { sheet: sheet.map(Into::into), ..Place::file(file) };
+            let Some(number) = draft.entry_at(&place) else { continue };
+            let all = &draft.config().sources[number].layout.sheets;
+            let left: Vec<_> = all
+                .iter()
+                .filter(|name| {
+                    !self.tables.contains(&(file, Some(name)))
+                        || (file, Some(name.as_str())) == kept
+                })
+                .collect();
+            edits.push(if left.is_empty() {
+                Path::entry(number).remove()
+            } else {
+                Path::entry(number).key("sheet").set(Yaml::one_or_list(left))
+            });
+        }
+        Edit::last_entries_first(&mut edits);
+        edits
+    }
+
+    fn between_tables(&self, draft: &'d Draft) -> Question {
+        let ids_in = |own: Table| -> HashSet<_> {
+            let rows = draft.trial.rows_in(own.0).iter().filter(|row| table(&row.place) == own);
+            rows.filter_map(|row| row.identifier.as_ref()).collect()
+        };
+        let all: HashSet<_> = self.tables.iter().flat_map(|table| ids_in(*table)).collect();
+        let cells = |own: Table| -> usize {
+            draft
+                .trial
+                .rows_in(own.0)
+                .iter()
+                .filter(|row| table(&row.place) == own)
+                .map(|row| row.values.len())
+                .sum()
+        };
+        // Of one export that was saved on several days, the last counts.
+        let undated = |table: &Table| name(*table).replace(|c: char| c.is_ascii_digit(), "");
+        let is_series =
+            self.tables.iter().all(|table| pattern!("(?:19|20)[0-9]{2}").is_match(&name(*table)))
+                && self.tables.iter().map(undated).collect::<HashSet<_>>().len() == 1;
+        let mut tables: Vec<_> = self.tables.iter().copied().rev().collect();
+        if !is_series {
+            tables.sort_by_cached_key(|table| {
+                std::cmp::Reverse((ids_in(*table).len(), cells(*table)))
+            });
+        }
+        let keeps_all = is_series || ids_in(tables[0]).len() == all.len();
+        let only = |table: &Table| {
+            let lost = counted(all.len() - ids_in(*table).len(), "record");
+            Answer::new(
+                format!("Publish only {} ({lost} left out)", name(*table)),
+                self.only(*table, draft),
+            )
+        };
+        let mut answers: Vec<_> = tables.iter().take(6).map(only).collect();
+        let is_one_thing = |rows: &&Vec<&RowTrace>| {
+            rows.iter().map(|row| draft.trial.typed_title(row)).collect::<HashSet<_>>().len() == 1
+        };
+        let alike = self.rows(draft).iter().filter(is_one_thing).count();
+        let (merged, apart) = (self.merged(draft), self.apart(draft));
+        let is_choice = is_series || merged.is_none() || (keeps_all && alike == self.ids.len());
+        let others = if 2 * alike > self.ids.len() { [merged, apart] } else { [apart, merged] };
+        let position = if is_choice { answers.len() } else { 0 };
+        answers.splice(position..position, others.into_iter().flatten());
+        Question::open(format!("{} Which is to count?", self.in_words(draft)), answers)
+    }
+}

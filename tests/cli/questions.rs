@@ -1,0 +1,184 @@
+//! What `init` asks, what its answers and flags do, and what it adds when it is run again.
+
+use crate::init::{INIT, initialised, initialised_with, own_values};
+use crate::support::*;
+
+/// A bare `init` leaves one question open and a build stopped, and `--yes` settles both.
+#[track_caller]
+fn asks(files: &[(&str, &str)], question: &str) -> Archive {
+    let (archive, said) = initialised(files);
+    assert_says(&said, &["A build would stop", "Open question:", question]);
+    let report = archive.json("init");
+    assert_eq!(report["questions"].as_array().unwrap().len(), 1, "{said}");
+    assert_eq!(report["questions"][0]["stops_build"], true);
+    archive.fails("build");
+    assert_eq!(archive.json("init --yes")["questions"], serde_json::json!([]));
+    archive.run("build --published-at 2025-01-01");
+    assert_eq!(archive.published("SECRET"), None);
+    assert!(!archive.read("oai-static.yaml").contains("SECRET"));
+    archive
+}
+
+fn titles(archive: &Archive) -> Vec<String> {
+    let live = archive.records().into_iter().filter(|record| !record.deleted);
+    let mut all: Vec<_> = live.map(|record| record.values[0].replace("title=", "")).collect();
+    all.sort();
+    all
+}
+
+#[test]
+fn no_title_running_number_or_person_s_number_becomes_the_id_unasked() {
+    let counted = asks(&[("a.csv", "No.,Title\n1,Hat\n2,Coat\n")], "What is to be the id");
+    assert_eq!(ids(&counted.records()), ["1", "2"]);
+    for sheet in ["Title\nHat\nCoat\n", "Inmate no,Title\nxSECRET-1,Hat\nxSECRET-2,Coat\n"] {
+        let archive = asks(&[("a.csv", sheet)], "What is to be the id");
+        assert_eq!(titles(&archive), ["Coat", "Hat"]);
+        assert!(archive.records().iter().all(|record| record.id.len() == 12));
+        assert!(archive.described()[0].contains("index.html?record="));
+    }
+    let (numbered, _) = initialised(&[("a.csv", "No.,Title,Accession no\n1,Hat,1987.1\n")]);
+    assert_eq!(ids(&numbered.records()), ["1987.1"]);
+}
+
+#[test]
+fn rows_without_an_id_or_with_another_s_are_all_published() {
+    let blank = asks(&[("a.csv", "id,Title\n0,A\n1,B\n,C\n")], "1 row without one");
+    assert_eq!(titles(&blank), ["A", "B", "C"]);
+    let twice = asks(&[("a.csv", "id,Title\n1,A\n2,B\n1,C\n")], "have the same id");
+    assert_eq!(titles(&twice), ["A", "B", "C"]);
+}
+
+#[test]
+fn of_two_exports_that_differ_the_later_is_proposed() {
+    let files = [
+        ("items 2023.csv", "id,Title,Date\n1,A,1800\n2,B,\n3,SECRET,\n"),
+        ("items 2024.csv", "id,Title,Date\n1,A,1900\n2,B,\n"),
+    ];
+    let archive = asks(&files, "Which is to count?");
+    assert_eq!(own_values(&archive), ["1: title=A|date=1900", "2: title=B"]);
+}
+
+#[test]
+fn the_proposed_answer_to_a_column_that_may_decide_rows_keeps_them_private() {
+    for (heading, open, closed) in [
+        ("Status", "Open", "Review"),
+        ("Status", "", "Restricted"),
+        ("Online?", "x", ""),
+        ("Do not publish", "", "x"),
+        ("Restricted", "no", "yes"),
+        ("Embargo until", "", "2080-01-01"),
+        ("Sperrfrist", "", "2080"),
+        ("Acceso", "Libre", "Restringido"),
+        ("Openbaar", "ja", "nee"),
+        ("Notes", "Ann Roe SECRET", "Ann Roe SECRET said: do not publish"),
+        ("Public", "yes", ""),
+    ] {
+        let sheet = format!("id,Title,{heading}\n1,Hat,{open}\n2,SECRET,{closed}\n");
+        let archive = asks(&[("a.csv", &sheet)], "say which rows are public?");
+        assert_eq!(titles(&archive), ["Hat"], "{heading}");
+    }
+    let harmless = asks(&[("a.csv", "id,Title,Framed\n1,A,yes\n2,B,no\n")], "Framed");
+    assert_eq!(titles(&harmless), ["A", "B"]);
+}
+
+#[test]
+fn a_table_with_unknown_headings_is_not_published_by_yes() {
+    let (archive, said) = initialised_with("--yes", &[("a.csv", "id,Název\n1,Mlýn\n")]);
+    assert_says(&said, &["Which column of a.csv holds the titles?", "1. \"Název\""]);
+    archive.fails("build");
+}
+
+const PHOTOS: &str = "Number,Caption,Rights,Type,Scan,Link\n\
+    P-1,Market,In Copyright,Map,market day.jpg,https://y.org/1\n\
+    P-2,Bridge,,,bridge.jpg,\n\
+    P-3,Weir,Ask us,,https://z.org/weir.jpg,\n";
+
+#[test]
+fn answers_fill_gaps_and_replace_nothing() {
+    let (archive, said) = initialised_with("--for europeana,dpla", &[("a.csv", PHOTOS)]);
+    assert_says(&said, &["Europeana (edm): 0 of 3", "DPLA (mods): 2 of 3", "again with --rights"]);
+    let asked: Vec<_> = archive.json("init --for europeana")["questions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|one| one["flag"].clone())
+        .collect();
+    assert_eq!(asked, ["rights", "europeana-rights", "type", "file-url"]);
+    let said = archive.run(
+        "init --for europeana,dpla --yes --rights CC0 --type Photograph --text-language en \
+         --file-url https://x.org/scans/{Scan} --item-url https://x.org/p/{Number}",
+    );
+    assert_says(&said, &["Europeana (edm): 3 of 3", "DPLA (mods): 3 of 3"]);
+    let edm = |id: &str| archive.run(&format!("show {id} --as edm"));
+    assert_says(
+        &edm("P-1"),
+        &["vocab/InC/", "scans/market%20day.jpg", "isShownAt rdf:resource=\"https://y.org/1"],
+    );
+    assert_says(
+        &edm("P-2"),
+        &["publicdomain/zero", "Photograph", "https://x.org/p/P-2", "xml:lang=\"en\">Bridge"],
+    );
+    assert_says(&edm("P-3"), &["Ask us", "vocab/CNE/", "\"https://z.org/weir.jpg"]);
+    assert!(!edm("P-1").contains("Photograph") && !(edm("P-1") + &edm("P-3")).contains("/zero"));
+}
+
+#[test]
+fn a_template_that_cannot_work_is_refused_and_nothing_is_written() {
+    for flag in ["--item-url https://x.org/{Nr}", "--item-url https://x.org/", "--file-url scans"] {
+        let archive = Archive::empty();
+        archive.write("a.csv", PHOTOS);
+        assert_says(&archive.fails(&format!("{INIT} {flag}")), &["in braces"]);
+        assert!(!archive.path("oai-static.yaml").exists());
+    }
+}
+
+/// What release 0.1.0 served for these files and settings.
+#[test]
+fn run_again_it_writes_out_what_was_published_and_no_more() {
+    let settings = "# ours\nnormalise: true  # beside\nsources:\n  - files: a.csv\n    \
+        fields:\n      subject: {text: Ports, add: true}\n";
+    let archive = Archive::new(
+        settings,
+        &[
+            ("a.csv", "id,Schlagwort,Titel,title,Photographer\n1,Ships,Hafen,Port,x SECRET\n"),
+            ("old/b.csv", "id,Titre,Keywords\n2,Pont,x SECRET\n"),
+            ("c.yaml", "Titel: Werft\ndate: 1900\n"),
+            ("d.yaml", "deleted: true\n"),
+        ],
+    );
+    archive.fails("build");
+    assert_says(&archive.run("init --yes"), &["\"Photographer\" stays private"]);
+    let expected = [
+        "1: title=Hafen|title=Port|subject=Ships|subject=Ports",
+        "2: title=Pont",
+        "c: title=Werft|date=1900",
+    ];
+    assert_eq!(archive.described(), expected);
+    let records = archive.records();
+    assert_eq!((&records[1].sets[..], records[3].deleted), (&["old".to_owned()][..], true));
+    let written = archive.read("oai-static.yaml");
+    assert_says(
+        &written,
+        &["# ours\nnormalise: true  # beside\n", "auto: false", "ignore: [Photographer]"],
+    );
+    assert_says(&archive.run("init --yes"), &["left as it is"]);
+    assert_eq!(archive.read("oai-static.yaml"), written);
+}
+
+#[test]
+fn run_again_it_takes_in_new_tables_and_keeps_the_filters_of_old_ones() {
+    let sheet =
+        |first: usize| format!("id,Title,Status\n{first},T{first},Open\n9{first},SECRET,Later\n");
+    let (archive, _) = initialised_with("--yes", &[("a.csv", &sheet(1))]);
+    archive.run("build --published-at 2024-01-01");
+    archive.remove("a.csv");
+    archive.write("renamed.csv", sheet(1));
+    assert_says(&archive.run("init"), &["takes the place of"]);
+    archive.write("sequel.csv", sheet(2));
+    archive.write("maps.csv", "id,Caption,Cartographer\nm1,Town,Roe\n");
+    archive.write("broken.yaml", "title: [");
+    assert_says(&archive.run("init"), &["broken.yaml", "A build would stop"]);
+    archive.remove("broken.yaml");
+    assert_eq!(own_values(&archive), ["1: title=T1", "2: title=T2", "m1: title=Town|creator=Roe"]);
+    assert_eq!(archive.records()[0].datestamp[..4], *"2024");
+}
