@@ -182,3 +182,19 @@ fn run_again_it_takes_in_new_tables_and_keeps_the_filters_of_old_ones() {
     assert_eq!(own_values(&archive), ["1: title=T1", "2: title=T2", "m1: title=Town|creator=Roe"]);
     assert_eq!(archive.records()[0].datestamp[..4], *"2024");
 }
+
+#[test]
+fn columns_of_ticks_that_seem_harmless_are_one_question() {
+    let sheet = "id,title,Highlight,Framed,Signed,Cleaned\n\
+                 a,Mill,yes,no,no,yes\nb,Dam,no,yes,yes,no\nc,Weir,no,no,yes,no\n";
+    let archive = asks(&[("a.csv", sheet)], "Does one of \"Cleaned\", \"Framed\"");
+    assert_eq!(titles(&archive), ["Dam", "Mill", "Weir"]);
+}
+
+#[test]
+fn an_inventory_s_descriptions_are_its_titles_and_a_release_form_decides() {
+    let sheet = "Item no.,Description,Author Last Name,Author First Name,Release form signed\n\
+                 A1,Talk on the mill,Lee,Ann,yes\nA2,SECRET,Low,Ed,no\n";
+    let archive = asks(&[("a.csv", sheet)], "Does \"Release form signed\" say");
+    assert_eq!(archive.records()[0].values[..2], ["title=Talk on the mill", "creator=Lee, Ann"]);
+}

@@ -13,7 +13,7 @@ from archives import configure
 from harvester import send
 from hosting import publish
 from servers import free_port
-from tool import BINARY, SHARED, conform, is_valid, needs_shared, report, run
+from tool import BINARY, SHARED, accepted, conform, is_valid, needs_shared, report, run
 
 pytestmark = needs_shared
 
@@ -260,18 +260,21 @@ def test_a_collectionbuilder_sheet_is_verified_in_four_commands(servers, tmp_pat
     )
 
 
+# The first has no titles, and the second's finding aid states two different rights.
+BEYOND_INIT = ["a-b2find-seisnet", "g-ead-ddb-de"]
+
+
 @pytest.mark.parametrize("name", COLLECTIONS)
-def test_a_bare_init_gives_a_configuration_that_builds(tmp_path, name):
+def test_init_alone_gives_a_feed_that_aggregators_accept(servers, tmp_path, name):
+    """The rights, the type and the address of the files are made up for the test."""
     folder = shutil.copytree(SHARED / "corpus" / name, tmp_path / name)
     folder.chmod(0o755)
-    said = run("init", cwd=folder)
-    # What `init` cannot decide, it names with the line to add.
-    if undecided := re.findall(r'`ignore: \[(".*?")\]` if all rows are', said):
-        assert name in ["c-htr-united", "d-obu-booklets", "e-atom-examples"]
-        run("build", cwd=folder, status=1)
-        settings = yaml.safe_load((folder / "oai-static.yaml").read_text())
-        for entry in settings["sources"]:
-            entry["ignore"] = entry.get("ignore", []) + sorted(set(map(json.loads, undecided)))
-        (folder / "oai-static.yaml").write_text(yaml.safe_dump(settings))
-    promised = re.search(r"(\d+) records? would become public", said)
-    assert report("build", cwd=folder)["records"] == int(promised[1]) > 0
+    first = report("init", folder, "--base-url=https://x.org/oai", "--admin-email=oai@x.org")
+    assert len(first["questions"]) <= 3
+    answers = ["--rights=In Copyright", "--type=Photograph", "--file-url=https://x.org/{id}.jpg"]
+    said = report("init", folder, "--yes", "--for=dpla,europeana", *answers)
+    site = publish(servers, "nginx", folder)
+    for prefix, verdict in zip(["mods", "edm"], said["aggregators"], strict=True):
+        promised = verdict["accepted"]
+        assert promised == 0 or accepted(prefix, site.url, shapes=2)[0] >= promised
+        assert promised >= 0.9 * said["records"] or name in BEYOND_INIT

@@ -46,7 +46,7 @@ EXPORTS = {
 
 
 def after_init(servers, folder):
-    run("init", folder, "--name=T", "--base-url=https://x.org/oai", "--admin-email=oai@x.org")
+    run("init", folder, "--yes", "--base-url=https://x.org/oai", "--admin-email=oai@x.org")
     return publish(servers, "nginx", folder)
 
 

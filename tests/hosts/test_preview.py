@@ -9,7 +9,7 @@ from archives import configure
 from harvester import Harvester, send
 from servers import free_port
 from test_page import MARKUP
-from tool import BINARY, run
+from tool import BINARY, report, run
 
 SHEET = """id,title,date,Donor,public
 a,Mill,27.05.1902,Ann Secret,yes
@@ -115,6 +115,18 @@ def test_init_asks_on_a_terminal_until_the_answers_will_do(tmp_path):
     assert b"Write the whole address" in os.read(keyboard, 9999)
     written = (tmp_path / "oai-static.yaml").read_text()
     assert all(part in written for part in ["Town Archive", "town.example.org", "ab@example.org"])
+    for descriptor in [keyboard, terminal]:
+        os.close(descriptor)
+
+
+def test_init_puts_an_open_question_on_a_terminal(tmp_path):
+    (configure(tmp_path) / "a.csv").write_text("id,title,Status\n1,Mill,open\n2,Diary,closed\n")
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"9\n1\n")
+    subprocess.run([BINARY, "init", tmp_path], stdin=terminal, stderr=terminal, check=True)
+    asked = os.read(keyboard, 9999)
+    assert b'Does "Status" say which rows are public?' in asked and b"one of the numbers" in asked
+    assert report("build", cwd=tmp_path)["records"] == 1
     for descriptor in [keyboard, terminal]:
         os.close(descriptor)
 

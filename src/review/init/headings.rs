@@ -158,7 +158,18 @@ pub fn sense(heading: &str) -> Option<Sense> {
 fn qualified(main: &Sense, others: &[String]) -> Option<Sense> {
     let element = main.term.broadest();
     let mut sense = main.clone();
-    for word in others {
+    let is_filler = |word: &&String| {
+        let is_part_of_name = [Term::Creator, Term::Contributor].contains(&element)
+            && [&**word, &format!("{word} name")].into_iter().any(|part| {
+                is_among(|words| &words.guesses.surnames, part)
+                    || is_among(|words| &words.guesses.first_names, part)
+            });
+        // A single letter is mostly an ending, as in "Autor/a".
+        is_part_of_name
+            || (others.len() > 1 && is_among(|words| &words.and, word))
+            || (word.len() == 1 && word.is_ascii())
+    };
+    for word in others.iter().filter(|word| !is_filler(word)) {
         if is_among(|words| &words.guesses.catalogue, word) {
             // The digital copy has a publisher and a format, but its date is not the item's.
             if ![Term::Publisher, Term::Format, Term::Rights].contains(&element) {
@@ -191,10 +202,13 @@ mod tests {
     fn a_heading_is_read_by_its_words() {
         for (term, headings) in [
             ("title", "Título|TITOLO|tytuł|English Title|o:title|title_1|Photo title"),
-            ("creator", "Name.creator|Fotógrafo|Nombre del autor|Vervaardiger|authors.name"),
+            (
+                "creator",
+                "Name.creator|Fotógrafo|Autor/a|Author Last Name|Vervaardiger|authors.name",
+            ),
             ("date", "Date.normalized|Period|Fecha de creación|Data powstania|field_date|Jaar"),
             ("subject", "subject-lcsh|Subject (place)|Słowa kluczowe|Palavras-chave|Subject 2"),
-            ("format", "format_original|Digital format"),
+            ("format", "format_original|Digital format|Técnica y soporte|Medidas (cm)"),
             ("dcterms:spatial", "Place of creation|Luogo|Coverage.geographic"),
         ] {
             for heading in headings.split('|') {

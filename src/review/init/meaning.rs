@@ -13,6 +13,8 @@ use crate::pipeline::mapping::may_decide_rows;
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::xml::find_forbidden_char;
 
+const LONGEST_TITLE: usize = 160;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Meaning {
     Public(Sense),
@@ -49,6 +51,7 @@ impl<'s> Columns<'s> {
             columns.meanings.push((field, meaning));
         }
         columns.take_name_as_title();
+        columns.take_description_as_title();
         columns
     }
 
@@ -106,6 +109,21 @@ impl<'s> Columns<'s> {
         };
         if let Some((_, meaning)) = self.meanings.iter_mut().find(|(field, _)| is_name(field)) {
             *meaning = Meaning::Public(Sense::new(Term::Title, Sureness::Likely));
+        }
+    }
+
+    /// An inventory often has a line of description for each thing, and no other name for it.
+    fn take_description_as_title(&mut self) {
+        let has_titles = self.public().any(|(_, sense)| sense.term == Term::Title);
+        let is_short = |field: &&Field| field.mostly(|text| text.chars().count() <= LONGEST_TITLE);
+        let Some(line) = self.fullest(Term::Description).filter(is_short) else { return };
+        if has_titles || !self.survey.file_type.is_table() || self.tells_of_people() {
+            return;
+        }
+        for (field, meaning) in &mut self.meanings {
+            if let (true, Meaning::Public(sense)) = (field.name == line.name, meaning) {
+                sense.term = Term::Title;
+            }
         }
     }
 

@@ -169,8 +169,8 @@ impl<'c> Mapping<'c> {
             let cut = (1..words.len()).find(|&cut| is_among(part, &words[cut..].join(" ")))?;
             Some(words[..cut].to_vec())
         };
-        let own = owner(&field.name, |words| &words.guesses.first_names)
-            .or(owner(&field.name, |words| &words.guesses.surnames))?;
+        let own = owner(&field.name, |words| &words.guesses.surnames)
+            .or(owner(&field.name, |words| &words.guesses.first_names))?;
         let find = |part: fn(&_) -> &_, not: Option<&Field>| {
             let mut fields = self.columns.survey.fields.iter().filter(|one| {
                 !one.name.contains(['{', '}']) && not.is_none_or(|not| not.name != one.name)

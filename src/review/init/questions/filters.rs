@@ -16,6 +16,8 @@ use std::collections::{BTreeMap, BTreeSet};
 const MOST_VALUES: usize = 12;
 const LONGEST_VALUE: usize = 30;
 
+const DECIDES_NOTHING: &str = "It decides nothing: publish all rows";
+
 fn is_refusal(text: &str) -> bool {
     restriction::in_value(text)
         || restriction::first_answer(text) == Some(false)
@@ -42,7 +44,35 @@ pub fn questions(draft: &Draft) -> Vec<Question> {
             places.entry(name).or_default().extend(problem.places());
         }
     }
-    places.into_iter().map(|(name, places)| question(name, &places, draft)).collect()
+    let (mut questions, mut harmless) = (Vec::new(), Vec::new());
+    for (name, places) in places {
+        let question = question(name, &places, draft);
+        // Two answers that each make an entry do not add up.
+        let has_entry = places.iter().all(|place| draft.entry_at(place).is_some());
+        if has_entry && question.answers[0].answer.starts_with(DECIDES_NOTHING) {
+            harmless.push((name, question));
+        } else {
+            questions.push(question);
+        }
+    }
+    questions.extend(together(harmless));
+    questions
+}
+
+/// One question for all the columns that seem to decide nothing, since a table may have dozens.
+fn together(mut each: Vec<(&String, Question)>) -> Option<Question> {
+    if each.len() < 2 {
+        return each.pop().map(|(_, question)| question);
+    }
+    let names: Vec<_> = each.iter().map(|(name, _)| quoted(name)).collect();
+    let mut answers = vec![Answer::new("None of them does: publish all rows", Vec::new())];
+    for (name, (_, question)) in names.iter().zip(each) {
+        let mut own = question.answers.into_iter();
+        answers[0].edits.extend(own.next()?.edits);
+        answers.extend(own.map(|one| Answer::new(format!("{name}: {}", one.answer), one.edits)));
+    }
+    let names = names.join(", ");
+    Some(Question::open(format!("Does one of {names} say which rows are public?"), answers))
 }
 
 fn question(name: &str, places: &[&Place], draft: &Draft) -> Question {
@@ -92,8 +122,7 @@ fn question(name: &str, places: &[&Place], draft: &Draft) -> Question {
             name.into(),
         )
     };
-    let all =
-        answer("It decides nothing: publish all rows", &|_| true, "ignore", Yaml::list([name]));
+    let all = answer(DECIDES_NOTHING, &|_| true, "ignore", Yaml::list([name]));
     let consents: Vec<_> = values
         .iter()
         .copied()

@@ -73,14 +73,13 @@ pub fn choices(gap: Gap) -> (&'static [&'static str], bool) {
 pub fn about_gap(gap: Gap, count: usize, draft: &Draft) -> Question {
     let records = counted(count, "record");
     let question = match gap {
-        Gap::Rights => format!("Who may use the {records} without rights?"),
+        Gap::Rights => format!("Who may use the items that state no rights ({records})?"),
         Gap::EuropeanaRights => format!(
-            "Europeana does not take the rights that {records} state. What is it to be told beside \
-   them?"
+            "Europeana does not take the rights of {records}. What is it to be told beside them?"
         ),
-        Gap::Access => format!("Who may see the items of the {records} that do not say?"),
-        Gap::Type => format!("What kind of thing are the {records} that do not say?"),
-        Gap::Language => format!("In which language are the {records} of texts that name none?"),
+        Gap::Access => format!("Who may see the items, where nothing says so ({records})?"),
+        Gap::Type => format!("What kind of thing are the items without a type ({records})?"),
+        Gap::Language => format!("In which language are the texts that name none ({records})?"),
         Gap::TextLanguage => "In which language are the records written?".into(),
         Gap::ItemUrl => format!(
             "Where are the pages of the {records} without a link? Write it like \
