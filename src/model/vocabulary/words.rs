@@ -102,6 +102,8 @@ pub struct Guesses {
     pub parents: List,
     /// The words of which a page's title is made.
     pub pages: List,
+    /// Headings over bare numbers that say what those count, as "pages" does.
+    pub units: List,
     /// Words in the rows that tell people how to fill a sheet in.
     pub instructions: List,
     /// Keys that hold a file's list of records.

@@ -222,6 +222,11 @@ fn wrapper(survey: &Survey) -> String {
         .unwrap_or_default()
 }
 
+pub fn counts_units(field: &Field) -> bool {
+    is_among(|words| &words.guesses.units, &field.name)
+        && field.mostly(|text| text.parse::<usize>().is_ok())
+}
+
 pub fn is_date(text: &str) -> bool {
     read_dates(text, Habits::default()) != DateReading::Unknown
 }
@@ -336,6 +341,9 @@ fn by_values(field: &Field, heading: &str, words: &[String], survey: &Survey) ->
     }
     if field.mostly(|text| Rights::parse(text).is_some()) {
         return likely(Term::Rights);
+    }
+    if counts_units(field) {
+        return likely(Term::Extent);
     }
     if heading == "body" {
         return likely(Term::Description).filter(|_| field.mostly(|text| text.len() < 3000));

@@ -1,7 +1,7 @@
 //! Writes the rules under `fields`: each column with its separator, its role and its language.
 
 use super::headings::{self, Sense, is_among};
-use super::meaning::{Columns, Meaning, is_date};
+use super::meaning::{Columns, Meaning, counts_units, is_date};
 use super::personal::WITH_EMAIL;
 use super::survey::Field;
 use crate::model::term::Term;
@@ -106,6 +106,9 @@ impl<'c> Mapping<'c> {
             let whole = format!("{{{}}}, {{{}}}", surname.name, given.name);
             let parts = [whole.into(), Yaml::field(&surname.name), Yaml::field(&given.name)];
             rule = Yaml::pair("first", Yaml::list(parts));
+        }
+        if term == Term::Extent && counts_units(field) {
+            rule = format!("{{{}}} {}", field.name, field.name.to_lowercase()).into();
         }
         let own = self.separator_of(field, term);
         let inherited = self.separator.as_ref().filter(|_| !term.is_prose());
