@@ -44,7 +44,8 @@ const NO_TYPE: Lack = Lack {
 const NO_IDENTIFIER: Lack = Lack {
     term: Term::IsShownAt,
     what: "identifier that is an address, a DOI, a handle or a URN",
-    fix: "Map the item's page, as in `edm:isShownAt: \"https://example.org/items/{id}\"`.",
+    fix: "Give such records the address of their page, as in `defaults: {edm:isShownAt: \
+          \"https://example.org/items/{id}\"}`.",
 };
 const NO_ACCESS: Lack = Lack {
     term: Term::AccessRights,

@@ -1,6 +1,6 @@
 //! BASE harvests oai_dc. It needs a link and a title; the rest decides how well a record is found.
 
-use super::requirement::{ISO_DATE, LINK, MAP, Requirement, Test, advised, is_iso_date, required};
+use super::requirement::{LINK, MAP, Requirement, Test, advised, is_iso_date, required};
 use super::{Judgement, Verdict};
 use crate::model::config::Config;
 use crate::model::item::Item;
@@ -28,12 +28,17 @@ const REQUIREMENTS: [Requirement; 7] = [
     advised("BASE: no creator", &[Term::Creator], Test::Present, MAP),
     advised("BASE: no date", &[Term::Date], Test::Present, MAP),
     advised("BASE: no type", &[Term::Type], Test::Present, MAP),
-    advised("BASE: date is not ISO 8601", &[Term::Date], Test::All(is_date), ISO_DATE),
+    advised(
+        "BASE: date is not ISO 8601",
+        &[Term::Date],
+        Test::All(is_date),
+        "Write it in the source as 1850, 1850-03-01, c.1850 or 1850-1860.",
+    ),
     advised(
         "BASE: language is not ISO 639",
         &[Term::Language],
         Test::All(is_language_code),
-        "Write a code such as en or eng. `normalise: true` under `sources` translates names.",
+        "Write a code such as en or eng.",
     ),
 ];
 

@@ -11,9 +11,8 @@ use crate::pipeline::standards::description::{Description, Links};
 use crate::pipeline::standards::mods::MODS;
 use std::collections::HashSet;
 
-const RIGHTS: &str = "Give one rights value that is only a URI from DPLA's list, such as \
- http://rightsstatements.org/vocab/InC/1.0/. `normalise: true` under `sources` mends labels and \
- near misses.";
+const RIGHTS: &str = "Write one of the statements that DPLA lists in the source, such as In \
+                      Copyright or CC BY 4.0.";
 
 /// DPLA looks it up letter by letter.
 fn is_listed(text: &str) -> bool {

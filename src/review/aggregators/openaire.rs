@@ -1,7 +1,7 @@
 //! OpenAIRE: version 4 where its format is generated, and else version 3, which reads oai_dc from
 //! one set.
 
-use super::requirement::{ISO_DATE, LINK, MAP, Requirement, Test, is_iso_date, required, texts};
+use super::requirement::{LINK, MAP, Requirement, Test, is_iso_date, required, texts};
 use super::{Judgement, Verdict};
 use crate::model::config::Config;
 use crate::model::item::Item;
@@ -31,7 +31,13 @@ fn is_access_term(text: &str) -> bool {
 const VERSION_3: [Requirement; 6] = [
     required("OpenAIRE: no title", &[Term::Title], Test::Present, MAP),
     required("OpenAIRE: no creator", &[Term::Creator], Test::Present, MAP),
-    required("OpenAIRE: no ISO 8601 date", &[Term::Date], Test::Some(is_iso_date), ISO_DATE),
+    required(
+        "OpenAIRE: no ISO 8601 date",
+        &[Term::Date],
+        Test::Some(is_iso_date),
+        "Version 3 takes only a plain year, month or day. Write one in the source, or set \
+         `generate: [oai_openaire]`: version 4 also takes the year of a date such as c.1900.",
+    ),
     required(
         "OpenAIRE: no type",
         &[Term::Type],

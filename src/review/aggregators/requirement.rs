@@ -6,13 +6,13 @@ use crate::model::problem::quoted;
 use crate::model::protocol::Datestamp;
 use crate::model::statement::Served;
 use crate::model::term::Term;
+use std::cell::LazyCell;
 
 pub const MAP: &str = "Fill it in, or map a field to it under `sources` and `fields`. A value \
                        under `defaults` goes to the records that have none.";
-pub const LINK: &str =
-    "Map the item's page, as in `edm:isShownAt: \"https://example.org/items/{id}.html\"`.";
-pub const ISO_DATE: &str = "Write dates as 1850, 1850-03 or 1850-03-01. `normalise: true` under \
-                            `sources` translates most spellings.";
+pub const LINK: &str = "Give such records the address of their page, as in `defaults: \
+                        {edm:isShownAt: \"https://example.org/items/{id}\"}`.";
+const NORMALISE: &str = "Set `normalise: true`, which writes it in the form that is asked for.";
 
 pub enum Test {
     Present,
@@ -83,39 +83,44 @@ fn has_value(terms: &[Term], value: &str) -> String {
     format!("the {} {}", terms[0].name(), quoted(value))
 }
 
+impl Requirement {
+    /// What the statements have, if that is not what is asked.
+    fn fault(&self, statements: &[Served]) -> Option<String> {
+        let (terms, values) = (self.terms, texts(statements, self.terms));
+        let first_unless = |holds: bool| match values.first() {
+            _ if holds => None,
+            Some(first) => Some(has_value(terms, first)),
+            None => Some(has_none(terms)),
+        };
+        match self.test {
+            Test::Present => first_unless(!values.is_empty()),
+            Test::Some(is_good) => first_unless(values.iter().any(|value| is_good(value))),
+            Test::First(is_good) => {
+                first_unless(values.first().is_some_and(|value| is_good(value)))
+            }
+            Test::All(is_good) => {
+                values.iter().find(|value| !is_good(value)).map(|value| has_value(terms, value))
+            }
+            Test::None(is_bad) => {
+                values.iter().find(|value| is_bad(value)).map(|value| has_value(terms, value))
+            }
+        }
+    }
+}
+
 impl Judgement {
     /// `statements` are the item's, as the aggregator gets them.
     pub(super) fn by(requirements: &[Requirement], item: &Item, statements: &[Served]) -> Self {
         let mut judgement = Self::new(item);
-        for Requirement { heading, terms, test, weight, fix } in requirements {
-            let values = texts(statements, terms);
-            let first_unless = |holds: bool| match values.first() {
-                _ if holds => None,
-                Some(first) => Some(has_value(terms, first)),
-                None => Some(has_none(terms)),
-            };
-            let fault = match test {
-                Test::Present => first_unless(!values.is_empty()),
-                Test::Some(is_good) => first_unless(values.iter().any(|value| is_good(value))),
-                Test::First(is_good) => {
-                    first_unless(values.first().is_some_and(|value| is_good(value)))
-                }
-                Test::All(is_good) => {
-                    values.iter().find(|value| !is_good(value)).map(|value| has_value(terms, value))
-                }
-                Test::None(is_bad) => {
-                    values.iter().find(|value| is_bad(value)).map(|value| has_value(terms, value))
-                }
-            };
-            let Some(has) = fault else { continue };
+        let normal = LazyCell::new(|| item.normalised(None));
+        for requirement in requirements {
+            let Some(has) = requirement.fault(statements) else { continue };
+            let Requirement { heading, terms, weight, fix, .. } = *requirement;
+            let fix = if requirement.fault(&normal).is_none() { NORMALISE } else { fix };
             judgement.warn(item, heading, &has, fix);
-            if *weight == Weight::Required {
-                let is_link = *fix == LINK;
-                judgement.reject(
-                    heading,
-                    fix,
-                    Some(if is_link { Term::IsShownAt } else { terms[0] }),
-                );
+            if weight == Weight::Required {
+                let term = if fix == LINK { Term::IsShownAt } else { terms[0] };
+                judgement.reject(heading, fix, Some(term));
             }
         }
         judgement

@@ -19,7 +19,7 @@ const NO_MEDIUM: Lack = Lack {
 const NO_THEME: Lack = Lack {
     term: Term::Type,
     what: "subject, type, dcterms:spatial or dcterms:temporal",
-    fix: "Map one of them, as in `type: {text: Model}`.",
+    fix: "Fill one in, or give such records a type, as in `defaults: {type: {text: Model}}`.",
 };
 const NO_LANGUAGE: Lack = Lack {
     term: Term::Language,
@@ -29,13 +29,14 @@ const NO_LANGUAGE: Lack = Lack {
 const NO_LINK: Lack = Lack {
     term: Term::IsShownAt,
     what: "link to its page (edm:isShownAt) or its file (edm:isShownBy)",
-    fix: "Map one, as in `edm:isShownAt: \"https://example.org/items/{id}\"`.",
+    fix: "Give such records the address of their page, as in `defaults: {edm:isShownAt: \
+          \"https://example.org/items/{id}\"}`.",
 };
 const NO_PICTURE: Lack = Lack {
     term: Term::IsShownBy,
     what: "link to its picture (edm:isShownBy or edm:object), which an image needs",
-    fix: "Map the address of the image file, as in `edm:isShownBy: image_url`, or run \
-          `oai-static init --file-url https://example.org/scans/{id}.jpg`.",
+    fix: "Say where the pictures are, under Goal in the preview, or with `oai-static init \
+          --file-url https://example.org/scans/{id}.jpg`.",
 };
 const NO_RIGHTS: Lack = Lack {
     term: Term::Rights,

@@ -21,7 +21,8 @@ const XLINK: &str = "http://www.w3.org/1999/xlink";
 const NO_LINK: Lack = Lack {
     term: Term::IsShownAt,
     what: "link to its page (edm:isShownAt)",
-    fix: "Map it, as in `edm:isShownAt: \"https://example.org/items/{id}\"`.",
+    fix: "Give such records the address of their page, as in `defaults: {edm:isShownAt: \
+          \"https://example.org/items/{id}\"}`.",
 };
 const NO_RIGHTS: Lack = Lack {
     term: Term::Rights,
