@@ -4,7 +4,7 @@ use super::rule::{FieldPath, rules};
 use super::section::Section;
 use super::{About, Children, Conventions, Patterns, Rule, illegal_set};
 use crate::model::node::{Node, Value, same_key};
-use crate::model::problem::{Problem, Topic, nearest, quoted};
+use crate::model::problem::{Problem, Subject, Topic, nearest, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::term::OwnKey;
 use crate::model::term::{Recognised, Term, is_own_key, recognise, recognise_translated};
@@ -394,7 +394,8 @@ pub(super) fn mappings(section: &mut Section, key: &'static str) -> Vec<(Term, V
                     .into(),
             };
             let cause = format!("{} is no Dublin Core element", quoted(&entry.key));
-            section.problems.push(Problem::error(Topic::Setting, cause, fix).on_line(entry.line));
+            let problem = Problem::error(Topic::Setting, cause, fix).on_line(entry.line);
+            section.problems.push(problem.about(Subject::Key(entry.key.to_string())));
             continue;
         };
         let mut rules = rules(entry.node.items(), section.problems);

@@ -1,7 +1,7 @@
 //! Typed access to one mapping of settings. A key that nobody asks for is reported as unknown.
 
 use crate::model::node::{Field, Node, Value};
-use crate::model::problem::{Problem, Topic, nearest, quoted};
+use crate::model::problem::{Problem, Subject, Topic, nearest, quoted};
 use crate::model::protocol::{Datestamp, Identifier};
 use crate::plumbing::xml::find_forbidden_char;
 use std::time::Duration;
@@ -194,11 +194,9 @@ impl<'a, 'p> Section<'a, 'p> {
                     Some(key) => format!("Did you mean `{key}`?"),
                     None => format!("Remove it, or use one of: {}.", self.known.join(", ")),
                 };
-                self.report(
-                    entry.line,
-                    format!("unknown key {} in {}", quoted(&entry.key), self.title),
-                    &fix,
-                );
+                let cause = format!("unknown key {} in {}", quoted(&entry.key), self.title);
+                let problem = Problem::error(Topic::Setting, cause, fix).on_line(entry.line);
+                self.problems.push(problem.about(Subject::Key(entry.key.to_string())));
             }
         }
     }

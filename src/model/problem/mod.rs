@@ -86,6 +86,10 @@ pub enum Subject {
     Setting(&'static str),
     /// The other row that has the same id.
     Rival(Place),
+    /// A key of the configuration that is unknown where it stands.
+    Key(String),
+    /// A table's last line, which is taken for no row.
+    Totals,
 }
 
 /// The columns of `check --report`. By these a build knows such a file for no source.

@@ -1,9 +1,10 @@
 //! Opens `oai-static.yaml`.
 
 use super::load::read_bytes;
-use crate::model::config::Config;
+use crate::model::config::{Config, Group, Rule};
 use crate::model::node::Node;
-use crate::model::problem::{Place, Problem, Topic};
+use crate::model::problem::{Place, Problem, Subject, Topic};
+use crate::model::term::recognise;
 use crate::pipeline::parse::text;
 use crate::pipeline::parse::yaml;
 use crate::pipeline::standards;
@@ -60,5 +61,42 @@ fn parse(text: &str, problems: &mut Vec<Problem>) -> Result<Config, Problem> {
             problems.extend(cell.fault.as_deref().cloned());
         }
     }
-    Ok(Config::from_node(&first, standards::built_in(), problems))
+    let config = Config::from_node(&first, standards::built_in(), problems);
+    for problem in problems {
+        if let Some(Subject::Key(key)) = problem.subject.as_deref()
+            && let Some(fix) = way_home(key)
+        {
+            problem.fix = fix;
+        }
+    }
+    Ok(config)
+}
+
+/// For a key that is known elsewhere. Each section is asked, so that no list of keys is kept here.
+fn way_home(key: &str) -> Option<String> {
+    let text = format!("{}: x", serde_json::json!(key));
+    let sample = yaml::documents(&text, 0).ok()?.pop()?;
+    let is_known_to = |read: fn(&Node, &mut Vec<Problem>)| {
+        let mut problems = Vec::new();
+        read(&sample, &mut problems);
+        !problems.iter().any(|one| matches!(one.subject.as_deref(), Some(Subject::Key(_))))
+    };
+    let place =
+        if is_known_to(|node, out| drop(Config::from_node(node, standards::built_in(), out))) {
+            "at the very start of its line, with no spaces before it".into()
+        } else if is_known_to(|node, out| drop(Group::from_node(node, &Default::default(), out))) {
+            "in an entry of `sources`. Move it below that entry's `files`, and indent it as far as \
+         that word"
+                .into()
+        } else if recognise(key).is_some() {
+            format!(
+                "under `fields` in an entry of `sources`. For only the records that have no such \
+             value, write `defaults: {{{key}: …}}` instead"
+            )
+        } else if is_known_to(|node, out| drop(Rule::from_node(node, out))) {
+            format!("in one rule under `fields`, as in `subject: {{field: Keywords, {key}: …}}`")
+        } else {
+            return None;
+        };
+    Some(format!("`{key}` belongs {place}."))
 }

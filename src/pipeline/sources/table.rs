@@ -1,7 +1,7 @@
 //! Turns lines of cells into rows, for CSV files and spreadsheets alike.
 
 use crate::model::node::{Field, Node, Value};
-use crate::model::problem::{Problem, Topic, counted};
+use crate::model::problem::{Problem, Subject, Topic, counted};
 use crate::model::row::Row;
 use crate::model::row::Sink;
 use crate::model::row::Visibility;
@@ -133,7 +133,7 @@ pub fn read(
                 "this is taken as a line of totals, and left out",
                 fix,
             );
-            sink.problem(problem.on_line(line.number));
+            sink.problem(problem.about(Subject::Totals).on_line(line.number));
             continue;
         }
         if shape == Shape::Even {
