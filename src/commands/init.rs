@@ -264,7 +264,7 @@ fn report(draft: Draft, written: Written, source: &Path, aggregators: &[Aggregat
     let open = questions::all(&draft, &verdicts);
     let is_stopped = draft.problems().iter().any(Problem::is_error);
     let has_questions = open.iter().any(|one| one.stops_build);
-    let asked = [Topic::DuplicateIdentifier, Topic::Undecided];
+    let asked = [Topic::DuplicateIdentifier, Topic::Undecided, Topic::NotThere];
     let is_left = |problem: &&Problem| {
         let is_asked = has_questions
             && (problem.kind == Topic::MissingId

@@ -198,3 +198,14 @@ fn an_inventory_s_descriptions_are_its_titles_and_a_release_form_decides() {
     let archive = asks(&[("a.csv", sheet)], "Does \"Release form signed\" say");
     assert_eq!(archive.records()[0].values[..2], ["title=Talk on the mill", "creator=Lee, Ann"]);
 }
+
+#[test]
+fn a_renamed_column_is_asked_about_and_never_guessed() {
+    let (archive, _) = initialised(&[("a.csv", "id,title,creator,Shelf\na,Mill,Ann,B2\n")]);
+    archive.write("a.csv", "id,title,Made by\na,Mill,Ann\n");
+    let open = archive.json("init --yes")["questions"].clone();
+    assert_eq!(open.as_array().unwrap().len(), 1);
+    assert_says(open[0]["question"].as_str().unwrap(), &["no column \"creator\" any more"]);
+    assert_eq!(open[0]["answers"][0]["answer"], "It is now called \"Made by\"");
+    archive.fails("build");
+}

@@ -28,7 +28,7 @@ pub use group::{Components, Condition, Decision, Group, Layout, RepeatedIds, Set
 pub use patterns::Patterns;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 pub use replacement::Replacement;
-pub use rule::{CellSide, FieldPath, LENT, LookUp, Piece, RECORD_PAGE, Rule};
+pub use rule::{CellSide, FieldPath, LENT, LookUp, Piece, RECORD_PAGE, Rule, pieces};
 use section::Section;
 use std::collections::BTreeMap;
 use std::time::Duration;

@@ -99,7 +99,7 @@ pub struct Rule {
 }
 
 /// A field's name, or a template with `{fields}` in it. A brace that is text is written twice.
-fn pieces(text: &str, line: usize) -> Result<Vec<Piece>, String> {
+pub fn pieces(text: &str, line: usize) -> Result<Vec<Piece>, String> {
     let (mut pieces, mut literal) = (Vec::new(), String::new());
     for found in pattern!(r"\{\{|\}\}|\{([^{}]*[^{}\s][^{}]*)\}|[{}]|[^{}]+").captures_iter(text) {
         match (&found[0], found.get(1)) {

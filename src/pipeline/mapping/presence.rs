@@ -5,7 +5,7 @@ use super::columns::Columns;
 use super::{Scope, rules};
 use crate::model::config::{FieldPath, Group, LENT};
 use crate::model::node::same_key;
-use crate::model::problem::{Place, Problem, Topic, is_near, quoted};
+use crate::model::problem::{Place, Problem, Subject, Topic, is_near, quoted};
 use crate::model::row::Row;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -93,7 +93,7 @@ impl Presence {
                 }
                 _ => Problem::error(Topic::NotThere, cause, mend(name, meant)),
             };
-            problems.push(problem.at(config_file.at(*line)));
+            problems.push(problem.about(Subject::Field(name.clone())).at(config_file.at(*line)));
         }
         for ((line, names), _) in self.templates.iter().filter(|(_, is_filled)| !**is_filled) {
             let cause = format!("this template gives no value, since no row has all of {names}");
@@ -139,7 +139,8 @@ pub fn missing_filters(headings: &[String], group: &Group) -> Vec<Problem> {
     let missing = group.filter_fields().filter(|field| !has_heading(headings, &field.name));
     let problem = |FieldPath { name, .. }: &FieldPath| {
         let cause = format!("the table has no column {}, by which it is filtered", quoted(name));
-        Problem::error(Topic::NotThere, cause, mend(name, meant_by(name, headings.iter(), group)))
+        let fix = mend(name, meant_by(name, headings.iter(), group));
+        Problem::error(Topic::NotThere, cause, fix).about(Subject::Field(name.clone()))
     };
     missing.map(problem).collect()
 }

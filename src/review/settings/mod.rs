@@ -3,8 +3,10 @@
 
 mod edit;
 mod in_place;
+mod mentions;
 mod yaml;
 
 pub use edit::{Edit, Path};
 pub use in_place::Settings;
+pub use mentions::Mentions;
 pub use yaml::Yaml;

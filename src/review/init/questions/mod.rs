@@ -3,6 +3,7 @@
 
 mod filters;
 mod naming;
+mod renamed;
 mod repeats;
 
 use super::draft::{Draft, exactly};
@@ -201,6 +202,7 @@ fn about_names(draft: &Draft) -> Vec<Question> {
 /// Those that stop a build come first. `verdicts` are those of the aggregators that are aimed at.
 pub fn all(draft: &Draft, verdicts: &[Verdict]) -> Vec<Question> {
     let mut all = about_names(draft);
+    all.extend(renamed::questions(draft));
     all.extend(about_settings(draft));
     all.extend(filters::questions(draft));
     all.extend(naming::questions(draft));
