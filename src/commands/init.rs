@@ -239,7 +239,7 @@ pub fn run(arguments: Arguments, style: Style) -> Result<Report> {
         settle(&mut draft, &wishes.aggregators, typed_answer)?;
     }
     if before.as_ref() != Some(&draft.settings.text) {
-        save(&path, &draft.settings.text)?;
+        save(&path, draft.settings.text.as_bytes())?;
         written.paths.insert(0, path);
     }
     if before.is_none() {

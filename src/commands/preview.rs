@@ -30,7 +30,7 @@ fn tell(built: Result<&Summary, &[Problem]>) {
             ));
         }
         Err(errors) => say(&format!(
-            "{}The preview waits for the mistake to be mended.",
+            "{}A build would stop. The preview shows what to decide or mend.",
             for_people(errors, false)
         )),
     }
@@ -39,8 +39,8 @@ fn tell(built: Result<&Summary, &[Problem]>) {
 pub fn run(Arguments { source, port, config }: Arguments) -> Result<Report> {
     let ready = |url: &str| {
         say(&format!(
-            "Serving {url}\nOpen {}/index.html in a browser. It follows your edits, and nothing \
-             is written.\nStop with Ctrl-C.",
+            "Serving {url}\nOpen {}/index.html in a browser. It follows your edits, and writes \
+             only the configuration.\nStop with Ctrl-C.",
             url.trim_end_matches('/')
         ))
     };

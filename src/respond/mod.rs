@@ -24,16 +24,15 @@ pub struct Endpoint {
     plain: Option<crate::pipeline::render::plain::PlainMap>,
 }
 
-fn read_json<T: serde::de::DeserializeOwned>(site: &Path, path: &str) -> Result<T, Problem> {
-    let parsed =
-        fs::read(site.join(path)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-    let cause = || format!("{} holds no built site: {path} is missing or damaged", site.display());
+fn read_json<T: serde::de::DeserializeOwned>(
+    site: &str,
+    path: &str,
+    file: Read,
+) -> Result<T, Problem> {
+    let parsed = file(path).and_then(|text| serde_json::from_str(&text).ok());
     parsed.ok_or_else(|| {
-        Problem::error(
-            Topic::NoBuild,
-            cause(),
-            "Run `oai-static build`, and name its output folder.",
-        )
+        let cause = format!("{site} holds no built site: {path} is missing or damaged");
+        Problem::error(Topic::NoBuild, cause, "Run `oai-static build`, and name its output folder.")
     })
 }
 
@@ -58,14 +57,19 @@ impl Endpoint {
     }
 
     pub fn open(site: &Path) -> Result<Self, Problem> {
-        let settings: Settings = read_json(site, paths::SETTINGS)?;
+        Self::of(&site.display().to_string(), &|path| fs::read_to_string(site.join(path)).ok())
+    }
+
+    /// For the site at this address, whose files `file` gives by their whole paths.
+    pub fn of(site: &str, file: Read) -> Result<Self, Problem> {
+        let settings: Settings = read_json(site, paths::SETTINGS, file)?;
         Ok(Self {
             base_url: BaseUrl::parse(&settings.base_url).map_err(|fix| {
                 Problem::error(Topic::NoBuild, "the site's base URL is damaged", fix)
             })?,
             repository_identifier: settings.repository_identifier,
             granularity: Granularity::declared_as(&settings.granularity),
-            plain: settings.plain.then(|| read_json(site, paths::PLAIN_MAP)).transpose()?,
+            plain: settings.plain.then(|| read_json(site, paths::PLAIN_MAP, file)).transpose()?,
         })
     }
 

@@ -128,7 +128,7 @@ impl Review {
 
     pub fn row_account<'a>(&'a self, row: &'a RowTrace) -> RowAccount<'a> {
         let (mut fields, mut positions) = (Vec::<Vec<_>>::new(), std::collections::HashMap::new());
-        for value in &row.values {
+        for value in row.values.iter() {
             let position = *positions.entry(&value.field).or_insert_with(|| {
                 fields.push(Vec::new());
                 fields.len() - 1

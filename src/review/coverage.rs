@@ -21,6 +21,7 @@ pub struct Coverage<'a> {
 /// The files of one entry of `sources`, or those of none.
 #[derive(Serialize)]
 pub struct SourceCoverage<'a> {
+    pub entry: Option<usize>,
     pub files: String,
     pub rows: usize,
     /// The formats of the originals among them that are served whole.
@@ -38,6 +39,8 @@ pub struct Filling<'a> {
     pub partners: BTreeSet<&'a str>,
     pub distinct: usize,
     pub commonest: Vec<(Cow<'a, str>, usize)>,
+    /// Some value has a mark in it that could stand between several.
+    pub may_be_list: bool,
     /// One of the values that it has become.
     #[serde(skip)]
     pub sample: String,
@@ -46,6 +49,11 @@ pub struct Filling<'a> {
 }
 
 impl<'a> Filling<'a> {
+    /// For a field that no row fills.
+    pub fn named(name: &'a str) -> Self {
+        Self { name, ..Self::default() }
+    }
+
     fn add(&mut self, values: impl Iterator<Item = Cow<'a, str>>, is_public: bool) {
         self.filled += 1;
         self.public += usize::from(is_public);
@@ -57,9 +65,13 @@ impl<'a> Filling<'a> {
     fn finish(mut self, name: &'a str) -> Self {
         let mut commonest: Vec<_> = self.counts.drain().collect();
         let distinct = commonest.len();
+        let has_mark = |text: &str| {
+            text.contains([';', ',', '|', '\n']) || (text.contains('/') && !text.contains("://"))
+        };
+        let may_be_list = commonest.iter().any(|(value, _)| has_mark(value));
         commonest.sort_by_cached_key(|(value, count)| (Reverse(*count), value.clone()));
         commonest.truncate(COMMONEST);
-        Self { name, distinct, commonest, ..self }
+        Self { name, distinct, commonest, may_be_list, ..self }
     }
 }
 
@@ -98,14 +110,14 @@ impl Review {
                 .files
                 .typed
                 .iter()
-                .map(|pattern| &*pattern.text)
+                .map(|pattern| pattern.text.trim_start_matches("./"))
                 .collect::<Vec<_>>()
                 .join(", "),
             None if sources.is_empty() => "All files".into(),
             None => "Other files".into(),
         };
         let fields = fields.into_iter().map(|(name, (_, filling))| filling.finish(name)).collect();
-        SourceCoverage { files, rows, served_as, fields }
+        SourceCoverage { entry: group, files, rows, served_as, fields }
     }
 
     pub fn coverage(&self) -> Coverage<'_> {

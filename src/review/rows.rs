@@ -102,6 +102,13 @@ impl Review {
         row.values.iter().find(|value| is_title(&value.field)).map(|value| &*value.text)
     }
 
+    /// Its published title, or else the typed one.
+    pub fn any_title<'r>(&'r self, row: &'r RowTrace) -> Option<Cow<'r, str>> {
+        let is_its_own = self.item_of(row).is_some_and(|item| item.place == row.place);
+        let published = self.title_of(row).filter(|_| is_its_own);
+        published.or(self.typed_title(row).map(Cow::from))
+    }
+
     pub fn verdicts(&self, aggregators: &[Aggregator]) -> Vec<Verdict> {
         let Sources { config, scan, .. } = &self.sources;
         aggregators.iter().map(|one| judge(*one, config, &scan.items, &scan.originals)).collect()

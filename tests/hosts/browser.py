@@ -25,9 +25,10 @@ class Browser:
     def settle(self):
         self.do("await page.locator('#status:empty').waitFor({state: 'attached'})")
 
-    def open(self, url):
+    def open(self, url, settles=True):
         self.do("await page.goto(%s)", url)
-        self.settle()
+        if settles:
+            self.settle()
 
     def click(self, name, role="link", settles=True):
         self.do("await page.getByRole(%s, {name: %s, exact: true}).first().click()", role, name)

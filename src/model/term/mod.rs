@@ -155,6 +155,12 @@ impl Term {
         Self::ALL.iter().copied().find(|term| term.name() == name)
     }
 
+    /// In plain English, if it is one that archives commonly use.
+    pub fn label(self) -> Option<&'static str> {
+        let english = crate::model::vocabulary::languages().iter().find(|one| one.code == "en")?;
+        english.labels.get(self.name()).map(String::as_str)
+    }
+
     /// Its element, or the term itself if it has none.
     pub fn broadest(self) -> Self {
         self.element().unwrap_or(self)

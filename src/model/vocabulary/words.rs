@@ -18,6 +18,8 @@ pub struct Words {
     pub totals: List,
     /// What a spreadsheet shows for a formula that fails.
     pub formula_errors: List,
+    /// What each term is called in plain words.
+    pub labels: BTreeMap<String, String>,
     pub answers: Answers,
     pub columns: Columns,
     pub restrictions: Restrictions,

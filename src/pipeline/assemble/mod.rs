@@ -26,17 +26,21 @@ pub fn complete(mapped: &mut Mapped, config: &Config, keep: Keep) {
     date_habits::settle(&mut mapped.items, config);
     let checks_dates = keep >= Keep::Items || !config.generate.is_empty();
     mapped.problems.extend(doubts::report(&mapped.items, checks_dates));
-    follow_renamed(mapped);
+    update_traces(mapped);
 }
 
-/// An item may have got another identifier since, from a sibling file or from `repeated_ids`.
-fn follow_renamed(Mapped { traces, items, .. }: &mut Mapped) {
+/// An item may have been taken out since, or have got another identifier from a sibling file or
+/// from `repeated_ids`.
+fn update_traces(Mapped { traces, items, left_out, .. }: &mut Mapped) {
     if traces.is_empty() {
         return;
     }
     let names: HashMap<_, _> =
         items.iter().map(|item| (item.place.row_name(), &item.identifier)).collect();
+    let reasons: HashMap<_, _> =
+        left_out.iter().map(|row| (row.place.row_name(), row.reason)).collect();
     for trace in traces {
+        trace.left_out = reasons.get(&trace.place.row_name()).copied();
         trace.identifier = names
             .get(&trace.place.row_name())
             .map(|&name| name.clone())

@@ -40,6 +40,13 @@ pub fn admit(group: &Group, row: &Row, problems: &mut Vec<Problem>) -> Result<()
     Err(LeftOut::Faulty)
 }
 
+/// Whether the filters on this one field let a row through that has these values in it.
+pub fn lets_through(group: &Group, name: &str, texts: &[&str]) -> bool {
+    let is_on_it = |condition: &&Condition| same_key(&condition.field.name, name);
+    !group.skip_if.iter().filter(is_on_it).any(|condition| skips(condition, texts))
+        && group.only_if.iter().filter(is_on_it).all(|one| allows(one, texts).is_ok_and(|yes| yes))
+}
+
 fn filtered(condition: &Condition, texts: &[&str]) -> LeftOut {
     let restricts = |text: &&str| restriction::in_value(text) || yes_or_no(text).is_some();
     let is_restriction =

@@ -25,6 +25,7 @@ use crate::pipeline::sources::FileType;
 pub use admit::LeftOut;
 pub use columns::Columns;
 pub use file::FileMapping;
+pub use filters::lets_through;
 pub use marks::is_mark;
 pub use presence::no_entry;
 pub use rules::{LookUpTables, Table, TableReader, split, usual_placeholders};

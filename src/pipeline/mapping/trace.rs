@@ -1,7 +1,7 @@
 //! For a review: each row as it was typed, and what the mapping made of it. A build notes nothing.
 
-use super::Scope;
 use super::header::Cells;
+use super::{LeftOut, Scope};
 use crate::model::config::Rule;
 use crate::model::node::{Node, same_key};
 use crate::model::problem::Place;
@@ -9,6 +9,7 @@ use crate::model::protocol::{Identifier, MetadataPrefix};
 use crate::model::row::Row;
 use crate::model::term::OwnKey;
 use crate::pipeline::sources::FileType;
+use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct RowTrace {
@@ -20,11 +21,15 @@ pub struct RowTrace {
     pub identifier: Option<Identifier>,
     /// No mark and no filter has kept it out.
     pub is_admitted: bool,
+    /// Why it gives no item, if a mark, a filter or another row says so.
+    pub left_out: Option<LeftOut>,
+    /// Its standard says what its fields mean.
+    pub is_derived: bool,
     /// It is a page of another row's item.
     pub is_child: bool,
     /// The format of an original. The values are then those that were derived from it.
     pub original: Option<MetadataPrefix>,
-    pub values: Vec<TypedValue>,
+    pub values: Arc<[TypedValue]>,
 }
 
 #[derive(Clone)]
@@ -47,6 +52,11 @@ pub enum Decides {
 }
 
 impl RowTrace {
+    pub fn texts_of(&self, name: &str) -> Vec<&str> {
+        let own = self.values.iter().filter(|value| same_key(&value.field, name));
+        own.map(|value| &*value.text).collect()
+    }
+
     /// `typed` is what the row held before the mapping took anything out.
     pub(super) fn new(
         cells: Cells,
@@ -67,6 +77,8 @@ impl RowTrace {
             group: cells.scope.group_number,
             identifier,
             is_admitted,
+            left_out: None,
+            is_derived: !cells.row.statements.is_empty() || cells.scope.file_type == FileType::Xml,
             is_child: false,
             original: cells.row.original.as_ref().map(|original| original.prefix.clone()),
             values: typed.into_iter().map(value).collect(),

@@ -20,8 +20,8 @@ fn state(path: &Path) -> State {
 
 #[derive(Default)]
 pub struct Rereader {
-    /// Of the configuration and the look-ups' tables, on which every file's items depend.
-    settings: Vec<State>,
+    /// The configuration's text and the look-ups' tables, on which every file's items depend.
+    settings: (Option<String>, Vec<State>),
     /// What the walk had to say.
     remarks: Vec<String>,
     /// Ordered by name.
@@ -30,14 +30,14 @@ pub struct Rereader {
 }
 
 impl Rereader {
-    /// It gives no sources if nothing has changed since the last call.
+    /// It gives no sources if nothing has changed since the last call. The configuration is the
+    /// options' `draft`.
     pub fn read(&mut self, options: &Options) -> Result<Option<Sources>, Problem> {
         // States are taken before contents are read, so that an edit between the two is not missed.
-        let configuration = state(&Setup::path(options));
-        let mut setup = Setup::load(options).inspect_err(|_| self.settings.clear())?;
+        let mut setup = Setup::load(options)?;
         let tables =
             look_ups::all(&setup.config).map(|(_, table)| state(&options.source.join(&table.file)));
-        let settings: Vec<_> = [configuration].into_iter().chain(tables).collect();
+        let settings = (options.draft.clone(), tables.collect());
         let found = setup.files(options);
         let remarks: Vec<_> = setup.problems.iter().map(|problem| format!("{problem:?}")).collect();
         let files: Vec<_> =

@@ -19,6 +19,7 @@ use crate::pipeline::{assemble, records, sources};
 
 use std::collections::BTreeMap;
 
+#[derive(Default)]
 pub struct Scan {
     /// Ordered by identifier, then format.
     pub records: Vec<Record>,

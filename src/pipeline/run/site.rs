@@ -17,7 +17,7 @@ pub struct Stamped<'a> {
     options: &'a Options,
     history: &'a History,
     ledger: Ledger,
-    changes: Changes,
+    pub changes: Changes,
 }
 
 impl Sources {

@@ -58,7 +58,7 @@ impl Setup {
         given.map(str::to_owned).or(configured.map(beside))
     }
 
-    pub(super) fn previous(&self, options: &Options) -> Option<String> {
+    pub fn previous(&self, options: &Options) -> Option<String> {
         self.address(options.previous.as_deref(), self.config.previous.as_deref())
     }
 

@@ -1,7 +1,7 @@
 //! BASE harvests oai_dc. It needs a link and a title; the rest decides how well a record is found.
 
 use super::requirement::{LINK, MAP, Requirement, Test, advised, is_iso_date, required};
-use super::{Judgement, Verdict};
+use super::{Aggregator, Judgement, Verdict};
 use crate::model::config::Config;
 use crate::model::item::Item;
 use crate::model::problem::counted;
@@ -43,7 +43,7 @@ const REQUIREMENTS: [Requirement; 7] = [
 ];
 
 pub fn judge(config: &Config, items: &[&Item]) -> Verdict {
-    let mut verdict = Verdict::new("BASE", "oai_dc", items, |item| {
+    let mut verdict = Verdict::new(Aggregator::Base, "oai_dc", items, |item| {
         Judgement::by(&REQUIREMENTS, item, &item.as_configured())
     });
     if config.deleted_records == DeletedRecords::No {

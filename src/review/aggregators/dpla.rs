@@ -1,7 +1,7 @@
 //! DPLA takes records from a hub, in MODS where there is any, and else in Dublin Core.
 
 use super::requirement::{LINK, MAP, Requirement, Test, advised, required, texts};
-use super::{Judgement, Verdict};
+use super::{Aggregator, Judgement, Verdict};
 use crate::model::config::Config;
 use crate::model::item::Item;
 use crate::model::problem::quoted;
@@ -106,7 +106,8 @@ pub fn judge(config: &Config, items: &[&Item]) -> Verdict {
         (false, true) => "oai_qdc",
         (false, false) => "oai_dc",
     };
-    let mut verdict = Verdict::new("DPLA", format, items, |item| judge_one(item, config, as_mods));
+    let mut verdict =
+        Verdict::new(Aggregator::Dpla, format, items, |item| judge_one(item, config, as_mods));
     if format == "oai_dc"
         && items.iter().any(|item| item.statements.iter().any(|one| one.is(Term::DataProvider)))
     {

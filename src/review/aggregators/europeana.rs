@@ -1,6 +1,6 @@
 //! Europeana takes EDM, and ranks a record's metadata by the lowest of three scores.
 
-use super::{Judgement, Verdict};
+use super::{Aggregator, Judgement, Verdict};
 use crate::model::config::Config;
 use crate::model::item::Item;
 use crate::model::problem::{Problem, Topic};
@@ -138,7 +138,7 @@ fn refuse_colliding_ids(verdict: &mut Verdict, items: &[&Item]) {
 pub fn judge(config: &Config, items: &[&Item]) -> Verdict {
     let is_generated = config.generate.contains(&&EDM);
     let format = if is_generated { "edm" } else { "edm, once it is generated" };
-    let mut verdict = Verdict::new("Europeana", format, items, |item| {
+    let mut verdict = Verdict::new(Aggregator::Europeana, format, items, |item| {
         let mut judgement = Judgement::new(item);
         match EdmRecord::of(&Description::new(item, config)) {
             Ok(record) => rank(&mut judgement, item, &record.properties),

@@ -22,7 +22,8 @@ use serde::Serialize;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum, Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Aggregator {
     Dpla,
     Base,
@@ -31,6 +32,15 @@ pub enum Aggregator {
 }
 
 impl Aggregator {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dpla => "DPLA",
+            Self::Base => "BASE",
+            Self::Openaire => "OpenAIRE",
+            Self::Europeana => "Europeana",
+        }
+    }
+
     /// The format that it takes, unless that is plain Dublin Core.
     pub fn format(self) -> Option<&'static Format> {
         match self {
@@ -124,13 +134,14 @@ impl Judgement {
 
 impl Verdict {
     fn new(
-        aggregator: &'static str,
+        aggregator: Aggregator,
         judged_as: &'static str,
         items: &[&Item],
         judge: impl Fn(&Item) -> Judgement + Sync,
     ) -> Self {
         let records: Vec<_> = items.par_iter().map(|item| judge(item)).collect();
         let accepted = records.iter().filter(|record| record.accepted).count();
+        let aggregator = aggregator.name();
         Self { aggregator, judged_as, accepted, records, problems: Vec::new() }
     }
 

@@ -2,7 +2,7 @@
 //! one set.
 
 use super::requirement::{LINK, MAP, Requirement, Test, is_iso_date, required, texts};
-use super::{Judgement, Verdict};
+use super::{Aggregator, Judgement, Verdict};
 use crate::model::config::Config;
 use crate::model::item::Item;
 use crate::model::protocol::Datestamp;
@@ -84,16 +84,19 @@ fn by_version_4(item: &Item, config: &Config) -> Judgement {
 
 pub fn judge(config: &Config, items: &[&Item]) -> Verdict {
     if config.generate.contains(&&OAI_OPENAIRE) {
-        return Verdict::new("OpenAIRE", "oai_openaire, guidelines version 4", items, |item| {
-            by_version_4(item, config)
-        });
+        return Verdict::new(
+            Aggregator::Openaire,
+            "oai_openaire, guidelines version 4",
+            items,
+            |item| by_version_4(item, config),
+        );
     }
     let is_offered =
         |item: &&Item| item.sets.iter().any(|set| set.lineage().next() == Some("openaire"));
     let offered: Vec<_> = items.iter().copied().filter(is_offered).collect();
     let judged = if offered.is_empty() { items } else { &offered };
     let mut verdict =
-        Verdict::new("OpenAIRE", "oai_dc, guidelines version 3", judged, by_version_3);
+        Verdict::new(Aggregator::Openaire, "oai_dc, guidelines version 3", judged, by_version_3);
     if offered.is_empty() {
         let fix = "Add `sets: [openaire]` to the records, or under `sources`. Or set `generate: \
                    [oai_openaire]`: version 4 needs no set.";

@@ -37,10 +37,14 @@ impl Draft {
     /// It fails if the configuration itself has a mistake.
     pub fn new(options: &Options, settings: Settings) -> Result<Self> {
         let options = Options { draft: Some(settings.text.clone()), ..options.clone() };
-        let mut setup = Setup::load(&options)?;
-        stop_on_error(&mut setup.problems)?;
-        let (files, trial) = (setup.files(&options), Review::read(&options, &Silent)?.into());
-        Ok(Self { options, settings, trial, files, notes: Vec::new() })
+        stop_on_error(&mut Setup::load(&options)?.problems)?;
+        Self::around(&options, settings, Review::read(&options, &Silent)?.into())
+    }
+
+    /// For a trial that has been made already, by the options' own `draft`.
+    pub fn around(options: &Options, settings: Settings, trial: Arc<Review>) -> Result<Self> {
+        let files = Setup::load(options)?.files(options);
+        Ok(Self { options: options.clone(), settings, trial, files, notes: Vec::new() })
     }
 
     pub fn apply(&mut self, edits: &[Edit]) -> Result<(), Failure> {

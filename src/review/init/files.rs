@@ -29,11 +29,11 @@ pub struct Written {
 }
 
 /// Puts the text in the file's place in one step, so that nobody ever reads half of it.
-pub fn save(path: &Path, text: &str) -> Result<(), Problem> {
+pub fn save(path: &Path, text: &[u8]) -> Result<(), Problem> {
     let write = || {
         let Ok(real) = path.canonicalize() else { return fs::write(path, text) };
         let mut new = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
-        new.write_all(text.as_bytes())?;
+        new.write_all(text)?;
         new.as_file().set_permissions(real.metadata()?.permissions())?;
         new.persist(&real).map(drop).map_err(|error| error.error)
     };

@@ -52,17 +52,48 @@ impl Gap {
         })
     }
 
+    /// The term that it gives to records.
+    pub fn term(self) -> Option<Term> {
+        Term::ALL.iter().copied().find(|term| Self::for_term(*term) == Some(self))
+    }
+
+    /// Its answer so far, as it would be typed.
+    pub fn answer(self, settings: &Yaml) -> Option<String> {
+        let Some(term) = self.term().filter(|_| self != Self::EuropeanaRights) else {
+            return self.places()[0].within(settings).text().map(Into::into);
+        };
+        let entries = settings.get("sources").items();
+        let mut bases =
+            entries.iter().filter_map(|one| base_of(one.get("fields").get(term.name())));
+        if let Some(base) = bases.next() {
+            return Some(format!("{base}{{file}}"));
+        }
+        // An entry's own rights are not those of all records, but its links stand for all.
+        let own = entries.iter().filter(|_| term.is_address());
+        let rules = own.chain([settings]).map(|one| one.get("defaults").get(term.name()));
+        let first = rules.flat_map(|rule| [rule, rule.get("text"), rule.get("first")]);
+        let mut texts = first.filter_map(|rule| rule.items().first()?.text());
+        texts.find(|text| *text != format!("{{{RECORD_PAGE}}}")).map(Into::into)
+    }
+
+    /// Where an answer for all records stands.
+    pub fn places(self) -> Vec<Path> {
+        let default = |term: Term| Path::top("defaults").key(term.name());
+        match self {
+            Self::TextLanguage => vec![Path::top("text_language")],
+            Self::EuropeanaRights => vec![Path::top("europeana_rights")],
+            Self::Type => vec![default(Term::Type), default(Term::EdmType)],
+            _ => self.term().map(default).into_iter().collect(),
+        }
+    }
+
     /// The edits for an answer.
     pub fn filled(self, answer: &str, draft: &Draft) -> Result<Vec<Edit>, Problem> {
-        let fixed = |term: Term, text: &str| {
-            Path::top("defaults").key(term.name()).set(Yaml::pair("text", text))
-        };
+        let fixed =
+            |place: usize, text: &str| self.places()[place].clone().set(Yaml::pair("text", text));
         Ok(match self {
-            Self::TextLanguage => vec![Path::top("text_language").set(answer)],
-            Self::Rights => vec![fixed(Term::Rights, answer)],
-            Self::EuropeanaRights => vec![Path::top("europeana_rights").set(answer)],
-            Self::Access => vec![fixed(Term::AccessRights, answer)],
-            Self::Language => vec![fixed(Term::Language, answer)],
+            Self::TextLanguage | Self::EuropeanaRights => vec![self.places().remove(0).set(answer)],
+            Self::Rights | Self::Access | Self::Language => vec![fixed(0, answer)],
             Self::Type => {
                 // A type of its own, such as "coin", may not say what a record's file is.
                 let medium = ResourceType::parse(answer)
@@ -75,10 +106,11 @@ impl Gap {
                     .iter()
                     .any(|format| Some(*format) == Aggregator::Europeana.format());
                 let medium = medium.filter(|_| takes_edm);
-                [fixed(Term::Type, answer)]
-                    .into_iter()
-                    .chain(medium.map(|medium| fixed(Term::EdmType, medium.name())))
-                    .collect()
+                let for_files = match medium {
+                    Some(medium) => fixed(1, medium.name()),
+                    None => self.places().remove(1).remove(),
+                };
+                vec![fixed(0, answer), for_files]
             }
             Self::ItemUrl => by_template(draft, Term::IsShownAt, answer, self)?,
             Self::FileUrl => files_under(draft, answer)?,
@@ -204,6 +236,10 @@ pub fn has_relative_files(draft: &Draft, entry: usize) -> bool {
         .any(|one| one.term == Term::IsShownBy && !one.text.contains("://"))
 }
 
+fn base_of(rules: &Yaml) -> Option<&str> {
+    rules.items().iter().find_map(|rule| rule.get("base").text())
+}
+
 fn files_under(draft: &Draft, template: &str) -> Result<Vec<Edit>, Problem> {
     let names = placeholders(template);
     let is_any = |name: &str| ANY_PATH.iter().any(|any| same_key(any, name));
@@ -213,7 +249,7 @@ fn files_under(draft: &Draft, template: &str) -> Result<Vec<Edit>, Problem> {
         [name] => template.strip_suffix(&format!("{{{name}}}")).map(str::to_owned),
         _ => None,
     };
-    let (mut edits, mut is_used) = (Vec::new(), false);
+    let (mut edits, mut is_used, tree) = (Vec::new(), false, &draft.settings.tree);
     if !is_link(&template.replace(' ', "")) {
         return Err(refusal(Gap::FileUrl, template, "is no web address"));
     }
@@ -222,8 +258,9 @@ fn files_under(draft: &Draft, template: &str) -> Result<Vec<Edit>, Problem> {
         let main = paths.iter().position(|(name, term, _)| {
             *term == Term::IsShownBy && names.iter().all(|own| same_key(own, name) || is_any(own))
         });
-        let is_meant = main.is_some()
-            || (has_relative_files(draft, number) && names.iter().all(|name| is_any(name)));
+        let has_base = |term| base_of(draft.rules_for(number, term).within(tree)).is_some();
+        let has_paths = has_base(Term::IsShownBy) || has_relative_files(draft, number);
+        let is_meant = main.is_some() || (has_paths && names.iter().all(|name| is_any(name)));
         let Some(base) = base.as_ref().filter(|_| is_meant) else {
             // The address goes on after the path, so it takes a template.
             if let Some((name, ..)) = main.map(|position| &paths[position]) {
@@ -253,7 +290,7 @@ fn files_under(draft: &Draft, template: &str) -> Result<Vec<Edit>, Problem> {
                 .filter(|(_, own, _)| *own == term)
                 .map(|(name, ..)| Yaml::field(name))
                 .collect();
-            if added.is_empty() && term != Term::IsShownBy {
+            if added.is_empty() && term != Term::IsShownBy && !has_base(term) {
                 continue;
             }
             rules.extend(added);

@@ -70,9 +70,12 @@ fn first_lines(source: &Path, wishes: &Wishes) -> String {
 /// The folder's configuration, or a first one, with all that can be decided unasked.
 pub fn propose(options: &Options, wishes: &Wishes) -> Result<Draft> {
     let path = Setup::path(options);
-    let is_new = !path.exists();
-    let text =
-        if is_new { first_lines(&options.source, wishes) } else { configuration_text(&path)? };
+    let is_new = !path.exists() && options.draft.is_none();
+    let text = match &options.draft {
+        Some(text) => text.clone(),
+        None if is_new => first_lines(&options.source, wishes),
+        None => configuration_text(&path)?,
+    };
     let formats = wishes.aggregators.iter().filter_map(|aggregator| aggregator.format());
     let generate = settings::Path::top("generate")
         .add(Yaml::list(formats.map(|format| format.prefix.as_str())));

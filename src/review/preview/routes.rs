@@ -1,7 +1,8 @@
 //! Answers the browser, and any harvester on this machine.
 
-use super::{Preview, State, locked};
-use crate::model::problem::Problem;
+use super::desk::State;
+use super::{Preview, locked, views};
+use crate::model::problem::Failure;
 use crate::model::site::paths;
 use crate::pipeline::render::page;
 use crate::plumbing::http_server::{Incoming, Outgoing, TEXT};
@@ -12,77 +13,100 @@ use serde_json::{Value, json};
 /// Under this path the page asks for what only a preview knows. It does not depend on the base URL,
 /// which may be what is being edited.
 const EXTRAS: &str = "/oai-static-preview/";
-const MODULES: [&str; 5] = [
+const MODULES: [&str; 11] = [
     include_str!("page/ask.js"),
+    include_str!("page/bar.js"),
+    include_str!("page/controls.js"),
     include_str!("page/source.js"),
-    include_str!("page/fields.js"),
+    include_str!("page/start.js"),
+    include_str!("page/columns.js"),
+    include_str!("page/defaults.js"),
     include_str!("page/problems.js"),
+    include_str!("page/goal.js"),
+    include_str!("page/publish.js"),
     include_str!("page/preview.js"),
 ];
-const MOST_ERRORS: usize = 20;
 
 /// Another site could give its own name this machine's address, and so read private fields.
 fn is_local(host: &str) -> bool {
     pattern!(r"(?i)^(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?$").is_match(host)
 }
 
+fn is_own_origin(request: &Incoming) -> bool {
+    request.header("origin").strip_prefix("http://") == Some(request.header("host"))
+}
+
+/// A link from elsewhere may open the page, but no other page's script, form or frame is answered.
+fn is_from_elsewhere(request: &Incoming) -> bool {
+    let is_link = request.method == "GET"
+        && request.header("sec-fetch-dest") == "document"
+        && !request.path.starts_with(EXTRAS);
+    let is_foreign = !["", "none", "same-origin"].contains(&request.header("sec-fetch-site"));
+    (is_foreign && !is_link) || (!request.header("origin").is_empty() && !is_own_origin(request))
+}
+
 fn as_json(value: &Value) -> Outgoing {
     Outgoing::new(200, paths::content_type(".json"), value.to_string())
 }
 
-fn status(state: &State) -> Value {
-    let error = |Problem { place, cause, fix, .. }: &Problem| {
-        let place = place.as_ref().map(ToString::to_string);
-        json!({ "place": place, "cause": cause, "fix": fix })
+fn refusal(Failure(problems): Failure) -> Value {
+    let errors = problems.iter().filter(|problem| problem.is_error());
+    json!({ "refused": errors.map(views::in_words).collect::<Vec<_>>() })
+}
+
+fn from_site(request: &Incoming, state: &State) -> Outgoing {
+    let Some(shown) = &state.shown else {
+        let html = fill("waiting.html", include_str!("page/waiting.html"), &views::status(state));
+        return Outgoing::new(503, paths::content_type(".html"), html);
     };
-    let base_path = state.site.as_ref().map(|site| site.endpoint.base_url.path());
-    json!({
-        "version": state.version,
-        "page": base_path.map(|path| format!("{path}/{}", paths::PAGE)),
-        "count": state.errors.len(),
-        "errors": state.errors.iter().take(MOST_ERRORS).map(error).collect::<Vec<_>>(),
-    })
+    let reply = shown.site.endpoint.reply(request, &|path| match path {
+        paths::PAGE => {
+            let style = include_str!("page/style.css");
+            Some(page::extended(&shown.site.file(path)?, &MODULES, style, &state.version))
+        }
+        // A harvester must not take a stopped build for an empty archive.
+        _ if !shown.is_good && !request.query.is_empty() => None,
+        _ => shown.site.file(path),
+    });
+    if request.path.ends_with(paths::PAGE) {
+        return reply;
+    }
+    // A script inside somebody's XML would otherwise run with the rights of the preview's page.
+    reply.with("Content-Security-Policy", "script-src 'none'")
 }
 
 impl Preview {
-    fn extra(&self, question: &str, query: &str, state: &State) -> Outgoing {
-        if question == "status" {
-            return as_json(&status(state));
+    fn act(&self, request: &Incoming) -> Outgoing {
+        let is_json = request.header("content-type").starts_with("application/json");
+        if request.method != "POST" || !is_own_origin(request) || !is_json {
+            return Outgoing::new(403, TEXT, "Only the preview's own page can change anything.\n");
         }
-        let asked = url::form_urlencoded::parse(query.as_bytes()).into_owned().collect();
-        match self.findings(state) {
-            Ok(findings) => as_json(&findings.answer(question, &asked).unwrap_or_default()),
-            Err(problem) => Outgoing::new(503, TEXT, problem.cause),
+        match serde_json::from_slice(&request.body) {
+            Ok(order) => as_json(&self.at_desk(|desk| desk.act(order)).unwrap_or_else(refusal)),
+            Err(error) => Outgoing::new(400, TEXT, format!("This is no action: {error}.\n")),
         }
     }
 
     pub(super) fn reply(&self, request: &Incoming) -> Outgoing {
-        if !is_local(request.header("host")) {
-            let text =
-                "The preview shows private fields, so it answers only as localhost or 127.0.0.1.\n";
+        if !is_local(request.header("host")) || is_from_elsewhere(request) {
+            let text = "The preview shows private fields, so it answers only as localhost or \
+                        127.0.0.1, and to no other site's page.\n";
             return Outgoing::new(403, TEXT, text);
         }
         let state = locked(&self.state).clone();
-        let reply = match (request.path.strip_prefix(EXTRAS), &state.site) {
-            (Some(question), _) => self.extra(question, &request.query, &state),
-            (None, None) => {
-                let html = fill("waiting.html", include_str!("page/waiting.html"), &status(&state));
-                Outgoing::new(503, paths::content_type(".html"), html)
+        let reply = match request.path.strip_prefix(EXTRAS) {
+            Some("act") => self.act(request),
+            Some(view) => {
+                let asked = url::form_urlencoded::parse(request.query.as_bytes());
+                let answer = views::answer(view, &asked.into_owned().collect(), &state);
+                as_json(&answer.unwrap_or_else(refusal))
             }
-            (None, Some(site)) => site.endpoint.reply(request, &|path| {
-                let text = site.file(path)?;
-                if path != paths::PAGE {
-                    return Some(text);
-                }
-                Some(page::extended(
-                    &text,
-                    &MODULES,
-                    include_str!("page/style.css"),
-                    &state.version,
-                ))
-            }),
+            None => from_site(request, &state),
         };
-        reply.with("Cross-Origin-Resource-Policy", "same-origin").with("X-Frame-Options", "DENY")
+        reply
+            .with("Cross-Origin-Resource-Policy", "same-origin")
+            .with("X-Content-Type-Options", "nosniff")
+            .with("X-Frame-Options", "DENY")
     }
 }
 

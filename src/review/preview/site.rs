@@ -1,6 +1,6 @@
 //! A site in memory. Each is a first build, so no trial leaves a trace in the next.
 
-use crate::model::problem::{Problem, Result};
+use crate::model::problem::Result;
 use crate::model::protocol::Datestamp;
 use crate::model::site::{Output, Recipe, Role, SitePath};
 use crate::pipeline::ledger::History;
@@ -25,8 +25,6 @@ impl Files {
 
 pub struct Site {
     pub endpoint: Endpoint,
-    /// Warnings and notes.
-    pub problems: Vec<Problem>,
     files: Files,
 }
 
@@ -50,22 +48,35 @@ impl Output for Collector<'_> {
 }
 
 impl Site {
-    /// It shares with `last` the files that have not changed.
+    /// It shares with `last` the files that have not changed. `sources` gain its warnings.
     pub fn build(
-        mut sources: Sources,
+        sources: &mut Sources,
         options: &Options,
         now: Datestamp,
         last: Option<&Self>,
     ) -> Result<(Self, Summary)> {
-        let mut problems = std::mem::take(&mut sources.scan.problems);
+        let mut problems = sources.scan.problems.clone();
         let (history, collector) =
             (History::default(), Collector { last, files: Mutex::default() });
         let stamped = sources.stamp(options, &history, now, &mut problems)?;
         let (ledger, summary) = stamped.render(&collector, &Silent, &mut problems);
         let endpoint = Endpoint::new(&sources.config);
-        rayon::spawn(move || drop((sources, ledger)));
+        rayon::spawn(move || drop(ledger));
         let files = std::mem::take(&mut *locked(&collector.files));
-        Ok((Self { endpoint, problems: problems.clone(), files }, Summary { problems, ..summary }))
+        sources.scan.problems.clone_from(&problems);
+        Ok((Self { endpoint, files }, Summary { problems, ..summary }))
+    }
+
+    /// For sources with errors, whose views still need the page around them.
+    pub fn without_records(
+        sources: &mut Sources,
+        options: &Options,
+        now: Datestamp,
+    ) -> Result<Self> {
+        let scan = std::mem::take(&mut sources.scan);
+        let built = Self::build(sources, options, now, None);
+        sources.scan = scan;
+        Ok(built?.0)
     }
 
     pub fn file(&self, path: &str) -> Option<String> {

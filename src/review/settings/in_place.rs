@@ -4,7 +4,7 @@ use super::{Edit, Yaml};
 use crate::model::config::FILE_NAME;
 use crate::model::problem::{Place, Problem, Topic};
 use crate::pipeline::parse::yaml;
-use yaml_edit::{Mapping, Sequence, YamlFile, YamlNode};
+use yaml_edit::{Mapping, Sequence, SyntaxKind, YamlFile, YamlNode, lex};
 
 /// An edit inside an anchor changes its aliases too, and a further round puts those right.
 const ROUNDS: usize = 3;
@@ -28,9 +28,35 @@ impl Settings {
         let mut settings = self.clone();
         for edit in edits {
             let wanted = edit.applied_to(&settings.tree);
-            settings = settings.saying(&wanted).ok_or_else(|| refusal(edit))?;
+            let edited = settings.clone().saying(&wanted).ok_or_else(|| refusal(edit))?;
+            settings = edited.with_comments_of(&settings.text);
         }
         Ok(settings)
+    }
+
+    /// A comment goes with the setting that it stands in. It is put back on a line of its own,
+    /// where the two texts part or, if that is inside a value, at the top.
+    fn with_comments_of(self, old: &str) -> Self {
+        let mut lost = comments(old);
+        for kept in comments(&self.text) {
+            if let Some(position) = lost.iter().position(|one| *one == kept) {
+                lost.remove(position);
+            }
+        }
+        if lost.is_empty() {
+            return self;
+        }
+        let lines = self.text.split_inclusive('\n').zip(old.split_inclusive('\n'));
+        let parting: usize = lines.take_while(|(a, b)| a == b).map(|(line, _)| line.len()).sum();
+        let top = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
+        let line_break = if old.contains("\r\n") { "\r\n" } else { "\n" };
+        let put_at = |at: usize| {
+            let indent: String = old[at..].chars().take_while(|c| *c == ' ').collect();
+            let lines = lost.iter().map(|comment| [&indent, *comment, line_break].concat());
+            let text = [&self.text[..at], &lines.collect::<String>(), &self.text[at..]].concat();
+            Self::parse(text).ok().filter(|new| new.tree == self.tree)
+        };
+        put_at(parting).or_else(|| put_at(top)).unwrap_or(self)
     }
 
     fn saying(mut self, wanted: &Yaml) -> Option<Self> {
@@ -45,6 +71,11 @@ impl Settings {
         }
         None
     }
+}
+
+fn comments(text: &str) -> Vec<&str> {
+    let all = lex(text).into_iter().filter(|(kind, _)| *kind == SyntaxKind::COMMENT);
+    all.map(|(_, comment)| comment.trim_end()).collect()
 }
 
 /// A key that was merged in from an anchor changes its position once it is written out.

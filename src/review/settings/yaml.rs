@@ -98,6 +98,13 @@ impl Yaml {
         Self::Map(pairs)
     }
 
+    /// The rule without that option.
+    pub fn without(self, option: &str) -> Self {
+        let Self::Map(mut pairs) = self else { return self };
+        pairs.retain(|(key, _)| key != option);
+        if pairs.len() == 1 && pairs[0].0 == "field" { pairs.remove(0).1 } else { Self::Map(pairs) }
+    }
+
     pub fn pairs(&self) -> &[(String, Self)] {
         if let Self::Map(pairs) = self { pairs } else { &[] }
     }

@@ -18,7 +18,7 @@ const LONGEST_VALUE: usize = 30;
 
 const DECIDES_NOTHING: &str = "It decides nothing: publish all rows";
 
-fn is_refusal(text: &str) -> bool {
+pub fn is_refusal(text: &str) -> bool {
     restriction::in_value(text)
         || restriction::first_answer(text) == Some(false)
         || is_no(text)

@@ -1,7 +1,7 @@
 //! What only a person can decide. Questions follow from the configuration and the sources alone, so
 //! `init` and the preview ask the same ones, and an answered one does not come back.
 
-mod filters;
+pub mod filters;
 mod naming;
 mod renamed;
 mod repeats;
@@ -55,17 +55,38 @@ pub fn choices(gap: Gap) -> (&'static [&'static str], bool) {
                 "Copyright Not Evaluated",
                 "In Copyright",
                 "In Copyright - Educational Use Permitted",
+                "No Copyright - United States",
+                "No Known Copyright",
                 "Public Domain Mark",
                 "CC0",
                 "CC BY 4.0",
                 "CC BY-SA 4.0",
                 "CC BY-NC 4.0",
+                "CC BY-NC-SA 4.0",
+                "CC BY-ND 4.0",
+                "CC BY-NC-ND 4.0",
             ],
             true,
         ),
         Gap::EuropeanaRights => (&["Copyright Not Evaluated", "In Copyright"], true),
         Gap::Access => (&["open access", "restricted access", "metadata only access"], false),
-        Gap::Type => (&["Image", "Text", "Sound", "Moving image"], false),
+        Gap::Type => (
+            &[
+                "Photograph",
+                "Postcard",
+                "Map",
+                "Image",
+                "Letter",
+                "Book",
+                "Journal article",
+                "Report",
+                "Text",
+                "Sound",
+                "Moving image",
+                "Physical object",
+            ],
+            false,
+        ),
         Gap::Language => (&["undetermined"], true),
         Gap::TextLanguage | Gap::ItemUrl | Gap::FileUrl => (&[], false),
     }
@@ -199,14 +220,17 @@ fn about_names(draft: &Draft) -> Vec<Question> {
     draft.private_paths().into_iter().filter(is_stopping).map(question).collect()
 }
 
-/// Those that stop a build come first. `verdicts` are those of the aggregators that are aimed at.
-pub fn all(draft: &Draft, verdicts: &[Verdict]) -> Vec<Question> {
+pub fn stopping(draft: &Draft) -> Vec<Question> {
     let mut all = about_names(draft);
     all.extend(renamed::questions(draft));
     all.extend(about_settings(draft));
     all.extend(filters::questions(draft));
     all.extend(naming::questions(draft));
     all.extend(repeats::questions(draft));
-    all.extend(about_gaps(draft, verdicts));
     all
+}
+
+/// Those that stop a build come first. `verdicts` are those of the aggregators that are aimed at.
+pub fn all(draft: &Draft, verdicts: &[Verdict]) -> Vec<Question> {
+    stopping(draft).into_iter().chain(about_gaps(draft, verdicts)).collect()
 }

@@ -22,7 +22,7 @@ pub fn telling_fields(draft: &Draft, entry: usize, sets: &[Vec<&RowTrace>]) -> V
         names
             .extend(rules.iter().flat_map(|rule| rule.fields()).map(|field| (*term, &*field.name)));
     }
-    for value in sets.iter().flatten().flat_map(|row| &row.values) {
+    for value in sets.iter().flatten().flat_map(|row| row.values.iter()) {
         let known = recognise(&value.field);
         let key = known.filter(|key| {
             group.is_none_or(|group| group.publishes_by_name(&value.field, key.term))

@@ -1,6 +1,6 @@
 // Asks the preview's server, and makes what its views share.
 
-import { make, prose } from "../../../pipeline/render/page/script/dom.js";
+import { linkTo, make, prose } from "../../../pipeline/render/page/script/dom.js";
 import { load } from "../../../pipeline/render/page/script/site.js";
 
 export const EXTRAS = "/oai-static-preview/";
@@ -13,6 +13,63 @@ const LONGEST_SHOWN = 400;
  */
 export function askPreview(question, asked) {
   return load(`${EXTRAS}${question}?${new URLSearchParams(asked)}`, JSON.parse);
+}
+
+/**
+ * As in views/mod.rs.
+ * @typedef {{ place: string | null, cause: string, fix: string }} Said
+ * @typedef {{ title: string | null, place: string | null, remark: string, fix?: string,
+ *   record: string | null, row: [string, number] | null }} Entry
+ * @typedef {import("../../../pipeline/render/page/script/dom.js").Child} Part
+ */
+
+/**
+ * Messages put settings and commands between backticks.
+ * @param {string} text
+ * @returns {Part[]}
+ */
+export function withCode(text) {
+  return text.split("`").map((part, at) => (at % 2 ? make("code", {}, part) : part));
+}
+
+/** @param {Said[]} all */
+export function saidList(all) {
+  const lines = all.map(({ place, cause, fix }) =>
+    make(
+      "li",
+      {},
+      ...withCode([place, cause].filter(Boolean).join(": ")),
+      fix !== "Nothing to do." && make("small", {}, ...withCode(fix)),
+    ),
+  );
+  return make("ul", { class: "said" }, ...lines);
+}
+
+/**
+ * Lines that lead to their rows. A fix is shown where it differs from the one above.
+ * @param {Entry[]} entries
+ */
+export function entryList(entries) {
+  const lines = entries.map(({ title, place, remark, fix, record, row }, at) => {
+    /** @type {Record<string, string> | null} */
+    const target = record ? { record } : row && { file: row[0], row: String(row[1]) };
+    return make(
+      "li",
+      {},
+      fix !== entries[at - 1]?.fix && fix && make("p", { class: "fix" }, ...withCode(fix)),
+      target && linkTo(target, prose("bdi", title ?? "A row with no title")),
+      make("small", {}, [place, remark].filter(Boolean).join(": ")),
+    );
+  });
+  return make("ul", { class: "cards" }, ...lines);
+}
+
+/**
+ * @param {string} title
+ * @param {Part[]} parts
+ */
+export function titled(title, ...parts) {
+  return { title, content: [make("h2", {}, title), ...parts] };
 }
 
 /**
@@ -41,7 +98,7 @@ export function badge(text, kind) {
 /**
  * On a phone each row becomes a block, in which the cells carry their columns' names.
  * @param {string[]} columns
- * @param {import("../../../pipeline/render/page/script/dom.js").Child[][][]} rows
+ * @param {Part[][][]} rows
  */
 export function table(columns, rows) {
   const head = make("tr", {}, ...columns.map((name) => make("th", { scope: "col" }, name)));

@@ -1,72 +1,67 @@
-// Adds the preview's views to the page for people, and follows the sources.
+// Adds the preview's views to the page for people.
 
-import { byId, counted, linkTo, make } from "../../../pipeline/render/page/script/dom.js";
-import { views } from "../../../pipeline/render/page/script/main.js";
-import { EXTRAS } from "./ask.js";
-import { fieldsView } from "./fields.js";
-import { entriesView, problemsView } from "./problems.js";
-import { reviewedRecordView, rowView } from "./source.js";
-
-const PAUSE = 400;
+import { linkTo, make } from "../../../pipeline/render/page/script/dom.js";
+import { go, views } from "../../../pipeline/render/page/script/main.js";
+import { askPreview } from "./ask.js";
+import { startBar } from "./bar.js";
+import { columnsView } from "./columns.js";
+import { defaultsView } from "./defaults.js";
+import { goalView, refusedView } from "./goal.js";
+import { leftOutView, placesView, problemsView } from "./problems.js";
+import { changeView, publishView } from "./publish.js";
+import { rowView } from "./source.js";
+import { startView } from "./start.js";
 
 Object.assign(views, {
-  record: reviewedRecordView,
+  record: rowView,
   file: rowView,
-  fields: fieldsView,
+  start: startView,
+  fields: columnsView,
+  defaults: defaultsView,
+  goal: goalView,
+  refused: refusedView,
   problems: problemsView,
-  problem: entriesView,
-  "left-out": entriesView,
+  problem: placesView,
+  "left-out": leftOutView,
+  publish: publishView,
+  change: changeView,
 });
 
-const mistakes = make("div", { id: "mistakes", role: "alert" });
 const destinations = {
+  start: "Start",
+  fields: "Columns",
+  defaults: "For all records",
+  goal: "Goal",
   set: "Records",
-  fields: "Fields",
-  problems: "Problems",
   "left-out": "Left out",
+  problems: "Problems",
+  publish: "Publish",
 };
 const destinationLinks = Object.entries(destinations).map(([view, name]) =>
   linkTo({ [view]: "" }, name),
 );
+const privateNote = make("span", {}, "A preview that only you can see");
 document
   .querySelector("header")
   ?.prepend(
-    make(
-      "nav",
-      { id: "preview", "aria-label": "Preview" },
-      make("span", {}, "Preview, with private fields. Only you see it."),
-      ...destinationLinks,
-    ),
-    mistakes,
+    make("nav", { id: "preview", "aria-label": "Preview" }, privateNote, ...destinationLinks),
   );
 
-/**
- * Changes the message only if it differs, so that it is not read out again.
- * @param {Node[]} parts
- */
-function showMistakes(...parts) {
-  const message = make("div", {}, ...parts);
-  if (message.textContent !== mistakes.textContent) mistakes.replaceChildren(...parts);
-}
-
-async function follow() {
-  try {
-    /**
-     * @type {{ version: string, page: string | null, count: number,
-     *   errors: { place: string | null, cause: string, fix: string }[] }}
-     */
-    const { version, page, count, errors } = await (await fetch(`${EXTRAS}status`)).json();
-    if (page && page !== location.pathname) return location.replace(page + location.search);
-    if (version !== byId("note").textContent) return location.reload();
-    const lines = errors.map(({ place, cause, fix }) =>
-      make("li", {}, [place, cause].filter(Boolean).join(": "), make("small", {}, fix)),
-    );
-    const heading = make("p", {}, `${counted(count, "mistake")}. This is the last good state.`);
-    showMistakes(...(count ? [heading, make("ul", {}, ...lines)] : []));
-  } catch {
-    showMistakes(make("p", {}, "The preview has stopped. Start it again to go on."));
+function markDestination() {
+  const here = [...new URLSearchParams(location.search).keys()][0];
+  for (const link of destinationLinks) {
+    link.setAttribute("aria-current", link.search === `?${here}=` ? "page" : "false");
   }
-  setTimeout(follow, PAUSE);
+  // The search is for those who look at records.
+  document.body.classList.toggle("at-work", here in destinations && here !== "set");
 }
 
-follow();
+new MutationObserver(markDestination).observe(document.querySelector("#view") ?? document, {
+  childList: true,
+});
+if (!location.search) {
+  askPreview("status").then(({ is_unsaved, has_good_state }) => {
+    if (is_unsaved || !has_good_state) go("?start=");
+  });
+}
+startBar();

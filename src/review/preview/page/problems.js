@@ -1,73 +1,98 @@
-// Problems by kind (?problems), the records of one kind (?problem=KIND), and the rows that give no
+// Problems by cause (?problems), the places of one (?problem=KIND), and the rows that give no
 // record (?left-out).
 
-import { counted, linkTo, make, prose } from "../../../pipeline/render/page/script/dom.js";
+import { counted, linkTo, make } from "../../../pipeline/render/page/script/dom.js";
 import { PAGE_LENGTH, pageAsked, pager } from "../../../pipeline/render/page/script/list.js";
-import { askPreview } from "./ask.js";
+import { askPreview, badge, entryList, titled, withCode } from "./ask.js";
+import { button } from "./controls.js";
 
 /**
- * As in findings.rs.
- * @typedef {{ severity: string, kind: string, count: number }} Group
- * @typedef {{ cause: string | null, fix: string | null, place: string | null, title: string | null,
- *   record: string | null, row: [string, number] | null }} Entry
+ * As in views/problems.rs.
+ * @typedef {{ severity: string, kind: string, cause: string, fix: string }} Problem
+ * @typedef {{ cause: string, first: Problem, column: string | null, count: number }} Group
  */
 
-export async function problemsView() {
-  /** @type {{ title: string, verdict: string[], groups: Group[] }[]} */
-  const sections = await askPreview("problems");
-  /** @param {Group} group */
-  const line = ({ severity, kind, count }) =>
-    make("li", {}, `${severity}: `, linkTo({ problem: kind }, kind), ` (${count})`);
-  const parts = sections.flatMap(({ title, verdict, groups }) => [
-    make("h3", {}, title),
-    ...verdict.map((sentence) => make("p", {}, sentence)),
-    groups.length
-      ? make("ul", { class: "cards" }, ...groups.map(line))
-      : make("p", {}, "Nothing to mend."),
-  ]);
-  return { title: "Problems", content: [make("h2", {}, "Problems"), ...parts] };
+/**
+ * A way to mend it on these screens, where there is one.
+ * @param {Group} group
+ * @param {string} id
+ */
+function remedy({ first: { fix }, column }, id) {
+  if (fix.startsWith("Set `normalise: true`")) {
+    return button(id, "Publish values in their standard forms", { do: "normalise" }, true);
+  }
+  if (column) return make("small", {}, "Decide it under ", linkTo({ fields: "" }, "Columns"), ".");
+  const isDefault = /`(?:defaults|text_language)/.test(fix);
+  const elsewhere = [" You can do that under ", linkTo({ defaults: "" }, "For all records"), "."];
+  return make("small", {}, ...withCode(fix), ...(isDefault ? elsewhere : []));
 }
 
 /**
- * @param {Entry} entry
- * @param {number} at
- * @param {Entry[]} all
+ * @param {Group[]} groups
+ * @param {string} id
  */
-function entryLine({ cause, fix, place, title, record, row }, at, all) {
-  const target = record ? { record } : row && { file: row[0], row: String(row[1]) };
-  return make(
-    "li",
-    {},
-    fix !== all[at - 1]?.fix && fix && make("p", { class: "fix" }, fix),
-    target && linkTo(/** @type {any} */ (target), prose("bdi", title ?? "A row with no id")),
-    make("small", {}, [place, cause].filter(Boolean).join(": ")),
-  );
+export function groupList(groups, id) {
+  const lines = groups.map((group, at) => {
+    const { first, cause, column, count } = group;
+    const name = column ? `${first.kind}: ${column}` : first.kind;
+    return make(
+      "li",
+      {},
+      badge(first.severity, first.severity === "note" ? "private" : "changed"),
+      linkTo({ problem: first.kind, cause }, name),
+      ` (${count.toLocaleString("en")})`,
+      make("div", {}, ...withCode(count > 1 && !column ? `First: ${first.cause}` : first.cause)),
+      remedy(group, `${id}-${at}`),
+    );
+  });
+  return make("ul", { class: "cards" }, ...lines);
+}
+
+export async function problemsView() {
+  /** @type {{ title: string, groups: Group[] }[]} */
+  const sections = await askPreview("problems");
+  const parts = sections.flatMap(({ title, groups }, at) => [
+    make("h3", {}, title),
+    groups.length ? groupList(groups, `remedy-${at}`) : make("p", {}, "Nothing to mend."),
+  ]);
+  return titled("Problems", ...parts);
+}
+
+/**
+ * Asks for the page of a list that the address names.
+ * @param {string} question
+ * @param {URLSearchParams} asked
+ */
+export function askForPage(question, asked) {
+  const end = pageAsked(asked) * PAGE_LENGTH;
+  const part = { start: String(end - PAGE_LENGTH), end: String(end) };
+  return askPreview(question, { ...Object.fromEntries(asked), ...part });
+}
+
+/**
+ * @param {URLSearchParams} asked
+ * @param {{ total: number, entries: import("./ask.js").Entry[] }} list
+ * @param {string} count
+ */
+export function pagedEntries(asked, { total, entries }, count) {
+  const { position, above, below } = pager(asked, total);
+  return [make("p", { class: "count" }, count, position), above, entryList(entries), below];
 }
 
 /** @param {URLSearchParams} asked */
-export async function entriesView(asked) {
-  const [kind, end] = [asked.get("problem"), pageAsked(asked) * PAGE_LENGTH];
-  const part = { kind: kind ?? "", start: String(end - PAGE_LENGTH), end: String(end) };
-  /** @type {{ total: number, entries: Entry[] }} */
-  const { total, entries } = await askPreview(kind === null ? "left-out" : "problem", part);
-  const [title, { position, above, below }] = [
-    kind ?? "Rows that are not published",
-    pager(asked, total),
+export async function placesView(asked) {
+  const list = await askForPage("problem", asked);
+  const parts = pagedEntries(asked, list, counted(list.total, "place"));
+  return titled(asked.get("problem") ?? "", ...parts);
+}
+
+/** @param {URLSearchParams} asked */
+export async function leftOutView(asked) {
+  const list = await askForPage("left-out", asked);
+  const [rows, records] = [
+    counted(list.total + list.records, "row"),
+    counted(list.records, "record"),
   ];
-  const count = make(
-    "p",
-    { class: "count" },
-    counted(total, kind === null ? "row" : "place"),
-    position,
-  );
-  return {
-    title,
-    content: [
-      make("h2", {}, title),
-      count,
-      above,
-      make("ul", { class: "cards" }, ...entries.map(entryLine)),
-      below,
-    ],
-  };
+  const count = `${rows}: ${records}, and ${list.total.toLocaleString("en")} left out`;
+  return titled("Left out", ...pagedEntries(asked, list, count));
 }

@@ -2,7 +2,8 @@
 
 import { linkTo, make, prose } from "../../../pipeline/render/page/script/dom.js";
 import { recordView } from "../../../pipeline/render/page/script/record.js";
-import { askPreview, badge, table, valueLine } from "./ask.js";
+import { askPreview, badge, table, titled, valueLine, withCode } from "./ask.js";
+import { button } from "./controls.js";
 
 /**
  * As in account.rs.
@@ -10,8 +11,10 @@ import { askPreview, badge, table, valueLine } from "./ask.js";
  * @typedef {{ name: string, values: string[], held_back: string[], became: Made[], public: boolean,
  *   remark: string }} Field
  * @typedef {{ place: string, served_as: string | null, fields: Field[] }} Row
- * @typedef {{ severity: string, kind: string, cause: string, fix: string }} Problem
- * @typedef {{ identifier: string | null, rows: Row[], added: Made[], problems: Problem[] }} Account
+ * @typedef {import("./problems.js").Problem} Remark
+ * @typedef {{ identifier: string | null, rows: Row[], added: Made[], problems: Remark[] }} Account
+ * @typedef {{ account: Account, title: string | null, why: string | null, is_withdrawn: boolean,
+ *   is_served: boolean }} Reviewed
  */
 
 /** @param {Made} made */
@@ -28,7 +31,7 @@ function madeLine({ term, text, lang, cleaned_from }) {
 
 /**
  * @param {Field} field
- * @returns {import("../../../pipeline/render/page/script/dom.js").Child[][]}
+ * @returns {import("./ask.js").Part[][]}
  */
 function fieldCells({ name, values, held_back, became, public: isPublic, remark }) {
   return [
@@ -67,7 +70,7 @@ function rowSection({ place, served_as, fields }, added) {
   );
 }
 
-/** @param {Problem[]} problems */
+/** @param {Remark[]} problems */
 function problemsSection(problems) {
   const lines = problems.map(({ severity, kind, cause, fix }) =>
     make(
@@ -76,7 +79,7 @@ function problemsSection(problems) {
       `${severity}: `,
       linkTo({ problem: kind }, kind),
       make("div", {}, cause),
-      make("small", {}, fix),
+      make("small", {}, ...withCode(fix)),
     ),
   );
   return (
@@ -95,33 +98,41 @@ function sourceSections({ rows, added }) {
   return rows.map((row, at) => rowSection(row, at === 0 ? added : []));
 }
 
-/** @param {URLSearchParams} asked */
-export async function reviewedRecordView(asked) {
-  const record = asked.get("record") ?? "";
-  const [view, account] = await Promise.all([recordView(asked), askPreview("item", { record })]);
-  if (!account || asked.get("format")) return view;
-  // The record's title and its formats stay on top.
-  const [top, rest] = [view.content.slice(0, 2), view.content.slice(2)];
-  const asPublic = rest.length > 0 && make("h3", {}, "As the public sees it");
-  return {
-    ...view,
-    content: [
-      ...top,
-      ...sourceSections(account),
-      asPublic,
-      ...rest,
-      problemsSection(account.problems),
-    ],
-  };
+/** @param {Reviewed} reviewed */
+function withdrawal({ account: { identifier }, is_withdrawn, is_served }) {
+  if (!is_withdrawn && !is_served) return null;
+  const control = is_withdrawn
+    ? button("withdraw", "Put this record back", { do: "restore", identifier }, true)
+    : button("withdraw", "Withdraw this record", { do: "withdraw", identifier }, true);
+  const help = "Harvesters are told to delete a withdrawn record when you next publish.";
+  return make("div", { class: "buttons" }, control, make("small", {}, help));
 }
 
-/** @param {URLSearchParams} asked */
+/**
+ * A row may come to give a record while it is open, or cease to, so one view serves both.
+ * @param {URLSearchParams} asked
+ */
 export async function rowView(asked) {
-  /** @type {Account | null} */
-  const account = await askPreview("item", Object.fromEntries(asked));
-  const title = account
-    ? `Not published: ${account.identifier ?? "a row with no id"}`
-    : "No such row";
-  const parts = account ? [problemsSection(account.problems), ...sourceSections(account)] : [];
-  return { title, content: [make("h2", {}, title), ...parts] };
+  /** @type {Reviewed | null} */
+  const reviewed = await askPreview("item", Object.fromEntries(asked));
+  if (!reviewed) return asked.has("record") ? recordView(asked) : titled("No such row");
+  const { account, title, why, is_served } = reviewed;
+  const problems = problemsSection(account.problems);
+  if (!is_served || (why && !asked.has("record"))) {
+    return titled(
+      `${why ? "Left out" : "Not published yet"}: ${title ?? account.identifier ?? "a row"}`,
+      why && make("p", { class: "fix" }, why),
+      withdrawal(reviewed),
+      problems,
+      ...sourceSections(account),
+    );
+  }
+  const format = asked.get("format") ?? "";
+  const view = await recordView(new URLSearchParams({ record: account.identifier ?? "", format }));
+  if (format) return view;
+  // The record's title and its formats stay on top.
+  const [top, rest] = [view.content.slice(0, 2), view.content.slice(2)];
+  const own = [withdrawal(reviewed), ...sourceSections(account)];
+  const asPublic = make("h3", {}, "As the public sees it");
+  return { ...view, content: [...top, ...own, asPublic, ...rest, problems] };
 }

@@ -24,7 +24,7 @@ export function textIn(parent, name) {
 }
 
 /** @param {string} text */
-function parseXml(text) {
+export function parseXml(text) {
   if (text && !text.startsWith("<?xml")) throw new Absent("The endpoint does not answer here.");
   const xml = new DOMParser().parseFromString(text, "text/xml");
   // Chrome keeps what it could read of a document that is cut short.

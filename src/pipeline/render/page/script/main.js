@@ -43,15 +43,58 @@ function moveFocus(step) {
 }
 
 /**
+ * Puts the view in, and keeps what the reader was at: the focus, open folds and half-typed text.
+ * @param {HTMLElement} fresh
+ */
+function replaceInPlace(fresh) {
+  const [old, focused] = [[...byId("view").querySelectorAll("[id]")], document.activeElement];
+  const [left, top] = [scrollX, scrollY];
+  byId("view").replaceChildren(fresh);
+  for (const before of old) {
+    const after = document.getElementById(before.id);
+    if (before instanceof HTMLDetailsElement && after instanceof HTMLDetailsElement) {
+      after.open = before.open;
+    }
+    if (before instanceof HTMLInputElement && after instanceof HTMLInputElement) {
+      if (before.defaultValue === after.defaultValue) after.value = before.value;
+    }
+  }
+  if (focused && !focused.isConnected) {
+    const address = focused.getAttribute("href");
+    const same = address && fresh.querySelector(`a[href="${CSS.escape(address)}"]`);
+    const heading = fresh.querySelector("h2");
+    if (heading) heading.tabIndex = -1;
+    const target = document.getElementById(focused.id) ?? (same || heading);
+    if (target instanceof HTMLElement) target.focus({ preventScroll: true });
+  }
+  scrollTo(left, top);
+}
+
+/** Shows the same view of a new build, without moving the reader. */
+export async function renew() {
+  forget();
+  const html = await (await fetch(location.pathname, { cache: "no-cache" })).text();
+  const page = new DOMParser().parseFromString(html, "text/html");
+  Object.assign(site, JSON.parse(page.getElementById("site")?.textContent ?? ""));
+  byId("home").replaceChildren(...(page.getElementById("home")?.children ?? []));
+  byId("name").textContent = site.name;
+  prepareHome();
+  await show(false, undefined, true);
+}
+
+/**
  * @param {boolean} movesFocus
  * @param {string} [step]
+ * @param {boolean} [isSameView]
  */
-async function show(movesFocus, step) {
+async function show(movesFocus, step, isSameView) {
   const [turn, asked] = [++latest, new URLSearchParams(location.search)];
   const kind = Object.keys(views).find((name) => asked.has(name));
   byId("failure").replaceChildren();
-  byId("status").textContent = "Loading…";
-  byId("view").inert = true;
+  if (!isSameView) {
+    byId("status").textContent = "Loading…";
+    byId("view").inert = true;
+  }
   const [outcome] = await Promise.allSettled([kind ? views[kind](asked) : undefined]);
   if (turn !== latest) return;
   byId("status").textContent = "";
@@ -62,7 +105,9 @@ async function show(movesFocus, step) {
   const set = asked.get("set") && setNamed(asked.get("set") ?? "");
   document.title = view ? `${view.title} – ${site.name}` : site.name;
   byId("home").hidden = Boolean(view);
-  byId("view").replaceChildren(make("div", {}, ...(view?.content ?? [])));
+  const content = make("div", {}, ...(view?.content ?? []));
+  if (isSameView) return replaceInPlace(content);
+  byId("view").replaceChildren(content);
   byId("search-label").textContent = set ? "Search this set" : "Search all records";
   if (movesFocus || asked.has("q")) searchBox.value = asked.get("q") ?? "";
   if (movesFocus) moveFocus(step);
@@ -72,7 +117,7 @@ async function show(movesFocus, step) {
  * @param {string} address
  * @param {string} [step]
  */
-function go(address, step) {
+export function go(address, step) {
   history.pushState(null, "", address);
   show(true, step);
 }

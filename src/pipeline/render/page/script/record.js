@@ -16,7 +16,7 @@ const PICTURES = {
 };
 
 /** @param {Element} element */
-function addressIn(element) {
+export function addressIn(element) {
   return element.getAttributeNS(RDF, "resource") ?? element.textContent?.trim() ?? "";
 }
 

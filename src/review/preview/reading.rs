@@ -1,0 +1,63 @@
+//! One reading of the sources by one configuration. The site and every view come from the same
+//! one, so that they cannot disagree.
+
+use super::site::Site;
+use crate::model::config::Config;
+use crate::model::problem::{Problem, Result};
+use crate::pipeline::run::Options;
+use crate::review::Review;
+use crate::review::aggregators::{Aggregator, Verdict};
+use crate::review::init::Draft;
+use crate::review::init::questions::{self, Question};
+use crate::review::settings::Settings;
+use std::sync::{Arc, OnceLock};
+
+pub struct Reading {
+    /// Their `draft` is this reading's configuration.
+    pub options: Options,
+    pub settings: Settings,
+    pub review: Arc<Review>,
+    /// It has no records if the sources have errors.
+    pub site: Site,
+    pub is_good: bool,
+    /// The rest is made when a browser first asks, so that an edit shows without waiting for it.
+    pub lazy: Lazy,
+}
+
+#[derive(Default)]
+pub struct Lazy {
+    verdicts: [OnceLock<Verdict>; 4],
+    questions: OnceLock<Vec<Question>>,
+}
+
+/// Tells one configuration from another, so that an action on an outdated view can be refused.
+pub fn basis(text: &str) -> String {
+    blake3::hash(text.as_bytes()).to_hex()[..16].into()
+}
+
+impl Reading {
+    pub fn config(&self) -> &Config {
+        &self.review.sources.config
+    }
+
+    pub fn problems(&self) -> &[Problem] {
+        &self.review.sources.scan.problems
+    }
+
+    pub fn draft(&self) -> Result<Draft> {
+        Draft::around(&self.options, self.settings.clone(), self.review.clone())
+    }
+
+    pub fn verdict(&self, aggregator: Aggregator) -> &Verdict {
+        let judge = || self.review.verdicts(&[aggregator]).remove(0);
+        self.lazy.verdicts[aggregator as usize].get_or_init(judge)
+    }
+
+    /// Those that stop a build.
+    pub fn questions(&self) -> &[Question] {
+        self.lazy.questions.get_or_init(|| match self.is_good {
+            true => Vec::new(),
+            false => self.draft().map(|draft| questions::stopping(&draft)).unwrap_or_default(),
+        })
+    }
+}

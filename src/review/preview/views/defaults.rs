@@ -1,0 +1,99 @@
+//! What holds for all records that do not say it themselves.
+
+use super::{Asked, plain_settings, text};
+use crate::model::node::same_key;
+use crate::model::problem::Result;
+use crate::model::term::Term;
+use crate::pipeline::assemble::defaults::lacks;
+use crate::pipeline::standards::description::Description;
+use crate::review::Review;
+use crate::review::init::gaps::Gap;
+use crate::review::init::questions::choices;
+use crate::review::preview::reading::Reading;
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+const SAMPLES: usize = 3;
+const GAPS: [Gap; 8] = [
+    Gap::Rights,
+    Gap::Type,
+    Gap::Language,
+    Gap::TextLanguage,
+    Gap::ItemUrl,
+    Gap::FileUrl,
+    Gap::Access,
+    Gap::EuropeanaRights,
+];
+
+/// The first links of this kind. With `old`, those that it lacks come before all others.
+fn first_links(review: &Review, term: Term, old: Option<&Review>) -> Vec<String> {
+    let links = |review: &Review| -> Vec<String> {
+        let statements = review.sources.scan.items.iter().flat_map(|item| &item.statements);
+        statements.filter(|one| one.term == term).map(|one| one.text.to_string()).collect()
+    };
+    let known: std::collections::HashSet<_> = old.map(links).into_iter().flatten().collect();
+    let mut all = links(review);
+    all.sort_by_key(|link| known.contains(link));
+    all.truncate(SAMPLES);
+    all
+}
+
+/// The columns that are published as this term, each with its entry.
+pub fn columns_for(reading: &Reading, term: Term) -> Vec<(Option<usize>, &str)> {
+    let mut columns = Vec::new();
+    for item in &reading.review.sources.scan.items {
+        let origins = item.statements.iter().filter(|one| one.is(term));
+        for origin in origins.filter_map(|one| one.details().origin.as_ref()) {
+            for name in &origin.fields {
+                let has_it = |row: &crate::pipeline::mapping::RowTrace| {
+                    row.values.iter().any(|value| same_key(&value.field, name))
+                };
+                let column = (item.group, &**name);
+                if !columns.contains(&column) && reading.review.row(&origin.row).is_some_and(has_it)
+                {
+                    columns.push(column);
+                }
+            }
+        }
+    }
+    columns
+}
+
+/// What the page needs to ask for one answer.
+pub fn control(reading: &Reading, gap: Gap) -> Value {
+    let (review, is_link) = (&reading.review, gap.term().is_some_and(Term::is_address));
+    let mut names = Vec::new();
+    for value in review.rows().iter().take(200).flat_map(|row| row.values.iter()) {
+        if is_link && !names.contains(&&value.field) && !value.field.contains(['{', '}']) {
+            names.push(&value.field);
+        }
+    }
+    json!({
+        "gap": gap,
+        "answer": gap.answer(&reading.settings.tree),
+        "choices": choices(gap).0,
+        "columns": names,
+        "links": gap.term().filter(|_| is_link).map(|term| first_links(review, term, None)),
+    })
+}
+
+pub fn all(reading: &Reading) -> Value {
+    let (config, items) = (reading.config(), &reading.review.sources.scan.items);
+    let descriptions: Vec<_> = items.par_iter().map(|one| Description::new(one, config)).collect();
+    let of_gap = |gap: Gap| {
+        let term = gap.term().filter(|_| gap != Gap::EuropeanaRights);
+        let lacking = term.map(|term| descriptions.iter().filter(|one| lacks(one, term)).count());
+        let own = term.filter(|term| !term.is_address()).map(|term| columns_for(reading, term));
+        json!({ "control": control(reading, gap), "lacking": lacking, "own": own })
+    };
+    json!({ "gaps": GAPS.map(of_gap), "records": items.len(), "settings": plain_settings(reading) })
+}
+
+/// The first links that a template would give. Nothing is changed.
+pub fn trial(reading: &Reading, asked: &Asked) -> Result<Value> {
+    let gap = if text(asked, "gap") == "item-url" { Gap::ItemUrl } else { Gap::FileUrl };
+    let mut draft = reading.draft()?;
+    draft.apply(&gap.filled(text(asked, "text").trim(), &draft)?)?;
+    let links = gap.term().map(|term| first_links(&draft.trial, term, Some(&reading.review)));
+    Ok(json!({ "links": links }))
+}
