@@ -8,11 +8,15 @@ import subprocess
 import threading
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import archive
+from browser import Browser, chromium
 from building import BINARY, Cost, Row, build, measure, medians, timed
 from harvester import send
+from previewing import Mouse
+from previewing import start as start_preview
 from servers import Servers, free_port
 
 PUBLISH: list[str | Path] = [BINARY, "publish", "--no-verify"]
@@ -46,6 +50,38 @@ def edits(folder: Path, records: int, runs: int) -> Iterator[Row]:
         servers.start([BINARY, "preview", folder / "source", "--port", port := free_port()], port)
         shown = medians(runs, lambda: preview_edit(folder, port))[0]
     yield timed("`preview` after one edit", shown, "a fresh build", fresh)
+
+
+def act(browser: Browser, *choices: tuple[str, str]) -> Cost:
+    """The slowest of these choices, from making it until the page shows its effect."""
+    seconds = []
+    for control, choice in choices:
+        start = time.perf_counter()
+        assert "Nothing was changed" not in Mouse(browser).choose(control, choice)
+        seconds.append(time.perf_counter() - start)
+    return Cost(max(seconds), 0)
+
+
+def actions(folder: Path, records: int, runs: int) -> Iterator[Row]:
+    """On a sheet of a twentieth of the records, with Europeana and DPLA as goals."""
+    (source := folder / "source").mkdir()
+    rows = [
+        f"PH-{n},Street scene {n},Maker {n % 90},{1850 + n % 150},streets; topic {n % 300},"
+        f"{'A view of the street on market day. ' * 6}{n},https://x.org/{n}.jpg,Donor {n % 40}"
+        for n in range(records // 20)
+    ]
+    headings = "id,Title,Photographer,Date,Keywords,Description,Scan,Donor"
+    (source / "photos.csv").write_text("\n".join([headings, *rows, ""]))
+    measure(BINARY, "init", source, "--yes", "--for=europeana,dpla")
+    columns = [("Use of Keywords", "Private"), ("Use of Keywords", "Public: Subject")]
+    defaults = [("Rights", "CC0"), ("Rights", "In Copyright")]
+    with Servers() as servers, chromium() as browser:
+        root = start_preview(servers, source)
+        for view, choices in [("defaults", defaults), ("fields", columns)]:
+            browser.open(f"{root}/oai/index.html?{view}")
+            shown, fresh = medians(runs, partial(act, browser, *choices), lambda: build(folder))
+            name = f"A choice in `preview` (?{view}), {len(rows):,} records"
+            yield timed(name, shown, "a fresh build", fresh)
 
 
 class Meter(socketserver.ThreadingTCPServer):

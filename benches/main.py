@@ -14,6 +14,7 @@ PARTS = {
     "build": building.builds,
     "formats": building.with_formats,
     "edit": editing.edits,
+    "actions": editing.actions,
     "traffic": editing.traffic,
     "disk": building.on_disk,
     "scale": building.scale,

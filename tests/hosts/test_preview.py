@@ -73,7 +73,7 @@ def test_rows_equal_records_plus_those_left_out(servers, browser, tmp_path):
         ["Album again", "a.csv, row 4: It has the id of a.csv, row 2, which is published."],
         ["Letter", 'a.csv, row 5: "Use" says "later".'],
         ["Gone", "a.csv, row 6: It is withdrawn."],
-        ["oai:test.example.org:e", "a.csv, row 7: It has nothing to publish."],
+        ["e", "a.csv, row 7: It has nothing to publish."],
         ["a.csv, row 8: It is a line of totals."],
     ]
     browser.click("Letter")

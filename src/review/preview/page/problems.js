@@ -23,8 +23,9 @@ function remedy({ first: { fix }, column }, id) {
   }
   if (column) return make("small", {}, "Decide it under ", linkTo({ fields: "" }, "Columns"), ".");
   const isDefault = /`(?:defaults|text_language)/.test(fix);
-  const elsewhere = [" You can do that under ", linkTo({ defaults: "" }, "For all records"), "."];
-  return make("small", {}, ...withCode(fix), ...(isDefault ? elsewhere : []));
+  const elsewhere = [" See ", linkTo({ defaults: "" }, "For all records"), "."];
+  if (!isDefault) return make("small", {}, ...withCode(fix));
+  return make("small", {}, ...withCode(fix.replace(/, as in `[^`]*`/, "")), ...elsewhere);
 }
 
 /**

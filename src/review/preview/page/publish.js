@@ -61,7 +61,7 @@ export async function publishView(asked) {
     settingsForm("Use this target", settings, [["publish_to", "Where to publish", help]]),
     is_unsaved && make("p", { class: "fix" }, "Choose Save before you publish."),
     [settings.base_url, settings.admin_email].some((text) => examples.test(text)) &&
-      make("p", { class: "fix" }, "Your addresses are still examples. Set them under ", toStart),
+      make("p", { class: "fix" }, "Set your own addresses under ", toStart, " first."),
     stops.length > 0 && make("h3", {}, "What would stop it"),
     stops.length > 0 && saidList(stops),
   ];
@@ -74,11 +74,12 @@ export async function publishView(asked) {
     ...parts,
     make("h3", {}, "What would change"),
     make("p", {}, against ? `Compared with ${against}.` : "Nothing has been published yet."),
-    make("p", { class: "count" }, counts, position),
+    make("p", { class: "count" }, counts),
+    ...commandParts(outcome, stops.length > 0),
+    list.total > 0 && make("h3", {}, `The records${position}`),
     above,
     make("ul", { class: "cards" }, ...list.entries.map((one) => changeLine(one, against ?? ""))),
     below,
-    ...commandParts(outcome, stops.length > 0),
   );
 }
 

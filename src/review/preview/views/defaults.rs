@@ -5,13 +5,15 @@ use crate::model::node::same_key;
 use crate::model::problem::Result;
 use crate::model::term::Term;
 use crate::pipeline::assemble::defaults::lacks;
-use crate::pipeline::standards::description::Description;
+use crate::pipeline::mapping::RowTrace;
+use crate::pipeline::standards::description::{Description, Links};
 use crate::review::Review;
 use crate::review::init::gaps::Gap;
 use crate::review::init::questions::choices;
 use crate::review::preview::reading::Reading;
 use rayon::prelude::*;
 use serde_json::{Value, json};
+use std::collections::HashSet;
 
 const SAMPLES: usize = 3;
 const GAPS: [Gap; 8] = [
@@ -28,10 +30,13 @@ const GAPS: [Gap; 8] = [
 /// The first links of this kind. With `old`, those that it lacks come before all others.
 fn first_links(review: &Review, term: Term, old: Option<&Review>) -> Vec<String> {
     let links = |review: &Review| -> Vec<String> {
-        let statements = review.sources.scan.items.iter().flat_map(|item| &item.statements);
-        statements.filter(|one| one.term == term).map(|one| one.text.to_string()).collect()
+        let link = |item| {
+            let Links { page, files, .. } = Description::new(item, &review.sources.config).links;
+            if term == Term::IsShownAt { page } else { files.first().copied() }.map(Into::into)
+        };
+        review.sources.scan.items.par_iter().filter_map(link).collect()
     };
-    let known: std::collections::HashSet<_> = old.map(links).into_iter().flatten().collect();
+    let known: HashSet<_> = old.map(links).into_iter().flatten().collect();
     let mut all = links(review);
     all.sort_by_key(|link| known.contains(link));
     all.truncate(SAMPLES);
@@ -39,15 +44,14 @@ fn first_links(review: &Review, term: Term, old: Option<&Review>) -> Vec<String>
 }
 
 /// The columns that are published as this term, each with its entry.
-pub fn columns_for(reading: &Reading, term: Term) -> Vec<(Option<usize>, &str)> {
+fn columns_for(reading: &Reading, term: Term) -> Vec<(Option<usize>, &str)> {
     let mut columns = Vec::new();
     for item in &reading.review.sources.scan.items {
         let origins = item.statements.iter().filter(|one| one.is(term));
         for origin in origins.filter_map(|one| one.details().origin.as_ref()) {
             for name in &origin.fields {
-                let has_it = |row: &crate::pipeline::mapping::RowTrace| {
-                    row.values.iter().any(|value| same_key(&value.field, name))
-                };
+                let has_it =
+                    |row: &RowTrace| row.values.iter().any(|value| same_key(&value.field, name));
                 let column = (item.group, &**name);
                 if !columns.contains(&column) && reading.review.row(&origin.row).is_some_and(has_it)
                 {

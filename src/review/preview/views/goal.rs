@@ -1,7 +1,7 @@
 //! How many records each aggregator would accept, and why it refuses the others.
 
 use super::{Asked, defaults, entry, page_of, problems, text};
-use crate::model::problem::quoted;
+use crate::model::problem::{Problem, quoted};
 use crate::model::term::Term;
 use crate::pipeline::assemble::defaults::lacks;
 use crate::pipeline::standards::description::Description;
@@ -57,7 +57,7 @@ pub fn all(reading: &Reading, state: &State) -> Value {
         let verdict = aims.contains(aggregator).then(|| reading.verdict(*aggregator));
         let outlook = verdict.map(|verdict| {
             let causes = verdict.causes();
-            let is_advice = |one: &&crate::model::problem::Problem| {
+            let is_advice = |one: &&Problem| {
                 causes.iter().all(|(refusal, _)| {
                     refusal.fix != one.fix || !(one.cause.ends_with(&refusal.what) || one.kind.heading().ends_with(&refusal.what))
                 })

@@ -10,10 +10,12 @@ mod publish;
 use super::actions::PLAIN_SETTINGS;
 use super::desk::State;
 use super::reading::{Reading, basis};
+use crate::model::config::Rule;
 use crate::model::problem::{Place, Problem, Result};
 use crate::model::protocol::Identifier;
 use crate::model::site::paths;
 use crate::pipeline::mapping::RowTrace;
+use crate::pipeline::sources::FileType;
 use crate::review::Review;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, HashMap};
@@ -36,8 +38,7 @@ fn page_of<T>(all: &[T], asked: &Asked, line: impl Fn(&T) -> Value) -> Value {
 
 /// As a spreadsheet's user would say it.
 fn place_in_words(place: &Place) -> String {
-    let is_table = crate::pipeline::sources::FileType::of(&place.file, true)
-        .is_some_and(crate::pipeline::sources::FileType::is_table);
+    let is_table = FileType::of(&place.file, true).is_some_and(FileType::is_table);
     let sheet = place.sheet.as_ref().map(|sheet| format!(", sheet {sheet}")).unwrap_or_default();
     match place.line {
         0 => format!("{}{sheet}", place.file),
@@ -48,10 +49,15 @@ fn place_in_words(place: &Place) -> String {
 
 /// One line of a list, which leads to its row.
 fn entry(review: &Review, place: Option<&Place>, row: Option<&RowTrace>, remark: &str) -> Value {
-    let own_id = row.filter(|row| !row.is_child).and_then(|row| row.identifier.as_ref());
+    let typed_id = |row: &RowTrace| {
+        let rules =
+            row.group.into_iter().flat_map(|number| &review.sources.config.sources[number].id);
+        let name = rules.flat_map(Rule::fields).next().map_or("id", |field| &field.name);
+        row.texts_of(name).first().map(|id| id.to_string().into())
+    };
     let item = row.and_then(|row| review.item_of(row).filter(|item| item.place == row.place));
     json!({
-        "title": row.and_then(|row| review.any_title(row)).or(own_id.map(|id| id.as_str().into())),
+        "title": row.and_then(|row| review.any_title(row).or(typed_id(row))),
         "place": place.map(place_in_words),
         "remark": remark,
         "record": item.map(|item| &item.identifier),

@@ -2,6 +2,7 @@
 
 use super::{Asked, entry, page_of, text};
 use crate::model::problem::{Problem, Subject};
+use crate::plumbing::pattern::pattern;
 use crate::review::aggregators::common_faults;
 use crate::review::preview::desk::State;
 use crate::review::preview::reading::{Reading, basis};
@@ -18,7 +19,7 @@ fn column_of(problem: &Problem) -> Option<&str> {
 
 /// Problems have one cause if one thing mends them. A fix may quote its own row's value.
 fn cause_of(problem: &Problem) -> String {
-    let fix = crate::plumbing::pattern::pattern!(r#""[^"]*"|\d+"#).replace_all(&problem.fix, "");
+    let fix = pattern!(r#""[^"]*"|\d+"#).replace_all(&problem.fix, "");
     basis(&[problem.kind.heading(), column_of(problem).unwrap_or_default(), &fix].join("\n"))
 }
 

@@ -15,22 +15,22 @@ use crate::review::preview::desk::State;
 use crate::review::preview::reading::Reading;
 use serde_json::{Value, json};
 
-/// The first that has a ledger of the target, `previous` and the folder of the last build.
-fn past(options: &Options) -> Result<Option<(String, History)>> {
+/// Where the live site may be, in the order in which `publish` and `build` would look.
+fn sites(options: &Options) -> Result<Vec<String>> {
     let setup = Setup::load(options)?;
-    let target = setup.target(None);
-    if let Some(target) = &target {
-        let history = location::origin(target)?.history()?;
+    let named: Vec<_> = setup.target(None).into_iter().chain(setup.previous(options)).collect();
+    let built = options.source.join(&options.out).display().to_string();
+    Ok(if named.is_empty() { vec![built] } else { named })
+}
+
+fn past(options: &Options) -> Result<Option<(String, History)>> {
+    for address in sites(options)? {
+        let history = location::previous(&address, true)?;
         if history.base().is_some() {
-            return Ok(Some((target.clone(), history)));
+            return Ok(Some((address, history)));
         }
     }
-    let built = options.source.join(&options.out).display().to_string();
-    let Some(address) = setup.previous(options).or(Some(built).filter(|_| target.is_none())) else {
-        return Ok(None);
-    };
-    let history = location::previous(&address, true)?;
-    Ok(history.base().is_some().then_some((address, history)))
+    Ok(None)
 }
 
 /// The changes, and what would stop them.
@@ -111,10 +111,7 @@ pub fn changes(reading: &Reading, state: &State, asked: &Asked) -> Result<Value>
 pub fn live_record(reading: &Reading, asked: &Asked) -> Result<Value> {
     let (address, _) = location::site_and_ledger(text(asked, "against"));
     // The page may name only what the configuration does.
-    let setup = Setup::load(&reading.options)?;
-    let built = reading.options.source.join(&reading.options.out).display().to_string();
-    let known = [setup.target(None), setup.previous(&reading.options), Some(built)];
-    if !known.iter().flatten().any(|own| own == text(asked, "against")) {
+    if !sites(&reading.options)?.iter().any(|own| own == text(asked, "against")) {
         return Ok(Value::Null);
     }
     let query = url::form_urlencoded::Serializer::new(String::from("verb=GetRecord"))
