@@ -1,4 +1,4 @@
-//! Limits on input, well above what real catalogues need. `docs/sources.md` lists them.
+//! Limits on input, well above what real catalogues need. `docs/reference/sources.md` lists them.
 
 use crate::model::problem::{Problem, Topic};
 

@@ -1,4 +1,4 @@
-"""Does what docs/tutorial.md tells its reader to do."""
+"""Does what docs/guide/tutorial.md tells its reader to do."""
 
 import re
 
@@ -14,7 +14,7 @@ STEP = re.compile(r"(?P<prose>.*?)```(?P<kind>\w+)\n(?P<block>.*?)```", re.DOTAL
 def feed(servers, tmp_path):
     output, port, folder = "", free_port(), tmp_path / "museum"
     folder.mkdir()
-    for step in STEP.finditer((PROJECT / "docs/tutorial.md").read_text()):
+    for step in STEP.finditer((PROJECT / "docs/guide/tutorial.md").read_text()):
         lines = step["block"].splitlines()
         if step["kind"] == "text":
             assert not [line for line in lines if line not in output], output

@@ -231,7 +231,7 @@ impl World {
         self.source.insert(name, ("new".into(), "a"));
     }
 
-    /// The timelines in `docs/datestamps.md`.
+    /// The timelines in `docs/reference/datestamps.md`.
     fn play(&mut self, timeline: usize) {
         let refused = |outcome: Result<(), String>, reason: &str| {
             assert!(outcome.as_ref().is_err_and(|cause| cause.contains(reason)), "{outcome:?}")

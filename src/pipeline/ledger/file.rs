@@ -1,4 +1,4 @@
-//! The ledger as JSON Lines. `docs/ledger.md` describes the format.
+//! The ledger as JSON Lines. `docs/reference/ledger.md` describes the format.
 
 use super::Ledger;
 use crate::model::problem::{Problem, Topic};

@@ -1,5 +1,5 @@
 //! The marks by which a row's own fields say that it, or one of its values, is not public.
-//! `docs/privacy.md` lists them.
+//! `docs/guide/privacy.md` lists them.
 
 use super::columns::Columns;
 use super::undecided::question;

@@ -1,5 +1,5 @@
-//! What each aggregator asks of records, beyond the protocol. `docs/getting-harvested.md` has the
-//! lists.
+//! What each aggregator asks of records, beyond the protocol. `docs/guide/getting-harvested.md`
+//! has the lists.
 
 mod base;
 mod common;

@@ -1,5 +1,5 @@
 //! The files from which the page lists and searches records. They hold only what an item says in
-//! oai_dc. `docs/page.md` describes them.
+//! oai_dc. `docs/reference/page.md` describes them.
 
 use super::blocks::{Block, Tag, blocks};
 use super::words;
