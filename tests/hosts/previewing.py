@@ -90,4 +90,6 @@ class Keyboard(Mouse):
 
     def type(self, name, text):
         self.reach("textbox", name)
-        self.browser.do("await page.keyboard.press('Control+A'); await page.keyboard.type(%s)", text)
+        self.browser.do(
+            "await page.keyboard.press('Control+A'); await page.keyboard.type(%s)", text
+        )

@@ -8,7 +8,7 @@ import re
 import pytest
 from previewing import act, ask, start
 
-HEADINGS = ["a: b", "# no", "{x}", "yes", "null", "- [c]", "it's \"q\"", "书名", "*y &z", "007"]
+HEADINGS = ["a: b", "# no", "{x}", "yes", "null", "- [c]", 'it\'s "q"', "书名", "*y &z", "007"]
 HEADINGS += ["none", "a\\b", "%, |", "creator", "subject"]
 TOP = """\
 # first

@@ -1,46 +1,66 @@
 """Does what docs/guide/tutorial.md tells its reader to do."""
 
+import os
 import re
+import shutil
 
 import pytest
 from harvester import send
+from previewing import Mouse, start
 from servers import free_port
 from tool import BINARY, PROJECT, accepted, run
 
-STEP = re.compile(r"(?P<prose>.*?)```(?P<kind>\w+)\n(?P<block>.*?)```", re.DOTALL)
+GUIDE = PROJECT / "docs/guide"
+STEP = re.compile(
+    r"```sh oai-static (?P<command>.*?) ```|!\[.*?\]\((?P<picture>.*?)\)"
+    r"|(?P<verb>Press|Go to|Tick|for|Under) \*\*(?P<name>.*?)\*\*(?: choose \*\*(?P<choice>.*?)\*\*)?"
+)
+
+
+def click(user, verb, name, choice):
+    if choice:
+        user.choose(f"Use of {name}" if verb == "for" else name, choice)
+    else:
+        {"Press": user.press, "Go to": user.go, "Tick": user.tick}[verb](name)
+    user.browser.assert_usable()
 
 
 @pytest.fixture
-def feed(servers, tmp_path):
-    output, port, folder = "", free_port(), tmp_path / "museum"
-    folder.mkdir()
-    for step in STEP.finditer((PROJECT / "docs/guide/tutorial.md").read_text()):
-        lines = step["block"].splitlines()
-        if step["kind"] == "text":
-            assert not [line for line in lines if line not in output], output
-        elif step["kind"] != "sh":
-            name = re.findall(r"(?i)save this .*?as `(.*?)`", step["prose"])[-1]
-            (folder / name).write_text(step["block"])
-        else:
-            for program, *arguments in map(str.split, lines):
-                assert program == "oai-static"
-                if arguments == ["preview"]:
-                    servers.start([BINARY, "preview", "--port", port], port, cwd=folder)
-                    assert send(f"http://127.0.0.1:{port}/oai?verb=Identify").status == 200
-                else:
-                    output = run(*arguments, cwd=folder)
+def feed(servers, browser, tmp_path):
+    (folder := tmp_path / "Millbrook Museum").mkdir()
+    shutil.copy(GUIDE / "photos.csv", folder)
+    for step in STEP.finditer(" ".join((GUIDE / "tutorial.md").read_text().split())):
+        if step["command"] == "preview":
+            browser.open(start(servers, folder) + "/")
+            browser.wait_for("Only you can decide this")
+        elif step["command"]:
+            run(*step["command"].split(), cwd=folder)
+        elif step["verb"]:
+            assert not (folder / "oai-static.yaml").exists()
+            click(Mouse(browser), step["verb"], step["name"], step["choice"])
+        elif os.environ.get("UPDATE_EXPECT"):
+            browser.do("await page.screenshot({path: %s})", str(GUIDE / step["picture"]))
+    assert "DPLA would accept 4. Europeana would accept 4." in browser.text()
     servers.start([BINARY, "serve", tmp_path / "www/oai", "--port", port := free_port()], port)
     return f"http://127.0.0.1:{port}/oai"
 
 
-def test_the_feed_says_what_the_sheet_meant(feed):
+def test_the_feed_says_what_the_sheet_meant_and_is_accepted(feed):
     assert send(feed + "/index.html").status == 200
     edm = send(feed + "?verb=ListRecords&metadataPrefix=edm").body.decode()
-    for text in ["1900~", ">Flood in Mill Street<", "scans/market%20day.jpg", "Q8068", "war years"]:
+    for text in ["1900~", ">Flood in Mill Street<", "market.jpg", "Church tower", "war years"]:
         assert text in edm
-    assert "555 01" not in edm and "unknown" not in edm
+    assert "555 01" not in edm and "clinic" not in edm
+    for prefix in ["edm", "mods"]:
+        assert accepted(prefix, feed)[:2] == (4, 4)
 
 
-@pytest.mark.parametrize("prefix", ["edm", "mods"])
-def test_the_feed_is_accepted(feed, prefix):
-    assert accepted(prefix, feed)[:2] == (4, 4)
+def test_every_link_in_the_manual_leads_somewhere():
+    for page in [*PROJECT.glob("*.md"), *PROJECT.glob("docs/**/*.md")]:
+        prose = re.sub(r"(?s)```.*?```|\[label\]\(URI\)", "", page.read_text())
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / path if path else page
+            assert target.exists(), (page, path)
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text()) if anchor else [""]
+            anchors = [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]
+            assert anchor in anchors, (page, path, anchor)

@@ -69,7 +69,8 @@ fn of_source<'a>(reading: &'a Reading, group: &'a Group, mut source: SourceCover
     let with_control = |filling: &Filling| {
         let column = Column { reading, entry, group, name: filling.name };
         let fixed = fixed_because(&column, &source);
-        json!({ "filling": filling, "fixed": fixed, "control": control(&column, filling, is_derived) })
+        let control = control(&column, filling, is_derived);
+        json!({ "filling": filling, "fixed": fixed, "control": control })
     };
     let columns: Vec<_> = fields.iter().map(with_control).collect();
     json!({ "source": source, "columns": columns })

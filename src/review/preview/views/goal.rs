@@ -5,7 +5,7 @@ use crate::model::problem::{Problem, quoted};
 use crate::model::term::Term;
 use crate::pipeline::assemble::defaults::lacks;
 use crate::pipeline::standards::description::Description;
-use crate::review::aggregators::{Aggregator, Judgement, Refusal};
+use crate::review::aggregators::{Aggregator, Judgement, Refusal, Verdict};
 use crate::review::init::gaps::Gap;
 use crate::review::preview::desk::State;
 use crate::review::preview::reading::Reading;
@@ -51,24 +51,29 @@ fn cause(reading: &Reading, refusal: &Refusal, records: &[&Judgement]) -> Value 
     })
 }
 
+fn outlook(reading: &Reading, verdict: &Verdict) -> Value {
+    let causes = verdict.causes();
+    let is_advice = |problem: &&Problem| {
+        let mut refusals = causes.iter().map(|(refusal, _)| refusal);
+        !refusals.any(|Refusal { what, fix, .. }| {
+            let names_it = problem.cause.ends_with(what) || problem.kind.heading().ends_with(what);
+            names_it && *fix == problem.fix
+        })
+    };
+    let entries: Vec<_> = causes.iter().map(|(one, all)| cause(reading, one, all)).collect();
+    json!({
+        "accepted": verdict.accepted,
+        "total": verdict.records.len(),
+        "causes": entries,
+        "advice": problems::groups(verdict.all_problems().filter(is_advice)),
+    })
+}
+
 pub fn all(reading: &Reading, state: &State) -> Value {
     let aims = state.aims(reading);
-    let of_aggregator = |aggregator: &Aggregator| {
-        let verdict = aims.contains(aggregator).then(|| reading.verdict(*aggregator));
-        let outlook = verdict.map(|verdict| {
-            let causes = verdict.causes();
-            let is_advice = |one: &&Problem| {
-                causes.iter().all(|(refusal, _)| {
-                    refusal.fix != one.fix || !(one.cause.ends_with(&refusal.what) || one.kind.heading().ends_with(&refusal.what))
-                })
-            };
-            json!({
-                "accepted": verdict.accepted,
-                "total": verdict.records.len(),
-                "causes": causes.iter().map(|(one, all)| cause(reading, one, all)).collect::<Vec<_>>(),
-                "advice": problems::groups(verdict.all_problems().filter(is_advice)),
-            })
-        });
+    let of_aggregator = |&aggregator: &Aggregator| {
+        let is_aim = aims.contains(&aggregator);
+        let outlook = is_aim.then(|| outlook(reading, reading.verdict(aggregator)));
         json!({ "aggregator": aggregator, "name": aggregator.name(), "outlook": outlook })
     };
     let goals: Vec<_> = Aggregator::value_variants().iter().map(of_aggregator).collect();

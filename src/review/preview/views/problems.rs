@@ -34,7 +34,10 @@ pub fn groups<'p>(problems: impl Iterator<Item = &'p Problem>) -> Vec<Value> {
     groups.sort_by_key(|(_, (first, count))| {
         (Reverse(first.severity), first.kind.heading(), Reverse(*count), &first.cause)
     });
-    let group = |(cause, (first, count)): (String, (&Problem, usize))| json!({ "cause": cause, "first": first, "column": column_of(first), "count": count });
+    let group = |(cause, (first, count)): (String, (&Problem, usize))| {
+        let column = column_of(first);
+        json!({ "cause": cause, "first": first, "column": column, "count": count })
+    };
     groups.into_iter().map(group).collect()
 }
 
