@@ -76,7 +76,7 @@ def actions(folder: Path, records: int, runs: int) -> Iterator[Row]:
     columns = [("Use of Keywords", "Private"), ("Use of Keywords", "Public: Subject")]
     defaults = [("Rights", "CC0"), ("Rights", "In Copyright")]
     with Servers() as servers, chromium() as browser:
-        root = start_preview(servers, source)
+        root = start_preview(servers, source, BINARY)
         for view, choices in [("defaults", defaults), ("fields", columns)]:
             browser.open(f"{root}/oai/index.html?{view}")
             shown, fresh = medians(runs, partial(act, browser, *choices), lambda: build(folder))

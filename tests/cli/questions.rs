@@ -209,3 +209,26 @@ fn a_renamed_column_is_asked_about_and_never_guessed() {
     assert_eq!(open[0]["answers"][0]["answer"], "It is now called \"Made by\"");
     archive.fails("build");
 }
+
+#[test]
+fn a_line_at_the_end_of_the_file_is_told_where_it_belongs() {
+    for (line, home) in [
+        ("only_if: Status", "in an entry of `sources`"),
+        ("rights: {text: CC0}", "write `defaults: {rights: …}`"),
+        ("role: author", "in one rule under `fields`"),
+        ("  generate: [edm]", "at the very start of its line"),
+    ] {
+        let (archive, _) = initialised(&[("a.csv", "id,title\na,Mill\n")]);
+        archive.write("oai-static.yaml", format!("{}{line}\n", archive.read("oai-static.yaml")));
+        assert_says(&archive.fails("check"), &[home]);
+    }
+}
+
+#[test]
+fn normalise_is_advised_only_where_it_helps() {
+    let sheet = "id,title,creator,date,type,rights\na,Mill,Ann,c.1900,Book,CC0\n";
+    let (archive, _) = initialised(&[("a.csv", sheet)]);
+    let said = archive.run("check --for openaire");
+    assert!(said.contains("`generate: [oai_openaire]`") && !said.contains("normalise"), "{said}");
+    assert_eq!(archive.json("init --for openaire")["aggregators"][0]["accepted"], 1);
+}

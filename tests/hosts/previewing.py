@@ -9,8 +9,8 @@ from tool import BINARY
 BUSY = "#outcome[aria-busy]"
 
 
-def start(servers, folder):
-    servers.start([BINARY, "preview", folder, "--port", port := free_port()], port)
+def start(servers, folder, binary=BINARY):
+    servers.start([binary, "preview", folder, "--port", port := free_port()], port)
     return f"http://127.0.0.1:{port}"
 
 
@@ -35,7 +35,9 @@ class Mouse:
     def run(self, code, *values):
         """Gives what the bar says once the action is done."""
         self.browser.do(code, *values)
-        self.browser.do("await page.locator(%s).waitFor({state: 'detached'})", BUSY)
+        self.browser.do(
+            "await page.waitForFunction((busy) => !document.querySelector(busy), %s)", BUSY
+        )
         self.browser.settle()
         return self.browser.texts("#outcome")[0]
 

@@ -55,9 +55,11 @@ impl Reading {
 
     /// Those that stop a build.
     pub fn questions(&self) -> &[Question] {
-        self.lazy.questions.get_or_init(|| match self.is_good {
-            true => Vec::new(),
-            false => self.draft().map(|draft| questions::stopping(&draft)).unwrap_or_default(),
+        self.lazy.questions.get_or_init(|| {
+            if self.is_good {
+                return Vec::new();
+            }
+            self.draft().map(|draft| questions::stopping(&draft)).unwrap_or_default()
         })
     }
 }
