@@ -208,7 +208,8 @@ mod tests {
             ),
             ("date", "Date.normalized|Period|Fecha de creación|Data powstania|field_date|Jaar"),
             ("subject", "subject-lcsh|Subject (place)|Słowa kluczowe|Palavras-chave|Subject 2"),
-            ("format", "format_original|Digital format|Medidas (cm)"),
+            ("format", "format_original|Digital format"),
+            ("dcterms:extent", "Medidas (cm)"),
             ("dcterms:medium", "Técnica y soporte"),
             ("dcterms:spatial", "Place of creation|Luogo|Coverage.geographic"),
         ] {

@@ -6,6 +6,7 @@ use super::{ids, systems};
 use crate::model::config::Layout;
 use crate::model::problem::{Problem, Subject, Topic};
 use crate::model::term::{Term, is_own_key};
+use crate::model::vocabulary::is_no;
 use crate::pipeline::parse::xml::usual_namespace;
 use crate::pipeline::sources::{self, FileType, SourceFile, Tooling};
 use crate::pipeline::standards::{Input, Reading};
@@ -18,7 +19,8 @@ fn is_heading(name: &str) -> bool {
     name == "body"
         || is_own_key(name)
         || headings::sense(name).is_some()
-        || ids::reads_as_id(name)
+        // "no" is more often an answer than a number's heading.
+        || (ids::reads_as_id(name) && !is_no(name))
         || systems::is_known_column(name)
 }
 
