@@ -2,6 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs, io};
 
 fn sorted_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
@@ -49,7 +50,24 @@ fn list_data(folder: &str, into: &str) -> io::Result<()> {
     fs::write(out.join(into), format!("&[{list}]"))
 }
 
+/// The workflows that `init` writes install this commit. Without Git, they take the newest.
+fn commit() {
+    let git = |arguments: &[&str]| {
+        let output = Command::new("git").args(arguments).output().ok()?;
+        let text = String::from_utf8(output.stdout).ok().filter(|_| output.status.success())?;
+        Some(text.trim().to_owned())
+    };
+    // An unpacked copy may lie inside some other repository.
+    let own = git(&["rev-parse", "HEAD"]).filter(|_| Path::new(".git").exists());
+    let log = git(&["rev-parse", "--git-path", "logs/HEAD"]);
+    if let Some(log) = log.filter(|log| own.is_some() && Path::new(log).exists()) {
+        println!("cargo::rerun-if-changed={log}");
+    }
+    println!("cargo::rustc-env=OAI_STATIC_COMMIT={}", own.unwrap_or("HEAD".into()));
+}
+
 fn main() -> io::Result<()> {
+    commit();
     fingerprint()?;
     list_data("src/model/vocabulary", "languages.rs")?;
     list_data("src/review/init/systems", "systems.rs")

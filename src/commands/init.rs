@@ -283,6 +283,7 @@ fn report(draft: Draft, written: Written, source: &Path, aggregators: &[Aggregat
         .collect();
     let mut lines = what_becomes_public(&draft.trial, is_stopped);
     lines.extend(paths.iter().map(|path| format!("Wrote {path}")));
+    lines.extend(written.instructions);
     if paths.is_empty() {
         lines.push(
             "The configuration lacks nothing that can be decided unasked, and is left as it is."

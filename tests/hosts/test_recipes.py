@@ -96,3 +96,13 @@ def test_actionlint_finds_nothing(tmp_path):
     workflows = [*tmp_path.glob(f"*/{PATHS['github']}"), *PROJECT.glob(".github/workflows/*.yml")]
     assert len(workflows) == 4
     subprocess.run(["actionlint", *workflows], cwd=PROJECT, check=True)
+
+
+@pytest.mark.parametrize("ci", PATHS)
+def test_a_workflow_pins_a_commit_that_exists_and_names_what_to_set(tmp_path, ci):
+    said = run("init", tmp_path, "--host", "apache", "--ci", ci)
+    assert all(name in said for name in ["OAI_STATIC_GIT", "TARGET", "KNOWN_HOSTS", "SSH_KEY"])
+    text = (tmp_path / PATHS[ci]).read_text()
+    pinned = text.partition("OAI_STATIC_VERSION: ")[2].split()[0].strip('"')
+    assert "main" not in text.split()
+    assert pinned == "HEAD" or shell(f"git cat-file -e {pinned}", PROJECT).returncode == 0

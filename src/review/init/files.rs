@@ -26,6 +26,8 @@ pub enum Ci {
 pub struct Written {
     pub paths: Vec<PathBuf>,
     pub problems: Vec<Problem>,
+    /// What a workflow needs before its first run.
+    pub instructions: Vec<String>,
 }
 
 /// Puts the text in the file's place in one step, so that nobody ever reads half of it.
@@ -96,7 +98,7 @@ impl Written {
         let context = json!({
             "path": path,
             "bucket": matches!(host, Host::S3 | Host::Cloudflare),
-            "version": concat!("v", env!("CARGO_PKG_VERSION")),
+            "version": env!("OAI_STATIC_COMMIT"),
             "install": install.join("\n"),
         });
         let (path, template) = match ci {
@@ -105,6 +107,9 @@ impl Written {
             }
             Ci::Gitlab => (".gitlab-ci.yml", include_str!("templates/gitlab.yml.jinja")),
         };
-        self.create(source.join(path), &fill("", template, &context))
+        let text = fill("", template, &context);
+        let opening = text.trim_start().lines().map_while(|line| line.strip_prefix("# "));
+        self.instructions = opening.map(Into::into).collect();
+        self.create(source.join(path), &text)
     }
 }
