@@ -18,6 +18,14 @@ impl Progress for ProgressBar {
         self.0.set_position(0);
     }
 
+    fn start_transfer(&self, bytes: u64) {
+        let template = "{msg:10} {bar:40} {bytes} of {total_bytes}, {eta} left";
+        let style = indicatif::ProgressStyle::with_template(template);
+        self.0.set_style(style.expect("the template is valid"));
+        self.start("Copying", bytes as usize);
+        self.0.reset_eta();
+    }
+
     fn advance(&self, steps: usize) {
         self.0.inc(steps as u64);
     }

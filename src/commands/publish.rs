@@ -24,7 +24,7 @@ pub struct Arguments {
     /// Do not test the live endpoint afterwards
     #[arg(long)]
     no_verify: bool,
-    /// Look for files that the target has lost, instead of trusting its ledger
+    /// Compare the target's files by their content, and not only by size and time
     #[arg(long)]
     repair: bool,
     /// Allow a base URL that differs from the published site's
@@ -76,6 +76,7 @@ fn installation(published: &Published, plain: bool) -> String {
     let context = json!({
         "bucket": target.starts_with("s3://"),
         "target": target,
+        "sftp": target.starts_with("sftp://"),
         "folder": folder,
         "root": folder.trim_end_matches('/').strip_suffix(&path),
         "path": path,
@@ -117,9 +118,11 @@ pub fn run(arguments: Arguments, style: Style, verbose: bool) -> Result<Report> 
         target: to.filter(|target| !target.is_empty()),
         ..shared.options(dry_run, style)
     };
+    let config = Setup::load(&options)?.config;
+    let is_plain = config.plain == Some(true);
     // A plain site's rules belong to one build, and have no version.
-    if !(no_verify || dry_run || options.plain || options.first_build) {
-        refuse_old_rules(Setup::load(&options)?.config.base_url.as_str())?;
+    if !(no_verify || dry_run || is_plain || options.first_build) {
+        refuse_old_rules(config.base_url.as_str())?;
     }
     let progress = ProgressBar::new();
     let publishing = Publishing {
@@ -143,13 +146,12 @@ pub fn run(arguments: Arguments, style: Style, verbose: bool) -> Result<Report> 
         .iter()
         .any(|one| [Topic::BaseUrlDiffers, Topic::OldRules].contains(&one.kind));
     // A plain site's rules belong to one build.
-    let awaits_rules = published.is_first
-        || has_new_rules
-        || (options.plain && !published.deployed.copied.is_empty());
+    let awaits_rules =
+        published.is_first || has_new_rules || (is_plain && !published.deployed.copied.is_empty());
     let verified =
         (!dry_run && !no_verify).then(|| check_endpoint(&published, awaits_rules, &mut report));
     if !dry_run && (verified == Some(false) || (awaits_rules && verified.is_none())) {
-        report.lines.push(installation(&published, options.plain));
+        report.lines.push(installation(&published, is_plain));
     }
     if style == Style::Json {
         report.data = json!(published.summary);

@@ -9,6 +9,8 @@ use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Proxy, http};
 
 const USER_AGENT: &str = concat!("oai-static/", env!("CARGO_PKG_VERSION"));
+/// To one server. A request waits for its answer, so small files need many to fill a line.
+pub const MOST_CONNECTIONS: usize = 48;
 const ATTEMPTS: u32 = 5;
 /// For a server that asks its clients to slow down: about a minute and a half in all.
 const ATTEMPTS_WHEN_THROTTLED: u32 = 10;
@@ -52,9 +54,20 @@ impl Reply {
         self.headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
     }
 
+    /// The name that an S3 server gives to its failure, if this is one.
+    pub fn error_code(&self) -> String {
+        let text = String::from_utf8_lossy(&self.body[..self.body.len().min(1000)]);
+        let code = text.split_once("<Code>").and_then(|(_, rest)| rest.split('<').next());
+        code.filter(|_| self.status >= 300).unwrap_or_default().into()
+    }
+
+    /// Whether the same request may well succeed in a moment.
+    pub fn is_passing(&self) -> bool {
+        matches!(self.status, 408 | 429 | 500 | 502..=504) || self.error_code() == "RequestTimeout"
+    }
+
     fn is_throttled(&self) -> bool {
-        self.status == 429
-            || (self.status == 503 && memchr::memmem::find(&self.body, b"SlowDown").is_some())
+        self.status == 429 || self.error_code() == "SlowDown"
     }
 
     fn retry_after(&self) -> Option<Duration> {
@@ -132,7 +145,11 @@ impl Client {
                 .timeout_connect(Some(Duration::from_secs(20)))
                 .timeout_per_read(silence)
                 .timeout_per_write(silence);
-            config.max_idle_connections(32).max_idle_connections_per_host(32).build().into()
+            config
+                .max_idle_connections(MOST_CONNECTIONS)
+                .max_idle_connections_per_host(MOST_CONNECTIONS)
+                .build()
+                .into()
         };
         locked(&self.agents).entry(proxy_for(url)).or_insert_with_key(new).clone()
     }
@@ -180,7 +197,7 @@ impl Client {
         loop {
             let outcome = self.send(request);
             let asked = match &outcome {
-                Ok(reply) if !matches!(reply.status, 408 | 429 | 500 | 502..=504) => {
+                Ok(reply) if !reply.is_passing() => {
                     return outcome;
                 }
                 Ok(reply) => reply.retry_after().filter(|_| self.patient),

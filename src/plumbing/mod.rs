@@ -9,6 +9,7 @@ pub mod pattern;
 pub mod progress;
 
 pub mod sftp;
+mod sftp_replies;
 pub mod spool;
 pub mod template;
 pub mod xml;

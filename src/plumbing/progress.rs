@@ -2,6 +2,9 @@
 
 pub trait Progress: Sync {
     fn start(&self, stage: &'static str, steps: usize);
+    /// Its steps are bytes.
+    fn start_transfer(&self, _bytes: u64) {}
+
     fn advance(&self, steps: usize);
 }
 

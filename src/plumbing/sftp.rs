@@ -1,12 +1,15 @@
 //! Files on an SFTP server. The system's `ssh` makes the connection, so the user's keys, agent,
 //! configuration and known hosts apply, and the server needs no shell.
 
+use super::sftp_replies;
+use futures_util::future::{join, join3};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use russh_sftp::client::RawSftpSession;
 use russh_sftp::client::error::Error;
 use russh_sftp::protocol::{FileAttributes, OpenFlags, Packet, StatusCode};
 use std::process::Stdio;
-use tokio::io::AsyncReadExt;
+use std::sync::Arc;
+use tokio::io::{AsyncReadExt, BufReader};
 use tokio::process::Command;
 use tokio::runtime::Runtime;
 
@@ -14,6 +17,10 @@ use tokio::runtime::Runtime;
 const CHUNK: usize = 32_000;
 /// Requests that are under way at once, so that distance costs little.
 const WINDOW: usize = 64;
+/// For a server that states its limit, and for one that does not.
+const MOST_OPEN_FILES: [usize; 2] = [200, 64];
+/// Each gives about a hundred names.
+const LISTING_WINDOW: usize = 16;
 const LARGEST_FILE: u64 = 2 << 30;
 /// A plain rename refuses to replace a file.
 const REPLACE: &str = "posix-rename@openssh.com";
@@ -31,14 +38,25 @@ const SSH_OPTIONS: [&str; 7] = [
 pub type Outcome<T> = Result<T, Error>;
 
 pub struct Sftp {
-    session: RawSftpSession,
+    session: Arc<RawSftpSession>,
     runtime: Runtime,
+    can_flush: bool,
+    /// How many files may be open at once.
+    pub most_open_files: usize,
 }
 
 pub struct Entry {
     pub name: String,
-    pub size: Option<u64>,
-    pub is_folder: bool,
+    pub attributes: FileAttributes,
+}
+
+/// Why no connection came about.
+pub enum Refusal {
+    /// What `ssh` said.
+    Login(String),
+    /// Something other than SFTP came first.
+    Greeting,
+    NoReplacing,
 }
 
 /// None in the place of this status.
@@ -53,11 +71,12 @@ pub fn if_there<T>(outcome: Outcome<T>) -> Outcome<Option<T>> {
     unless(StatusCode::NoSuchFile, outcome)
 }
 
+/// It also gives the names of the server's extensions.
 async fn start(
     host: &str,
     user: Option<&str>,
     port: Option<u16>,
-) -> Result<RawSftpSession, String> {
+) -> Result<(RawSftpSession, Vec<String>), Refusal> {
     let mut ssh = Command::new("ssh");
     ssh.args(SSH_OPTIONS.map(|option| format!("-o{option}")));
     ssh.args(user.into_iter().flat_map(|user| ["-l", user]))
@@ -66,37 +85,64 @@ async fn start(
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    let mut child =
-        ssh.spawn().map_err(|error| format!("the program ssh cannot be started: {error}"))?;
+    let mut child = ssh
+        .spawn()
+        .map_err(|error| Refusal::Login(format!("the program ssh cannot be started: {error}")))?;
     let pipes = child.stdout.take().zip(child.stdin.take()).zip(child.stderr.take());
     let ((output, input), mut errors) = pipes.expect("all three are piped");
     let said = tokio::spawn(async move {
         let mut text = String::new();
         errors.read_to_string(&mut text).await.map(|_| text)
     });
-    let session = RawSftpSession::new(tokio::io::join(output, input));
+    let (replies, relayed) = tokio::io::duplex(WINDOW * CHUNK);
+    let relay = tokio::spawn(sftp_replies::relay(BufReader::new(output), relayed));
+    let session = RawSftpSession::new(tokio::io::join(replies, input));
     // Long enough to type a passphrase.
     session.set_timeout(300);
     match session.init().await {
-        Ok(version) if version.extensions.contains_key(REPLACE) => Ok(session),
-        Ok(_) => Err(format!("the server cannot replace a file in one step: it lacks {REPLACE}")),
+        Ok(version) if version.extensions.contains_key(REPLACE) => {
+            Ok((session, version.extensions.into_keys().collect()))
+        }
+        Ok(_) => Err(Refusal::NoReplacing),
         Err(error) => {
             let _ = child.kill().await;
+            if matches!(relay.await, Ok(Err(end)) if end.kind() == std::io::ErrorKind::InvalidData)
+            {
+                return Err(Refusal::Greeting);
+            }
             let said = said.await.ok().and_then(Result::ok).filter(|text| !text.trim().is_empty());
-            Err(said.map_or(error.to_string(), |text| {
-                text.split_whitespace().collect::<Vec<_>>().join(" ")
-            }))
+            let on_one_line = |text: String| text.split_whitespace().collect::<Vec<_>>().join(" ");
+            Err(Refusal::Login(said.map_or(error.to_string(), on_one_line)))
         }
     }
 }
 
+fn with_mode(mode: u32) -> FileAttributes {
+    FileAttributes { permissions: Some(mode), ..FileAttributes::empty() }
+}
+
 impl Sftp {
-    /// Fails with the reason.
-    pub fn connect(host: &str, user: Option<&str>, port: Option<u16>) -> Result<Self, String> {
+    pub fn connect(host: &str, user: Option<&str>, port: Option<u16>) -> Result<Self, Refusal> {
         let runtime =
             tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
-        let runtime = runtime.map_err(|error| error.to_string())?;
-        Ok(Self { session: runtime.block_on(start(host, user, port))?, runtime })
+        let runtime = runtime.map_err(|error| Refusal::Login(error.to_string()))?;
+        let (session, extensions) = runtime.block_on(start(host, user, port))?;
+        let has = |name: &str| extensions.iter().any(|own| own == name);
+        let limits = has("limits@openssh.com").then(|| runtime.block_on(session.limits()).ok());
+        let most_open_files = match limits.flatten().map(|limits| limits.max_open_handles) {
+            Some(0) => MOST_OPEN_FILES[0],
+            // The rest are left for folders, and for files whose closing is still under way.
+            Some(limit) => MOST_OPEN_FILES[0].min(limit as usize / 3).max(1),
+            None => MOST_OPEN_FILES[1],
+        };
+        let can_flush = has("fsync@openssh.com");
+        Ok(Self { session: session.into(), runtime, can_flush, most_open_files })
+    }
+
+    /// For what was only read, where the answer does not matter.
+    fn close_later(&self, handle: String) {
+        let session = self.session.clone();
+        self.runtime.spawn(async move { session.close(handle).await });
     }
 
     /// A server may give less than it is asked for.
@@ -121,28 +167,55 @@ impl Sftp {
         self.runtime.block_on(async {
             let handle =
                 self.session.open(path, OpenFlags::READ, FileAttributes::empty()).await?.handle;
-            let size =
-                self.session.fstat(&handle).await?.attrs.size.filter(|&size| size <= LARGEST_FILE);
+            // Most files end within their first chunk, so that is asked for beside the size.
+            let ahead = if last.is_some() { 1 } else { CHUNK as u32 };
+            let (attributes, first) =
+                join(self.session.fstat(&handle), self.session.read(&handle, 0, ahead)).await;
+            let size = attributes?.attrs.size.filter(|&size| size <= LARGEST_FILE);
             let size =
                 size.ok_or(Error::Limited("the file is too large, or of unknown size".into()))?;
-            let starts = (last.map_or(0, |last| size.saturating_sub(last))..size).step_by(CHUNK);
-            let chunks = stream::iter(starts)
+            let first = unless(StatusCode::Eof, first)?.filter(|_| last.is_none());
+            let mut bytes = first.map(|part| part.data.to_vec()).unwrap_or_default();
+            let start = last.map_or(bytes.len() as u64, |last| size.saturating_sub(last));
+            let chunks = stream::iter((start..size).step_by(CHUNK))
                 .map(|start| self.read_chunk(&handle, start, CHUNK.min((size - start) as usize)));
-            let bytes = chunks.buffered(WINDOW).try_concat().await?;
-            self.session.close(handle).await.map(|_| bytes)
+            bytes.append(&mut chunks.buffered(WINDOW).try_concat().await?);
+            self.close_later(handle);
+            Ok(bytes)
         })
     }
 
-    pub fn write(&self, path: &str, bytes: &[u8]) -> Outcome<()> {
+    /// The file is on the server's disk when this returns, if the server can promise that.
+    pub fn write(&self, path: &str, bytes: &[u8], mode: Option<u32>) -> Outcome<()> {
+        let flags = OpenFlags::WRITE | OpenFlags::CREATE | OpenFlags::TRUNCATE;
         self.runtime.block_on(async {
-            let flags = OpenFlags::WRITE | OpenFlags::CREATE | OpenFlags::TRUNCATE;
             let handle = self.session.open(path, flags, FileAttributes::empty()).await?.handle;
-            let chunks = stream::iter(bytes.chunks(CHUNK).zip((0..).step_by(CHUNK)));
-            let writes =
-                chunks.map(|(chunk, start)| self.session.write(&handle, start, chunk.to_vec()));
+            let mut chunks = bytes.chunks(CHUNK).zip((0..).step_by(CHUNK)).collect::<Vec<_>>();
+            let (last, end) = chunks.pop().unwrap_or_default();
+            let writes = stream::iter(chunks)
+                .map(|(chunk, start)| self.session.write(&handle, start, chunk.to_vec()));
             writes.buffered(WINDOW).try_for_each(async |_| Ok(())).await?;
-            self.session.close(handle).await.map(drop)
+            // A server takes one file's requests in order, so none of these waits for an answer.
+            let set_mode = async { Some(self.session.fsetstat(&handle, with_mode(mode?)).await) };
+            let flush = async {
+                if self.can_flush { self.session.fsync(&handle).await.map(drop) } else { Ok(()) }
+            };
+            let finish = join3(self.session.write(&handle, end, last.to_vec()), set_mode, flush);
+            // Some servers refuse modes, and still publish well.
+            let ((written, _, flushed), closed) = join(finish, self.session.close(&handle)).await;
+            written.and(flushed).and(closed).map(drop)
         })
+    }
+
+    /// Gives the file this time, in seconds since 1970.
+    pub fn set_modified(&self, path: &str, time: u32) -> Outcome<()> {
+        let times =
+            FileAttributes { atime: Some(time), mtime: Some(time), ..FileAttributes::empty() };
+        self.runtime.block_on(self.session.setstat(path, times)).map(drop)
+    }
+
+    pub fn set_mode(&self, path: &str, mode: u32) -> Outcome<()> {
+        self.runtime.block_on(self.session.setstat(path, with_mode(mode))).map(drop)
     }
 
     /// Fails if there is a file at `to`.
@@ -165,17 +238,8 @@ impl Sftp {
         self.runtime.block_on(self.session.remove(path)).map(drop)
     }
 
-    /// With those above it.
     pub fn make_folder(&self, path: &str) -> Outcome<()> {
-        let make = || self.runtime.block_on(self.session.mkdir(path, FileAttributes::empty()));
-        let outcome = match (if_there(make()), path.rsplit_once('/')) {
-            (Ok(None), Some((parent, _))) => {
-                self.make_folder(parent).and_then(|()| make().map(drop))
-            }
-            (outcome, _) => outcome.map(drop),
-        };
-        // It may have been there, or another thread may have made it.
-        outcome.or_else(|error| self.modified(path).map(drop).map_err(|_| error))
+        self.runtime.block_on(self.session.mkdir(path, FileAttributes::empty())).map(drop)
     }
 
     /// Fails unless it is empty.
@@ -183,24 +247,55 @@ impl Sftp {
         self.runtime.block_on(self.session.rmdir(path)).map(drop)
     }
 
-    /// In seconds since 1970, by the server's clock.
-    pub fn modified(&self, path: &str) -> Outcome<Option<u32>> {
-        Ok(self.runtime.block_on(self.session.stat(path))?.attrs.mtime)
+    pub fn attributes(&self, path: &str) -> Outcome<FileAttributes> {
+        Ok(self.runtime.block_on(self.session.stat(path))?.attrs)
     }
 
-    pub fn list(&self, path: &str) -> Outcome<Vec<Entry>> {
-        self.runtime.block_on(async {
-            let (handle, mut entries) = (self.session.opendir(path).await?.handle, Vec::new());
-            while let Some(some) = unless(StatusCode::Eof, self.session.readdir(&handle).await)? {
-                let real =
-                    some.files.into_iter().filter(|file| !matches!(&*file.filename, "." | ".."));
-                entries.extend(real.map(|file| Entry {
-                    size: file.attrs.size,
-                    is_folder: file.attrs.is_dir(),
-                    name: file.filename,
-                }));
-            }
-            self.session.close(handle).await.map(|_| entries)
-        })
+    async fn entries(&self, path: &str) -> Outcome<Vec<Entry>> {
+        let (handle, mut entries) = (self.session.opendir(path).await?.handle, Vec::new());
+        let mut parts =
+            stream::repeat_with(|| self.session.readdir(&handle)).buffered(LISTING_WINDOW);
+        while let Some(part) = parts.next().await
+            && let Some(part) = unless(StatusCode::Eof, part)?
+        {
+            let real = part.files.into_iter().filter(|file| !matches!(&*file.filename, "." | ".."));
+            entries.extend(real.map(|file| Entry { name: file.filename, attributes: file.attrs }));
+        }
+        drop(parts);
+        self.close_later(handle);
+        Ok(entries)
+    }
+
+    /// The entries of each of the folders. One that is not there has none.
+    pub fn list(&self, folders: &[String]) -> Outcome<Vec<Vec<Entry>>> {
+        let each = stream::iter(folders)
+            .map(async |path| Ok(if_there(self.entries(path).await)?.unwrap_or_default()));
+        self.runtime.block_on(each.buffered(self.most_open_files).try_collect())
+    }
+}
+
+/// What went wrong, in words. OpenSSH says only "Failure" of a full disk.
+pub fn explain(error: &Error) -> (String, &'static str) {
+    match error {
+        Error::Status(status) if status.status_code == StatusCode::PermissionDenied => (
+            "the server denies permission".into(),
+            "Check the path, and that this account may write there. In a chroot, the path begins \
+             at the account's own top folder.",
+        ),
+        Error::Status(status) if status.status_code == StatusCode::Failure => (
+            format!(
+                "the server could not do it, most likely since its disk is full or the \
+                     quota is used up (it says {:?})",
+                status.error_message
+            ),
+            "Free some space there, and run the command again: it goes on where it stopped.",
+        ),
+        Error::Status(_) | Error::Limited(_) => {
+            (error.to_string(), "Check the path, and run the command again.")
+        }
+        _ => (
+            "the connection to the server was lost".into(),
+            "Run the command again: it goes on where it stopped.",
+        ),
     }
 }

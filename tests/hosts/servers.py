@@ -107,16 +107,16 @@ class Servers(ExitStack):
         environment = {**os.environ, "XDG_DATA_HOME": str(home), "XDG_CONFIG_HOME": str(home)}
         return self.start([program, "run", "--config", home / "Caddyfile"], port, env=environment)
 
-    def sftp(self):
-        """OpenSSH with no shell. Gives the start of its addresses, and the environment in which
-        `ssh` has a key for it and knows it."""
+    def sftp(self, command="internal-sftp -d {home}", chroot=None, program="sshd"):
+        """OpenSSH, which runs `command` in place of a shell, or ProFTPD. Gives the start of its
+        addresses, and the environment in which `ssh` has a key for it and knows it."""
         home, port, user = self.folder(), free_port(), getpass.getuser()
         for key in ["host", "user"]:
             subprocess.run(["ssh-keygen", "-qt", "ed25519", "-N", "", "-f", home / key], check=True)
         (home / "sshd.conf").write_text(f"""ListenAddress 127.0.0.1:{port}\nHostKey {home}/host
             PidFile none\nAuthorizedKeysFile {home}/user.pub\nStrictModes no\nUsePAM no
             PasswordAuthentication no\nSubsystem sftp internal-sftp
-            ForceCommand internal-sftp -d {home}\n""")
+            ChrootDirectory {chroot or "none"}\nForceCommand {command.format(home=home)}\n""")
         (home / "known_hosts").write_text(f"archive {(home / 'host.pub').read_text()}")
         (home / "config").write_text(f"""HostName 127.0.0.1\nHostKeyAlias archive\nBatchMode yes
             IdentityFile {home}/user\nIdentityAgent none
@@ -124,10 +124,24 @@ class Servers(ExitStack):
         # ssh finds its configuration by the user's account, not by $HOME.
         (home / "ssh").write_text(f'#!/bin/sh\nexec {shutil.which("ssh")} -F {home}/config "$@"')
         (home / "ssh").chmod(0o755)
-        if os.geteuid() == 0:
-            Path("/run/sshd").mkdir(exist_ok=True)
-        self.start([shutil.which("sshd"), "-De", "-f", home / "sshd.conf"], port)
+        if program == "proftpd":
+            self.proftpd(home, port, user)
+        else:
+            if os.geteuid() == 0:
+                Path("/run/sshd").mkdir(exist_ok=True)
+            self.start([shutil.which("sshd"), "-De", "-f", home / "sshd.conf"], port)
         return f"sftp://{user}@127.0.0.1:{port}", {"PATH": f"{home}:{os.environ['PATH']}"}
+
+    def proftpd(self, home, port, user):
+        exported = ["ssh-keygen", "-ef", home / "user.pub"]
+        (home / "keys").write_bytes(subprocess.check_output(exported))
+        (home / "proftpd.conf").write_text(f"""ModulePath /usr/lib/proftpd\nLoadModule mod_sftp.c
+            DefaultAddress 127.0.0.1\nSocketBindTight on\nPort {port}\nUseIPv6 off\nDefaultServer on
+            User {user}\nRootLogin on\nUseFtpUsers off\nRequireValidShell off\nWtmpLog off
+            PidFile {home}/pid\nScoreboardFile {home}/board\nTransferLog none\nDelayEngine off
+            UseReverseDNS off\nAllowOverwrite on\nUmask 022\nSFTPEngine on\nSFTPHostKey {home}/host
+            SFTPAuthMethods publickey\nSFTPAuthorizedUserKeys file:{home}/keys\n""")
+        self.start([shutil.which("proftpd"), "-nc", home / "proftpd.conf"], port)
 
     def node(self, script, port, *arguments):
         return self.start(["node", NODE / script, port, *arguments], port)

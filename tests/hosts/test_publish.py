@@ -1,9 +1,12 @@
 """`publish` to a folder, a real S3 server and real OpenSSH, harvested by Sickle."""
 
+import os
 import random
 import shutil
 import subprocess
+import tempfile
 import time
+from pathlib import Path
 
 import pytest
 from archives import configure, write
@@ -15,6 +18,9 @@ from test_bucket import Bucket, files
 from tool import BINARY, report, run
 
 KINDS = ["folder", "s3", "sftp"]
+CHROOT = pytest.param(
+    "chroot", marks=pytest.mark.skipif(os.geteuid() != 0, reason="left out: a chroot needs root")
+)
 TITLES = {f"r{number}": "first" for number in range(40)}
 
 
@@ -29,8 +35,14 @@ class Target:
             bucket = Bucket(servers, servers.folder())
             self.root, self.environment = bucket.root / "bucket", bucket.environment
             self.address, self.bucket = "s3://bucket/oai", bucket
-        elif kind == "sftp":
-            server, self.environment = servers.sftp()
+        elif kind == "chroot":
+            # OpenSSH refuses a chroot below a folder that others can write to, as /tmp is.
+            self.root = Path(servers.enter_context(tempfile.TemporaryDirectory(dir="/run")))
+            self.root.chmod(0o755)
+            server, self.environment = servers.sftp("internal-sftp", self.root)
+            self.address = server + "/oai"
+        elif kind != "folder":
+            server, self.environment = servers.sftp(program="sshd" if kind == "sftp" else kind)
             self.address = server + self.address
         self.settings = {
             "base_url": self.url,
@@ -75,14 +87,13 @@ class Target:
             time.sleep(0.0005)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [*KINDS, "proftpd", CHROOT])
 def test_a_first_publish_an_edit_and_a_deletion(servers, kind):
     target = Target(servers, kind)
     assert "--first-build" in target.publish(TITLES, status=1) and not target.live.exists()
     said = target.publish(TITLES, "--first-build")
-    assert (
-        "wrangler deploy" if kind == "s3" else f'include "{target.live}/hosts/nginx.conf";'
-    ) in said
+    rules = {"s3": "wrangler deploy", "chroot": "put that folder's real path before"}
+    assert rules.get(kind, f'include "{target.live}/hosts/nginx.conf";') in said
     target.install_rules()
     assert target.harvest() == TITLES
 
@@ -127,7 +138,7 @@ def test_killed_at_random_points_and_run_again(servers, kind):
     assert len(files(target.live)) == listed + 1
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [*KINDS, "proftpd"])
 def test_of_two_jobs_at_once_none_loses_a_change(servers, kind):
     target = Target(servers, kind)
     target.publish(TITLES, "--first-build", "--no-verify")
@@ -198,21 +209,54 @@ def test_a_slow_clock_stamps_by_the_targets(servers, kind):
     assert target.harvest() == TITLES | {"r1": "new"}
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_repair_finds_what_the_target_has_lost(servers, kind):
-    target = Target(servers, kind)
-    target.publish(TITLES, "--first-build", "--no-verify")
-    target.install_rules()
+@pytest.mark.parametrize("kind", [*KINDS, "proftpd"])
+def test_a_publish_mends_what_the_target_has_lost_or_got_back(servers, kind):
+    target, backup = Target(servers, kind), servers.folder() / "backup"
+    target.publish(TITLES | {"r1": "SECRE", "gone": "SECRE"}, "--first-build", "--no-verify")
+    shutil.copytree(target.live / "oai-data", backup)
+    target.publish(TITLES, "--no-verify")
+    (target.live / "oai-data/notes.txt").write_text("Somebody else's")
     before = files(target.live)
+
+    def publish(*options):
+        if kind == "s3":
+            target.environment = servers.s3(target.root.parent)
+        target.publish(TITLES, "--no-verify", *options)
+
     next(target.live.glob("oai-data/lists/*/r-first.xml")).unlink()
-    if kind == "s3":
-        target.environment = servers.s3(target.root.parent)
-    assert "--repair" in target.publish(TITLES, status=1)
-    target.publish(TITLES, "--repair")
+    next(target.live.glob("oai-data/items/*/*")).write_text("<cut")
+    publish()
+    assert files(target.live) == before
+
+    # With its old times, only the content tells a file of the same size from its successor.
+    shutil.copytree(backup, target.live / "oai-data", dirs_exist_ok=True)
+    publish("--repair")
+    assert files(target.live) == before
+    time.sleep(2)
+    shutil.copytree(backup, target.live / "oai-data", dirs_exist_ok=True, copy_function=shutil.copy)
+    publish()
     assert files(target.live) == before
 
 
-def test_a_large_ledger_goes_up_once_and_packed_and_nothing_is_listed(servers):
+@pytest.mark.parametrize("kind", ["folder", "sftp"])
+def test_the_web_server_can_read_the_site_whatever_the_umask(servers, kind):
+    target = Target(servers, "folder")
+    if kind == "sftp":
+        server, target.environment = servers.sftp("internal-sftp -u 077")
+        target.settings["publish_to"] = server + target.address
+
+    def publish(*options):
+        folder = target.clone(TITLES)
+        run("publish", "--no-verify", *options, cwd=folder, env=target.environment, umask=0o077)
+        everything = [target.live, *target.live.rglob("*")]
+        assert [path for path in everything if not path.stat().st_mode & 0o004] == []
+
+    publish("--first-build")
+    subprocess.run(["chmod", "-R", "go=", target.live / "oai-data"], check=True)
+    publish()
+
+
+def test_a_large_ledger_goes_up_once_and_packed(servers):
     target, titles = (
         Target(servers, "s3", page_size=100),
         {f"{'long' * 100}{n}": "t" for n in range(1800)},
@@ -222,7 +266,6 @@ def test_a_large_ledger_goes_up_once_and_packed_and_nothing_is_listed(servers):
     target.environment = relayed
     target.publish(titles | {"new": "t"}, "--no-verify")
     requests = target.bucket.requests
-    assert not [name for _, name, _ in requests if name.startswith("/")]
     sent = [
         int(headers["content-length"])
         for method, name, headers in requests

@@ -2,15 +2,15 @@
 //! can die at any of them.
 
 use super::harvester::{Harvester, Site};
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::{Datestamp, Granularity};
-use crate::model::site::{SiteFile, paths};
-use crate::pipeline::ledger::History;
+use crate::model::site::paths;
+use crate::pipeline::store::inventory::{Listed, Listing};
 use crate::pipeline::store::{Origin, Store};
 use crate::respond::Endpoint;
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard};
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 pub struct State {
     pub rng: fastrand::Rng,
@@ -18,6 +18,8 @@ pub struct State {
     pub unit: Granularity,
     pub plain: bool,
     pub files: HashMap<String, Vec<u8>>,
+    /// When each file was last put.
+    pub times: HashMap<String, Datestamp>,
     pub endpoint: Option<Endpoint>,
     pub harvesters: Vec<Harvester>,
     pub changes_until_death: usize,
@@ -45,8 +47,9 @@ impl State {
     pub fn pass(&mut self, seconds: u64, requests: usize) {
         for _ in 0..requests {
             self.now = self.now.plus(Duration::from_secs(seconds / requests as u64));
-            let harvester = self.rng.usize(..self.harvesters.len());
-            self.request_from(harvester);
+            if let Some(harvester) = self.rng.choice(0..self.harvesters.len()) {
+                self.request_from(harvester);
+            }
         }
     }
 }
@@ -63,12 +66,13 @@ impl Host {
         state.changes_until_death = state
             .changes_until_death
             .checked_sub(1)
-            .ok_or(Problem::error(crate::model::problem::Topic::Deploy, "", ""))?;
+            .ok_or(Problem::error(Topic::Deploy, "", ""))?;
         match bytes {
             Some(bytes) => state.files.insert(path.to_owned(), bytes.to_vec()),
             None => state.files.remove(path),
         };
-        let seconds = state.seconds_a_change;
+        let (now, seconds) = (state.now, state.seconds_a_change);
+        state.times.insert(path.into(), now);
         state.pass(seconds, 1);
         Ok(())
     }
@@ -110,19 +114,19 @@ impl Store for Host {
         self.state().files.contains_key(path)
     }
 
-    /// Shuffled, as parallel uploads arrive.
-    fn lacking<'a>(
-        &self,
-        files: &'a [SiteFile],
-        _: &History,
-    ) -> Result<Vec<&'a SiteFile>, Problem> {
-        let mut state = self.state();
-        let mut lacking: Vec<_> = files
-            .iter()
-            .filter(|file| !state.files.get(&file.path).is_some_and(|bytes| file.is(bytes)))
-            .collect();
-        state.rng.shuffle(&mut lacking);
-        Ok(lacking)
+    fn list(&self) -> Result<Listing, Problem> {
+        let state = self.state();
+        let listed = |(path, bytes): (&String, &Vec<u8>)| {
+            let modified =
+                state.times.get(path).map(|time| UNIX_EPOCH + time.since(UNIX_EPOCH.into()));
+            (path.clone(), Listed { size: Some(bytes.len() as u64), modified, is_closed: false })
+        };
+        Ok(state.files.iter().map(listed).collect())
+    }
+
+    fn check_claim(&self, pending: &[u8]) -> Result<(), Problem> {
+        let holds = self.state().files.get(paths::PENDING).is_some_and(|own| own == pending);
+        holds.then_some(()).ok_or(Problem::error(Topic::DeployRefused, "overtaken", ""))
     }
 
     fn parallelism(&self) -> usize {

@@ -3,6 +3,7 @@
 
 mod harvester;
 mod host;
+mod mishaps;
 
 use crate::model::config::BaseUrl;
 use crate::model::protocol::{Datestamp, Granularity};
@@ -11,7 +12,7 @@ use crate::pipeline::ledger::imported::Imported;
 use crate::pipeline::ledger::{Approval, Version};
 use crate::pipeline::run::{Build, Options, Publishing, Setup};
 use crate::pipeline::sources::IMPORT_NOTES;
-use crate::pipeline::store::{Built, Folder, Origin};
+use crate::pipeline::store::{Built, Folder, Origin, Store};
 use crate::plumbing::progress::Silent;
 use crate::respond::Endpoint;
 use harvester::{Harvester, Resumes};
@@ -171,17 +172,21 @@ impl World {
     }
 
     fn publish_with(&self, options: Options) -> Option<usize> {
+        self.publish_through(&self.host, options, false)
+    }
+
+    fn publish_through(&self, store: &dyn Store, options: Options, repair: bool) -> Option<usize> {
         let sources = Setup::load(&options).unwrap().read_sources(&options, &Silent);
         let clock = &|| self.host.state().runner_clock();
         let publishing = Publishing {
             options: &options,
-            repair: false,
+            repair,
             allow_new_base_url: false,
             clock,
             progress: &Silent,
         };
-        let published =
-            publishing.to_store(sources, &self.host, self.host.history().unwrap(), None).ok()?;
+        let found = (store.history().unwrap(), store.list().unwrap());
+        let published = publishing.to_store(sources, store, found, None).ok()?;
         self.load_rules();
         Some(published.restarts)
     }
@@ -364,7 +369,7 @@ impl World {
     }
 }
 
-fn simulate(seed: u64, unit: Granularity, plain: bool) {
+fn published_world(seed: u64, unit: Granularity, plain: bool) -> World {
     let now = Datestamp::parse("2024-01-01T10:00:00Z").unwrap();
     let kinds = [Resumes::ByResponseDate, Resumes::ByOwnClock, Resumes::Monthly];
     let harvesters = kinds
@@ -378,6 +383,7 @@ fn simulate(seed: u64, unit: Granularity, plain: bool) {
         unit,
         plain,
         files: Default::default(),
+        times: Default::default(),
         endpoint: None,
         harvesters,
         changes_until_death: 0,
@@ -388,7 +394,11 @@ fn simulate(seed: u64, unit: Granularity, plain: bool) {
         World { host: Host(state.into()), source: BTreeMap::new(), outside: BTreeSet::new() };
     world.edit(30);
     world.publish();
+    world
+}
 
+fn simulate(seed: u64, unit: Granularity, plain: bool) {
+    let mut world = published_world(seed, unit, plain);
     for round in 0..40 {
         world.edit(6);
         let timeline =

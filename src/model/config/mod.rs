@@ -84,6 +84,8 @@ pub struct Config {
     /// What an entry of `sources` can also say for itself.
     pub conventions: Conventions,
     pub about: About,
+    /// None if neither the configuration nor the command says.
+    pub plain: Option<bool>,
     pub plain_budget: usize,
     pub static_repository: bool,
 }
@@ -146,6 +148,7 @@ impl Config {
                 .node("about")
                 .map(|node| About::from_node(node, top.problems))
                 .unwrap_or_default(),
+            plain: top.flag("plain"),
             plain_budget: top.number("plain_budget", 0).unwrap_or(20_000),
             static_repository: top.flag("static_repository").unwrap_or(false),
         };

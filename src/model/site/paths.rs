@@ -12,6 +12,8 @@ pub const PENDING: &str = "ledger.pending.jsonl";
 pub const PAGE: &str = "index.html";
 pub const STATIC_REPOSITORY: &str = "static-repository.xml";
 pub const HTACCESS: &str = ".htaccess";
+/// What a finished site has beside its two folders.
+pub const AT_TOP: [&str; 4] = [LEDGER, PAGE, STATIC_REPOSITORY, HTACCESS];
 /// What hosts serve as it lies, beside the endpoint.
 pub const PUBLIC: [&str; 4] = [PAGE, LEDGER, PENDING, STATIC_REPOSITORY];
 
@@ -27,6 +29,8 @@ pub const DATA: &str = "oai-data";
 
 /// Web servers list this folder, and serve its files as they lie.
 pub const JOBS_FOLDER: &str = "oai-data/jobs/";
+/// Left by a job that lost its claim while it was writing. The next publish then reads every file.
+pub const OVERTAKEN: &str = "oai-data/jobs/0000000000000000.json";
 /// Every host serves this one's files as they lie.
 pub const CATALOGUE_FOLDER: &str = "oai-data/page/";
 

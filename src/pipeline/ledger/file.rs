@@ -115,9 +115,13 @@ impl Ledger {
             .ok_or("is corrupt, or is not a ledger".to_owned())
             .and_then(|first| Self::parse(first, &text));
         parsed.map_err(|reason| {
-            let fix = "Check the address, or restore the ledger from the live site or a backup \
-                       and name it with --previous. Building without it would lose the record of \
-                       what was deleted.";
+            let fix = if origin.ends_with(crate::model::site::paths::PENDING) {
+                "Delete that file, and run the command again with --restamp-all."
+            } else {
+                "Check the address. If it is right, find the newest backup of the ledger, copy it \
+                 over this file, and run the command again; add --restamp-all if you have \
+                 published since. Without a ledger, the record of what was deleted is lost."
+            };
             Problem::error(Topic::Ledger, format!("the ledger at {origin} {reason}"), fix)
         })
     }

@@ -3,12 +3,14 @@
 
 use super::build::keep_apart;
 use super::{Options, Setup, Sources, Summary};
+use crate::model::config::Config;
 use crate::model::problem::{Failure, Problem, Result, Topic};
-use crate::model::site::SiteFile;
+use crate::model::site::{SiteFile, paths};
 use crate::pipeline::ledger::{History, Ledger, timeline};
 use crate::pipeline::store::deploy::{Clock, Deployed, Deployment};
+use crate::pipeline::store::inventory::{self, Listing};
 use crate::pipeline::store::location::Purpose;
-use crate::pipeline::store::{Outbox, Store, location};
+use crate::pipeline::store::{Outbox, Store, location, ownership};
 use crate::plumbing::progress::Progress;
 use std::path::Path;
 
@@ -17,7 +19,7 @@ const ATTEMPTS: usize = 4;
 
 pub struct Publishing<'a> {
     pub options: &'a Options,
-    /// Look at the target's files, and do not take its ledger's word for them.
+    /// Read all of the target's files, and do not go by their sizes and times.
     pub repair: bool,
     pub allow_new_base_url: bool,
     pub clock: Clock<'a>,
@@ -56,14 +58,14 @@ impl Publishing<'_> {
             &target,
             if options.dry_run || is_mistyped { Purpose::Reading } else { Purpose::Publishing },
         )?;
-        let (sources, live) = std::thread::scope(|threads| {
-            let live = threads.spawn(|| store.history());
-            (
-                setup.read_sources(options, self.progress),
-                live.join().expect("reading a ledger does not panic"),
-            )
+        let (sources, live, listing) = std::thread::scope(|threads| {
+            let (live, listing) =
+                (threads.spawn(|| store.history()), threads.spawn(|| store.list()));
+            let sources = setup.read_sources(options, self.progress);
+            let panicked = "reading a target does not panic";
+            (sources, live.join().expect(panicked), listing.join().expect(panicked))
         });
-        let live = live?;
+        let (live, listing) = (live?, listing?);
         // A site that moves to a new host brings its history along.
         let elsewhere = previous
             .filter(|_| live.base().is_none())
@@ -72,30 +74,36 @@ impl Publishing<'_> {
         if live.base().is_none() && elsewhere.is_none() && !options.first_build {
             return Err(location::missing_ledger(&target).into());
         }
-        self.to_store(sources, &*store, live, elsewhere)
+        self.to_store(sources, &*store, (live, listing), elsewhere)
     }
 
     pub fn to_store(
         &self,
         mut sources: Sources,
         store: &dyn Store,
-        mut live: History,
+        (mut live, mut listing): (History, Listing),
         mut elsewhere: Option<History>,
     ) -> Result<Published> {
         let found = std::mem::take(&mut sources.scan.problems);
         let mut restarts = 0;
         loop {
             let (began, mut problems) = ((self.clock)(), found.clone());
-            match self.attempt(&mut sources, store, &live, elsewhere.take(), &mut problems) {
+            match self.attempt(
+                &mut sources,
+                store,
+                (&live, &listing),
+                elsewhere.take(),
+                &mut problems,
+            ) {
                 Err(Failure(errors))
                     if errors.iter().any(timeline::is_lateness) && restarts + 1 < ATTEMPTS =>
                 {
                     // All that changed is stamped and sent again, which takes about as long.
                     sources.config.deploy_window += 2 * (self.clock)().since(began);
-                    (live, restarts) = (store.history()?, restarts + 1);
+                    (live, listing, restarts) = (store.history()?, store.list()?, restarts + 1);
                 }
                 outcome => {
-                    rayon::spawn(move || drop((sources, live)));
+                    rayon::spawn(move || drop((sources, live, listing)));
                     let published = outcome.map_err(|failure| failure.after(&problems))?;
                     return Ok(Published {
                         summary: Summary { problems, ..published.summary },
@@ -111,27 +119,39 @@ impl Publishing<'_> {
         &self,
         sources: &mut Sources,
         store: &dyn Store,
-        live: &History,
+        (live, listing): (&History, &Listing),
         elsewhere: Option<History>,
         problems: &mut Vec<Problem>,
     ) -> Result<Published> {
         let Self { options, clock, progress, .. } = *self;
-        // After a deploy that died, the ledgers cannot say what the files hold.
-        let is_trusted = !self.repair && live.pending.is_none() && live.ledger.is_some();
+
         let settled = live.has_superseded_pending().then(|| History {
             ledger: live.ledger.clone(),
             pending: None,
             ..*live
         });
         let (followed, built) = (elsewhere.as_ref().or(settled.as_ref()).unwrap_or(live), clock());
+        refuse_other_kind(&sources.config, followed)?;
         let stamped = sources.stamp(options, followed, built, problems)?;
         if !self.allow_new_base_url {
             refuse_new_base_url(problems)?;
         }
-        let known = live.ledger.as_ref().filter(|_| is_trusted).map_or(&[][..], |old| &old.files);
-        let mut outbox = Outbox::new(known);
+        let by_content = self.repair || (live.pending.is_some() && store.is_local());
+        let sound = inventory::sound(store, listing, live, by_content)?;
+        let mut outbox = Outbox::new(&sound);
         let (mut ledger, mut summary) = stamped.render(&outbox, progress, problems);
         ledger.files = outbox.take_files();
+        // The ledger lists only what is written, and somebody else's file is not written over.
+        let mut others: Vec<_> = ledger.files.iter().map(|file| &*file.path).collect();
+        others.retain(|path| {
+            !paths::is_data(path) && store.has(path) && SiteFile::find(&sound, path).is_none()
+        });
+        let foreign: Vec<String> = ownership::foreign(store, live, others, |_| true)?
+            .into_iter()
+            .map(Into::into)
+            .collect();
+        problems.extend(foreign.iter().map(|path| ownership::kept(store, path)));
+        ledger.files.retain(|file| !foreign.contains(&file.path));
 
         let deployment = Deployment {
             ledger: &ledger,
@@ -141,14 +161,7 @@ impl Publishing<'_> {
             dry_run: options.dry_run,
             clock,
         };
-        let lacking = |files| {
-            if is_trusted {
-                Ok(<[SiteFile]>::iter(files).filter(|file| outbox.holds(file)).collect())
-            } else {
-                store.lacking(files, live)
-            }
-        };
-        let mut deployed = deployment.run(store, lacking, progress)?;
+        let mut deployed = deployment.run(store, listing, &sound, progress)?;
         problems.extend(
             deployed
                 .problems
@@ -170,4 +183,16 @@ fn refuse_new_base_url(problems: &mut Vec<Problem>) -> Result<(), Problem> {
     let fix = "Put the old base_url back. If the endpoint is moving, publish with \
                --allow-new-base-url, install the new rules, and tell your harvesters.";
     Err(Problem::error(warning.kind, warning.cause, fix))
+}
+
+/// The host's rules fit only one kind of site, so a forgotten flag must not change the kind.
+fn refuse_other_kind(config: &Config, history: &History) -> Result<(), Problem> {
+    let files = history.base().map_or(&[][..], |ledger| &ledger.files);
+    if config.plain.is_some() || SiteFile::find(files, paths::PLAIN_MAP).is_none() {
+        return Ok(());
+    }
+    let cause = "the published site is a plain one, and nothing says that this one is";
+    let fix = "Set `plain: true` in the configuration. To change the kind, set `plain: false`, and \
+               install the new rules.";
+    Err(Problem::error(Topic::DeployRefused, cause, fix))
 }

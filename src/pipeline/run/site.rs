@@ -56,7 +56,10 @@ impl Sources {
         };
         let (ledger, changes) = stamping.run(&scan.records, problems);
         stop_on_error(problems)?;
-        problems.extend(timeline::changed_rules(&Settings::new(config, options.plain), history));
+        problems.extend(timeline::changed_rules(
+            &Settings::new(config, config.plain == Some(true)),
+            history,
+        ));
         Ok(Stamped { sources: self, options, history, ledger, changes })
     }
 }
@@ -75,7 +78,7 @@ impl Stamped<'_> {
         problems.extend(cautions::about(&index));
         let has_static_repository = options.static_repository || config.static_repository;
         let answers = || {
-            if options.plain {
+            if config.plain == Some(true) {
                 let map = render::plain::write(&index, out, progress, problems);
                 hosts::plain(config, &map, out, problems);
             } else {

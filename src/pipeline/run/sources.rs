@@ -42,6 +42,7 @@ impl Setup {
             None => load_configuration(&path, &mut problems)?,
         };
         config.base_url = options.base_url.clone().unwrap_or(config.base_url);
+        config.plain = options.plain.then_some(true).or(config.plain);
         config.now = options.published_at.unwrap_or(config.now);
         Ok(Self { config, path, problems })
     }

@@ -1,6 +1,7 @@
 //! A site in an S3-compatible bucket, reached by the usual `AWS_*` variables.
 
-use super::remote::{Connection, Fetched, Listing, Mark};
+use super::inventory::{Listed, Listing};
+use super::remote::{Connection, Fetched, Mark};
 use crate::model::problem::{Problem, Topic};
 use crate::model::site::paths;
 use crate::plumbing::gzip;
@@ -16,6 +17,9 @@ const SIGNATURE_LIFE: Duration = Duration::from_secs(3600);
 const LARGE_LEDGER: usize = 1 << 20;
 /// Alibaba's, Huawei's and Tencent's stores refuse a bucket's name in the path.
 const VIRTUAL_HOSTS_ONLY: [&str; 3] = [".aliyuncs.com", ".myhuaweicloud.com", ".myqcloud.com"];
+/// What a store says of a condition that it does not know.
+const NO_CONDITIONS: [&str; 5] =
+    ["NotImplemented", "InvalidArgument", "InvalidRequest", "UnsupportedHeader", "BadRequest"];
 const IN_KEYS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub struct Bucket {
@@ -49,9 +53,11 @@ fn parse_listing(text: &str) -> Result<(Listing, String), String> {
     let root = Some(document.root_element())
         .filter(|root| root.name() == "ListBucketResult")
         .ok_or("it is no listing")?;
-    let objects = root
-        .all("Contents")
-        .map(|object| (object.text_of("Key"), object.text_of("Size").parse().ok()));
+    let objects = root.all("Contents").map(|object| {
+        let time = chrono::DateTime::parse_from_rfc3339(&object.text_of("LastModified")).ok();
+        let (size, modified) = (object.text_of("Size").parse().ok(), time.map(Into::into));
+        (object.text_of("Key"), Listed { size, modified, is_closed: false })
+    });
     Ok((objects.collect(), root.text_of("NextContinuationToken")))
 }
 
@@ -113,16 +119,12 @@ impl Bucket {
         let reply = self.client.send_with_retries(request).map_err(|reason| {
             failure(reason, "Check AWS_ENDPOINT_URL and the network, and run the command again.")
         })?;
-        let text = String::from_utf8_lossy(&reply.body[..reply.body.len().min(1000)]);
-        let code = text
-            .split_once("<Code>")
-            .and_then(|(_, rest)| rest.split('<').next())
-            .filter(|_| reply.status >= 300)
-            .unwrap_or_default();
+        let code = reply.error_code();
         if expected.contains(&reply.status) && code != "NoSuchBucket" {
             return Ok(reply);
         }
         let fix = match reply.status {
+            _ if reply.is_passing() => "Run the command again: it goes on where it stopped.",
             301 | 307 | 400 | 404 => "Check the bucket's name, AWS_REGION and AWS_ENDPOINT_URL.",
             401 | 403 => {
                 "Check the keys. They need s3:ListBucket, s3:GetObject, s3:PutObject and \
@@ -158,6 +160,32 @@ impl Bucket {
             path,
             expected,
         )
+    }
+
+    /// The files whose paths begin so.
+    fn list_from(&self, start: &str) -> Result<Listing, Problem> {
+        let mut sizes = Listing::default();
+        let mut action = self.bucket.list_objects_v2(Some(&self.credentials));
+        action.with_prefix(self.key(start));
+        // Stores differ in how they encode keys, and XML can carry all of a site's.
+        action.query_mut().remove("encoding-type");
+        loop {
+            let reply =
+                self.send(&HttpRequest::get(action.sign(SIGNATURE_LIFE).as_str()), "", &[200])?;
+            let (objects, token) =
+                parse_listing(&String::from_utf8_lossy(&reply.body)).map_err(|reason| {
+                    let cause =
+                        format!("the listing of {} cannot be read: {reason}", self.address());
+                    Problem::error(Topic::Bucket, cause, "Check AWS_ENDPOINT_URL.")
+                })?;
+            let inside =
+                |(key, size): (String, _)| Some((key.strip_prefix(&self.prefix)?.into(), size));
+            sizes.extend(objects.into_iter().filter_map(inside));
+            if token.is_empty() {
+                return Ok(sizes);
+            }
+            action.with_continuation_token(token);
+        }
     }
 
     /// Says whether the store did it.
@@ -199,8 +227,17 @@ impl Connection for Bucket {
             self.upload(path, bytes, &[("if-none-match", "*")], &[200, 400, 409, 412, 501])?;
         match reply.status {
             200 => Ok(Some(reply.header("etag").into())),
-            // The store does not know the condition.
-            400 | 501 => self.put(path, bytes).map(Some),
+            _ if reply.status == 501 || NO_CONDITIONS.contains(&&*reply.error_code()) => {
+                self.put(path, bytes).map(Some)
+            }
+            400 => {
+                let cause = format!(
+                    "PUT {}/{path} failed: HTTP 400 {}",
+                    self.address(),
+                    reply.error_code()
+                );
+                Err(Problem::error(Topic::Bucket, cause, "Run the command again."))
+            }
             _ => Ok(None),
         }
     }
@@ -214,29 +251,26 @@ impl Connection for Bucket {
         self.send(&request, path, &[200, 204, 404]).map(drop)
     }
 
-    fn list(&self, folder: &str) -> Result<Listing, Problem> {
-        let mut sizes = Listing::new();
-        let mut action = self.bucket.list_objects_v2(Some(&self.credentials));
-        action.with_prefix(self.key(&format!("{folder}/")));
-        // Stores differ in how they encode keys, and XML can carry all of a site's.
-        action.query_mut().remove("encoding-type");
-        loop {
-            let reply =
-                self.send(&HttpRequest::get(action.sign(SIGNATURE_LIFE).as_str()), "", &[200])?;
-            let (objects, token) =
-                parse_listing(&String::from_utf8_lossy(&reply.body)).map_err(|reason| {
-                    let cause =
-                        format!("the listing of {} cannot be read: {reason}", self.address());
-                    Problem::error(Topic::Bucket, cause, "Check AWS_ENDPOINT_URL.")
-                })?;
-            let inside =
-                |(key, size): (String, _)| Some((key.strip_prefix(&self.prefix)?.into(), size));
-            sizes.extend(objects.into_iter().filter_map(inside));
-            if token.is_empty() {
-                return Ok(sizes);
+    /// The bucket may hold much else, so only the site's own names are asked for.
+    fn list(&self) -> Result<Listing, Problem> {
+        let folders = [paths::DATA, paths::HOSTS].map(|folder| format!("{folder}/"));
+        let starts = folders.iter().map(String::as_str).chain(paths::AT_TOP);
+        std::thread::scope(|threads| {
+            let all: Vec<_> = starts.map(|start| threads.spawn(|| self.list_from(start))).collect();
+            let mut listing = Listing::default();
+            for part in all {
+                listing.extend(part.join().expect("listing does not panic")?);
             }
-            action.with_continuation_token(token);
-        }
+            Ok(listing)
+        })
+    }
+
+    fn parallelism(&self) -> usize {
+        crate::plumbing::http::MOST_CONNECTIONS
+    }
+
+    fn keeps_old_versions(&self) -> bool {
+        self.bucket.base_url().host_str().is_some_and(|host| host.ends_with(".backblazeb2.com"))
     }
 
     fn promote(&self, pending: &[u8], mark: &Mark) -> Result<(), Problem> {

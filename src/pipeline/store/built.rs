@@ -1,7 +1,7 @@
 //! A build that ran to its end in a folder, and is deployed from there.
 
 use super::deploy::{Clock, Contents, Deployed, Deployment};
-use super::{Folder, Origin, Store};
+use super::{Folder, Origin, Store, inventory};
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::Datestamp;
 use crate::model::site::{SiteFile, paths};
@@ -96,11 +96,10 @@ impl<'a> Built<'a> {
         progress: &dyn Progress,
     ) -> Result<Deployed, Problem> {
         let live = store.history()?;
-        let deployed = self.deployment(&live, dry_run, clock).run(
-            store,
-            |files| store.lacking(files, &live),
-            progress,
-        )?;
+        let listing = store.list()?;
+        let sound = inventory::sound(store, &listing, &live, store.is_local())?;
+        let deployed =
+            self.deployment(&live, dry_run, clock).run(store, &listing, &sound, progress)?;
         self.with_word_on_base_url(deployed, &live)
     }
 }

@@ -1,10 +1,15 @@
 //! The one safe order of publishing, which builds and deploys share.
 
 use super::Store;
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use crate::model::site::{Role, SiteFile, paths};
 use crate::pipeline::ledger::{History, Ledger};
+use crate::plumbing::locked;
 use rayon::prelude::*;
+use std::cmp::Reverse;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 pub struct Commit<'a> {
     pub ledger: &'a Ledger,
@@ -79,40 +84,90 @@ impl Commit<'_> {
         Some(self.ledger.to_bytes_with(&files))
     }
 
-    /// `place` puts one phase's files in the store. `in_time` is asked once all are there, before
-    /// the ledger follows.
+    /// `place` puts one file in the store. `in_time` is asked once all are there, before the ledger
+    /// follows.
     pub fn run(
         &self,
         store: &dyn Store,
-        place: impl Fn(&[&SiteFile]) -> Result<(), Problem>,
+        place: impl Fn(&SiteFile) -> Result<(), Problem> + Sync,
         in_time: impl Fn() -> Result<(), Problem>,
     ) -> Result<(), Problem> {
         let fuller = self.pending();
         let pending = fuller.as_deref().unwrap_or(self.ledger_bytes);
         store.claim(pending, self.live)?;
+        let claim = Claim { store, pending, checked: Instant::now().into(), steps: 0.into() };
+        self.write(&claim, place, in_time).map_err(|problem| claim.give_up(problem))?;
+        if fuller.is_none() {
+            return store.promote(pending);
+        }
+        store.put(paths::LEDGER, self.ledger_bytes)?;
+        store.remove(paths::PENDING)
+    }
 
+    fn write(
+        &self,
+        claim: &Claim,
+        place: impl Fn(&SiteFile) -> Result<(), Problem> + Sync,
+        in_time: impl Fn() -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        let Claim { store, pending, .. } = *claim;
         let mut ordered: Vec<_> =
             self.changed.iter().map(|&file| (self.phase(file, store), file)).collect();
-        ordered.sort_by_key(|&(phase, _)| phase);
-        for phase in ordered.chunk_by(|a, b| a.0 == b.0) {
-            // A job that was taken for dead must not go on writing over its successor's files.
-            if phase[0].0 > Phase::NewNames {
+        // The largest go first, so that none is still on its way when the others are done.
+        ordered.sort_by_key(|&(phase, file)| (phase, Reverse(file.size)));
+        for (number, phase) in ordered.chunk_by(|a, b| a.0 == b.0).enumerate() {
+            if number > 0 {
                 store.check_claim(pending)?;
             }
-            place(&phase.iter().map(|&(_, file)| file).collect::<Vec<_>>())?;
+            let files = phase.iter().par_bridge();
+            files.try_for_each(|(_, file)| claim.check_when_due().and_then(|()| place(file)))?;
         }
         store.check_claim(pending)?;
         in_time()?;
 
         // Nothing points to these any more. While they go, the old ledger still names them.
         if !self.removed.is_empty() {
-            self.removed.par_iter().try_for_each(|path| store.remove(path))?;
+            let remove = |path: &&str| claim.check_when_due().and_then(|()| store.remove(path));
+            self.removed.par_iter().try_for_each(remove)?;
             store.check_claim(pending)?;
         }
-        if fuller.is_none() {
-            return store.promote(pending);
+        Ok(())
+    }
+}
+
+/// The pending ledger that a job has written. One that was taken for dead must not go on writing
+/// over its successor's files.
+struct Claim<'a> {
+    store: &'a dyn Store,
+    pending: &'a [u8],
+    checked: Mutex<Instant>,
+    steps: AtomicUsize,
+}
+
+impl Claim<'_> {
+    /// Asking before each file would double the requests.
+    const PAUSE: Duration = Duration::from_secs(2);
+    const MOST_STEPS: usize = 1000;
+
+    fn check_when_due(&self) -> Result<(), Problem> {
+        let step = self.steps.fetch_add(1, Ordering::Relaxed) + 1;
+        // Other threads wait here meanwhile, so that a job which wakes from a stall writes no more.
+        let mut checked = locked(&self.checked);
+        if checked.elapsed() > Self::PAUSE || step.is_multiple_of(Self::MOST_STEPS) {
+            self.store.check_claim(self.pending)?;
+            *checked = Instant::now();
         }
-        store.put(paths::LEDGER, self.ledger_bytes)?;
-        store.remove(paths::PENDING)
+        Ok(())
+    }
+
+    /// If the claim is gone, that is the cause, and nobody knows which files were written too late.
+    fn give_up(&self, problem: Problem) -> Problem {
+        match self.store.check_claim(self.pending) {
+            Err(lost) if lost.kind == Topic::DeployRefused => {
+                let _ = self.store.put(paths::OVERTAKEN, b"{}\n");
+                lost
+            }
+            _ => problem,
+        }
     }
 }

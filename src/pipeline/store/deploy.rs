@@ -1,7 +1,8 @@
 //! Puts a finished site into a store.
 
 use super::commit::{Commit, no_longer_needed};
-use super::{Origin, Store, ownership};
+use super::inventory::{self, Listing};
+use super::{Origin, Store, in_parallel, ownership};
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::Datestamp;
 use crate::model::site::{SiteFile, paths};
@@ -47,7 +48,7 @@ pub struct Deployed {
     pub problems: Vec<Problem>,
 }
 
-impl<'a> Deployment<'a> {
+impl Deployment<'_> {
     /// The checks that come before any copying.
     pub fn accept(&self, target: &dyn Origin) -> Result<Deployed, Problem> {
         let (target, mut problems) = (target.address(), Vec::new());
@@ -68,24 +69,34 @@ impl<'a> Deployment<'a> {
         })
     }
 
-    /// `lacking` gives the files that the store does not hold as it should.
+    /// `sound` are the files that the store is known to hold.
     pub fn run(
         &self,
         store: &dyn Store,
-        lacking: impl FnOnce(&'a [SiteFile]) -> Result<Vec<&'a SiteFile>, Problem>,
+        listing: &Listing,
+        sound: &[SiteFile],
         progress: &dyn Progress,
     ) -> Result<Deployed, Problem> {
         let Self { ledger, live, contents, .. } = *self;
         let mut deployed = self.accept(store)?;
-        let mut changed = lacking(&ledger.files)?;
+        let is_lacking = |file: &&SiteFile| {
+            !SiteFile::find(sound, &file.path).is_some_and(|there| there.is_like(file))
+        };
+        let mut changed: Vec<_> = ledger.files.par_iter().filter(is_lacking).collect();
         let mut removed = no_longer_needed(ledger, live);
 
         let touched = changed.iter().map(|file| file.path.as_str()).chain(removed.iter().copied());
-        let foreign = ownership::foreign(store, live, touched.collect(), |path| store.has(path))?;
+        let touched = touched.collect();
+        let foreign = in_parallel(store, || {
+            ownership::foreign(store, live, touched, |path| store.has(path))
+        })?;
         changed.retain(|file| !foreign.contains(&file.path.as_str()));
         removed.retain(|path| !foreign.contains(path));
         deployed.problems.extend(foreign.iter().map(|path| ownership::kept(store, path)));
-        if changed.is_empty() && live.pending.is_none() && live.ledger.as_ref() == Some(ledger) {
+        removed.extend(inventory::strays(store, listing, &ledger.files, live)?);
+        removed.sort_unstable();
+        let is_untouched = changed.is_empty() && removed.is_empty() && live.pending.is_none();
+        if is_untouched && live.ledger.as_ref() == Some(ledger) {
             return Ok(deployed);
         }
         changed.par_iter().try_for_each(|file| contents.check(file))?;
@@ -99,30 +110,24 @@ impl<'a> Deployment<'a> {
             return Ok(deployed);
         }
 
-        progress.start("Copying", changed.len());
-        let copy = |file: &&SiteFile| {
-            store.put(&file.path, &contents.of(file)?).map(|()| progress.advance(1))
+        progress.start_transfer(changed.iter().map(|file| file.size).sum());
+        let copy = |file: &SiteFile| {
+            store.put(&file.path, &contents.of(file)?)?;
+            progress.advance(file.size as usize);
+            Ok(())
         };
         let in_time = || {
-            timeline::check_deadline(
-                deployed.deadline,
-                &deployed.target,
-                live.latest_clock((self.clock)()),
-            )
+            store.flush()?;
+            let now = live.latest_clock((self.clock)());
+            timeline::check_deadline(deployed.deadline, &deployed.target, now)
         };
         let commit = Commit { ledger, ledger_bytes, live, changed, removed };
-        let threads = rayon::ThreadPoolBuilder::new()
-            .num_threads(store.parallelism())
-            .build()
-            .map_err(|error| {
-                Problem::error(
-                    Topic::Deploy,
-                    format!("cannot start threads: {error}"),
-                    "Run the command again.",
-                )
-            })?;
-        threads
-            .install(|| commit.run(store, |files| files.par_iter().try_for_each(copy), in_time))?;
+        in_parallel(store, || commit.run(store, copy, in_time))?;
+        if store.keeps_old_versions() && !deployed.first_deploy {
+            let cause = "Backblaze keeps old versions of files, those of withdrawn records too";
+            let fix = "In the bucket's lifecycle settings, choose \"Keep only the last version\".";
+            deployed.problems.push(Problem::warning(Topic::Bucket, cause, fix));
+        }
         Ok(deployed)
     }
 }

@@ -1,9 +1,9 @@
 //! A site in a folder of this machine.
 
-use super::{Origin, Store};
+use super::inventory::{Listed, Listing};
+use super::{Origin, Store, permissions};
 use crate::model::problem::{Problem, Topic};
-use crate::model::site::{SiteFile, paths};
-use crate::pipeline::ledger::History;
+use crate::model::site::paths;
 use rayon::prelude::*;
 use std::cell::RefCell;
 use std::fs::{File, TryLockError};
@@ -17,13 +17,52 @@ pub const STAGING: &str = ".oai-static-staging";
 pub struct Folder {
     root: PathBuf,
     lock: Option<File>,
+    /// The bits of the mode that its files need, if the umask would take them away.
+    bits_to_add: Option<u32>,
+}
+
+#[cfg(unix)]
+fn mode_of(metadata: &fs::Metadata) -> u32 {
+    std::os::unix::fs::MetadataExt::mode(metadata)
+}
+
+#[cfg(unix)]
+fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))
+}
+
+#[cfg(not(unix))]
+fn mode_of(_: &fs::Metadata) -> u32 {
+    0
+}
+
+#[cfg(not(unix))]
+fn set_mode(_: &Path, _: u32) -> io::Result<()> {
+    Ok(())
+}
+
+/// Says whether the file or folder lacked any of the bits.
+fn widen(path: &Path, bits: u32) -> io::Result<bool> {
+    let wider = permissions::widened(mode_of(&path.metadata()?), bits);
+    wider.map_or(Ok(false), |mode| set_mode(path, mode).map(|()| true))
+}
+
+/// With those above it, each as open as the one that it lies in.
+fn make_folders(path: &Path) -> io::Result<()> {
+    let path = std::path::absolute(path)?;
+    let Some(parent) = path.parent().filter(|_| !path.is_dir()) else { return Ok(()) };
+    make_folders(parent)?;
+    fs::create_dir_all(&path)?;
+    // Some file systems have no modes to set.
+    let _ = widen(&path, permissions::for_folders(mode_of(&parent.metadata()?)));
+    Ok(())
 }
 
 /// Most files go into a folder that is already there, so it is made only when found missing.
 fn with_parent(path: &Path, action: impl Fn() -> io::Result<()>) -> Result<(), Problem> {
     let outcome = match (action(), path.parent()) {
         (Err(error), Some(parent)) if error.kind() == ErrorKind::NotFound => {
-            fs::create_dir_all(parent).and_then(|()| action())
+            make_folders(parent).and_then(|()| action())
         }
         (outcome, _) => outcome,
     };
@@ -32,7 +71,7 @@ fn with_parent(path: &Path, action: impl Fn() -> io::Result<()>) -> Result<(), P
 
 impl Folder {
     pub fn new(root: &Path) -> Self {
-        Self { root: root.to_owned(), lock: None }
+        Self { root: root.to_owned(), lock: None, bits_to_add: None }
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
@@ -42,10 +81,47 @@ impl Folder {
     /// Makes the folder, and keeps other builds and deploys out until this value is dropped or its
     /// process ends.
     pub fn lock(&mut self) -> Result<(), Problem> {
-        fs::create_dir_all(&self.root)
+        make_folders(&self.root)
             .map_err(|error| Problem::io("make the folder", &self.root, &error))?;
         self.take_lock(File::try_lock)?;
         self.clear_staging();
+        // What a new folder lacks shows the umask, and spares most sites two calls for each file.
+        let (staging, above) = (self.path(STAGING), self.mode());
+        let trial = fs::create_dir(&staging)
+            .and_then(|()| widen(&staging, permissions::for_folders(above)));
+        self.bits_to_add = trial.is_ok_and(|lacked| lacked).then(|| permissions::for_files(above));
+        Ok(())
+    }
+
+    fn mode(&self) -> u32 {
+        self.root.metadata().map_or(0, |found| mode_of(&found))
+    }
+
+    fn list_into(&self, listing: &mut Listing, entries: Vec<(String, PathBuf)>) -> io::Result<()> {
+        let above = self.mode();
+        let found: Vec<_> =
+            entries.into_par_iter().map(|(name, path)| (name, path.metadata(), path)).collect();
+        for (name, metadata, path) in found {
+            let Ok(metadata) = metadata else { continue };
+            if !metadata.is_dir() {
+                let wider = permissions::widened(mode_of(&metadata), permissions::for_files(above));
+                let (size, modified) = (Some(metadata.len()), metadata.modified().ok());
+                listing.insert(name, Listed { size, modified, is_closed: wider.is_some() });
+                continue;
+            }
+            if self.is_locked() {
+                let _ = widen(&path, permissions::for_folders(above));
+            }
+            let mut inner = Vec::new();
+            for entry in fs::read_dir(&path)? {
+                let entry = entry?;
+                let name = format!("{name}/{}", entry.file_name().to_string_lossy());
+                if paths::is_legal(&name) && !entry.file_type()?.is_symlink() {
+                    inner.push((name, entry.path()));
+                }
+            }
+            self.list_into(listing, inner)?;
+        }
         Ok(())
     }
 
@@ -96,6 +172,9 @@ impl Folder {
         let is_history = paths::is_ledger(path);
         with_parent(&staged, || {
             let mut file = File::create(&staged)?;
+            if let Some(bits) = self.bits_to_add {
+                widen(&staged, bits)?;
+            }
             file.write_all(bytes).and_then(|()| if is_history { file.sync_data() } else { Ok(()) })
         })
     }
@@ -171,20 +250,34 @@ impl Store for Folder {
         self.path(path).exists()
     }
 
-    fn lacking<'a>(
-        &self,
-        files: &'a [SiteFile],
-        _live: &History,
-    ) -> Result<Vec<&'a SiteFile>, Problem> {
-        Ok(files
-            .par_iter()
-            .filter(|file| !self.holds(&file.path, file.size, |bytes| file.is(bytes)))
-            .collect())
+    fn list(&self) -> Result<Listing, Problem> {
+        let names = paths::AT_TOP.into_iter().chain([paths::DATA, paths::HOSTS]);
+        let (top, mut listing) =
+            (names.map(|name| (name.into(), self.path(name))), Listing::default());
+        let listed = self.list_into(&mut listing, top.collect());
+        listed.map(|()| listing).map_err(|error| Problem::io("list", &self.root, &error))
+    }
+
+    fn is_local(&self) -> bool {
+        true
+    }
+
+    #[cfg(unix)]
+    fn flush(&self) -> Result<(), Problem> {
+        #[cfg(target_os = "linux")]
+        if let Some(folder) = &self.lock {
+            let flushed = rustix::fs::syncfs(folder);
+            return flushed.map_err(|error| Problem::io("write", &self.root, &error.into()));
+        }
+        rustix::fs::sync();
+        Ok(())
     }
 
     fn promote(&self, _pending: &[u8]) -> Result<(), Problem> {
-        let ledger = self.path(paths::LEDGER);
-        fs::rename(self.path(paths::PENDING), &ledger)
-            .map_err(|error| Problem::io("write", &ledger, &error))
+        let (pending, ledger) = (self.path(paths::PENDING), self.path(paths::LEDGER));
+        // A file that is newer than the ledger is taken to have been changed since.
+        let now = std::time::SystemTime::now();
+        let _ = File::options().write(true).open(&pending).and_then(|file| file.set_modified(now));
+        fs::rename(pending, &ledger).map_err(|error| Problem::io("write", &ledger, &error))
     }
 }

@@ -6,18 +6,21 @@ mod collected;
 pub mod commit;
 pub mod deploy;
 mod folder;
+pub mod inventory;
 pub mod location;
 mod outbox;
-mod ownership;
+pub mod ownership;
+mod permissions;
 mod remote;
 mod server;
 mod staging;
 
-use crate::model::problem::Problem;
-use crate::model::site::{SiteFile, paths};
+use crate::model::problem::{Problem, Topic};
+use crate::model::site::paths;
 use crate::pipeline::ledger::{History, Ledger};
 pub use built::Built;
 pub use folder::Folder;
+use inventory::Listing;
 pub use outbox::Outbox;
 pub use staging::Staging;
 
@@ -70,15 +73,27 @@ pub trait Store: Origin {
 
     fn remove(&self, path: &str) -> Result<(), Problem>;
 
-    /// Whether there is a file of this name. A remote store knows only after [`Store::lacking`].
+    /// Whether there is a file of this name. A remote store knows only after [`Store::list`].
     fn has(&self, path: &str) -> bool;
 
-    /// Those of `files` that are not here as they should be.
-    fn lacking<'a>(
-        &self,
-        files: &'a [SiteFile],
-        live: &History,
-    ) -> Result<Vec<&'a SiteFile>, Problem>;
+    /// The files at the top of the site, and all below its two folders. A store that is open for
+    /// writing also opens those folders to the web server.
+    fn list(&self) -> Result<Listing, Problem>;
+
+    /// Whether reading a file costs about as little as listing it.
+    fn is_local(&self) -> bool {
+        false
+    }
+
+    /// Waits until all that was put is on disk.
+    fn flush(&self) -> Result<(), Problem> {
+        Ok(())
+    }
+
+    /// Whether it keeps what was replaced or removed, unless it is told not to.
+    fn keeps_old_versions(&self) -> bool {
+        false
+    }
 
     /// Writes the pending ledger, unless another deploy has written one since `live` was read.
     fn claim(&self, pending: &[u8], _live: &History) -> Result<(), Problem> {
@@ -99,4 +114,17 @@ pub trait Store: Origin {
     fn parallelism(&self) -> usize {
         0
     }
+}
+
+/// Runs the work on as many threads as the store takes requests at once.
+fn in_parallel<T: Send>(
+    store: &dyn Store,
+    work: impl FnOnce() -> Result<T, Problem> + Send,
+) -> Result<T, Problem> {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(store.parallelism()).build();
+    let refusal = |error| {
+        let cause = format!("cannot start threads: {error}");
+        Problem::error(Topic::Deploy, cause, "Run the command again.")
+    };
+    threads.map_err(refusal)?.install(work)
 }

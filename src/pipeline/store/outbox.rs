@@ -69,11 +69,6 @@ impl<'a> Outbox<'a> {
     pub fn take_files(&mut self) -> Vec<SiteFile> {
         self.files.take().into_iter().map(|(file, _)| file).collect()
     }
-
-    pub fn holds(&self, file: &SiteFile) -> bool {
-        let waiting = locked(&self.waiting);
-        waiting.in_memory.contains_key(&file.path) || waiting.spooled.contains_key(&file.path)
-    }
 }
 
 impl Contents for Outbox<'_> {

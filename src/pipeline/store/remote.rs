@@ -1,9 +1,10 @@
-//! What a bucket and an SFTP server share. Neither can be locked or read cheaply, so the ledgers
-//! say what each file holds, and the pending ledger is the claim that keeps a second job out.
+//! What a bucket and an SFTP server share. Neither can be locked, so the pending ledger is the
+//! claim that keeps a second job out.
 
+use super::inventory::Listing;
 use super::{Origin, Store};
 use crate::model::problem::{Problem, Topic};
-use crate::model::site::{SiteFile, paths};
+use crate::model::site::paths;
 use crate::pipeline::ledger::{History, Ledger};
 use crate::plumbing::{gzip, locked};
 use std::collections::HashMap;
@@ -19,9 +20,6 @@ pub enum Fetched {
     Found(Vec<u8>, Mark),
 }
 
-/// Each file's size, if the store tells it.
-pub type Listing = HashMap<String, Option<u64>>;
-
 /// Paths are relative to the top of the site.
 pub trait Connection: Sync {
     fn address(&self) -> String;
@@ -31,23 +29,28 @@ pub trait Connection: Sync {
     /// It gives nothing if there is such a file already.
     fn put_new(&self, path: &str, bytes: &[u8]) -> Result<Option<Mark>, Problem>;
     fn remove(&self, path: &str) -> Result<(), Problem>;
-    /// All files below a folder.
-    fn list(&self, folder: &str) -> Result<Listing, Problem>;
+    fn list(&self) -> Result<Listing, Problem>;
     /// Makes the pending ledger the ledger, if it can without sending it again.
     fn promote(&self, pending: &[u8], mark: &Mark) -> Result<(), Problem>;
     fn clock_ahead(&self) -> i64;
+    /// How many requests may be under way at once.
+    fn parallelism(&self) -> usize;
+    fn keeps_old_versions(&self) -> bool {
+        false
+    }
 }
 
 pub struct Remote<C> {
     connection: C,
-    listing: Mutex<Listing>,
+    /// Of the files that were last listed.
+    names: Mutex<foldhash::HashSet<String>>,
     /// Of the two ledgers, as they were last read or written.
     marks: Mutex<HashMap<String, Mark>>,
 }
 
 impl<C: Connection> Remote<C> {
     pub fn new(connection: C) -> Self {
-        Self { connection, listing: Mutex::default(), marks: Mutex::default() }
+        Self { connection, names: Mutex::default(), marks: Mutex::default() }
     }
 
     fn mark(&self, path: &str) -> Option<Mark> {
@@ -116,36 +119,17 @@ impl<C: Connection> Store for Remote<C> {
     }
 
     fn has(&self, path: &str) -> bool {
-        locked(&self.listing).contains_key(path)
+        locked(&self.names).contains(path)
     }
 
-    /// The ledgers say what each file holds, and the listing shows that it is still there.
-    fn lacking<'a>(
-        &self,
-        files: &'a [SiteFile],
-        live: &History,
-    ) -> Result<Vec<&'a SiteFile>, Problem> {
-        let mut sizes = self.connection.list(paths::DATA)?;
-        sizes.extend(self.connection.list(paths::HOSTS)?);
-        let mut lacking = Vec::new();
-        for file in files {
-            let said: Vec<_> = live
-                .both()
-                .filter_map(|ledger| SiteFile::find(&ledger.files, &file.path))
-                .collect();
-            let is_there = if file.path.contains('/') {
-                !said.is_empty()
-                    && said.iter().all(|old| old.is_like(file))
-                    && sizes.get(&file.path) == Some(&Some(file.size))
-            } else {
-                self.read(&file.path)?.is_some_and(|bytes| file.is(&bytes))
-            };
-            if !is_there {
-                lacking.push(file);
-            }
-        }
-        *locked(&self.listing) = sizes;
-        Ok(lacking)
+    fn list(&self) -> Result<Listing, Problem> {
+        let listing = self.connection.list()?;
+        *locked(&self.names) = listing.keys().cloned().collect();
+        Ok(listing)
+    }
+
+    fn keeps_old_versions(&self) -> bool {
+        self.connection.keeps_old_versions()
     }
 
     fn claim(&self, pending: &[u8], live: &History) -> Result<(), Problem> {
@@ -173,6 +157,6 @@ impl<C: Connection> Store for Remote<C> {
     }
 
     fn parallelism(&self) -> usize {
-        16
+        self.connection.parallelism()
     }
 }

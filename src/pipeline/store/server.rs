@@ -1,13 +1,20 @@
 //! A site on a server that is reached by SFTP.
 
 use super::folder::STAGING;
-use super::remote::{Connection, Fetched, Listing, Mark};
+use super::inventory::{Listed, Listing};
+use super::permissions;
+use super::remote::{Connection, Fetched, Mark};
 use crate::model::problem::{Problem, Topic};
 use crate::model::site::paths;
-use crate::plumbing::sftp::{Outcome, Sftp, if_there};
+use crate::plumbing::locked;
+use crate::plumbing::sftp::{Entry, Outcome, Refusal, Sftp, explain, if_there};
 use percent_encoding::percent_decode_str;
+use russh_sftp::protocol::FileAttributes;
+use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, Once, OnceLock};
+use std::time::{Duration, SystemTime};
 
 /// A ledger ends with its checksum, so this many of its last bytes stand for all of it.
 const MARK_BYTES: usize = 80;
@@ -19,10 +26,45 @@ pub struct Server {
     root: String,
     may_write: bool,
     has_staged: AtomicBool,
+    /// That of the site's folder, or of the nearest one above it that is there.
+    mode: OnceLock<u32>,
+    clock_ahead: OnceLock<i64>,
+    /// The folders that have been found missing, and made.
+    made: Mutex<HashMap<String, Arc<Once>>>,
 }
 
 fn mark_of(bytes: &[u8]) -> Mark {
     String::from_utf8_lossy(&bytes[bytes.len().saturating_sub(MARK_BYTES)..]).into()
+}
+
+fn cannot_connect(address: &str, refusal: Refusal) -> Problem {
+    let (reason, fix) = match refusal {
+        Refusal::Login(said) => (
+            said,
+            "Check that the `sftp` command can log in there. In CI, the job needs the private key \
+             and the server's line in known_hosts.",
+        ),
+        Refusal::Greeting => (
+            "the account's shell prints a greeting before SFTP begins".into(),
+            "On the server, take out what prints it, usually in ~/.bashrc or ~/.profile.",
+        ),
+        Refusal::NoReplacing => (
+            "the server lacks the SFTP extension posix-rename, so it cannot replace a file in one \
+             step"
+                .into(),
+            "Ask your host for it, and whether the account is read-only. Until then, build into a \
+             folder and copy that with rsync, as the manual's page on publishing shows.",
+        ),
+    };
+    Problem::error(Topic::Sftp, format!("cannot connect to {address}: {reason}"), fix)
+}
+
+fn parent_of(path: &str) -> Option<&str> {
+    match path.rsplit_once('/') {
+        None => Some(".").filter(|_| path != "."),
+        Some(("", name)) => Some("/").filter(|_| !name.is_empty()),
+        Some((parent, _)) => Some(parent),
+    }
 }
 
 impl Server {
@@ -47,18 +89,24 @@ impl Server {
             })?;
         let user = Some(decoded(url.username())).filter(|user| !user.is_empty());
         let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        let sftp = Sftp::connect(host, user.as_deref(), url.port()).map_err(|reason| {
-            let fix = "Check that the `sftp` command can log in there. In CI, the job needs the \
-                       private key and the server's line in known_hosts.";
-            Problem::error(Topic::Sftp, format!("cannot connect to {address}: {reason}"), fix)
-        })?;
+        let sftp = Sftp::connect(host, user.as_deref(), url.port())
+            .map_err(|refusal| cannot_connect(address, refusal))?;
         let path = decoded(url.path());
         let root = match path.trim_end_matches('/') {
             "/~" => ".",
             path => path.strip_prefix("/~/").unwrap_or(path),
         };
         let address = address.trim_end_matches('/').into();
-        Ok(Self { sftp, address, root: root.into(), may_write, has_staged: false.into() })
+        Ok(Self {
+            sftp,
+            address,
+            root: root.into(),
+            may_write,
+            has_staged: false.into(),
+            mode: OnceLock::new(),
+            clock_ahead: OnceLock::new(),
+            made: Mutex::default(),
+        })
     }
 
     fn path(&self, path: &str) -> String {
@@ -66,22 +114,100 @@ impl Server {
     }
 
     fn told<T>(&self, action: &str, path: &str, outcome: Outcome<T>) -> Result<T, Problem> {
-        let fix = "Check the path, its permissions and the free space, and run the command again: \
-                   it goes on where it stopped.";
         outcome.map_err(|error| {
-            Problem::error(
-                Topic::Sftp,
-                format!("cannot {action} {}/{path}: {error}", self.address),
-                fix,
-            )
+            let (reason, fix) = explain(&error);
+            let cause = format!("cannot {action} {}/{path}: {reason}", self.address);
+            Problem::error(Topic::Sftp, cause, fix)
         })
+    }
+
+    fn mode(&self) -> u32 {
+        *self.mode.get_or_init(|| {
+            let mut folders = std::iter::successors(Some(&*self.root), |path| parent_of(path));
+            let found = folders.find_map(|path| self.sftp.attributes(&format!("{path}/")).ok());
+            found.and_then(|found| found.permissions).unwrap_or(0)
+        })
+    }
+
+    /// Some servers refuse modes, and still publish well.
+    fn open_folder(&self, path: &str, mode: Option<u32>) {
+        let bits = permissions::for_folders(self.mode());
+        if let Some(wider) = mode.and_then(|mode| permissions::widened(mode, bits)) {
+            let _ = self.sftp.set_mode(path, wider);
+        }
+    }
+
+    /// With those above it.
+    fn make_folder(&self, path: &str) -> Outcome<()> {
+        let made = match (if_there(self.sftp.make_folder(path)), parent_of(path)) {
+            (Ok(None), Some(parent)) => {
+                self.make_folder(parent).and_then(|()| self.sftp.make_folder(path))
+            }
+            (outcome, _) => outcome.map(drop),
+        };
+        match (made, self.sftp.attributes(path)) {
+            (Ok(()), found) => self.open_folder(path, found?.permissions),
+            // It was there, or another job has made it.
+            (Err(_), Ok(_)) => {}
+            (Err(error), Err(_)) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// SFTP tells the time only as that of a file which has just been written.
+    fn time(&self) -> Option<u32> {
+        let staged = self.stage(b"").ok()?;
+        let attributes = self.sftp.attributes(&staged);
+        self.sftp.remove(&staged).and(attributes).ok()?.mtime
+    }
+
+    fn list_all(&self) -> Outcome<Listing> {
+        let mut listing = Listing::default();
+        let mut folders = ["", paths::DATA, paths::HOSTS].map(String::from).to_vec();
+        while !folders.is_empty() {
+            let found =
+                self.sftp.list(&folders.iter().map(|one| self.path(one)).collect::<Vec<_>>())?;
+            for (folder, entries) in std::mem::take(&mut folders).into_iter().zip(found) {
+                for Entry { name, attributes } in entries {
+                    let path = if folder.is_empty() { name } else { format!("{folder}/{name}") };
+                    let is_own =
+                        paths::is_legal(&path) || [paths::DATA, paths::HOSTS].contains(&&*path);
+                    if !attributes.is_dir() {
+                        listing.insert(path, self.listed(&attributes));
+                    } else if is_own {
+                        if self.may_write {
+                            self.open_folder(&self.path(&path), attributes.permissions);
+                        }
+                        folders.extend(Some(path).filter(|_| !folder.is_empty()));
+                    }
+                }
+            }
+        }
+        Ok(listing)
+    }
+
+    fn listed(&self, attributes: &FileAttributes) -> Listed {
+        let bits = permissions::for_files(self.mode());
+        let since = attributes.mtime.map(|seconds| Duration::from_secs(seconds.into()));
+        Listed {
+            size: attributes.size,
+            modified: since.map(|since| SystemTime::UNIX_EPOCH + since),
+            is_closed: attributes.permissions.is_some_and(|mode| mode & bits != bits),
+        }
     }
 
     /// Most files go into a folder that is already there, so it is made only when found missing.
     fn with_parent(&self, path: &str, action: impl Fn() -> Outcome<()>) -> Outcome<()> {
-        match (if_there(action())?, path.rsplit_once('/')) {
-            (None, Some((parent, _))) => self.sftp.make_folder(parent).and_then(|()| action()),
-            _ => Ok(()),
+        let (None, Some((parent, _))) = (if_there(action())?, path.rsplit_once('/')) else {
+            return Ok(());
+        };
+        // Many threads find the same folder missing at once, and one of them makes it.
+        let once = locked(&self.made).entry(parent.into()).or_insert(Once::new().into()).clone();
+        once.call_once(|| drop(self.make_folder(parent)));
+        match if_there(action())? {
+            Some(()) => Ok(()),
+            // That failed, or the folder has been removed again since.
+            None => self.make_folder(parent).and_then(|()| action()),
         }
     }
 
@@ -89,12 +215,14 @@ impl Server {
     fn stage(&self, bytes: &[u8]) -> Outcome<String> {
         let staged = self.path(&format!("{STAGING}/{:016x}", RandomState::new().hash_one(())));
         self.has_staged.store(true, Ordering::Relaxed);
-        self.with_parent(&staged, || self.sftp.write(&staged, bytes)).map(|()| staged)
+        let bits = permissions::for_files(self.mode());
+        let mode = (bits != 0).then_some(0o600 | bits);
+        self.with_parent(&staged, || self.sftp.write(&staged, bytes, mode)).map(|()| staged)
     }
 
     /// A job that was killed has left its last files there.
     fn clear_staging(&self) {
-        for entry in self.sftp.list(&self.path(STAGING)).unwrap_or_default() {
+        for entry in self.sftp.list(&[self.path(STAGING)]).into_iter().flatten().flatten() {
             let _ = self.sftp.remove(&self.path(&format!("{STAGING}/{}", entry.name)));
         }
     }
@@ -136,7 +264,7 @@ impl Connection for Server {
     fn put_new(&self, path: &str, bytes: &[u8]) -> Result<Option<Mark>, Problem> {
         let staged = self.told("write", path, self.stage(bytes))?;
         match self.sftp.rename(&staged, &self.path(path)) {
-            Err(_) if self.sftp.modified(&self.path(path)).is_ok() => {
+            Err(_) if self.sftp.attributes(&self.path(path)).is_ok() => {
                 let _ = self.sftp.remove(&staged);
                 Ok(None)
             }
@@ -155,39 +283,34 @@ impl Connection for Server {
         Ok(())
     }
 
-    fn list(&self, folder: &str) -> Result<Listing, Problem> {
-        let mut listing = Listing::new();
-        for entry in self
-            .told("list", folder, if_there(self.sftp.list(&self.path(folder))))?
-            .unwrap_or_default()
-        {
-            let path = format!("{folder}/{}", entry.name);
-            if !entry.is_folder {
-                listing.insert(path, entry.size);
-            } else if paths::is_legal(&path) {
-                listing.extend(self.list(&path)?);
-            }
-        }
-        Ok(listing)
+    fn list(&self) -> Result<Listing, Problem> {
+        // Both will be needed, and now they cost no time of their own.
+        std::thread::scope(|threads| {
+            threads.spawn(|| (self.mode(), self.clock_ahead()));
+            self.told("list", "", self.list_all())
+        })
     }
 
     fn promote(&self, _pending: &[u8], _mark: &Mark) -> Result<(), Problem> {
-        self.clear_staging();
-        let renamed = self.sftp.replace(&self.path(paths::PENDING), &self.path(paths::LEDGER));
-        self.told("write", paths::LEDGER, renamed)
+        let pending = self.path(paths::PENDING);
+        std::thread::scope(|threads| {
+            threads.spawn(|| self.clear_staging());
+            // A file that is newer than the ledger is taken to have been changed since.
+            let now = chrono::Utc::now().timestamp() + self.clock_ahead();
+            let _ = self.sftp.set_modified(&pending, now as u32);
+        });
+        self.told("write", paths::LEDGER, self.sftp.replace(&pending, &self.path(paths::LEDGER)))
     }
 
-    /// SFTP tells the time only as that of a file which has just been written.
     fn clock_ahead(&self) -> i64 {
-        let time = || {
-            let staged = self.stage(b"").ok()?;
-            let modified = self.sftp.modified(&staged);
-            self.sftp.remove(&staged).and(modified).ok()?
-        };
-        let is_there = self.may_write && self.sftp.modified(&self.path("")).is_ok();
-        is_there
-            .then(time)
-            .flatten()
-            .map_or(0, |time| i64::from(time) - chrono::Utc::now().timestamp())
+        *self.clock_ahead.get_or_init(|| {
+            let is_there = self.may_write && self.sftp.attributes(&self.path("")).is_ok();
+            let time = is_there.then(|| self.time()).flatten();
+            time.map_or(0, |time| i64::from(time) - chrono::Utc::now().timestamp())
+        })
+    }
+
+    fn parallelism(&self) -> usize {
+        self.sftp.most_open_files
     }
 }

@@ -8,7 +8,6 @@ use crate::model::problem::Problem;
 use crate::model::site;
 use crate::model::site::{Output, Recipe, Role, SiteFile, SitePath, by_recipe, paths};
 use crate::pipeline::ledger::{History, Ledger};
-use rayon::prelude::*;
 use std::fs;
 use std::sync::OnceLock;
 
@@ -142,11 +141,7 @@ impl<'a> Staging<'a> {
                 changed,
                 removed,
             };
-            commit.run(
-                self.folder,
-                |files| files.par_iter().try_for_each(|file| self.folder.unstage(&file.path)),
-                || Ok(()),
-            )?;
+            commit.run(self.folder, |file| self.folder.unstage(&file.path), || Ok(()))?;
         }
         Ok(written)
     }

@@ -55,6 +55,8 @@ impl Site {
         now: Datestamp,
         last: Option<&Self>,
     ) -> Result<(Self, Summary)> {
+        // The preview answers as a full host does, which is quicker to render.
+        let plain = sources.config.plain.take();
         let mut problems = sources.scan.problems.clone();
         let (history, collector) =
             (History::default(), Collector { last, files: Mutex::default() });
@@ -63,6 +65,7 @@ impl Site {
         let endpoint = Endpoint::new(&sources.config);
         rayon::spawn(move || drop(ledger));
         let files = std::mem::take(&mut *locked(&collector.files));
+        sources.config.plain = plain;
         sources.scan.problems.clone_from(&problems);
         Ok((Self { endpoint, files }, Summary { problems, ..summary }))
     }
