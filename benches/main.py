@@ -8,6 +8,7 @@ from pathlib import Path
 
 import building
 import editing
+import publishing
 import serving
 
 PARTS = {
@@ -16,6 +17,8 @@ PARTS = {
     "edit": editing.edits,
     "actions": editing.actions,
     "traffic": editing.traffic,
+    "line": publishing.line,
+    "memory": publishing.memory,
     "disk": building.on_disk,
     "scale": building.scale,
     "shapes": building.shapes,
