@@ -50,7 +50,8 @@ def run(environment: dict[str, str], *command: str | Path, emptied: Path | None 
     if emptied:
         shutil.rmtree(emptied, ignore_errors=True)
     start = time.perf_counter()
-    subprocess.run(command, env=os.environ | environment, check=True, capture_output=True)
+    done = subprocess.run(command, env=os.environ | environment, check=False, capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
     return Cost(time.perf_counter() - start, 0)
 
 

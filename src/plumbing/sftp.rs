@@ -3,22 +3,24 @@
 
 use super::sftp_replies;
 use futures_util::future::{join, join3};
-use futures_util::{StreamExt, TryStreamExt, stream};
+use futures_util::{FutureExt, StreamExt, TryStreamExt, stream};
 use russh_sftp::client::RawSftpSession;
 use russh_sftp::client::error::Error;
 use russh_sftp::protocol::{FileAttributes, OpenFlags, Packet, StatusCode};
 use std::process::Stdio;
-use std::sync::Arc;
 use tokio::io::{AsyncReadExt, BufReader};
 use tokio::process::Command;
 use tokio::runtime::Runtime;
+use tokio::sync::Semaphore;
 
 /// Every server takes this much in one request.
 const CHUNK: usize = 32_000;
 /// Requests that are under way at once, so that distance costs little.
 const WINDOW: usize = 64;
-/// For a server that states its limit, and for one that does not.
-const MOST_OPEN_FILES: [usize; 2] = [200, 64];
+/// The library keeps handles as text, and so garbles OpenSSH's from the 128th on.
+const MOST_OPEN_FILES: usize = 120;
+/// For a server that states no limit.
+const SAFE_OPEN_FILES: usize = 48;
 /// Each gives about a hundred names.
 const LISTING_WINDOW: usize = 16;
 const LARGEST_FILE: u64 = 2 << 30;
@@ -38,11 +40,13 @@ const SSH_OPTIONS: [&str; 7] = [
 pub type Outcome<T> = Result<T, Error>;
 
 pub struct Sftp {
-    session: Arc<RawSftpSession>,
+    session: RawSftpSession,
     runtime: Runtime,
     can_flush: bool,
-    /// How many files may be open at once.
-    pub most_open_files: usize,
+    /// A permit for each file or folder that may be open.
+    handles: Semaphore,
+    /// How many requests are worth making at once. Not all of them hold a file open.
+    pub parallelism: usize,
 }
 
 pub struct Entry {
@@ -129,20 +133,18 @@ impl Sftp {
         let (session, extensions) = runtime.block_on(start(host, user, port))?;
         let has = |name: &str| extensions.iter().any(|own| own == name);
         let limits = has("limits@openssh.com").then(|| runtime.block_on(session.limits()).ok());
-        let most_open_files = match limits.flatten().map(|limits| limits.max_open_handles) {
-            Some(0) => MOST_OPEN_FILES[0],
-            // The rest are left for folders, and for files whose closing is still under way.
-            Some(limit) => MOST_OPEN_FILES[0].min(limit as usize / 3).max(1),
-            None => MOST_OPEN_FILES[1],
+        let open_files = match limits.flatten().map(|limits| limits.max_open_handles as usize) {
+            Some(0) => MOST_OPEN_FILES,
+            Some(limit) => MOST_OPEN_FILES.min(limit),
+            None => SAFE_OPEN_FILES,
         };
-        let can_flush = has("fsync@openssh.com");
-        Ok(Self { session: session.into(), runtime, can_flush, most_open_files })
+        let (can_flush, handles) = (has("fsync@openssh.com"), Semaphore::new(open_files));
+        Ok(Self { session, runtime, can_flush, handles, parallelism: open_files * 3 / 2 })
     }
 
-    /// For what was only read, where the answer does not matter.
+    /// Sends the request, and does not wait. For what was only read, the answer does not matter.
     fn close_later(&self, handle: String) {
-        let session = self.session.clone();
-        self.runtime.spawn(async move { session.close(handle).await });
+        self.session.close(handle).now_or_never();
     }
 
     /// A server may give less than it is asked for.
@@ -165,6 +167,7 @@ impl Sftp {
     /// The file, or only so many of its last bytes.
     pub fn read(&self, path: &str, last: Option<u64>) -> Outcome<Vec<u8>> {
         self.runtime.block_on(async {
+            let _permit = self.handles.acquire().await;
             let handle =
                 self.session.open(path, OpenFlags::READ, FileAttributes::empty()).await?.handle;
             // Most files end within their first chunk, so that is asked for beside the size.
@@ -189,6 +192,7 @@ impl Sftp {
     pub fn write(&self, path: &str, bytes: &[u8], mode: Option<u32>) -> Outcome<()> {
         let flags = OpenFlags::WRITE | OpenFlags::CREATE | OpenFlags::TRUNCATE;
         self.runtime.block_on(async {
+            let _permit = self.handles.acquire().await;
             let handle = self.session.open(path, flags, FileAttributes::empty()).await?.handle;
             let mut chunks = bytes.chunks(CHUNK).zip((0..).step_by(CHUNK)).collect::<Vec<_>>();
             let (last, end) = chunks.pop().unwrap_or_default();
@@ -252,6 +256,7 @@ impl Sftp {
     }
 
     async fn entries(&self, path: &str) -> Outcome<Vec<Entry>> {
+        let _permit = self.handles.acquire().await;
         let (handle, mut entries) = (self.session.opendir(path).await?.handle, Vec::new());
         let mut parts =
             stream::repeat_with(|| self.session.readdir(&handle)).buffered(LISTING_WINDOW);
@@ -270,7 +275,7 @@ impl Sftp {
     pub fn list(&self, folders: &[String]) -> Outcome<Vec<Vec<Entry>>> {
         let each = stream::iter(folders)
             .map(async |path| Ok(if_there(self.entries(path).await)?.unwrap_or_default()));
-        self.runtime.block_on(each.buffered(self.most_open_files).try_collect())
+        self.runtime.block_on(each.buffered(self.parallelism).try_collect())
     }
 }
 

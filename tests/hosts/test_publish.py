@@ -4,6 +4,7 @@ import os
 import random
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -254,6 +255,20 @@ def test_the_web_server_can_read_the_site_whatever_the_umask(servers, kind):
     publish("--first-build")
     subprocess.run(["chmod", "-R", "go=", target.live / "oai-data"], check=True)
     publish()
+
+
+@pytest.mark.parametrize("limit", [30, 1000])
+def test_many_files_at_once_stay_within_what_the_server_allows(servers, limit):
+    """The server starts late on each batch of requests, so that as many as may be are open."""
+    target, titles = Target(servers, "folder"), {f"r{number}": "t" for number in range(500)}
+    late = "import os, time\nwhile data := os.read(0, 1 << 20): os.write(1, data); time.sleep(0.02)"
+    (script := servers.folder() / "login").write_text(
+        f"ulimit -n {limit}; {sys.executable} -c '{late}' | /usr/lib/openssh/sftp-server"
+    )
+    server, target.environment = servers.sftp(f"bash {script}")
+    target.settings["publish_to"] = server + target.address
+    target.publish(titles, "--first-build", "--no-verify")
+    assert "is up to date" in target.publish(titles, "--repair", "--no-verify")
 
 
 def test_a_large_ledger_goes_up_once_and_packed(servers):

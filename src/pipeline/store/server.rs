@@ -311,6 +311,6 @@ impl Connection for Server {
     }
 
     fn parallelism(&self) -> usize {
-        self.sftp.most_open_files
+        self.sftp.parallelism
     }
 }
