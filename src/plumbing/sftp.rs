@@ -164,27 +164,39 @@ impl Sftp {
         Ok(bytes)
     }
 
-    /// The file, or only so many of its last bytes.
-    pub fn read(&self, path: &str, last: Option<u64>) -> Outcome<Vec<u8>> {
+    pub fn read(&self, path: &str) -> Outcome<Vec<u8>> {
         self.runtime.block_on(async {
             let _permit = self.handles.acquire().await;
             let handle =
                 self.session.open(path, OpenFlags::READ, FileAttributes::empty()).await?.handle;
             // Most files end within their first chunk, so that is asked for beside the size.
-            let ahead = if last.is_some() { 1 } else { CHUNK as u32 };
-            let (attributes, first) =
-                join(self.session.fstat(&handle), self.session.read(&handle, 0, ahead)).await;
+            let first = self.session.read(&handle, 0, CHUNK as u32);
+            let (attributes, first) = join(self.session.fstat(&handle), first).await;
             let size = attributes?.attrs.size.filter(|&size| size <= LARGEST_FILE);
             let size =
                 size.ok_or(Error::Limited("the file is too large, or of unknown size".into()))?;
-            let first = unless(StatusCode::Eof, first)?.filter(|_| last.is_none());
+            let first = unless(StatusCode::Eof, first)?;
             let mut bytes = first.map(|part| part.data.to_vec()).unwrap_or_default();
-            let start = last.map_or(bytes.len() as u64, |last| size.saturating_sub(last));
-            let chunks = stream::iter((start..size).step_by(CHUNK))
+            let chunks = stream::iter((bytes.len() as u64..size).step_by(CHUNK))
                 .map(|start| self.read_chunk(&handle, start, CHUNK.min((size - start) as usize)));
             bytes.append(&mut chunks.buffered(WINDOW).try_concat().await?);
             self.close_later(handle);
             Ok(bytes)
+        })
+    }
+
+    /// So many of the file's last bytes. If it is replaced just then, they may be any of its bytes.
+    pub fn read_end(&self, path: &str, length: usize) -> Outcome<Vec<u8>> {
+        self.runtime.block_on(async {
+            let _permit = self.handles.acquire().await;
+            let opening = self.session.open(path, OpenFlags::READ, FileAttributes::empty());
+            let (opened, attributes) = join(opening, self.session.stat(path)).await;
+            let handle = opened?.handle;
+            let size = attributes.ok().and_then(|found| found.attrs.size).unwrap_or(0);
+            let start = size.saturating_sub(length as u64);
+            let bytes = self.read_chunk(&handle, start, (size - start) as usize).await;
+            self.close_later(handle);
+            bytes
         })
     }
 

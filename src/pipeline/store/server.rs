@@ -242,13 +242,12 @@ impl Connection for Server {
     }
 
     fn fetch(&self, path: &str, unless: Option<&Mark>) -> Result<Fetched, Problem> {
-        let read = |last| self.told("read", path, if_there(self.sftp.read(&self.path(path), last)));
-        if unless.is_some()
-            && read(Some(MARK_BYTES as u64))?.map(|end| mark_of(&end)).as_ref() == unless
-        {
+        let (whole, told) = (self.path(path), |bytes| self.told("read", path, if_there(bytes)));
+        let end = || told(self.sftp.read_end(&whole, MARK_BYTES));
+        if unless.is_some() && end()?.map(|end| mark_of(&end)).as_ref() == unless {
             return Ok(Fetched::Unchanged);
         }
-        Ok(read(None)?.map_or(Fetched::Absent, |bytes| {
+        Ok(told(self.sftp.read(&whole))?.map_or(Fetched::Absent, |bytes| {
             let mark = mark_of(&bytes);
             Fetched::Found(bytes, mark)
         }))
