@@ -13,7 +13,8 @@ from tool import BINARY, PROJECT, accepted, run
 GUIDE = PROJECT / "docs/guide"
 STEP = re.compile(
     r"```sh oai-static (?P<command>.*?) ```|!\[.*?\]\((?P<picture>.*?)\)"
-    r"|(?P<verb>Press|Go to|Tick|for|Under) \*\*(?P<name>.*?)\*\*(?: choose \*\*(?P<choice>.*?)\*\*)?"
+    r"|(?P<verb>Press|Go to|Tick|for|Under) \*\*(?P<name>.*?)\*\*"
+    r"(?: choose \*\*(?P<choice>.*?)\*\*)?"
 )
 
 
