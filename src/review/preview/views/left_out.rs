@@ -31,7 +31,8 @@ pub fn why(row: &RowTrace, reading: &Reading) -> Option<String> {
     let said = |is_meant: fn(&Problem) -> bool| {
         let is_here = |one: &&Problem| one.places().any(|at| at.row_name() == row.place.row_name());
         let problem = reading.problems().iter().filter(|one| is_meant(one)).find(is_here)?;
-        Some(format!("{}{}.", problem.cause[..1].to_uppercase(), &problem.cause[1..]))
+        let mut letters = problem.cause.chars();
+        Some(format!("{}{}.", letters.next()?.to_uppercase(), letters.as_str()))
     };
     let repeats = row.group.map(|number| &reading.config().sources[number].repeated_ids);
     let reason = match (row.left_out, review.item_of(row)) {
