@@ -108,16 +108,12 @@ struct Completion<'a> {
     notes: &'a mut Vec<Problem>,
 }
 
-fn rule(name: &str, key: &Recognised) -> Yaml {
-    key.lang.map_or(Yaml::field(name), |lang| Yaml::field(name).with("lang", lang))
-}
-
 impl<'a> Completion<'a> {
     /// Records of YAML or JSON choose their own keys, so Dublin Core's stay public by their names.
     fn translations(self) {
         for name in self.relied_on.iter().rev() {
             let Some(key) = self.group.once_translated(name) else { continue };
-            let added = rule(name, &key).with("add", "true");
+            let added = Yaml::field_in(name, key.lang).with("add", "true");
             self.edits.push(self.draft.rules_for(self.number, key.term).insert(0, added));
         }
     }
@@ -147,7 +143,10 @@ impl<'a> Completion<'a> {
                         self.notes.push(withheld(survey, field, what, row));
                         ignored.push(&field.name);
                     }
-                    _ => rules.entry(key.term).or_default().push(rule(&field.name, &key)),
+                    _ => rules
+                        .entry(key.term)
+                        .or_default()
+                        .push(Yaml::field_in(&field.name, key.lang)),
                 }
                 continue;
             }

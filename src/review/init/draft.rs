@@ -4,7 +4,7 @@ use super::survey::Survey;
 use crate::model::config::{Config, Group, LookUp};
 use crate::model::node::same_key;
 use crate::model::problem::{Failure, Place, Problem, Result, Topic, stop_on_error};
-use crate::model::term::{Term, recognise};
+use crate::model::term::Term;
 use crate::pipeline::mapping::private_names;
 use crate::pipeline::run::{Options, Setup, look_ups};
 use crate::pipeline::sources::{self, FileType, SourceFile};
@@ -176,15 +176,10 @@ impl Draft {
             .collect()
     }
 
-    /// The way to a term's rules in an entry, however the entry spells the term.
     pub fn rules_for(&self, entry: usize, term: Term) -> Path {
-        let fields = Path::entry(entry).key("fields");
-        let is_it = |key: &&String| {
-            recognise(key).is_some_and(|key| key.term == term && key.lang.is_none())
-        };
-        let key = fields.within(&self.settings.tree).pairs().iter().map(|(key, _)| key).find(is_it);
-        fields.key(key.map_or(term.name(), |key| key))
+        Path::entry(entry).rules_for(term, &self.settings.tree)
     }
+
     pub fn look_ups(&self) -> impl Iterator<Item = &LookUp> {
         look_ups::all(self.config()).map(|(_, look_up)| look_up)
     }

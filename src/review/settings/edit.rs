@@ -1,6 +1,7 @@
 //! One change of the configuration, as data.
 
 use super::Yaml;
+use crate::model::term::{Term, recognise};
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -50,6 +51,16 @@ impl Path {
 
     pub fn item(&self, position: usize) -> Self {
         Self([&self.0[..], &[Step::Item(position)]].concat())
+    }
+
+    /// From an entry to a term's rules, however the entry spells the term.
+    pub fn rules_for(&self, term: Term, root: &Yaml) -> Self {
+        let fields = self.key("fields");
+        let is_it = |key: &&String| {
+            recognise(key).is_some_and(|key| key.term == term && key.lang.is_none())
+        };
+        let key = fields.within(root).pairs().iter().map(|(key, _)| key).find(is_it);
+        fields.key(key.map_or(term.name(), |key| key))
     }
 
     pub fn set(self, value: impl Into<Yaml>) -> Edit {

@@ -87,6 +87,11 @@ impl Yaml {
         name.replace('{', "{{").replace('}', "}}").into()
     }
 
+    /// The same, with the language that the field's name states.
+    pub fn field_in(name: &str, lang: Option<&str>) -> Self {
+        lang.map_or(Self::field(name), |lang| Self::field(name).with("lang", lang))
+    }
+
     /// The rule with one more option.
     pub fn with(self, option: &str, value: impl Into<Self>) -> Self {
         let mut pairs = match self {

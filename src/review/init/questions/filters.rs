@@ -18,6 +18,10 @@ const LONGEST_VALUE: usize = 30;
 
 const DECIDES_NOTHING: &str = "It decides nothing: publish all rows";
 
+pub fn is_consent(text: &str) -> bool {
+    gives_consent(text) || Access::parse(text) == Some(Access::Open)
+}
+
 pub fn is_refusal(text: &str) -> bool {
     restriction::in_value(text)
         || restriction::first_answer(text) == Some(false)
@@ -123,11 +127,7 @@ fn question(name: &str, places: &[&Place], draft: &Draft) -> Question {
         )
     };
     let all = answer(DECIDES_NOTHING, &|_| true, "ignore", Yaml::list([name]));
-    let consents: Vec<_> = values
-        .iter()
-        .copied()
-        .filter(|text| gives_consent(text) || Access::parse(text) == Some(Access::Open))
-        .collect();
+    let consents: Vec<_> = values.iter().copied().filter(|text| is_consent(text)).collect();
     let refusals: Vec<_> = values.iter().copied().filter(|text| is_refusal(text)).collect();
     let is_ticks = values.iter().all(|text| yes_or_no(text).is_some());
 

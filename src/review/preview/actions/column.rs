@@ -5,10 +5,9 @@ use crate::model::config::{Group, Rule, Sets};
 use crate::model::node::same_key;
 use crate::model::problem::{Result, quoted};
 use crate::model::term::{OwnKey, Term, is_own_key, recognise};
-use crate::model::values::Access;
-use crate::model::vocabulary::gives_consent;
+
 use crate::pipeline::mapping::RowTrace;
-use crate::review::init::questions::filters::is_refusal;
+use crate::review::init::questions::filters::{is_consent, is_refusal};
 use crate::review::preview::reading::Reading;
 use crate::review::settings::{Edit, Mentions, Path, Yaml};
 use serde::{Deserialize, Serialize};
@@ -119,8 +118,7 @@ impl<'a> Column<'a> {
     /// The values to tick at first: those that say yes, or else all that do not say no.
     fn likely_public(&self) -> Vec<String> {
         let all = self.values().into_keys();
-        let (consents, others): (Vec<_>, Vec<_>) =
-            all.partition(|text| gives_consent(text) || Access::parse(text) == Some(Access::Open));
+        let (consents, others): (Vec<_>, Vec<_>) = all.partition(|text| is_consent(text));
         let doubtless = others.into_iter().filter(|text| !is_refusal(text)).collect();
         if consents.is_empty() { doubtless } else { consents }.into_iter().map(Into::into).collect()
     }
@@ -142,11 +140,7 @@ impl Rewrite<'_> {
     }
 
     fn rules_for(&self, term: Term) -> Path {
-        let is_it = |key: &&String| {
-            recognise(key).is_some_and(|key| key.term == term && key.lang.is_none())
-        };
-        let key = self.entry.get("fields").pairs().iter().map(|(key, _)| key).find(is_it);
-        Path::top("fields").key(key.map_or(term.name(), |key| key))
+        Path::default().rules_for(term, &self.entry)
     }
 
     /// Gives each column that is public by its name a rule that says the same, and lets names
@@ -168,8 +162,7 @@ impl Rewrite<'_> {
             else {
                 continue;
             };
-            let rule =
-                key.lang.iter().fold(Yaml::field(name), |rule, lang| rule.with("lang", lang));
+            let rule = Yaml::field_in(name, key.lang);
             self.apply(self.rules_for(key.term).insert(0, rule));
         }
         self.apply(Path::top("auto").set("false"));
