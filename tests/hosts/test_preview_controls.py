@@ -156,3 +156,22 @@ def test_advice_on_spellings_is_one_button(user, servers, browser, tmp_path):
     user.go("Problems")
     user.press("Publish values in their standard forms")
     assert "1902-05-27" in served(root) and "ISO 8601" not in browser.text()
+
+
+def test_a_first_configuration_is_named_and_saved(user, servers, browser, tmp_path):
+    (tmp_path / "a.csv").write_text("id,title\na,Mill\n")
+    browser.open(start(servers, tmp_path) + "/oai/index.html?start")
+    user.type("Name", "Town Archive")
+    user.type("Address for harvesters", "https://town.example.org/oai")
+    user.type("E-mail address for their questions", "ab@example.org")
+    user.type("A sentence about the collection", "Mills: old & new")
+    user.press("Use these details")
+    assert not (path := tmp_path / "oai-static.yaml").exists()
+    assert "is saved" in user.press("Save")
+    saved = yaml.safe_load(path.read_text())
+    assert [saved[key] for key in ["name", "base_url", "admin_email", "description"]] == [
+        "Town Archive",
+        "https://town.example.org/oai",
+        "ab@example.org",
+        "Mills: old & new",
+    ]
