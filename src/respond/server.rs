@@ -5,8 +5,9 @@ use crate::model::config::BaseUrl;
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::Datestamp;
 use crate::model::site::paths;
-use crate::pipeline::render::hosts::BROWSER_TYPE;
+use crate::pipeline::render::hosts::{BROWSER_TYPE, HAS_VERB};
 use crate::plumbing::http_server::{Incoming, Listener, Outgoing, TEXT};
+use crate::plumbing::pattern::pattern;
 use std::net::SocketAddr;
 use std::path::Path;
 use std::{fs, io};
@@ -40,7 +41,8 @@ impl Endpoint {
         let is_endpoint = matches!(rest, Some("" | "/"));
         let name =
             rest.and_then(|rest| rest.strip_prefix('/')).filter(|name| paths::is_public(name));
-        let reply = if is_browser && query.is_empty() && (is_endpoint || request.path == "/") {
+        let asks_nothing = || !pattern!(HAS_VERB).is_match(&request.query);
+        let reply = if is_browser && asks_nothing() && (is_endpoint || request.path == "/") {
             redirect(&format!("{path}/{}", paths::PAGE))
         } else if is_endpoint {
             let in_data = |name: &str| file(&[paths::DATA, name].join("/"));

@@ -106,10 +106,13 @@ def test_beside_a_static_repository(servers, browser, tmp_path, has_catalogue):
 @pytest.mark.parametrize("host", HOSTS)
 def test_only_a_browser_that_asks_nothing_is_led_to_the_page(servers, tmp_path, host):
     url = publish(servers, host, archive(tmp_path), path="/a%20b/oai").url
-    led = send(url, headers=BROWSER)
-    assert led.status == 302 and f"{url}/index.html".endswith(led.getheader("Location"))
-    for asked, headers in [(url, {}), (url, JAVA), (f"{url}?verb=x", BROWSER)]:
-        assert b'code="badVerb"' in send(asked, headers=headers).body
+    for shared in ["", "?fbclid=IwAR-verb_1", "/?utm_source=a&from=timeline&proverb=1"]:
+        led = send(url + shared, headers=BROWSER)
+        assert led.status == 302 and f"{url}/index.html".endswith(led.getheader("Location"))
+    queries = [("", {}), ("", JAVA), ("?fbclid=1", {}), ("?verb=x", BROWSER), ("?a&verb", BROWSER)]
+    for query, headers in queries:
+        assert b'code="badVerb"' in send(url + query, headers=headers).body
+    assert send(f"{url}?%76erb=Identify", headers=BROWSER).status == 200
 
 
 def test_text_stays_text_and_every_view_is_usable(servers, browser, tmp_path):

@@ -27,9 +27,12 @@ const ECHOED: [(&str, &str); 7] = [
     ("resumptionToken", "token"),
 ];
 
-/// A request with no arguments that accepts this is led to the page for people. Every browser names
-/// it, whereas `text/html` is also sent by Java's HTTP client.
+/// A request with no verb that accepts this is led to the page for people. Every browser names it,
+/// whereas `text/html` is also sent by Java's HTTP client.
 pub const BROWSER_TYPE: &str = "application/xhtml";
+/// Finds the verb in a query, however it is encoded. A link that was shared has other arguments,
+/// such as `fbclid`, and still asks nothing.
+pub const HAS_VERB: &str = "(?:^|&)(?:v|%76)(?:e|%65)(?:r|%72)(?:b|%62)(?:=|&|$)";
 
 /// Raise it when a site no longer answers harvesters rightly under the rules that were written
 /// before.
@@ -78,6 +81,7 @@ fn context(config: &Config) -> Value {
         "catalogue": paths::CATALOGUE_FOLDER,
         "jobs": paths::JOBS_FOLDER,
         "browser_type": BROWSER_TYPE,
+        "has_verb": HAS_VERB,
         "version": {
             "path": paths::RULES_VERSION,
             "header": VERSION_HEADER,

@@ -41,7 +41,8 @@ export function failure(status, message, headers = {}) {
  * @param {string} method @param {string} query @param {string} accept @returns {Reply | null}
  */
 export function forBrowser(method, query, accept) {
-  if (method !== "GET" || query || !accept.includes(site.browserType)) return null;
+  const isBrowser = method === "GET" && accept.includes(site.browserType);
+  if (!isBrowser || site.hasVerb.test(query)) return null;
   return failure(302, `The records are at ${site.pageAddress}`, { location: site.pageAddress });
 }
 
