@@ -1,9 +1,6 @@
 //! The page for people: `index.html`, and the catalogue that it lists and searches from.
 
-mod blocks;
 mod catalogue;
-
-mod words;
 
 use super::verbs::set_name;
 use crate::model::protocol::format::OAI_DC;
@@ -24,7 +21,7 @@ const MODULES: [&str; 10] = [
     include_str!("script/words.js"),
     include_str!("script/catalogue.js"),
     include_str!("script/endpoint.js"),
-    include_str!("script/static-list.js"),
+    include_str!("script/static-catalogue.js"),
     include_str!("script/list.js"),
     include_str!("script/record.js"),
     include_str!("script/home.js"),

@@ -2,7 +2,7 @@
 
 import { hasCatalogue, listFromCatalogue } from "./catalogue.js";
 import { counted, direction, linkTo, make, prose } from "./dom.js";
-import { listFromStaticRepository } from "./static-list.js";
+import { listFromStaticRepository } from "./static-catalogue.js";
 import { setNamed, site } from "./site.js";
 import { wordsIn } from "./words.js";
 

@@ -3,7 +3,7 @@
 
 import { direction, isWebAddress, linkTo, linked, make, prose } from "./dom.js";
 import { allIn, formatsOf, recordIn, textIn, valuesIn } from "./endpoint.js";
-import { cardOf } from "./static-list.js";
+import { cardOf } from "./static-catalogue.js";
 import { setNamed } from "./site.js";
 
 const RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";

@@ -1,8 +1,9 @@
 //! The files from which the page lists and searches records. They hold only what an item says in
 //! oai_dc. `docs/reference/page.md` describes them.
 
-use super::blocks::{Block, Tag, blocks};
-use super::words;
+mod runs;
+mod words;
+
 use crate::model::dublin_core::DublinCore;
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Identifier, SetSpec};
@@ -11,6 +12,7 @@ use crate::model::term::Term;
 use crate::model::values::is_link;
 use crate::pipeline::index::{Entry, Index};
 use rayon::prelude::*;
+use runs::{Block, Tag, blocks};
 use serde::Serialize;
 use serde_json::json;
 use std::collections::BTreeMap;
