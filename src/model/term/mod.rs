@@ -157,8 +157,7 @@ impl Term {
 
     /// In plain English, if it is one that archives commonly use.
     pub fn label(self) -> Option<&'static str> {
-        let english = crate::model::vocabulary::languages().iter().find(|one| one.code == "en")?;
-        english.labels.get(self.name()).map(String::as_str)
+        crate::model::vocabulary::english().labels.get(self.name()).map(String::as_str)
     }
 
     /// Its element, or the term itself if it has none.

@@ -28,6 +28,15 @@ pub fn languages() -> &'static [Words] {
     &LANGUAGES
 }
 
+/// By a tag such as `de` or `zh-Hans`.
+pub fn of_language(tag: &str) -> Option<&'static Words> {
+    languages().iter().find(|words| tag.split('-').next() == Some(words.code))
+}
+
+pub fn english() -> &'static Words {
+    &languages()[0]
+}
+
 pub fn list(which: fn(&Words) -> &List) -> impl Iterator<Item = &'static str> {
     languages().iter().flat_map(which).map(String::as_str)
 }

@@ -20,6 +20,9 @@ pub struct Words {
     pub formula_errors: List,
     /// What each term is called in plain words.
     pub labels: BTreeMap<String, String>,
+    /// What the page for people says. A language has all of the keys that English has, or none.
+    pub page: BTreeMap<String, String>,
+    pub search: Search,
     pub answers: Answers,
     pub columns: Columns,
     pub restrictions: Restrictions,
@@ -47,6 +50,18 @@ pub enum Certainty {
     Label,
     /// `init` maps it.
     Likely,
+}
+
+/// How the page for people understands a search.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Search {
+    /// A record need not have these, unless a search has no other words.
+    pub small_words: List,
+    /// How a singular ends, and how its plural then does.
+    pub plurals: Vec<(String, String)>,
+    /// A letter, and how it is spelt out by those whose keyboard lacks it.
+    pub spellings: Vec<(char, String)>,
 }
 
 /// What people write into a column of ticks.
