@@ -6,6 +6,7 @@ pub mod elements;
 pub mod held_back;
 pub mod item;
 pub mod limits;
+pub mod media;
 pub mod node;
 pub mod outline;
 pub mod problem;

@@ -2,6 +2,7 @@
 
 use crate::model::dublin_core::DublinCore;
 use crate::model::elements::Elements;
+use crate::model::media::Media;
 use crate::model::outline::Outline;
 use crate::model::problem::Place;
 use crate::model::protocol::{Datestamp, Identifier, MetadataPrefix, SetSpec};
@@ -122,6 +123,8 @@ pub struct Record {
     pub place: Place,
     /// Only a live record in oai_dc has one.
     pub outline: Option<Outline>,
+    /// Likewise.
+    pub media: Option<Arc<Media>>,
     /// The elements from which a takedown has removed something.
     pub withheld: Elements,
 }

@@ -38,6 +38,7 @@ pub fn record(id: &str, content: &str) -> Record {
     form.part(b'T', content);
     Record {
         outline: None,
+        media: None,
         withheld: Default::default(),
         identifier: Identifier::local("x.org", id).unwrap(),
         prefix: OAI_DC.prefix.clone(),

@@ -156,17 +156,25 @@ impl Config {
         config
     }
 
-    /// Whether some format has a place for the term. oai_dc has only the 15 elements.
+    /// Whether some format, or the page for people, has a place for the term. oai_dc has only the
+    /// 15 elements.
     pub fn serves(&self, term: Term) -> bool {
-        term.element().is_some() || self.qualified_dc || !self.generate.is_empty()
+        term.element().is_some() || term.is_file() || self.qualified_dc || !self.generate.is_empty()
+    }
+
+    pub fn page_address(&self) -> String {
+        self.page_url.as_ref().map_or_else(|| self.base_url.page(), BaseUrl::to_string)
     }
 
     /// The record's permanent address on the page for people.
     pub fn record_page(&self, identifier: &Identifier) -> String {
         const RESERVED: &AsciiSet =
             &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b':');
-        let page = self.page_url.as_ref().map_or_else(|| self.base_url.page(), BaseUrl::to_string);
-        format!("{page}?record={}", utf8_percent_encode(identifier.as_str(), RESERVED))
+        format!(
+            "{}?record={}",
+            self.page_address(),
+            utf8_percent_encode(identifier.as_str(), RESERVED)
+        )
     }
 
     /// Whether what the group's files mark as private stays out.

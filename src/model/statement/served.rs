@@ -218,6 +218,17 @@ impl Item {
         all
     }
 
+    /// The statements that may lead to its page or its files, without the cost of parsing the rest.
+    pub fn addresses(&self) -> Vec<Served<'_>> {
+        let mut all = Vec::new();
+        for one in &self.statements {
+            if one.term.is_file() || (one.term == Term::Identifier && one.text.contains("://")) {
+                push_normal_forms(one, &mut all);
+            }
+        }
+        all
+    }
+
     /// What the generated formats say: each value in its normal form, once, and words with their
     /// language.
     pub fn normalised<'a>(&'a self, text_language: Option<&'a str>) -> Vec<Served<'a>> {

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 const TYPES: &str = include_str!("resource_types.txt");
 
 /// Europeana's kinds of digital object.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Medium {
     Text,
     Image,

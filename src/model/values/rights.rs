@@ -226,6 +226,14 @@ impl Rights {
         !pattern!(r"/(?:2\.1/[a-z]{2}|3\.0/za)/$").is_match(&self.uri)
     }
 
+    /// Whether the words contradict an open licence.
+    pub fn are_reserved_in(text: &str) -> bool {
+        let reserved = pattern!(&vocabulary::any_of(
+            vocabulary::list(|words| &words.rights.reserved).map(folded)
+        ));
+        reserved.is_match(&folded(text))
+    }
+
     /// Anybody may have a copy.
     pub fn is_open(&self) -> bool {
         self.uri.starts_with(CC)

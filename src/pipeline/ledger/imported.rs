@@ -68,6 +68,7 @@ pub fn mark_changes(lines: Vec<Imported>, notes_file: &Place, records: &mut Vec<
                 about: Vec::new(),
                 place: notes_file.clone(),
                 outline: None,
+                media: None,
                 withheld: Elements::default(),
             }),
         }

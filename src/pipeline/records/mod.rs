@@ -3,6 +3,7 @@
 pub mod about;
 mod choose;
 mod left_out;
+mod media;
 
 use crate::model::config::Config;
 use crate::model::elements::Elements;
@@ -23,6 +24,7 @@ use left_out::LeftOut;
 use rayon::prelude::*;
 use std::cell::LazyCell;
 use std::collections::HashSet;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Formatted {
@@ -80,8 +82,14 @@ impl Formatted {
         let first = self.records.len();
         let is_live_dc =
             |one: &&Candidate| one.record.prefix == OAI_DC.prefix && one.record.metadata.is_some();
-        if let Some(main) = chosen.iter().find(is_live_dc).map(|main| main.item) {
+        if let Some(at) = chosen.iter().position(|one| is_live_dc(&one)) {
+            let main = chosen[at].item;
             complete_originals(&mut chosen, main, config);
+            // Beside `x.yaml`, it may be `x.mods.xml` that names the picture.
+            let live = chosen.iter().filter(|one| one.record.metadata.is_some());
+            let others = live.map(|one| one.item).filter(|item| !std::ptr::eq(*item, main));
+            let media = [main].into_iter().chain(others).find_map(|item| media::of(item, config));
+            chosen[at].record.media = media.map(Arc::new);
         }
         if let Some(main) = chosen.iter().find(is_live_dc) {
             // An item's own original wins.
@@ -113,6 +121,7 @@ impl Formatted {
                     prefix,
                     metadata: Some(payload),
                     outline: None,
+                    media: None,
                     ..main.record.clone()
                 });
             }
@@ -164,6 +173,7 @@ fn candidates<'a>(item: &'a Item, config: &Config) -> Vec<Candidate<'a>> {
             about: about.clone(),
             place: item.place.clone(),
             outline: None,
+            media: None,
             withheld: item.withheld,
         };
         Candidate { item, record, standing, sets_from: item.sets_from }

@@ -8,8 +8,6 @@ use crate::model::statement::{LeadsTo, Value};
 use crate::model::term::Term;
 use crate::model::values::{Access, Date, is_media_type, is_thumbnail};
 use crate::model::values::{Medium, ResourceType, Rights, media_type_of};
-use crate::model::vocabulary::{self, folded};
-use crate::plumbing::pattern::pattern;
 use std::collections::HashSet;
 
 /// What an item must have for some format, and does not.
@@ -66,7 +64,7 @@ pub struct Links<'a> {
 impl<'a> Links<'a> {
     /// Those that are mapped as such count first. An address in `identifier` is told by its file's
     /// ending.
-    fn among(statements: &[Served<'a>]) -> Self {
+    pub fn among(statements: &[Served<'a>]) -> Self {
         let mapped =
             |term| statements.iter().filter(move |one| one.term == term).filter_map(Served::link);
         let identified = |wanted| {
@@ -202,11 +200,7 @@ impl<'a> Description<'a> {
 
     /// An open licence beside such words is that of the metadata, or of a part.
     pub fn reserves_all_rights(&self) -> bool {
-        let reserved = pattern!(&vocabulary::any_of(
-            vocabulary::list(|words| &words.rights.reserved).map(folded)
-        ));
-        self.all(Term::Rights)
-            .any(|one| one.value.is_none() && reserved.is_match(&folded(&one.text)))
+        self.all(Term::Rights).any(|one| one.value.is_none() && Rights::are_reserved_in(&one.text))
     }
 
     /// By its ending, unless a stated format says more: an MP4 file may be a sound.
