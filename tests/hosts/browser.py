@@ -13,6 +13,11 @@ WIDTHS = {"desktop": 1100, "phone": 360}
 class Browser:
     def __init__(self, process):
         self.process = process
+        self.widths = list(WIDTHS.values())
+
+    def keep_to(self, device):
+        self.widths = [WIDTHS[device]]
+        self.do("await page.setViewportSize({width: %s, height: 820})", WIDTHS[device])
 
     def do(self, code, *values):
         """Runs Playwright code, in which each %s stands for one of the values."""
@@ -51,6 +56,40 @@ class Browser:
     def cards(self):
         return self.texts(".cards a")
 
+    def unfold(self, name):
+        """Opens a filter, unless it is open, and gives its lines."""
+        fold = f"details:has(#fold-{name})"
+        if self.attributes(fold, "open") == [None]:
+            self.do("await page.locator(%s).click()", f"#fold-{name}")
+        self.do("await page.locator(%s).waitFor()", f"{fold} ul")
+        return [" ".join(line.split()) for line in self.texts(f"{fold} li")]
+
+    def definitions(self):
+        """Each label of the record on show, with its values."""
+        found = {}
+        for tag, text in self.evaluate(
+            "[...document.querySelectorAll('dt, dd')].map((one) => [one.tagName, one.textContent])"
+        ):
+            if tag == "DT":
+                values = found.setdefault(text, [])
+            else:
+                values.append(text)
+        return found
+
+    def evaluate(self, expression):
+        return self.do("return page.evaluate(%s)", expression)
+
+    def query(self):
+        return self.evaluate("location.search")
+
+    def reload(self):
+        self.do("await page.reload()")
+        self.settle()
+
+    def back(self):
+        self.do("await page.goBack()")
+        self.settle()
+
     def text(self):
         return self.texts("body")[0]
 
@@ -63,7 +102,7 @@ class Browser:
 
     def assert_usable(self):
         """At each width: no fault that axe can find, and no scrolling sideways."""
-        for width in reversed(WIDTHS.values()):
+        for width in reversed(self.widths):
             self.do("await page.setViewportSize({width: %s, height: 820})", width)
             faults = self.do(
                 "await page.evaluate(axe); const found = await page.evaluate('axe.run()');"

@@ -1,7 +1,5 @@
 """The page for people, in headless Chromium."""
 
-import base64
-
 import pytest
 from archives import AWKWARD, configure, local, write
 from harvester import send
@@ -13,7 +11,6 @@ MARKUP = '<img src=x onerror="throw 1"><b>bold</b></script><!--#echo var="oai_na
 ARABIC = "UNESCO تقرير عن المخطوطات العربية"
 BROWSER = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
 JAVA = {"Accept": "text/html, image/gif, image/jpeg, *; q=.2, */*; q=.2"}
-DOT = base64.b64decode("R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7")
 LETTERS = [f"Letter {number}" for number in range(1, 61)]
 
 
@@ -60,22 +57,23 @@ def assert_a_reader_finds_the_way(browser, page, formats=("mods", "oai_dc")):
         "letter 17": ["Letter 17"],
         local("MS 1/2+3"): ["Harbour"],
         "المخطوطات": [ARABIC],
+        "harbours 1900s": ["Harbour"],
         "gone": [],
         "?": [],
     }.items():
         assert browser.search(words) == found, words
     browser.search("MS 1/2+3")
     browser.click("Harbour")
-    browser.do("await page.reload()")
-    browser.settle()
+    browser.reload()
     assert browser.do("return page.title()") == "Harbour – Images & Documents"
     assert sorted(browser.texts(".tabs a")) == ["Description", *formats]
     assert browser.attributes("dd a[href^=http]", "href") == [
+        "http://rightsstatements.org/vocab/NKC/1.0/",
         "https://example.org/a_b",
         "https://example.org/harbour",
-        "http://rightsstatements.org/vocab/NKC/1.0/",
         "https://example.org/terms",
     ]
+    assert browser.definitions()["Rights"] == ["No Known Copyright"]
     browser.click("mods")
     assert "<title>Harbour</title>" in browser.texts("pre")[0].replace("mods:", "")
     browser.do("await page.goBack(); await page.goBack()")
@@ -115,8 +113,8 @@ def test_only_a_browser_that_asks_nothing_is_led_to_the_page(servers, tmp_path, 
     assert send(f"{url}?%76erb=Identify", headers=BROWSER).status == 200
 
 
-def test_text_stays_text_and_every_view_is_usable(servers, browser, tmp_path):
-    picture = servers.mock(lambda *_: (200, {"Content-Type": "image/gif"}, DOT)) + "/thumb"
+def test_text_stays_text_and_every_view_is_usable(servers, browser, tmp_path, picture):
+    picture += "/thumb"
     site = publish(servers, "nginx", archive(tmp_path, picture, name=MARKUP))
     page = f"{site.url}/index.html"
     for query in [
@@ -128,7 +126,7 @@ def test_text_stays_text_and_every_view_is_usable(servers, browser, tmp_path):
     ]:
         browser.open(f"{page}?{query}")
         assert MARKUP in browser.texts("main")[0]
-        assert browser.texts("img, b, [href^=javascript]") == []
+        assert browser.texts("[onerror], b, [href^=javascript], [src^=javascript]") == []
         browser.assert_usable()
     browser.open(f"{page}?set=&page=2")
     browser.assert_usable()
@@ -138,21 +136,24 @@ def test_text_stays_text_and_every_view_is_usable(servers, browser, tmp_path):
         browser.open(f"{page}?record={local(name)}")
         assert said in browser.text()
     browser.search("harbour")
-    assert all(url.startswith(site.url) for url in browser.requests())
     browser.click("Harbour")
     browser.do("await page.waitForFunction(() => document.querySelector('img').naturalWidth)")
-    assert [url for url in browser.requests() if not url.startswith(site.url)] == [picture]
+    assert {url for url in browser.requests() if not url.startswith(site.url)} == {picture}
     browser.open(page)
     browser.click("Copy", "button")
     assert browser.do("return page.evaluate(() => navigator.clipboard.readText())") == site.url
 
 
-def test_record_page_leads_to_the_record(servers, browser, tmp_path):
-    sources = [{"files": "*.jsonl", "fields": {"identifier": "{record_page}"}}]
+def test_record_page_leads_to_the_record_and_is_no_link_there(servers, browser, tmp_path, picture):
+    picture += "/thumb"
+    fields = {"identifier": "{record_page}", "edm:preview": {"text": picture}}
+    sources = [{"files": "*.jsonl", "fields": fields}]
     write(configure(tmp_path, sources=sources), [{"id": name, "title": name} for name in AWKWARD])
     for record in publish(servers, "nginx", tmp_path).harvester.records():
         browser.open(dict(record.values)["identifier"])
         assert browser.texts("#view h2") == [dict(record.values)["title"]]
+        assert browser.texts("dd a, .notice") == []
+        assert browser.attributes(".media img", "src") == [picture]
 
 
 def test_a_slow_cut_or_lost_answer_leaves_nothing_false_on_show(servers, browser, tmp_path):
@@ -160,6 +161,7 @@ def test_a_slow_cut_or_lost_answer_leaves_nothing_false_on_show(servers, browser
     browser.open(page)
     browser.do("await page.route('**/words-*', (route) => (seen.held = route))")
     browser.click("Letters", settles=False)
+    browser.do("while (!seen.held) await page.evaluate('0')")
     browser.click("All records")
     browser.do(
         "await seen.held.continue(); await (await seen.held.request().response()).finished()"
@@ -172,7 +174,7 @@ def test_a_slow_cut_or_lost_answer_leaves_nothing_false_on_show(servers, browser
     )
     for spoil, said in [("(route) => route.abort()", "could not be reached"), (cut, "cut short")]:
         browser.open(f"{page}?set=letters")
-        browser.do(f"await page.route(/verb=/, {spoil})")
+        browser.do(f"await page.route(/verb=|words-/, {spoil})")
         browser.click("Letter 2")
         assert said in browser.texts("#failure")[0] and browser.cards() == LETTERS[:25]
         browser.do("await page.unrouteAll()")
@@ -192,7 +194,7 @@ def test_a_large_archive_loads_little_and_its_controls_are_near(servers, browser
     assert browser.texts("tr:visible [data-set]") == ["All records", "s599"]
     browser.requests()
     assert browser.search("unique2345x common") == ["common word0 unique2345x"]
-    assert len(browser.requests()) <= 4
+    assert len(browser.requests()) <= 6
     assert browser.search("word3") == [record["title"] for record in records[3::7][:25]]
     browser.do("await page.keyboard.press('Tab'); await page.keyboard.press('Enter')")
     browser.wait_for("429 records, page 2 of 18")

@@ -83,10 +83,13 @@ file_kinds! {
     APACHE_ENTRY: Other, "apache-entry.xml";
     REQUEST: Other, "request.xml";
     JOB: Unchanging, "jobs/{publication}.json";
-    // These three are the page's catalogue.
+    // These six are the page's catalogue.
     CATALOGUE: LookUp, "page/catalogue.json";
+    BLOCKS: Item, "page/blocks-{volume}.json";
     CARDS: Item, "page/cards-{block}.json";
-    WORDS: Item, "page/words-{shard}.json";
+    MEDIA: Item, "page/media-{block}.json";
+    WORDS: Item, "page/words-{volume and shard}.json";
+    VALUES: Item, "page/values-{volume and field}.json";
     // These three are for `--plain`.
     WINDOW: LookUp, "windows/{list}/{kind}-{after}-{before}.xml";
     TAIL: Page, "tails/{token}.xml";

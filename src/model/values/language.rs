@@ -136,6 +136,11 @@ impl Language {
         self.0
     }
 
+    /// A group of languages has none.
+    pub fn english_name(self) -> Option<&'static str> {
+        Some(isolang::Language::from_639_3(self.0)?.to_name())
+    }
+
     fn two_letter_code(self) -> Option<&'static str> {
         isolang::Language::from_639_3(self.0)?.to_639_1()
     }

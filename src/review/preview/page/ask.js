@@ -1,8 +1,10 @@
 // Asks the preview's server, and makes what its views share.
 
-import { linkTo, make, prose } from "../../../pipeline/render/page/script/dom.js";
+import { byId, linkTo, make, prose } from "../../../pipeline/render/page/script/dom.js";
 import { load } from "../../../pipeline/render/page/script/site.js";
 
+/** The preview speaks English, whatever the page's own language is. */
+export const ENGLISH = JSON.parse(byId("english").textContent ?? "");
 export const EXTRAS = "/oai-static-preview/";
 const LONGEST_SHOWN = 400;
 

@@ -2,8 +2,13 @@
 // record (?left-out).
 
 import { counted, linkTo, make } from "../../../pipeline/render/page/script/dom.js";
-import { PAGE_LENGTH, pageAsked, pager } from "../../../pipeline/render/page/script/list.js";
-import { askPreview, badge, entryList, titled, withCode } from "./ask.js";
+import {
+  PAGE_LENGTH,
+  keepWithinPages,
+  pageAsked,
+  pager,
+} from "../../../pipeline/render/page/script/pager.js";
+import { ENGLISH, askPreview, badge, entryList, titled, withCode } from "./ask.js";
 import { button } from "./controls.js";
 
 /**
@@ -63,11 +68,14 @@ export async function problemsView() {
  * Asks for the page of a list that the address names.
  * @param {string} question
  * @param {URLSearchParams} asked
+ * @returns {Promise<any>}
  */
-export function askForPage(question, asked) {
+export async function askForPage(question, asked) {
   const end = pageAsked(asked) * PAGE_LENGTH;
   const part = { start: String(end - PAGE_LENGTH), end: String(end) };
-  return askPreview(question, { ...Object.fromEntries(asked), ...part });
+  const answer = await askPreview(question, { ...Object.fromEntries(asked), ...part });
+  const total = (answer?.list ?? answer)?.total ?? Infinity;
+  return keepWithinPages(asked, total) ? askForPage(question, asked) : answer;
 }
 
 /**
@@ -76,7 +84,7 @@ export function askForPage(question, asked) {
  * @param {string} count
  */
 export function pagedEntries(asked, { total, entries }, count) {
-  const { position, above, below } = pager(asked, total);
+  const { position, above, below } = pager(asked, total, ENGLISH);
   return [make("p", { class: "count" }, count, position), above, entryList(entries), below];
 }
 

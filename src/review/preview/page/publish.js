@@ -1,10 +1,14 @@
 // What a publish would change (?publish), and one record before and after (?change=IDENTIFIER).
 
 import { counted, linkTo, make, prose } from "../../../pipeline/render/page/script/dom.js";
-import { allIn, parseXml, recordIn } from "../../../pipeline/render/page/script/endpoint.js";
-import { pager } from "../../../pipeline/render/page/script/list.js";
-import { addressIn } from "../../../pipeline/render/page/script/record.js";
-import { askPreview, badge, saidList, table, titled, valueLine } from "./ask.js";
+import {
+  addressIn,
+  allIn,
+  parseXml,
+  recordIn,
+} from "../../../pipeline/render/page/script/endpoint.js";
+import { pager } from "../../../pipeline/render/page/script/pager.js";
+import { ENGLISH, askPreview, badge, saidList, table, titled, valueLine } from "./ask.js";
 import { settingsForm } from "./controls.js";
 import { askForPage } from "./problems.js";
 
@@ -67,7 +71,7 @@ export async function publishView(asked) {
   ];
   if (!outcome || !list) return titled("Publish", ...parts);
   const { against, added, changed, deleted } = outcome;
-  const { position, above, below } = pager(asked, list.total);
+  const { position, above, below } = pager(asked, list.total, ENGLISH);
   const counts = `${counted(added, "record")} added, ${changed} changed, ${deleted} deleted`;
   return titled(
     "Publish",

@@ -130,9 +130,8 @@ export async function rowView(asked) {
   const format = asked.get("format") ?? "";
   const view = await recordView(new URLSearchParams({ record: account.identifier ?? "", format }));
   if (format) return view;
-  // The record's title and its formats stay on top.
-  const [top, rest] = [view.content.slice(0, 2), view.content.slice(2)];
+  const [heading, ...rest] = view.content;
   const own = [withdrawal(reviewed), ...sourceSections(account)];
   const asPublic = make("h3", {}, "As the public sees it");
-  return { ...view, content: [...top, ...own, asPublic, ...rest, problems] };
+  return { ...view, content: [heading, ...own, asPublic, ...rest, problems] };
 }

@@ -1,25 +1,12 @@
-//! The catalogue's order, and the names that its records go by. Both depend on identifiers alone,
-//! so that a new record renames hardly any other, and changes few of the index's files.
+//! The catalogue's order, and where it is cut into volumes and blocks. Both depend on identifiers
+//! alone, so that a new record changes one volume and one block.
 
 use std::cmp::Ordering;
 use std::collections::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-const USUAL_LENGTH: u64 = 128;
-const LONGEST: usize = 512;
-const TAG_LETTERS: &[u8; 62] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
-
-/// Neighbours in the catalogue, which share a file.
-pub struct Block<T> {
-    pub name: String,
-    pub members: Vec<(Tag, T)>,
-}
-
-/// Names a record within its block.
-pub type Tag = [char; 2];
-
 /// Numbers count by their value, so that box-2 comes before box-10.
-fn natural_order(a: &str, b: &str) -> Ordering {
+pub fn natural_order(a: &str, b: &str) -> Ordering {
     let (a, b) = (a.as_bytes(), b.as_bytes());
     let shared = a.iter().zip(b).take_while(|(x, y)| x == y).count();
     let start = a[..shared].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |at| at + 1);
@@ -31,41 +18,50 @@ fn natural_order(a: &str, b: &str) -> Ordering {
     }
 }
 
-/// The first number from the hash on that is not taken.
-fn free(hash: u64, range: u64, taken: &mut HashSet<u64>) -> u64 {
-    let mut numbers = (0..range).map(|step| ((hash >> 32) + step) % range);
-    numbers.find(|&number| taken.insert(number)).expect("the range is far larger than its use")
+/// Something with the hash of its identifier.
+pub type Hashed<T> = (u64, T);
+
+/// Whatever is too long is cut before its member with the lowest hash, and so on. A run is then
+/// half as long as `longest` on average.
+pub fn cut<T>(members: &[Hashed<T>], longest: usize) -> Vec<&[Hashed<T>]> {
+    let (mut runs, mut waiting) = (Vec::new(), vec![members]);
+    while let Some(run) = waiting.pop() {
+        if run.len() > longest {
+            let lowest = (1..run.len()).min_by_key(|&at| run[at].0).unwrap_or(1);
+            waiting.extend([&run[lowest..], &run[..lowest]]);
+        } else if !run.is_empty() {
+            runs.push(run);
+        }
+    }
+    runs
 }
 
-pub fn blocks<T>(mut members: Vec<T>, identifier: impl Fn(&T) -> &str) -> Vec<Block<T>> {
-    members.sort_by(|a, b| natural_order(identifier(a), identifier(b)));
-    let (mut blocks, mut names, mut tags) =
-        (Vec::<Block<T>>::new(), HashSet::new(), HashSet::new());
-    for member in members {
-        let hash = xxh3_64(identifier(&member).as_bytes());
-        let is_full = |block: &Block<T>| block.members.len() == LONGEST;
-        if hash.is_multiple_of(USUAL_LENGTH) || blocks.last().is_none_or(is_full) {
-            let number = free(if blocks.is_empty() { 0 } else { hash }, 1 << 24, &mut names);
-            blocks.push(Block { name: format!("{number:x}"), members: Vec::new() });
-            tags.clear();
+/// Files speak of a record by its position in a run. So a run's name stands for its members, and a
+/// reader cannot take the positions of one build for those of another.
+#[derive(Default)]
+pub struct Names(HashSet<u64>);
+
+impl Names {
+    pub fn give<T>(&mut self, run: &[Hashed<T>]) -> String {
+        let hashes: Vec<_> = run.iter().flat_map(|(hash, _)| hash.to_le_bytes()).collect();
+        let mut number = xxh3_64(&hashes) >> 40;
+        while !self.0.insert(number) {
+            number += 1;
         }
-        let number = free(hash, 62 * 62, &mut tags) as usize;
-        let tag = [number / 62, number % 62].map(|place| char::from(TAG_LETTERS[place]));
-        blocks.last_mut().expect("one was just begun").members.push((tag, member));
+        format!("{number:x}")
     }
-    blocks
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn names(identifiers: &[String]) -> Vec<(String, Tag, &String)> {
-        let cut = blocks(identifiers.iter().collect(), |text| text);
-        let of_block = |Block { name, members }: Block<_>| {
-            members.into_iter().map(move |(tag, member)| (name.clone(), tag, member))
-        };
-        cut.into_iter().flat_map(of_block).collect()
+    fn names(numbers: impl Iterator<Item = u32>) -> HashSet<String> {
+        let members: Vec<_> = numbers.map(|one| (xxh3_64(&one.to_le_bytes()), one)).collect();
+        let (runs, mut names) = (cut(&members, 32), Names::default());
+        assert_eq!(runs.concat(), members);
+        assert!(runs.iter().all(|run| (1..=32).contains(&run.len())));
+        runs.iter().map(|run| names.give(run)).collect()
     }
 
     #[test]
@@ -76,13 +72,11 @@ mod tests {
     }
 
     #[test]
-    fn each_record_has_a_name_of_its_own_which_a_new_record_leaves_alone() {
-        let identifiers: Vec<_> = (0..3000).map(|number| format!("r{number}")).collect();
-        let before = names(&identifiers);
-        let distinct: HashSet<_> = before.iter().map(|(block, tag, _)| (block, tag)).collect();
-        assert_eq!(distinct.len(), 3000);
-        let more = [&identifiers[..], &["r1500a".into()]].concat();
-        let after: HashSet<_> = names(&more).into_iter().collect();
-        assert!(before.iter().all(|name| after.contains(name)));
+    fn a_record_that_comes_or_goes_renames_only_the_runs_around_it() {
+        let all = names(0..3000);
+        for gone in (0..3000).step_by(97) {
+            let renamed = all.difference(&names((0..3000).filter(|&one| one != gone))).count();
+            assert!((1..=4).contains(&renamed), "{gone}: {renamed}");
+        }
     }
 }

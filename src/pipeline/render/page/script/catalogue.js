@@ -1,98 +1,169 @@
-// Lists and searches from the catalogue's files: one for each word, and those of the cards shown.
+// Reads the files that catalogue/mod.rs writes. A record goes by its position in the catalogue.
 
 import { Absent, load, site } from "./site.js";
-import { finder, shardOf, wordsIn } from "./words.js";
+import { say } from "./wording.js";
+import { shardOf } from "./words.js";
 
-/** @typedef {Map<string, Set<string> | "all">} Holders For each block, its records' tags. */
+const DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-_";
+
+/**
+ * A record's position, and the weight from 1 to 4 that a word has in it.
+ * @typedef {[number, number]} Holder
+ * A word or a value, and its holders. The same one may come several times, for other records.
+ * @typedef {[string, () => Holder[]]} Filed
+ * @typedef {{ picture: string | null, files: [string, string | null][] }} Media
+ * @typedef {{ name: string, start: number, length: number, shards: number }} Volume
+ */
+
+/**
+ * @typedef {object} Catalogue
+ * @property {number} length
+ * @property {(word: string) => Promise<Filed[]>} beside The word, among others that lie with it.
+ * @property {(field: string) => Promise<Filed[]>} valuesOf
+ * @property {(position: number) => Promise<string[]>} cardAt As in catalogue/card.rs.
+ * @property {(position: number) => Promise<Media | undefined>} mediaAt
+ */
+
+/** The files of one build, which are good for as long as it is the one that is served. */
+let ofBuild = { build: "", files: /** @type {import("./site.js").Memory} */ (new Map()) };
 
 /**
  * @param {keyof typeof site.files} kind
- * @param {string | number} [name]
+ * @param {string} name
+ * @param {import("./site.js").Memory} [memory]
  * @returns {Promise<any>}
  */
-function catalogueFile(kind, name = "") {
-  return load(site.files[kind].replace(/\{.*\}/, String(name)), (text) => {
+function catalogueFile(kind, name, memory) {
+  const parse = (/** @type {string} */ text) => {
     // Some servers answer for a missing file with their home page.
-    if (text.trimStart().startsWith("<")) throw new Absent("The catalogue is not served.");
+    if (text.trimStart().startsWith("<")) throw new Absent(say("missing"));
     return JSON.parse(text);
-  });
+  };
+  return load(site.files[kind].replace(/\{.*\}/, name), parse, memory);
 }
 
 /**
- * @param {string} word
- * @param {number} shards
+ * The two forms are described in catalogue/holders.rs.
+ * @param {string} text
+ * @param {number} start The position of the volume's first record.
  */
-async function holdersOf(word, shards) {
-  /** @type {Record<string, string>} */
-  const shard = await catalogueFile("words", shardOf(word, shards));
-  /** @type {Holders} */
-  const holders = new Map();
-  const groups = Object.keys(shard)
-    .filter(finder(word))
-    .flatMap((found) => shard[found].trim().split(" "));
-  for (const [block, tags] of groups.map((group) => group.split(":"))) {
-    const known = holders.get(block) ?? new Set();
-    if (known !== "all") tags?.match(/../g)?.forEach((tag) => known.add(tag));
-    holders.set(block, tags ? known : "all");
+function holdersIn(text, start) {
+  /** @type {Holder[]} */
+  const holders = [];
+  let position = start;
+  if (text.startsWith("*")) {
+    const bits = Number(text[1]);
+    for (const letter of text.slice(2)) {
+      for (let shift = 0; shift < 6; shift += bits, position++) {
+        const weight = (DIGITS.indexOf(letter) >> shift) % 2 ** bits;
+        if (weight) holders.push([position, weight]);
+      }
+    }
+    return holders;
+  }
+  let [number, shift] = [0, 0];
+  for (const letter of text) {
+    const digit = DIGITS.indexOf(letter);
+    [number, shift] = [number + (digit % 32 << shift), shift + 5];
+    if (digit >= 32) continue;
+    position += number >> 2;
+    holders.push([position++, (number % 4) + 1]);
+    [number, shift] = [0, 0];
   }
   return holders;
 }
 
-/**
- * The tags of the block's records that hold every word.
- * @param {string} block
- * @param {Holders[]} each
- */
-function common(block, each) {
-  const limits = each
-    .map((holders) => holders.get(block) ?? new Set())
-    .filter((tags) => tags !== "all");
-  if (!limits.length) return "all";
-  return new Set([...limits[0]].filter((tag) => limits.every((tags) => tags.has(tag))));
-}
-
-/**
- * @param {string} block
- * @param {Set<string> | "all"} tags
- * @returns {Promise<import("./site.js").Card[]>}
- */
-async function cardsIn(block, tags) {
-  /** @type {string[][]} */
-  const cards = await catalogueFile("cards", block);
-  return cards
-    .filter(([tag]) => tags === "all" || tags.has(tag))
-    .map(([, identifier, title, lang, byline]) => ({ identifier, title, lang, byline }));
-}
-
-/** A static repository may have been copied without it. */
-export async function hasCatalogue() {
-  try {
-    return Boolean(await catalogueFile("catalogue"));
-  } catch (error) {
-    if (error instanceof Absent) return false;
-    throw error;
-  }
-}
-
-/**
- * @param {import("./site.js").Selection} selection
- * @returns {Promise<import("./site.js").Listing>}
- */
-export async function listFromCatalogue({ set, words, start, end }) {
-  /** @type {{ shards: number, blocks: [string, number][] }} */
-  const { shards, blocks } = await catalogueFile("catalogue");
-  const asked = new Set([...wordsIn(words), ...(set ? [`:${set}`] : [])]);
-  const each = await Promise.all([...asked].map((word) => holdersOf(word, shards)));
-  const parts = [];
-  let total = 0;
-  for (const [block, length] of blocks) {
-    const tags = common(block, each);
-    const [count, before] = [tags === "all" ? length : tags.size, total];
-    total += count;
-    if (count > 0 && total > start && before < end) {
-      const shown = [Math.max(start - before, 0), end - before];
-      parts.push(cardsIn(block, tags).then((cards) => cards.slice(...shown)));
+/** @implements {Catalogue} */
+class FiledCatalogue {
+  /**
+   * @param {[string, number, number][]} volumes
+   * @param {import("./site.js").Memory} files
+   */
+  constructor(volumes, files) {
+    this.files = files;
+    this.length = 0;
+    /** @type {Volume[]} */
+    this.volumes = [];
+    for (const [name, length, shards] of volumes) {
+      this.volumes.push({ name, start: this.length, length, shards });
+      this.length += length;
     }
+    // Every view will need these, and a slow line should not wait for them later.
+    if (volumes.length === 1) catalogueFile("blocks", volumes[0][0], files).catch(() => {});
   }
-  return { total, cards: (await Promise.all(parts)).flat() };
+
+  /**
+   * @param {"words" | "values"} kind
+   * @param {(volume: Volume) => string | number} part
+   */
+  async inEachVolume(kind, part) {
+    const each = this.volumes.map(async (volume) => {
+      /** @type {Record<string, string>} */
+      const file = await catalogueFile(kind, `${volume.name}-${part(volume)}`, this.files);
+      return Object.entries(file).map(
+        ([key, text]) => /** @type {Filed} */ ([key, () => holdersIn(text, volume.start)]),
+      );
+    });
+    return (await Promise.all(each)).flat();
+  }
+
+  /** @param {string} word */
+  beside(word) {
+    return this.inEachVolume("words", ({ shards }) => shardOf(word, shards));
+  }
+
+  /** @param {string} field */
+  valuesOf(field) {
+    return this.inEachVolume("values", () => field);
+  }
+
+  /** @param {number} position */
+  async blockAt(position) {
+    const volume = this.volumes.find(({ start, length }) => position < start + length);
+    /** @type {[string]} */
+    const [blocks] = await catalogueFile("blocks", volume?.name ?? "", this.files);
+    let at = position - (volume?.start ?? 0);
+    for (const [, name, mark, length] of blocks.matchAll(/(\w+)([:+])(\d+)/g)) {
+      if (at < Number(length)) return { name, at, hasMedia: mark === "+" };
+      at -= Number(length);
+    }
+    throw new SyntaxError();
+  }
+
+  /** @param {number} position */
+  async cardAt(position) {
+    const { name, at } = await this.blockAt(position);
+    return (await catalogueFile("cards", name, this.files))[at];
+  }
+
+  /** @param {number} position */
+  async mediaAt(position) {
+    const { name, at, hasMedia } = await this.blockAt(position);
+    const media = hasMedia && (await catalogueFile("media", name, this.files))[at];
+    return media ? { picture: media[0], files: media[1] } : undefined;
+  }
+}
+
+/**
+ * Stands for all that the page shows, and changes with any of it.
+ * @returns {Promise<string>}
+ */
+export async function servedBuild() {
+  return (await catalogueFile("catalogue", "")).build;
+}
+
+/** @returns {Promise<Catalogue>} */
+export async function filedCatalogue() {
+  const { build, volumes } = await catalogueFile("catalogue", "");
+  if (build !== ofBuild.build) ofBuild = { build, files: new Map() };
+  return new FiledCatalogue(volumes, ofBuild.files);
+}
+
+/**
+ * @param {Catalogue} catalogue
+ * @param {string} key
+ */
+export async function holdersOf(catalogue, key) {
+  const filed = (await catalogue.beside(key)).filter(([word]) => word === key);
+  return filed.flatMap(([, holders]) => holders());
 }

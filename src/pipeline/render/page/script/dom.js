@@ -50,26 +50,23 @@ export function isWebAddress(text) {
 }
 
 /**
- * The text, with each web address in it as a link.
- * @param {string} text
- * @returns {Child[]}
- */
-export function linked(text) {
-  const parts = isWebAddress(text)
-    ? ["", text]
-    : text.split(/(\bhttps?:\/\/[^\s<>"]*[^\s<>".,;:!?)\]。，])/i);
-  return parts.map((part, at) =>
-    at % 2 ? make("a", { href: part, dir: "ltr", rel: "nofollow" }, part) : part,
-  );
-}
-
-/**
  * A link to another view.
- * @param {Record<string, string>} asked
+ * @param {Record<string, string> | URLSearchParams} asked
  * @param {Child[]} children
  */
 export function linkTo(asked, ...children) {
   return make("a", { href: `?${new URLSearchParams(asked)}` }, ...children);
+}
+
+/**
+ * Whatever has the same step in the next view gets the focus there.
+ * @template {HTMLElement} Control
+ * @param {string} step
+ * @param {Control} control
+ */
+export function asStep(step, control) {
+  control.dataset.step = step;
+  return control;
 }
 
 /**

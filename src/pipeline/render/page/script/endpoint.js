@@ -1,7 +1,9 @@
 // Gets records as a harvester would, or from the static repository where there is no endpoint.
 
 import { Absent, load, site } from "./site.js";
+import { say } from "./wording.js";
 
+const RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
 const OAI = "http://www.openarchives.org/OAI/2.0/";
 // A preview runs at another address than the base URL, so the endpoint is found from this page's.
 const pageFolder = location.pathname.replace(/\/[^/]*$/, "");
@@ -23,9 +25,14 @@ export function textIn(parent, name) {
   return allIn(parent, name)[0]?.textContent ?? "";
 }
 
+/** @param {Element} element */
+export function addressIn(element) {
+  return element.getAttributeNS(RDF, "resource") ?? element.textContent?.trim() ?? "";
+}
+
 /** @param {string} text */
 export function parseXml(text) {
-  if (text && !text.startsWith("<?xml")) throw new Absent("The endpoint does not answer here.");
+  if (text && !text.startsWith("<?xml")) throw new Absent(say("missing"));
   const xml = new DOMParser().parseFromString(text, "text/xml");
   // Chrome keeps what it could read of a document that is cut short.
   if (xml.querySelector("parsererror")) throw new SyntaxError();

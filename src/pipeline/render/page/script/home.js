@@ -1,8 +1,10 @@
 // Brings the front page to life. Without a script it is whole, and its links lead to XML.
 
-import { byId, counted, direction } from "./dom.js";
+import { cardList } from "./card.js";
+import { byId, direction } from "./dom.js";
 import { endpoint } from "./endpoint.js";
 import { setLinks, site } from "./site.js";
+import { dateInWords, say } from "./wording.js";
 
 const SETS_AT_FIRST = 20;
 
@@ -17,11 +19,13 @@ function filterSets(showsAll) {
   );
   const shown = new Set(showsAll ? matching : matching.slice(0, SETS_AT_FIRST));
   for (const row of rows) row.hidden = !shown.has(row);
-  byId("set-count").textContent = `${shown.size} of ${counted(rows.length, "set")}`;
+  byId("set-count").textContent = say("sets_shown", { shown: shown.size, all: rows.length });
   byId("all-sets").hidden = shown.size === matching.length;
 }
 
 export function prepareHome() {
+  byId("samples").replaceChildren(cardList(site.samples, "tiles"));
+  for (const day of document.querySelectorAll("time")) day.textContent = dateInWords(day.dateTime);
   for (const link of document.querySelectorAll("a")) {
     if (link.href.startsWith(`${site.baseUrl}?`)) link.href = endpoint + link.search;
   }
@@ -42,6 +46,6 @@ export function prepareHome() {
   byId("copy").hidden = !navigator.clipboard;
   byId("copy").addEventListener("click", async () => {
     await navigator.clipboard.writeText(site.baseUrl);
-    byId("copy").textContent = "Copied";
+    byId("copy").textContent = say("copied");
   });
 }

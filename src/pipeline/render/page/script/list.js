@@ -1,73 +1,58 @@
-// The view of a set, or of what a search finds: ?set=SPEC&q=WORDS&page=NUMBER.
+// The view of a set, of a filter, or of what a search finds: ?q=WORDS&FIELD=VALUE&order=ORDER.
 
-import { hasCatalogue, listFromCatalogue } from "./catalogue.js";
-import { counted, direction, linkTo, make, prose } from "./dom.js";
-import { listFromStaticRepository } from "./static-catalogue.js";
-import { setNamed, site } from "./site.js";
-import { wordsIn } from "./words.js";
-
-export const PAGE_LENGTH = 25;
-
-/** @param {URLSearchParams} asked */
-export function pageAsked(asked) {
-  return Math.max(parseInt(asked.get("page") ?? "") || 1, 1);
-}
+import { cardList } from "./card.js";
+import { linkTo, make, prose } from "./dom.js";
+import { chosenFilters, filtersView, isWide } from "./filters.js";
+import { PAGE_LENGTH, keepWithinPages, pageAsked, pager, withPage } from "./pager.js";
+import { filtersAsked } from "./query.js";
+import { search } from "./search.js";
+import { setNames, site } from "./site.js";
+import { openCatalogue } from "./static-catalogue.js";
+import { filled, recordsInWords, say } from "./wording.js";
 
 /**
+ * Where a search that missed can go on: with fewer words, with no filter, or with all records.
  * @param {URLSearchParams} asked
- * @param {number} total
+ * @param {import("./search.js").Found} found
  */
-export function pager(asked, total) {
-  const [page, pages] = [pageAsked(asked), Math.max(Math.ceil(total / PAGE_LENGTH), 1)];
-  /**
-   * @param {string} label
-   * @param {number} number
-   */
-  const step = (label, number) => {
-    if (number < 1 || number > pages || number === page)
-      return make("span", { class: "quiet" }, label);
-    const link = linkTo({ ...Object.fromEntries(asked), page: String(number) }, label);
-    link.dataset.step = label;
-    return link;
-  };
-  /** @param {string} label */
-  const controls = (label) =>
-    (pages > 1 || page > 1) &&
-    make(
-      "nav",
-      { class: "pager", "aria-label": label },
-      step("First", 1),
-      step("Previous", page - 1),
-      step("Next", page + 1),
-      step("Last", pages),
-    );
-  return {
-    position: pages > 1 || page > 1 ? `, page ${page} of ${pages}` : "",
-    above: controls("Pages"),
-    below: controls("Pages, below the list"),
-  };
-}
-
-/** @param {import("./site.js").Card} card */
-function cardView({ identifier, title, lang, byline }) {
-  const link = linkTo({ record: identifier }, title);
-  if (lang) link.lang = lang;
+function waysOn(asked, { isNearest, words }) {
+  const query = asked.get("q")?.trim();
+  const single = words.filter(({ count }) => count > 0 && words.length > 1);
+  const ways = single.map(({ typed, count }) => {
+    const other = withPage(asked, 1);
+    other.set("q", typed);
+    return linkTo(other, prose("bdi", typed), ` (${count.toLocaleString(site.language)})`);
+  });
+  if (query && filtersAsked(asked).length) ways.push(linkTo({ q: query }, say("search_all")));
+  ways.push(linkTo({ set: "" }, say("browse_all")));
+  const missing = words.filter(({ count }) => !count).map(({ typed }) => typed);
   return make(
-    "li",
-    { dir: direction(title) },
-    link,
-    byline && make("small", {}, prose("bdi", byline)),
+    "div",
+    { class: "notice" },
+    make("p", {}, say(isNearest ? "nearest" : "nothing_found")),
+    isNearest &&
+      missing.length > 0 &&
+      make("p", {}, say("not_found", { words: missing.join(", ") })),
+    make("p", { class: "ways" }, say("try_instead"), ...ways),
   );
 }
 
 /**
- * The words of an identifier are those of its last part, as it was typed.
- * @param {string} query
+ * @param {URLSearchParams} asked
+ * @param {string} set Its name, or that of all records.
  */
-function withoutIdentifierStart(query) {
-  if (!query.startsWith(site.identifierStart)) return query;
-  const local = query.slice(site.identifierStart.length).replaceAll("+", "%2B");
-  return new URLSearchParams(`id=${local.replaceAll("&", "%26")}`).get("id") ?? "";
+function listHeading(asked, set) {
+  const query = asked.get("q")?.trim();
+  if (!query) {
+    const isFiltered = !asked.get("set") && filtersAsked(asked).length > 0;
+    return make("h2", {}, isFiltered ? say("selection") : prose("bdi", set));
+  }
+  const sentence = site.words[asked.get("set") ? "search_for_in" : "search_for"];
+  return make(
+    "h2",
+    {},
+    ...filled(sentence, { words: prose("bdi", query), set: prose("bdi", set) }),
+  );
 }
 
 /**
@@ -75,29 +60,28 @@ function withoutIdentifierStart(query) {
  * @returns {Promise<import("./site.js").View>}
  */
 export async function listView(asked) {
-  const [set, query] = [asked.get("set") ?? "", (asked.get("q") ?? "").trim()];
-  const name = setNamed(set)?.name;
-  if (!name) return { title: "No such set", content: [make("h2", {}, "No such set")] };
-  const [words, end] = [withoutIdentifierStart(query), pageAsked(asked) * PAGE_LENGTH];
-  const list =
-    site.staticRepository && !(await hasCatalogue()) ? listFromStaticRepository : listFromCatalogue;
-  /** @type {import("./site.js").Listing} */
-  const { total, cards } =
-    query && !wordsIn(words).length
-      ? { total: 0, cards: [] }
-      : await list({ set, words, start: end - PAGE_LENGTH, end });
-  const heading = query
-    ? ["Search for ", prose("bdi", query), ...(set ? [" in ", prose("bdi", name)] : [])]
-    : [prose("bdi", name)];
-  const [title, { position, above, below }] = [make("h2", {}, ...heading), pager(asked, total)];
+  const set = setNames().get(asked.get("set") ?? "");
+  if (!set) return { title: say("no_set"), content: [make("h2", {}, say("no_set"))] };
+  const catalogue = await openCatalogue(Boolean(asked.get("set")));
+  const found = await search(catalogue, asked);
+  const total = found.positions.length;
+  keepWithinPages(asked, total);
+  const end = pageAsked(asked) * PAGE_LENGTH;
+  const [cards, filters] = await Promise.all([
+    Promise.all(found.positions.slice(end - PAGE_LENGTH, end).map((one) => catalogue.cardAt(one))),
+    total > 1 && filtersView({ catalogue, asked, positions: new Set(found.positions) }),
+  ]);
+  const [heading, { position, above, below }] = [listHeading(asked, set), pager(asked, total)];
+  const list = cardList(cards, "cards");
+  list.dataset.from = `?${asked}`;
+  const results = make("div", { class: "found" }, above, list, below);
   const content = [
-    title,
-    make("p", { class: "count" }, counted(total, "record"), position),
-
-    Boolean(query && set) && make("p", {}, linkTo({ q: query }, "Search all records")),
-    above,
-    make("ul", { class: "cards" }, ...cards.map(cardView)),
-    below,
+    heading,
+    make("p", { class: "count" }, recordsInWords(total), position),
+    chosenFilters(asked),
+    (found.isNearest || (!total && catalogue.length > 0)) && waysOn(asked, found),
+    // The keyboard meets them in the order in which they are seen.
+    make("div", { class: "listing" }, ...(isWide() ? [results, filters] : [filters, results])),
   ];
-  return { title: title.textContent + position, content };
+  return { title: heading.textContent + position, content };
 }

@@ -1,45 +1,36 @@
 // Shows the view that the address names. A view is made from the address alone, and takes the place
 // of the last only when it is whole, so nothing on show is ever stale.
 
+import { servedBuild } from "./catalogue.js";
 import { byId, make } from "./dom.js";
+import { isWide } from "./filters.js";
 import { prepareHome } from "./home.js";
 import { listView } from "./list.js";
+import { focusOn, followPlace, place, rememberPlace } from "./place.js";
+import { FILTERS, filtersAsked } from "./query.js";
 import { recordView } from "./record.js";
-import { forget, setNamed, site } from "./site.js";
+import { forget, site } from "./site.js";
+import { failureInWords, say } from "./wording.js";
 
 /**
  * Each view, by the argument that asks for it.
  * @type {Record<string, (asked: URLSearchParams) => Promise<import("./site.js").View>>}
  */
-export const views = { record: recordView, q: listView, set: listView };
+export const views = {
+  record: recordView,
+  ...Object.fromEntries(["q", "order", ...FILTERS].map((name) => [name, listView])),
+};
 
 const searchBox = /** @type {HTMLInputElement} */ (byId("search-words"));
 let latest = 0;
+/** The build that the front page and `site` are of. */
+let shownBuild = "";
 
 /** @param {unknown} error */
 function reportFailure(error) {
-  forget();
-  let reason = error instanceof Error ? error.message : "";
-  if (error instanceof TypeError) reason = "The server could not be reached.";
-  if (error instanceof SyntaxError) reason = "The server's answer was cut short.";
-  const retry = make("button", { type: "button" }, "Try again");
-  retry.addEventListener("click", () => show(true));
-  byId("failure").replaceChildren(make("p", {}, `This could not be loaded. ${reason} `, retry));
+  const retry = make("button", { type: "button", "data-retries": "" }, say("try_again"));
+  byId("failure").replaceChildren(make("p", {}, failureInWords(error), retry));
   retry.focus();
-}
-
-/**
- * To the control that was just used, if the new view has it too; else to the heading.
- * @param {string} [step]
- */
-function moveFocus(step) {
-  const same = [...byId("view").querySelectorAll("a")].find(
-    (one) => step && one.dataset.step === step,
-  );
-  const target = same ?? byId("view").querySelector("h2") ?? searchBox;
-  if (target instanceof HTMLHeadingElement) target.tabIndex = -1;
-  target.focus({ preventScroll: true });
-  scrollTo(0, 0);
 }
 
 /**
@@ -70,72 +61,133 @@ function replaceInPlace(fresh) {
   scrollTo(left, top);
 }
 
-/** Shows the same view of a new build, without moving the reader. */
-export async function renew() {
-  forget();
+/** Takes over what a new build says of the site. Another release needs its own script too. */
+async function renewPage() {
   const html = await (await fetch(location.pathname, { cache: "no-cache" })).text();
   const page = new DOMParser().parseFromString(html, "text/html");
   Object.assign(site, JSON.parse(page.getElementById("site")?.textContent ?? ""));
+  if (page.getElementById("script")?.textContent !== byId("script").textContent) location.reload();
   byId("home").replaceChildren(...(page.getElementById("home")?.children ?? []));
   byId("name").textContent = site.name;
   prepareHome();
-  await show(false, undefined, true);
+}
+
+/** Says whether there was a new build. Where that cannot be told, the view reports its own lack. */
+async function followBuild() {
+  try {
+    const build = await servedBuild();
+    const isNew = Boolean(shownBuild) && build !== shownBuild;
+    if (isNew) await renewPage();
+    shownBuild = build;
+    return isNew;
+  } catch {
+    return false;
+  }
+}
+
+/** @param {URLSearchParams} asked */
+async function viewOf(asked) {
+  forget();
+  const kind = Object.keys(views).find((name) => asked.has(name));
+  const following = followBuild();
+  // A page that has only just come need not wait to hear that it is the newest.
+  if (shownBuild) await following;
+  if (!kind) return undefined;
+  try {
+    return await views[kind](asked);
+  } catch (error) {
+    // A publish may have removed a file while the view was being made.
+    forget();
+    if (await followBuild()) return views[kind](asked);
+    throw error;
+  }
+}
+
+/** A link to the view on show would lead nowhere. */
+function disarmOwnLinks() {
+  for (const link of byId("view").querySelectorAll("a")) {
+    if (link.href === location.href || link.ariaCurrent) link.removeAttribute("href");
+  }
+  if (byId("home").hidden) byId("name").setAttribute("href", "?");
+  else byId("name").removeAttribute("href");
 }
 
 /**
- * @param {boolean} movesFocus
+ * @param {"start" | "return" | "stay"} arrival At the top, at the remembered place, or unmoved.
  * @param {string} [step]
- * @param {boolean} [isSameView]
  */
-async function show(movesFocus, step, isSameView) {
+async function show(arrival, step) {
   const [turn, asked] = [++latest, new URLSearchParams(location.search)];
-  const kind = Object.keys(views).find((name) => asked.has(name));
   byId("failure").replaceChildren();
-  if (!isSameView) {
-    byId("status").textContent = "Loading…";
+  if (arrival !== "stay") {
+    byId("status").textContent = say("loading");
     byId("view").inert = true;
   }
-  const [outcome] = await Promise.allSettled([kind ? views[kind](asked) : undefined]);
+  const [outcome] = await Promise.allSettled([viewOf(asked)]);
   if (turn !== latest) return;
   byId("status").textContent = "";
   byId("view").inert = false;
   if (outcome.status === "rejected") return reportFailure(outcome.reason);
 
   const view = outcome.value;
-  const set = asked.get("set") && setNamed(asked.get("set") ?? "");
   document.title = view ? `${view.title} – ${site.name}` : site.name;
+  document.documentElement.classList.remove("asked");
   byId("home").hidden = Boolean(view);
   const content = make("div", {}, ...(view?.content ?? []));
-  if (isSameView) return replaceInPlace(content);
-  byId("view").replaceChildren(content);
-  byId("search-label").textContent = set ? "Search this set" : "Search all records";
-  if (movesFocus || asked.has("q")) searchBox.value = asked.get("q") ?? "";
-  if (movesFocus) moveFocus(step);
+  if (arrival === "stay") replaceInPlace(content);
+  else byId("view").replaceChildren(content);
+  disarmOwnLinks();
+  if (arrival === "stay") return;
+  const isNarrowed = filtersAsked(asked).length > 0;
+  byId("search-label").textContent = say(isNarrowed ? "search_these" : "search_all");
+  if (turn > 1 || asked.has("q")) searchBox.value = asked.get("q") ?? "";
+  const { top, focus } = place();
+  if (arrival === "return") {
+    if (focus || turn > 1) focusOn(focus);
+    if (top !== undefined) scrollTo(0, top);
+  } else {
+    scrollTo(0, 0);
+    focusOn(step).closest(".cards li")?.scrollIntoView({ block: "center" });
+  }
+}
+
+/** Shows the same view of a new build, without moving the reader. */
+export async function renew() {
+  shownBuild = "";
+  await renewPage();
+  await show("stay");
 }
 
 /**
  * @param {string} address
- * @param {string} [step]
+ * @param {HTMLElement} [used] The link that leads there.
  */
-export function go(address, step) {
-  history.pushState(null, "", address);
-  show(true, step);
+export function go(address, used) {
+  rememberPlace(used);
+  const from = used?.closest("[data-from]")?.getAttribute("data-from") || undefined;
+  // On a phone, open filters would push the results out of sight.
+  history.pushState({ from, folds: isWide() ? place().folds : undefined }, "", address);
+  show("start", used?.dataset.step);
 }
 
 document.addEventListener("click", (event) => {
-  const link = event.target instanceof Element && event.target.closest("a");
+  if (!(event.target instanceof Element)) return;
+  if (event.target.matches("[data-retries]")) return void show("start");
+  const link = event.target.closest("a");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   if (!link.getAttribute("href")?.startsWith("?")) return;
   event.preventDefault();
-  go(link.search || location.pathname, link.dataset.step);
+  go(link.search || location.pathname, link);
 });
 byId("search").addEventListener("submit", (event) => {
   event.preventDefault();
-  const set = new URLSearchParams(location.search).get("set");
-  go(`?${new URLSearchParams({ ...(set && { set }), q: searchBox.value })}`);
+  const before = new URLSearchParams(location.search);
+  const kept = [...before].filter(([name, value]) => value && [...FILTERS, "order"].includes(name));
+  go(`?${new URLSearchParams([...kept, ["q", searchBox.value]])}`);
 });
-addEventListener("popstate", () => show(false));
+addEventListener("popstate", () => show("return"));
 byId("search").hidden = false;
+followPlace();
 prepareHome();
 // Later, so that a script that follows this one can add views first.
-queueMicrotask(() => show(false));
+queueMicrotask(() => show("return"));

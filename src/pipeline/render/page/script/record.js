@@ -1,112 +1,57 @@
 // The view of one record: ?record=IDENTIFIER, with &format=PREFIX for its XML. That address is
 // permanent, since records give it to aggregators as their link.
 
-import { direction, isWebAddress, linkTo, linked, make, prose } from "./dom.js";
-import { allIn, formatsOf, recordIn, textIn, valuesIn } from "./endpoint.js";
-import { cardOf } from "./static-catalogue.js";
-import { setNamed } from "./site.js";
-
-const RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
-const PICTURE_ENDING = /\.(?:jpe?g|png|gif|webp|avif)(?:[?#]|$)/i;
-/** The formats that can name a picture, and the elements that do, the best first. */
-const PICTURES = {
-  edm: ["object", "preview"],
-  oai_qdc: ["object", "preview"],
-  mods: ["url[access=preview]"],
-};
-
-/** @param {Element} element */
-export function addressIn(element) {
-  return element.getAttributeNS(RDF, "resource") ?? element.textContent?.trim() ?? "";
-}
+import { aboutView, mediaView, rightsView, valuesView } from "./description.js";
+import { asStep, linkTo, make, prose } from "./dom.js";
+import { formatsOf, recordIn, textIn, valuesIn } from "./endpoint.js";
+import { PAGE_LENGTH, withPage } from "./pager.js";
+import { place } from "./place.js";
+import { withoutIdentifierStart } from "./query.js";
+import { positionOf, search } from "./search.js";
+import { openCatalogue } from "./static-catalogue.js";
+import { dateInWords, failureInWords, say } from "./wording.js";
+import { xmlView } from "./xml.js";
 
 /**
+ * The way back to the results that led here, and on to their neighbours.
+ * @param {import("./catalogue.js").Catalogue} catalogue
+ * @param {number} position
  * @param {string} identifier
- * @param {string[]} formats
- * @param {Element} dublinCore
  */
-async function pictureOf(identifier, formats, dublinCore) {
-  const [prefix, selectors] = Object.entries(PICTURES).find(([one]) => formats.includes(one)) ?? [];
-  const richer = prefix ? await recordIn(identifier, prefix) : undefined;
-  const named = (selectors ?? []).flatMap((one) => [...(richer?.querySelectorAll(one) ?? [])]);
-  const files = [
-    ...(richer?.querySelectorAll("isShownBy, url[access='raw object']") ?? []),
-    ...valuesIn(dublinCore).filter((value) => value.localName === "identifier"),
-  ];
-  const pictures = files.map(addressIn).filter((address) => PICTURE_ENDING.test(address));
-  return [...named.map(addressIn), ...pictures].find(isWebAddress);
-}
-
-/**
- * @param {string} address
- * @param {string} title
- */
-function pictureView(address, title) {
-  const picture = make("img", { src: address, alt: `Picture of ${title}`, class: "picture" });
-  picture.addEventListener("error", () => picture.remove());
-  return picture;
-}
-
-/** @param {(Element | Attr)[]} values */
-function valuesView(values) {
-  const rows = values.flatMap((value, at) => {
-    const [name, text] = [value.localName, value.textContent ?? ""];
-    const lang = value instanceof Element && value.getAttribute("xml:lang");
-    return [
-      values[at - 1]?.localName !== name && make("dt", {}, name),
-      make("dd", { dir: direction(text), lang: lang || false }, ...linked(text)),
-    ];
-  });
-  return make("dl", {}, ...rows);
-}
-
-/** @param {Element} record */
-function headerView(record) {
-  const sets = allIn(allIn(record, "header")[0], "setSpec").map(({ textContent }) => {
-    const set = textContent ?? "";
-    return make("dd", {}, linkTo({ set }, prose("bdi", setNamed(set)?.name ?? set)));
-  });
+async function resultsView(catalogue, position, identifier) {
+  if (!place().from) return undefined;
+  const asked = new URLSearchParams(place().from);
+  const { positions } = await search(catalogue, asked);
+  const at = positions.indexOf(position);
+  const back = linkTo(withPage(asked, Math.floor(at / PAGE_LENGTH) + 1), say("back_to_results"));
+  /** @type {(key: string, other: number | undefined) => Promise<HTMLElement>} */
+  const neighbour = async (key, other) => {
+    if (at < 0 || other === undefined) return make("span", { class: "quiet" }, say(key));
+    return asStep(key, linkTo({ record: (await catalogue.cardAt(other))[0] }, say(key)));
+  };
+  const steps = [neighbour("previous", positions[at - 1]), neighbour("next", positions[at + 1])];
   return make(
-    "dl",
-    {},
-    make("dt", {}, "OAI identifier"),
-    make("dd", {}, textIn(record, "identifier")),
-    make("dt", {}, "last changed"),
-    make("dd", {}, textIn(record, "datestamp")),
-    sets.length > 0 && make("dt", {}, "sets"),
-    ...sets,
+    "nav",
+    { class: "pager", "aria-label": say("results") },
+    asStep(`record ${identifier}`, back),
+    ...(await Promise.all(steps)),
   );
 }
 
-/** @param {Element} about */
-function aboutView(about) {
-  const leaves = [...about.querySelectorAll("*")].flatMap((one) => [
-    ...[...one.attributes].filter((attribute) => !attribute.namespaceURI),
-    ...(!one.children.length && one.textContent?.trim() ? [one] : []),
+/**
+ * What the catalogue adds to a record.
+ * @param {string} identifier
+ */
+async function fromCatalogue(identifier) {
+  const catalogue = await openCatalogue();
+  const position = await positionOf(catalogue, identifier);
+  if (position === undefined) return undefined;
+  const [card, media, results] = await Promise.all([
+    catalogue.cardAt(position),
+    catalogue.mediaAt(position),
+    resultsView(catalogue, position, identifier).catch(() => undefined),
   ]);
-  return make(
-    "section",
-    {},
-    make("h3", {}, `About this record: ${about.firstElementChild?.localName}`),
-    valuesView(leaves),
-  );
-}
-
-/**
- * A line for each element, unless it stands amid text.
- * @param {Element} element
- * @param {string} indent
- * @returns {string}
- */
-function indented(element, indent) {
-  const attributes = [...element.attributes].map(({ name, value }) => ` ${name}="${value}"`);
-  const holdsText = [...element.childNodes].some(
-    (node) => node instanceof Text && node.data.trim(),
-  );
-  const lines = () => [...element.children].map((child) => indented(child, `${indent}  `));
-  const inner =
-    holdsText || !element.children.length ? element.innerHTML : ["", ...lines(), indent].join("\n");
-  return `${indent}<${element.tagName}${attributes.join("")}>${inner}</${element.tagName}>`;
+  return { title: card[1], lang: card[2], thumbnail: card[7], media, results };
 }
 
 /**
@@ -116,12 +61,11 @@ function indented(element, indent) {
  */
 function formatsView(record, formats, shown) {
   const links = ["", ...formats].map((format) => {
-    const link = linkTo({ record, ...(format && { format }) }, format || "Description");
-    link.dataset.step = `format ${format}`;
+    const link = linkTo({ record, ...(format && { format }) }, format || say("description"));
     if (format === shown) link.setAttribute("aria-current", "page");
-    return link;
+    return format ? asStep(`format ${format}`, link) : link;
   });
-  return make("nav", { class: "tabs", "aria-label": "Formats" }, ...links);
+  return make("nav", { class: "tabs", "aria-label": say("formats") }, ...links);
 }
 
 /**
@@ -130,36 +74,77 @@ function formatsView(record, formats, shown) {
  * @returns {import("./site.js").View}
  */
 function notice(title, message) {
-  return { title, content: [make("h2", {}, title), make("p", {}, message)] };
+  const onward = make("p", {}, linkTo({ set: "" }, say("browse_all")));
+  return { title, content: [make("h2", {}, title), make("p", {}, message), onward] };
 }
 
 /**
+ * Stands for a part that did not come.
+ * @param {PromiseSettledResult<unknown>} outcome
+ */
+function failedPart(outcome) {
+  if (outcome.status === "fulfilled") return undefined;
+  const retry = make("button", { type: "button", "data-retries": "" }, say("try_again"));
+  return make("p", { class: "notice", role: "alert" }, failureInWords(outcome.reason), retry);
+}
+
+/**
+ * @template T
+ * @param {PromiseSettledResult<T>} outcome
+ */
+function partOf(outcome) {
+  return outcome.status === "fulfilled" ? outcome.value : undefined;
+}
+
+/**
+ * Its first part is its heading. Whatever could be loaded is shown.
  * @param {URLSearchParams} asked
  * @returns {Promise<import("./site.js").View>}
  */
 export async function recordView(asked) {
   const [identifier, format] = [asked.get("record") ?? "", asked.get("format") ?? ""];
-  const [record, formats] = await Promise.all([
+  const [inDublinCore, inFormat, listing, cataloguing] = await Promise.allSettled([
     recordIn(identifier, "oai_dc"),
+    format ? recordIn(identifier, format) : undefined,
     formatsOf(identifier),
+    fromCatalogue(identifier),
   ]);
-  if (!record) return notice("No such record", `No record here has the identifier ${identifier}.`);
-  if (!valuesIn(record).length) {
-    const day = textIn(record, "datestamp").slice(0, 10);
-    return notice("Deleted record", `${identifier} was deleted on ${day}.`);
+  const [record, known] = [partOf(inDublinCore), partOf(cataloguing)];
+  if (inDublinCore.status === "rejected" && !known) throw inDublinCore.reason;
+  if (inDublinCore.status === "fulfilled" && !record) {
+    return notice(say("no_record"), say("no_record_has", { identifier }));
   }
-  const { title, lang } = cardOf(record);
-  const top = [prose("h2", title, lang), formatsView(identifier, formats, format)];
+  const values = record ? valuesIn(record) : [];
+  if (record && !values.length) {
+    const day = dateInWords(textIn(record, "datestamp").slice(0, 10));
+    return notice(say("deleted"), say("deleted_on", { identifier, day }));
+  }
+  const own = values.find((one) => one.localName === "title");
+  const title = own?.textContent ?? known?.title ?? withoutIdentifierStart(identifier);
+  const heading = prose("h2", title, own?.getAttribute("xml:lang") ?? known?.lang);
+  const top = make("div", {}, known?.results, heading);
+  const tabs = formatsView(identifier, partOf(listing) ?? [format || "oai_dc"], format);
+  // These lead to the same record or to its neighbours, and so stay within the results.
+  for (const links of [top, tabs]) links.dataset.from = place().from ?? "";
   if (format) {
-    const served = await recordIn(identifier, format);
-    const xml = served ? indented(served, "") : `The record is not served as ${format}.`;
-    return { title: `${title} (${format})`, content: [...top, make("pre", {}, xml)] };
+    const served = partOf(inFormat);
+    const xml = served ? xmlView(served) : make("p", {}, say("not_served_as", { format }));
+    return { title: `${title} (${format})`, content: [top, tabs, failedPart(inFormat) ?? xml] };
   }
-  const picture = await pictureOf(identifier, formats, record);
-  const parts = [
-    valuesView(valuesIn(record)),
-    ...allIn(record, "about").map(aboutView),
-    headerView(record),
+  const media = known?.media && mediaView(known.media, known.thumbnail, title);
+  const content = [
+    top,
+    failedPart(inDublinCore) ?? failedPart(cataloguing),
+    make(
+      "div",
+      { class: "record" },
+      media,
+      make("div", {}, rightsView(values), valuesView(values)),
+    ),
+    make("h3", {}, say("about_record")),
+    record && aboutView(record),
+    tabs,
+    inDublinCore.status === "fulfilled" && failedPart(listing),
   ];
-  return { title, content: [...top, picture && pictureView(picture, title), ...parts] };
+  return { title, content };
 }

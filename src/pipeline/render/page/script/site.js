@@ -3,57 +3,79 @@
 import { byId } from "./dom.js";
 
 /**
- * @type {{ name: string, baseUrl: string, identifierStart: string, staticRepository: string | null,
- *   files: Record<"catalogue" | "cards" | "words", string> }}
+ * As in mod.rs, language.rs and glossary.rs.
+ * @typedef {object} Site
+ * @property {string} name
+ * @property {string} baseUrl
+ * @property {string} pageUrl
+ * @property {string} identifierStart
+ * @property {string | null} staticRepository
+ * @property {Record<"catalogue" | "blocks" | "cards" | "media" | "words" | "values", string>} files
+ * @property {string} language
+ * @property {Record<string, string>} words
+ * @property {{ plainLetters: Record<string, string>, spellings: Record<string, string>,
+ *   smallWords: string[], plurals: [string, string][], beforeDecade: string,
+ *   afterDecade: string }} search
+ * @property {{ types: Record<string, string>, languages: Record<string, [string, string | null][]>,
+ *   rights: Record<string, Terms> }} glossary
+ * @property {string[]} filters
+ * @property {number} longestFilter
+ * @property {string[][]} samples
  */
+
+/**
+ * @typedef {{ label: string, conditions: string, address: string | null }} Terms
+ * @typedef {{ title: string, content: import("./dom.js").Child[] }} View
+ */
+
+/** @type {Site} */
 export const site = JSON.parse(byId("site").textContent ?? "");
 
 /** The host has no such thing. Trying again would not help. */
 export class Absent extends Error {}
 
-/**
- * @typedef {{ identifier: string, title: string, lang: string, byline: string }} Card
- * @typedef {{ set: string, words: string, start: number, end: number }} Selection
- * @typedef {{ total: number, cards: Card[] }} Listing
- * @typedef {{ title: string, content: import("./dom.js").Child[] }} View
- */
+/** The host answered with a status of failure, which is the message. */
+export class Refused extends Error {}
 
-/** @type {Map<string, Promise<any>>} */
+/** @typedef {Map<string, Promise<any>>} Memory */
+
+/** @type {Memory} */
 const fetched = new Map();
 
 /**
- * Fetches an address once, and parses its text.
+ * Fetches an address once, and parses its text. It is asked for again after a failure.
  * @template T
  * @param {string} address
  * @param {(text: string) => T} parse
+ * @param {Memory} [memory] By default, that of the view on show.
  * @returns {Promise<T>}
  */
-export function load(address, parse) {
+export function load(address, parse, memory = fetched) {
   const download = async () => {
     const response = await fetch(address, { cache: "no-cache" });
-    if ([403, 404].includes(response.status)) throw new Absent("A file is missing on the server.");
-    if (!response.ok) throw new Error(`The server answered with HTTP ${response.status}.`);
+    if ([403, 404].includes(response.status)) throw new Absent(site.words.missing);
+    if (!response.ok) throw new Refused(String(response.status));
     return parse(await response.text());
   };
-  const loading = fetched.get(address) ?? download();
-  fetched.set(address, loading);
+  const loading = memory.get(address) ?? download();
+  memory.set(address, loading);
+  loading.catch(() => memory.delete(address));
   return loading;
 }
 
-/** After a failure or a new build, so that files of two builds are never mixed for long. */
+/** Before each view, since there may have been a publish after the last. */
 export function forget() {
   fetched.clear();
 }
 
-/** The links to the sets, which also tell their names and sizes. */
+/** The links to the sets, which also tell their names. */
 export function setLinks() {
   return [
     .../** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySelectorAll("[data-set]")),
   ];
 }
 
-/** @param {string} spec Empty for all records. */
-export function setNamed(spec) {
-  const link = setLinks().find((link) => link.dataset.set === spec);
-  return link && { name: link.textContent ?? spec, count: Number(link.dataset.count) };
+/** Each set's name under its code. The empty code stands for all records. */
+export function setNames() {
+  return new Map(setLinks().map((link) => [link.dataset.set ?? "", link.textContent ?? ""]));
 }

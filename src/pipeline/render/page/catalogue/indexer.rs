@@ -1,0 +1,153 @@
+//! What each record of a volume is found by: its words, and its values for filters and orders.
+
+use super::card::LONGEST_LABEL;
+use super::holders::{Filing, Weight};
+use super::word_index::WordIndex;
+use super::words;
+use super::years::Years;
+use crate::model::dublin_core::{DublinCore, Element};
+use crate::model::protocol::{Key, SetSpec};
+use crate::model::term::Term;
+use crate::model::values::is_link;
+use crate::pipeline::index::Entry;
+use crate::pipeline::render::page::glossary::Glossary;
+use std::rc::Rc;
+
+/// The page counts the values of the first six, and orders by those of the last two.
+pub const FIELDS: [&str; 8] =
+    ["decade", "type", "subject", "place", "name", "set", "date", "changed"];
+
+/// The weight of a phrase says what it is to its record.
+const OWN_ID: Weight = Weight::Title;
+const IDENTIFIER: Weight = Weight::Subject;
+const WHOLE_TITLE: Weight = Weight::NameOrPlace;
+
+pub struct Indexer<'a> {
+    glossary: &'a Glossary<'a>,
+    words: WordIndex,
+    /// The holders of each value, under its field.
+    values: foldhash::HashMap<&'static str, Filing>,
+    /// Dates recur, and reading one takes far longer than all else.
+    years: foldhash::HashMap<&'a str, Option<Rc<Years>>>,
+    /// The position of the record that is being added.
+    position: u16,
+}
+
+fn weight_of(term: Term) -> Weight {
+    match term {
+        Term::Title => Weight::Title,
+        Term::Subject => Weight::Subject,
+        Term::Creator | Term::Contributor | Term::Coverage => Weight::NameOrPlace,
+        _ => Weight::Other,
+    }
+}
+
+impl<'a> Indexer<'a> {
+    pub fn new(glossary: &'a Glossary) -> Self {
+        let (words, values, years) = Default::default();
+        Self { glossary, words, values, years, position: 0 }
+    }
+
+    /// `id` is the identifier's own part, as it was typed.
+    pub fn add(&mut self, entry: &Entry<'a>, id: &str) {
+        self.add_whole(id, Weight::Other, OWN_ID);
+        for set in entry.version.sets.iter().flat_map(SetSpec::lineage) {
+            self.add_key("set", set);
+            self.add_value("set", set);
+        }
+        self.add_value("changed", &Key::new(entry.datestamp, 0).stamp.to_string());
+        let mut dates = Vec::new();
+        for element in entry.dublin_core().into_iter().flat_map(DublinCore::elements) {
+            if element.term == Term::Date {
+                dates.extend(self.years_of(element.text));
+            }
+            self.add_element(element);
+        }
+        self.add_dates(dates);
+        self.position += 1;
+    }
+
+    fn add_element(&mut self, Element { term, text, .. }: Element<'a>) {
+        let (weight, is_address) = (weight_of(term), is_link(text));
+        match term {
+            // Nobody searches for the words in a licence's address.
+            Term::Rights if is_address => return,
+            Term::Title => return self.add_whole(text, weight, WHOLE_TITLE),
+            Term::Identifier if !is_address => return self.add_whole(text, weight, IDENTIFIER),
+            Term::Type => {
+                let label = self.glossary.type_of(text);
+                self.words.add_text(label, (self.position, weight));
+                self.add_filter("type", label);
+            }
+            _ if is_address => {}
+            Term::Subject => self.add_filter("subject", text),
+            Term::Creator | Term::Contributor => self.add_filter("name", text),
+            Term::Coverage => match self.years_of(text) {
+                // A period leads to its other records as a place does, but is not listed as one.
+                Some(years) => {
+                    self.add_years(&years);
+                    self.add_key("place", &text.to_lowercase());
+                }
+                None => self.add_filter("place", text),
+            },
+            _ => {}
+        }
+        self.words.add_text(text, (self.position, weight));
+    }
+
+    /// Files the text's words, and the phrase that they make.
+    fn add_whole(&mut self, text: &str, of_words: Weight, of_phrase: Weight) {
+        let phrase = self.words.add_text(text, (self.position, of_words));
+        self.words.filing.add(&phrase.key(), (self.position, of_phrase));
+    }
+
+    fn add_dates(&mut self, mut dates: Vec<Rc<Years>>) {
+        if dates.iter().any(|date| !date.has_time) {
+            dates.retain(|date| !date.has_time);
+        }
+        if let Some(first) = dates.first() {
+            self.add_value("date", &first.order.to_string());
+        }
+        for date in dates {
+            self.add_years(&date);
+            for decade in &date.decades {
+                self.add_filter("decade", decade);
+            }
+        }
+    }
+
+    fn years_of(&mut self, text: &'a str) -> Option<Rc<Years>> {
+        self.years.entry(text).or_insert_with(|| Years::of(text).map(Rc::new)).clone()
+    }
+
+    fn add_years(&mut self, years: &Years) {
+        for (word, weight) in &years.words {
+            self.words.filing.add(word, (self.position, *weight));
+        }
+    }
+
+    fn add_filter(&mut self, field: &'static str, value: &str) {
+        if value.chars().count() <= LONGEST_LABEL {
+            self.add_key(field, &value.to_lowercase());
+            self.add_value(field, value);
+        }
+    }
+
+    /// A filter is filed like a word too, so that using it does not load the field's other values.
+    fn add_key(&mut self, field: &str, value: &str) {
+        self.words.filing.add(&[field, ":", value].concat(), (self.position, Weight::Other));
+    }
+
+    fn add_value(&mut self, field: &'static str, value: &str) {
+        self.values.entry(field).or_default().add(value, (self.position, Weight::Other));
+    }
+
+    /// The text of each file of words, and then of each of the [`FIELDS`].
+    pub fn files(mut self, shards: usize) -> Vec<String> {
+        let mut files = self.words.filing.as_json(shards, |word| words::shard(word, shards));
+        for field in FIELDS {
+            files.extend(self.values.entry(field).or_default().as_json(1, |_| 0));
+        }
+        files
+    }
+}

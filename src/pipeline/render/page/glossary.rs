@@ -1,0 +1,208 @@
+//! The codes among an archive's types, languages and rights, each with what it means in words.
+
+use crate::model::dublin_core::DublinCore;
+use crate::model::record::Payload;
+use crate::model::term::Term;
+use crate::model::values::{Access, Language, ResourceType, Rights, is_link};
+use crate::model::vocabulary::{self, Names, Words};
+use crate::pipeline::index::Entry;
+use crate::plumbing::pattern::pattern;
+use foldhash::HashSet;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// Each is under its text as it is served. What is in words already, or not understood, is absent.
+#[derive(Serialize)]
+pub struct Glossary<'a> {
+    types: BTreeMap<&'a str, String>,
+    /// Each language's tag, by which browsers know its name, and its English name for want of that.
+    languages: BTreeMap<&'a str, Vec<(&'static str, Option<&'static str>)>>,
+    rights: BTreeMap<String, Terms>,
+    /// The texts that contradict an open licence.
+    #[serde(skip)]
+    reservations: HashSet<&'a str>,
+    #[serde(skip)]
+    words: &'static Words,
+}
+
+/// A rights statement, a licence or a level of access.
+#[derive(Serialize)]
+struct Terms {
+    label: String,
+    /// What a licence's letters stand for.
+    conditions: String,
+    address: Option<String>,
+    #[serde(skip)]
+    is_open: bool,
+}
+
+fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// The first name that the language has for the key.
+fn name_in(words: &Words, which: fn(&Words) -> &Names, key: &str) -> Option<String> {
+    Some(capitalised(which(words).get(key)?.first()?))
+}
+
+/// The same for a thing whose own name is English. The English list has only other names for it.
+fn translated(words: &Words, which: fn(&Words) -> &Names, key: &str) -> Option<String> {
+    name_in(words, which, key).filter(|_| words.code != "en")
+}
+
+fn type_in_words(text: &str, words: &Words) -> Option<String> {
+    let is_address = is_link(text) || text.starts_with("info:");
+    let is_code = is_address || pattern!(r"^\p{Ll}+(?:\p{Lu}\p{Ll}+)+$").is_match(text);
+    let Some(kind) = ResourceType::parse(text) else {
+        // As in info:eu-repo/semantics/publishedVersion.
+        let name = text.strip_prefix("info:eu-repo/semantics/")?;
+        return Some(capitalised(&vocabulary::words_of(name).join(" ")));
+    };
+    // Europeana's own words are in capitals.
+    if kind.is_spelt_as(text) || (is_code && kind.is_general()) || text == "VIDEO" {
+        return words.page.get(kind.dcmi.trim_start_matches("Still")).cloned();
+    }
+    let in_english = || capitalised(kind.coar_label);
+    is_code.then(|| {
+        translated(words, |words| &words.types.names, kind.coar_label).unwrap_or_else(in_english)
+    })
+}
+
+fn terms_in_words(text: &str, words: &Words) -> Option<Terms> {
+    let Some(rights) = Rights::parse(text) else {
+        let label = Access::parse(text)?.label();
+        let label =
+            translated(words, |words| &words.rights.access, label).unwrap_or(capitalised(label));
+        return Some(Terms { label, conditions: String::new(), address: None, is_open: false });
+    };
+    // As in http://rightsstatements.org/vocab/InC/1.0/ or .../licenses/by-nc/4.0/.
+    let id = rights.uri.split('/').nth(4).unwrap_or_default();
+    let condition = |code| {
+        let name = |words| name_in(words, |words| &words.rights.conditions, code);
+        name(words).or_else(|| name(vocabulary::english()))
+    };
+    let conditions: Vec<_> = match id {
+        "zero" => vec![words.page["no_rights_reserved"].clone()],
+        _ => id.split('-').filter_map(condition).collect(),
+    };
+    let label = translated(words, |words| &words.rights.statements, id);
+    Some(Terms {
+        label: label.as_ref().unwrap_or(&rights.label).replace(" - ", " – "),
+        conditions: conditions.join(" – "),
+        is_open: rights.is_open(),
+        address: Some(rights.uri),
+    })
+}
+
+/// The licences that `about` containers name. Copied ones are at hand only as XML.
+fn licences_in<'a>(containers: impl Iterator<Item = &'a Payload>) -> Vec<String> {
+    let address = pattern!(r#"https?://(?:www\.)?(?:creativecommons|rightsstatements)\.[^"'<\s]+"#);
+    let (mut seen, mut found) = (HashSet::default(), Vec::new());
+    for container in containers.filter(|container| seen.insert(container.hash)) {
+        found.extend(address.find_iter(&container.xml()).map(|one| one.as_str().to_owned()));
+    }
+    found
+}
+
+impl<'a> Glossary<'a> {
+    pub fn new(listed: &[&Entry<'a>], words: &'static Words) -> Self {
+        let elements =
+            listed.iter().flat_map(|entry| entry.dublin_core()).flat_map(DublinCore::elements);
+        let coded =
+            elements.filter(|one| matches!(one.term, Term::Type | Term::Language | Term::Rights));
+        let values: HashSet<_> = coded.map(|one| (one.term, one.text)).collect();
+        let all =
+            |wanted| values.iter().filter(move |(term, _)| *term == wanted).map(|(_, text)| *text);
+        let named = |text| {
+            let languages = Language::all_in(text)?.into_iter();
+            Some((text, languages.map(|one| (one.tag(), one.english_name())).collect()))
+        };
+        let licences = licences_in(
+            listed.iter().flat_map(|entry| entry.record).flat_map(|record| &record.about),
+        );
+        let rights = all(Term::Rights).map(String::from).chain(licences);
+        Self {
+            types: all(Term::Type)
+                .filter_map(|text| Some((text, type_in_words(text, words)?)))
+                .collect(),
+            languages: all(Term::Language).filter_map(named).collect(),
+            rights: rights
+                .filter_map(|text| terms_in_words(&text, words).map(|terms| (text, terms)))
+                .collect(),
+            reservations: all(Term::Rights).filter(|text| Rights::are_reserved_in(text)).collect(),
+            words,
+        }
+    }
+
+    pub fn language(&self) -> &'static str {
+        self.words.code
+    }
+
+    /// The tags of the languages that the items are in.
+    pub fn languages(&self) -> impl Iterator<Item = &str> {
+        self.languages.values().flatten().map(|(tag, _)| *tag)
+    }
+
+    pub fn type_of<'t>(&'t self, text: &'t str) -> &'t str {
+        self.types.get(text).map_or(text, String::as_str)
+    }
+
+    /// For a list: the statements that are understood, or else the archive's own words. An open
+    /// licence never stands for a record that also reserves its rights.
+    pub fn rights_in_short(&self, texts: &[&str]) -> String {
+        let is_reservation =
+            |text: &&&str| self.reservations.contains(**text) && !self.rights.contains_key(**text);
+        let reservation = texts.iter().find(is_reservation);
+        let mut labels = Vec::new();
+        for terms in texts.iter().filter_map(|text| self.rights.get(*text)) {
+            let label = reservation.filter(|_| terms.is_open).map_or(&*terms.label, |text| text);
+            if !labels.contains(&label) {
+                labels.push(label);
+            }
+        }
+        if labels.is_empty() {
+            labels.extend(reservation.or(texts.first()));
+        }
+        labels.join(", ")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_coded_type_is_put_into_words_and_a_local_one_stays() {
+        let german = vocabulary::of_language("de").unwrap();
+        for (text, in_english, in_german) in [
+            ("StillImage", "Image", "Bild"),
+            ("http://purl.org/dc/dcmitype/MovingImage", "Film or video", "Film oder Video"),
+            ("info:eu-repo/semantics/doctoralThesis", "Doctoral thesis", "Doktorarbeit"),
+            ("info:eu-repo/semantics/publishedVersion", "Published version", "Published version"),
+            ("Postkarte", "", ""),
+        ] {
+            let found = [vocabulary::english(), german].map(|words| type_in_words(text, words));
+            assert_eq!(found.map(Option::unwrap_or_default), [in_english, in_german]);
+        }
+    }
+
+    #[test]
+    fn rights_are_put_into_words() {
+        let said = |text| {
+            let Terms { label, conditions, .. } = terms_in_words(text, vocabulary::english())?;
+            Some(format!("{label}|{conditions}"))
+        };
+        for (text, expected) in [
+            (
+                "http://rightsstatements.org/vocab/InC-EDU/1.0/",
+                "In Copyright – Educational Use Permitted|",
+            ),
+            ("cc-by-nc-4.0", "CC BY-NC 4.0|Attribution – Non-commercial"),
+            ("info:eu-repo/semantics/openAccess", "Open access|"),
+        ] {
+            assert_eq!(said(text).unwrap(), expected);
+        }
+        assert_eq!(said("Ask the family"), None);
+    }
+}

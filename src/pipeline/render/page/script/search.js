@@ -1,0 +1,150 @@
+// Finds, ranks and orders the records that an address asks for.
+
+import { holdersOf } from "./catalogue.js";
+import { PAGE_LENGTH } from "./pager.js";
+import { filterKey, filtersAsked, wantedIn, withoutIdentifierStart } from "./query.js";
+import { inPlainWords, phraseKey } from "./words.js";
+
+/** Each order that is not the usual one: the field that it goes by, and its direction. */
+export const ORDERS = new Map([
+  ["oldest", { field: "date", sign: 1 }],
+  ["newest", { field: "date", sign: -1 }],
+  ["changed", { field: "changed", sign: -1 }],
+]);
+/** The weight that a whole id has, as in catalogue/indexer.rs. */
+export const OWN_ID = 4;
+/** Both are more than the words of a search can score together. */
+const WHOLE_MATCH = 1e6;
+const PHRASE_MATCH = 1e3;
+
+/**
+ * @typedef {import("./catalogue.js").Catalogue} Catalogue
+ * @typedef {object} Found
+ * @property {number[]} positions In the order that was asked for.
+ * @property {boolean} isNearest No record has all words, and these have the most.
+ * @property {{ typed: string, count: number }[]} words How many records have each by itself.
+ */
+
+/**
+ * What the word scores in each record. A title counts twice as much as a subject, and so on down;
+ * and the fewer records have the word, the more it counts.
+ * @param {Catalogue} catalogue
+ * @param {import("./query.js").Wanted} word
+ */
+async function scoresOf(catalogue, { keys, closeness }) {
+  const scores = new Float64Array(catalogue.length);
+  for (const [word, holders] of (
+    await Promise.all(keys.map((key) => catalogue.beside(key)))
+  ).flat()) {
+    const close = closeness(word);
+    for (const [position, weight] of close ? holders() : []) {
+      scores[position] = Math.max(scores[position], close * 2 ** weight);
+    }
+  }
+  const rarity = Math.log(1 + catalogue.length / (scores.filter(Boolean).length || 1));
+  return scores.map((score) => score * rarity);
+}
+
+/**
+ * The index does not know in which order words stand, but cards do. So within the first page, a
+ * title that has the words as they were asked for moves ahead of the others.
+ * @param {Catalogue} catalogue
+ * @param {string} text
+ * @param {number[]} positions
+ * @param {Float64Array} totals
+ */
+async function favourPhrase(catalogue, text, positions, totals) {
+  const [phrase, best] = [inPlainWords(text), positions.slice(0, PAGE_LENGTH)];
+  const cards = await Promise.all(best.map((position) => catalogue.cardAt(position)));
+  for (const [at, [, title]] of cards.entries()) {
+    if (inPlainWords(title).includes(phrase)) totals[best[at]] += PHRASE_MATCH;
+  }
+  positions.splice(0, best.length, ...best.sort((a, b) => totals[b] - totals[a]));
+}
+
+/**
+ * The positions that pass every filter.
+ * @param {Catalogue} catalogue
+ * @param {URLSearchParams} asked
+ */
+async function filtered(catalogue, asked) {
+  const keys = filtersAsked(asked).map(([field, value]) => filterKey(field, value));
+  let positions = Array.from({ length: catalogue.length }, (_, position) => position);
+  for (const holders of await Promise.all(keys.map((key) => holdersOf(catalogue, key)))) {
+    const passing = new Set(holders.map(([position]) => position));
+    positions = positions.filter((position) => passing.has(position));
+  }
+  return positions;
+}
+
+/**
+ * @param {Catalogue} catalogue
+ * @param {string} text
+ * @param {Promise<number[]>} filtering
+ * @param {boolean} keepsOrder No other order will take the place of this one.
+ * @returns {Promise<Found>}
+ */
+async function ranked(catalogue, text, filtering, keepsOrder) {
+  const wanted = wantedIn(text);
+  const [candidates, wholes, scores] = await Promise.all([
+    filtering,
+    holdersOf(catalogue, phraseKey(text)),
+    Promise.all(wanted.map((word) => scoresOf(catalogue, word))),
+  ]);
+  const [totals, matches] = [new Float64Array(catalogue.length), new Uint32Array(catalogue.length)];
+  // The search may be a record's whole id, identifier or title, which weigh in that order.
+  for (const [position, weight] of wholes) totals[position] = weight * WHOLE_MATCH;
+  const words = [];
+  for (const [at, { typed, isNeeded }] of wanted.entries()) {
+    const holders = candidates.filter((position) => scores[at][position]);
+    for (const position of holders) {
+      totals[position] += scores[at][position];
+      if (isNeeded) matches[position]++;
+    }
+    if (isNeeded) words.push({ typed, count: holders.length });
+  }
+  const most = matches.reduce((a, b) => Math.max(a, b), 1);
+  const positions = candidates.filter((position) => matches[position] === most);
+  positions.sort((a, b) => totals[b] - totals[a]);
+  if (keepsOrder && wanted.length > 1) await favourPhrase(catalogue, text, positions, totals);
+  return { positions, isNearest: most < words.length && positions.length > 0, words };
+}
+
+/**
+ * @param {Catalogue} catalogue
+ * @param {URLSearchParams} asked
+ * @returns {Promise<Found>}
+ */
+export async function search(catalogue, asked) {
+  const text = withoutIdentifierStart((asked.get("q") ?? "").trim());
+  const [order, filtering] = [ORDERS.get(asked.get("order") ?? ""), filtered(catalogue, asked)];
+  const [found, values] = await Promise.all([
+    text
+      ? ranked(catalogue, text, filtering, !order)
+      : filtering.then((positions) => ({ positions, isNearest: false, words: [] })),
+    order ? catalogue.valuesOf(order.field) : [],
+  ]);
+  if (order) {
+    // A record with no date comes last either way.
+    const keys = new Float64Array(catalogue.length).fill(Number.MAX_VALUE);
+    for (const [value, holders] of values) {
+      for (const [position] of holders()) keys[position] = order.sign * Number(value);
+    }
+    found.positions.sort((a, b) => keys[a] - keys[b]);
+  }
+  return found;
+}
+
+/**
+ * @param {Catalogue} catalogue
+ * @param {string} identifier
+ */
+export async function positionOf(catalogue, identifier) {
+  const key = phraseKey(withoutIdentifierStart(identifier));
+  const holders = await holdersOf(catalogue, key);
+  // Ids that differ only in their marks share a key.
+  for (const [position] of holders.filter(([, weight]) => weight === OWN_ID)) {
+    if ((await catalogue.cardAt(position))[0] === identifier) return position;
+  }
+  return undefined;
+}
