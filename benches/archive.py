@@ -4,12 +4,19 @@ import csv
 import random
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from itertools import accumulate
 from pathlib import Path
 
 WORDS = (
     "harbour letter council ledger Bücher voyage cargo 茶叶 survey parish estate account  "
     "minutes drawing railway mill"
 ).split()
+SYLLABLES = [first + second for first in "bcdfghklmnprstvw" for second in "aeiou"]
+VARIED_WORDS = list(
+    dict.fromkeys("".join(random.Random(n).choices(SYLLABLES, k=2 + n % 3)) for n in range(70_000))
+)[:50_000]
+# As in a real language, the word of rank n comes a nth as often as the first.
+FREQUENCIES = list(accumulate(1 / rank for rank in range(1, len(VARIED_WORDS) + 1)))
 CONFIGURATION = """name: Benchmark
 base_url: http://127.0.0.1/oai
 repository_identifier: bench.example.org
@@ -48,18 +55,44 @@ def records(
         )
 
 
+def varied(number: int) -> dict[str, list[str]]:
+    """A real catalogue's many words, subjects and days, and its pictures."""
+    rng = random.Random(number)
+
+    def words(count: int) -> list[str]:
+        return rng.choices(VARIED_WORDS, cum_weights=FREQUENCIES, k=count)
+
+    return {
+        "title": [" ".join(words(7))],
+        "creator": [" ".join(words(2))],
+        "subject": words(3),
+        "description": [" ".join(words(70))],
+        "date": [f"{datetime(1800, 1, 1) + timedelta(days=rng.randrange(73_000)):%Y-%m-%d}"],
+        "coverage": words(1),
+        "edm:preview": [f"https://bench.example.org/pictures/small/{number}.jpg"],
+        "edm:isShownBy": [f"https://bench.example.org/pictures/full/{number}.jpg"],
+    }
+
+
 def begin(folder: Path, more: str = "") -> None:
     folder.mkdir(parents=True)
     (folder / "oai-static.yaml").write_text(CONFIGURATION + more)
 
 
 def as_yaml(
-    folder: Path, count: int, stamps: int = 500, sets: int = 20, name: str = "r-{:07}"
+    folder: Path,
+    count: int,
+    stamps: int = 500,
+    sets: int = 20,
+    name: str = "r-{:07}",
+    is_varied: bool = False,
 ) -> None:
     begin(folder)
     for number, (identifier, stamp, specs, fields) in enumerate(records(count, stamps, sets, name)):
         if number % 1000 == 0:
             (box := folder / f"box-{number // 1000}").mkdir()
+        if is_varied:
+            fields |= varied(number)
         values = "".join(
             f"{key}: {texts[0] if len(texts) == 1 else '[' + ', '.join(texts) + ']'}\n"
             for key, texts in fields.items()
@@ -73,6 +106,12 @@ def edit(folder: Path) -> None:
     """Gives an old record a title that it has not had."""
     record = folder / "box-0/150.yaml"
     record.write_text(record.read_text().replace("title: ", "title: Edited "))
+
+
+def add(folder: Path) -> None:
+    """Puts a new record among the old ones."""
+    text = (folder / "box-0/150.yaml").read_text()
+    (folder / "box-0/new.yaml").write_text(text.replace("\nsets:", "a\nsets:"))
 
 
 def as_full_pages(folder: Path) -> None:

@@ -64,6 +64,12 @@ def files(folder: Path) -> dict[Path, tuple[int, int]]:
     }
 
 
+def changed_since(before: dict[Path, tuple[int, int]], folder: Path) -> str:
+    changed = files(folder).items() - before.items()
+    sizes = [size for path, (_, size) in changed if path.name != "ledger.jsonl"]
+    return f"{len(sizes)} files, {sum(sizes) / 1e6:.2f} MB"
+
+
 def timed(name: str, cost: Cost, baseline: str, other: Cost) -> Row:
     return (
         name,
@@ -96,15 +102,10 @@ def builds(folder: Path, records: int, runs: int) -> Iterator[Row]:
     )
     archive.edit(folder / "source")
     build(folder, fresh=False)
-    sizes = [
-        size
-        for path, (_, size) in files(folder).items() - before.items()
-        if path.name != "ledger.jsonl"
-    ]
     whole = sum(size for _, size in before.values())
     yield (
         "One old record edited",
-        f"{len(sizes)} files, {sum(sizes) / 1e6:.2f} MB",
+        changed_since(before, folder),
         f"the site: {len(before):,} files, {whole / 1e6:.0f} MB",
         "",
     )

@@ -9,6 +9,7 @@ from pathlib import Path
 import building
 import editing
 import publishing
+import searching
 import serving
 
 PARTS = {
@@ -22,6 +23,7 @@ PARTS = {
     "disk": building.on_disk,
     "scale": building.scale,
     "shapes": building.shapes,
+    "page": searching.catalogue,
     "serve": serving.serve,
 }
 
