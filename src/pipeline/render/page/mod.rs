@@ -5,12 +5,9 @@ mod glossary;
 mod home;
 mod language;
 
-use crate::model::dublin_core::DublinCore;
-use crate::model::elements::Elements;
 use crate::model::protocol::Identifier;
 use crate::model::protocol::format::OAI_DC;
 use crate::model::site::{Output, SitePath, paths};
-use crate::model::term::Term;
 use crate::model::vocabulary;
 use crate::pipeline::index::{Entry, Index};
 use crate::plumbing::pattern::pattern;
@@ -62,21 +59,6 @@ pub fn extended(page: &str, modules: &[&str], style: &str, note: &str) -> String
     )
 }
 
-/// Those for which some record has a value.
-fn filters(index: &Index, listed: &[&Entry]) -> Vec<&'static str> {
-    let records = listed.iter().filter_map(|entry| entry.dublin_core());
-    let used = Elements::of(records.flat_map(DublinCore::elements).map(|element| element.term));
-    let all = [
-        ("decade", used.has(Term::Date)),
-        ("type", used.has(Term::Type)),
-        ("subject", used.has(Term::Subject)),
-        ("place", used.has(Term::Coverage)),
-        ("name", used.has(Term::Creator) || used.has(Term::Contributor)),
-        ("set", !index.sets.is_empty()),
-    ];
-    all.into_iter().filter(|(_, is_used)| *is_used).map(|(name, _)| name).collect()
-}
-
 pub fn write(index: &Index, has_static_repository: bool, out: &dyn Output) {
     let (config, words) = (index.config, language::of_page(index.config));
     let is_listed =
@@ -107,7 +89,7 @@ pub fn write(index: &Index, has_static_repository: bool, out: &dyn Output) {
         "words": words.page,
         "search": language::for_search(config, glossary.languages()),
         "glossary": glossary,
-        "filters": filters(index, &listed),
+        "fields": catalogue.fields,
         "longestFilter": catalogue::card::LONGEST_LABEL,
         "samples": catalogue.samples(),
     });

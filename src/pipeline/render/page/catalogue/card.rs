@@ -19,10 +19,12 @@ const LONGEST_DETAIL: usize = 80;
 pub type Card<'a> = [Cow<'a, str>; 8];
 
 fn shortened(text: &str, longest: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(longest) {
-        Some((end, _)) => format!("{}…", &text[..end]).into(),
-        None => text.into(),
+    if text.len() > longest
+        && let Some((end, _)) = text.char_indices().nth(longest)
+    {
+        return format!("{}…", &text[..end]).into();
     }
+    text.into()
 }
 
 /// The identifier's own part, as it was typed.
@@ -39,10 +41,8 @@ pub fn media_of<'a>(entry: &Entry<'a>) -> Option<&'a Media> {
 }
 
 pub fn card<'a>(entry: &Entry<'a>, repository: &str, glossary: &'a Glossary) -> Card<'a> {
-    let all = |term: Term| {
-        let elements = entry.dublin_core().into_iter().flat_map(DublinCore::elements);
-        elements.filter(move |element| element.term == term)
-    };
+    let elements: Vec<_> = entry.dublin_core().into_iter().flat_map(DublinCore::elements).collect();
+    let all = |term: Term| elements.iter().filter(move |element| element.term == term);
     let first = |term| all(term).next().map_or("", |element| element.text);
     let title = all(Term::Title).next();
     let rights: Vec<_> = all(Term::Rights).map(|element| element.text).collect();

@@ -6,16 +6,13 @@ use super::word_index::WordIndex;
 use super::words;
 use super::years::Years;
 use crate::model::dublin_core::{DublinCore, Element};
+use crate::model::elements::Elements;
 use crate::model::protocol::{Key, SetSpec};
 use crate::model::term::Term;
 use crate::model::values::is_link;
 use crate::pipeline::index::Entry;
 use crate::pipeline::render::page::glossary::Glossary;
 use std::rc::Rc;
-
-/// The page counts the values of the first six, and orders by those of the last two.
-pub const FIELDS: [&str; 8] =
-    ["decade", "type", "subject", "place", "name", "set", "date", "changed"];
 
 /// The weight of a phrase says what it is to its record.
 const OWN_ID: Weight = Weight::Title;
@@ -27,10 +24,28 @@ pub struct Indexer<'a> {
     words: WordIndex,
     /// The holders of each value, under its field.
     values: foldhash::HashMap<&'static str, Filing>,
-    /// Dates recur, and reading one takes far longer than all else.
+    /// Dates and places recur, and are slow to read.
     years: foldhash::HashMap<&'a str, Option<Rc<Years>>>,
     /// The position of the record that is being added.
     position: u16,
+}
+
+/// The fields for which some record may have a value. The page filters by the first six, and orders
+/// by the last two.
+pub fn fields_in(entries: &[&Entry]) -> Vec<&'static str> {
+    let records = entries.iter().filter_map(|entry| entry.record?.outline);
+    let used = records.fold(Elements::default(), |used, outline| used.with(outline.elements));
+    let all = [
+        ("decade", used.has(Term::Date)),
+        ("type", used.has(Term::Type)),
+        ("subject", used.has(Term::Subject)),
+        ("place", used.has(Term::Coverage)),
+        ("name", used.has(Term::Creator) || used.has(Term::Contributor)),
+        ("set", entries.iter().any(|entry| !entry.version.sets.is_empty())),
+        ("date", used.has(Term::Date)),
+        ("changed", true),
+    ];
+    all.into_iter().filter(|(_, is_used)| *is_used).map(|(field, _)| field).collect()
 }
 
 fn weight_of(term: Term) -> Weight {
@@ -142,10 +157,10 @@ impl<'a> Indexer<'a> {
         self.values.entry(field).or_default().add(value, (self.position, Weight::Other));
     }
 
-    /// The text of each file of words, and then of each of the [`FIELDS`].
-    pub fn files(mut self, shards: usize) -> Vec<String> {
+    /// The text of each file of words, and then of each field.
+    pub fn files(mut self, shards: usize, fields: &[&'static str]) -> Vec<String> {
         let mut files = self.words.filing.as_json(shards, |word| words::shard(word, shards));
-        for field in FIELDS {
+        for field in fields {
             files.extend(self.values.entry(field).or_default().as_json(1, |_| 0));
         }
         files

@@ -13,7 +13,7 @@ use super::glossary::Glossary;
 use crate::model::site::{Output, Recipe, SitePath, paths};
 use crate::pipeline::index::Entry;
 use card::{Card, card, id_of, media_of, picture_and_files};
-use indexer::{FIELDS, Indexer};
+use indexer::{Indexer, fields_in};
 use rayon::prelude::*;
 use runs::{Hashed, Names, cut, natural_order};
 use serde::Serialize;
@@ -24,7 +24,9 @@ use xxhash_rust::xxh3::xxh3_64;
 const LONGEST_VOLUME: usize = 12_000;
 /// Ranked results lie far apart, so each of them costs a block of cards.
 const LONGEST_BLOCK: usize = 32;
+/// A file of words is for about so many records. It may be larger where a search loads only one.
 const RECORDS_A_SHARD: usize = 32;
+const RECORDS_A_SHARD_OF_SOLE_VOLUME: usize = 128;
 const SAMPLES: usize = 6;
 
 type Member<'a> = Hashed<&'a Entry<'a>>;
@@ -32,6 +34,7 @@ type Member<'a> = Hashed<&'a Entry<'a>>;
 /// The live records in oai_dc, in the order of their identifiers.
 pub struct Catalogue<'a> {
     members: Vec<Member<'a>>,
+    pub fields: Vec<&'static str>,
     repository: &'a str,
     glossary: &'a Glossary<'a>,
 }
@@ -66,14 +69,14 @@ impl<'a> Run<'a> {
 
 impl Volume<'_> {
     /// In the order in which [`Catalogue::texts`] gives their contents.
-    fn paths(&self) -> Vec<SitePath> {
+    fn paths(&self, fields: &[&str]) -> Vec<SitePath> {
         let name = &self.run.name;
         let mut all = vec![paths::BLOCKS.path(&[name])];
         all.extend(self.blocks.iter().map(|block| paths::CARDS.path(&[&block.name])));
         let with_media = self.blocks.iter().filter(|block| block.has_media());
         all.extend(with_media.map(|block| paths::MEDIA.path(&[&block.name])));
         all.extend((0..self.shards).map(|shard| paths::WORDS.path(&[&format!("{name}-{shard}")])));
-        all.extend(FIELDS.map(|field| paths::VALUES.path(&[&format!("{name}-{field}")])));
+        all.extend(fields.iter().map(|field| paths::VALUES.path(&[&format!("{name}-{field}")])));
         all
     }
 }
@@ -84,7 +87,7 @@ impl<'a> Catalogue<'a> {
         let mut members: Vec<_> =
             listed.iter().map(|&entry| (xxh3_64(identifier(entry).as_bytes()), entry)).collect();
         members.sort_by(|(_, a), (_, b)| natural_order(identifier(a), identifier(b)));
-        Self { members, repository, glossary }
+        Self { members, fields: fields_in(listed), repository, glossary }
     }
 
     /// A few records for the front page, which stay the same from one build to the next.
@@ -104,12 +107,14 @@ impl<'a> Catalogue<'a> {
     pub fn write(&self, page: &str, out: &dyn Output) {
         let mut names = Names::default();
         let mut named = |members| Run { name: names.give(members), members };
+        let is_sole = self.members.len() <= LONGEST_VOLUME;
+        let a_shard = if is_sole { RECORDS_A_SHARD_OF_SOLE_VOLUME } else { RECORDS_A_SHARD };
         let mut volumes = Vec::new();
         for members in cut(&self.members, LONGEST_VOLUME) {
             volumes.push(Volume {
                 run: named(members),
                 blocks: cut(members, LONGEST_BLOCK).into_iter().map(&mut named).collect(),
-                shards: members.len().div_ceil(RECORDS_A_SHARD).next_power_of_two(),
+                shards: members.len().div_ceil(a_shard).next_power_of_two(),
             });
         }
         let each = volumes.par_iter().with_max_len(1);
@@ -124,7 +129,7 @@ impl<'a> Catalogue<'a> {
     fn write_volume(&self, volume: &Volume, out: &dyn Output) -> Recipe {
         let records: Vec<_> =
             volume.run.entries().map(|entry| (entry.recipe, media_of(entry))).collect();
-        let paths = volume.paths();
+        let paths = volume.paths(&self.fields);
         let names: Vec<_> = paths.iter().map(|path| &path.text).collect();
         let of_all = Recipe::of((self.repository, self.glossary.language(), records, names));
         let of_file = |path: &SitePath| Recipe::of((of_all, &path.text));
@@ -156,7 +161,7 @@ impl<'a> Catalogue<'a> {
         for entry in volume.run.entries() {
             indexer.add(entry, &id_of(entry, repository));
         }
-        texts.extend(indexer.files(volume.shards));
+        texts.extend(indexer.files(volume.shards, &self.fields));
         texts
     }
 }

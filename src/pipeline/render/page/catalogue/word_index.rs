@@ -2,6 +2,8 @@
 
 use super::holders::{Filing, Holder};
 use super::words::{self, Phrase};
+use std::ops::Range;
+use xxhash_rust::xxh3::xxh3_128;
 
 /// A word's number in the filing, and its hash unless it is only another form of the word before.
 type Form = (u32, Option<u32>);
@@ -9,18 +11,37 @@ type Form = (u32, Option<u32>);
 #[derive(Default)]
 pub struct WordIndex {
     pub filing: Filing,
+    /// Where `numbers` has the words of each text, by its hash. Much of an archive's text is the
+    /// same in many records.
+    texts: foldhash::HashMap<u128, (Range<usize>, Phrase)>,
+    numbers: Vec<u32>,
     /// Where `forms` has the words of each short stretch between two marks. Most stretches recur,
     /// and a number is far quicker to look up than a text.
-    known: foldhash::HashMap<u128, (u32, u32)>,
+    stretches: foldhash::HashMap<u128, (u32, u32)>,
     forms: Vec<Form>,
 }
 
 impl WordIndex {
     /// Files its words, and gives the phrase that they make.
     pub fn add_text(&mut self, text: &str, holder: Holder) -> Phrase {
+        let hash = xxh3_128(text.as_bytes());
+        let (words, phrase) = self.texts.get(&hash).cloned().unwrap_or_else(|| {
+            let split = self.split(text);
+            self.texts.insert(hash, split.clone());
+            split
+        });
+        for &number in &self.numbers[words] {
+            self.filing.add_to(number, holder);
+        }
+        phrase
+    }
+
+    fn split(&mut self, text: &str) -> (Range<usize>, Phrase) {
+        let first_word = self.numbers.len();
         // The key is the stretch's bytes, of which none is zero.
         let (mut start, mut key, mut phrase) = (0, 0, Phrase::default());
-        for (at, byte) in text.bytes().chain([b' ']).enumerate() {
+        for at in 0..=text.len() {
+            let byte = text.as_bytes().get(at).copied().unwrap_or(b' ');
             if byte.is_ascii_alphanumeric() || !byte.is_ascii() || byte == b'\'' {
                 key = key << 8 | u128::from(byte);
                 continue;
@@ -28,18 +49,18 @@ impl WordIndex {
             if start < at {
                 let (first, end) = self.forms_of(&text[start..at], key);
                 for &(number, hash) in &self.forms[first as usize..end as usize] {
-                    self.filing.add_to(number, holder);
+                    self.numbers.push(number);
                     phrase = hash.map_or(phrase, |hash| phrase.and(hash));
                 }
             }
             (start, key) = (at + 1, 0);
         }
-        phrase
+        (first_word..self.numbers.len(), phrase)
     }
 
     fn forms_of(&mut self, stretch: &str, key: u128) -> (u32, u32) {
         let is_short = stretch.len() <= size_of::<u128>();
-        if is_short && let Some(&range) = self.known.get(&key) {
+        if is_short && let Some(&range) = self.stretches.get(&key) {
             return range;
         }
         let first = self.forms.len() as u32;
@@ -48,7 +69,7 @@ impl WordIndex {
         });
         let range = (first, self.forms.len() as u32);
         if is_short {
-            self.known.insert(key, range);
+            self.stretches.insert(key, range);
         }
         range
     }

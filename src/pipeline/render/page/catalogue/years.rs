@@ -1,7 +1,8 @@
 //! The years that a date stands for, so that a search for 1855 finds 1850/1860.
 
 use super::holders::Weight;
-use crate::model::values::{Date, DateReading, DayOrder, Habits, read_dates};
+use crate::model::values::{Date, DateReading, DayOrder, Habits, Point, read_dates};
+use chrono::{Datelike, NaiveDate};
 use std::ops::RangeInclusive;
 
 /// A longer span says nothing of the years inside it, and counts by its two ends.
@@ -26,18 +27,32 @@ fn decades_in(span: &RangeInclusive<i32>) -> impl Iterator<Item = i32> {
     (decade_of(*span.start())..=*span.end()).step_by(10)
 }
 
+/// The dates in a text, and whether it is sure which number is the day.
+fn dates_in(text: &str) -> Option<(Vec<Date>, bool)> {
+    // Days seldom recur, and reading every spelling takes far longer than all else in the index.
+    if let Ok(day) = text.parse::<NaiveDate>()
+        && text.len() == 10
+        && text.find('-') == Some(4)
+    {
+        let (month, day, year) = (Some(day.month()), Some(day.day()), Point::year(day.year()));
+        return Some((vec![Date::Single(Point { month, day, ..year })], true));
+    }
+    let mut habits = Habits::default();
+    let mut reading = read_dates(text, habits);
+    // Whichever of 3/4/1900 is the month, the year is the same.
+    let has_day = reading != DateReading::Ambiguous;
+    if !has_day {
+        habits.order = Some(DayOrder::DayFirst);
+        reading = read_dates(text, habits);
+    }
+    let DateReading::Dates(dates) = reading else { return None };
+    Some((dates, has_day))
+}
+
 impl Years {
     /// There are none if the text is no date.
     pub fn of(text: &str) -> Option<Self> {
-        let mut habits = Habits::default();
-        let mut reading = read_dates(text, habits);
-        // Whichever of 3/4/1900 is the month, the year is the same.
-        let has_day = reading != DateReading::Ambiguous;
-        if !has_day {
-            habits.order = Some(DayOrder::DayFirst);
-            reading = read_dates(text, habits);
-        }
-        let DateReading::Dates(dates) = reading else { return None };
+        let (dates, has_day) = dates_in(text)?;
         let mut spans = Vec::new();
         for date in &dates {
             // An open range counts by the end that it has.
@@ -105,6 +120,10 @@ mod tests {
     #[test]
     fn dates_are_ordered_by_their_first_day() {
         let order = |text| Years::of(text).unwrap().order;
-        assert!(["300 BCE", "1900", "May 1900", "27.05.1900", "1901/1950"].map(order).is_sorted());
+        assert!(
+            ["300 BCE", "1900", "May 1900", "1900-05-26", "27.05.1900", "1901/1950"]
+                .map(order)
+                .is_sorted()
+        );
     }
 }

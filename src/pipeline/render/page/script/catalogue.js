@@ -113,8 +113,8 @@ class FiledCatalogue {
   }
 
   /** @param {string} field */
-  valuesOf(field) {
-    return this.inEachVolume("values", () => field);
+  async valuesOf(field) {
+    return site.fields.includes(field) ? this.inEachVolume("values", () => field) : [];
   }
 
   /** @param {number} position */

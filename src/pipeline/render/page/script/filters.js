@@ -3,7 +3,7 @@
 import { asStep, linkTo, make, prose } from "./dom.js";
 import { withPage } from "./pager.js";
 import { place, remember } from "./place.js";
-import { filterKey, filtersAsked } from "./query.js";
+import { FILTERS, filterKey, filtersAsked } from "./query.js";
 import { ORDERS } from "./search.js";
 import { setNames, site } from "./site.js";
 import { decadeInWords, failureInWords, say } from "./wording.js";
@@ -112,7 +112,8 @@ async function fold(name, isOpenAtFirst, content) {
 /** @param {URLSearchParams} asked */
 async function orderList(asked) {
   const chosen = ORDERS.has(asked.get("order") ?? "") ? asked.get("order") : "";
-  const lines = ["", ...ORDERS.keys()].map((order) => {
+  const usable = [...ORDERS].filter(([, { field }]) => site.fields.includes(field));
+  const lines = ["", ...usable.map(([order]) => order)].map((order) => {
     const label = say(`by_${order || (asked.get("q") ? "relevance" : "identifier")}`);
     if (order === chosen) return make("li", {}, make("strong", { "aria-current": "true" }, label));
     const other = withPage(asked, 1);
@@ -126,7 +127,7 @@ async function orderList(asked) {
 /** @param {Listed} listed */
 export async function filtersView(listed) {
   const isSmall = listed.catalogue.length <= MOST_COUNTED_UNASKED;
-  const filters = site.filters.map(async (field) => {
+  const filters = FILTERS.filter((field) => site.fields.includes(field)).map(async (field) => {
     // A small catalogue can tell beforehand which filters have nothing to offer.
     const known = isSmall ? await countsOf(field, listed).catch(() => undefined) : undefined;
     if (known?.length === 0) return undefined;

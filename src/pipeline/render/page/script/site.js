@@ -18,7 +18,7 @@ import { byId } from "./dom.js";
  *   afterDecade: string }} search
  * @property {{ types: Record<string, string>, languages: Record<string, [string, string | null][]>,
  *   rights: Record<string, Terms> }} glossary
- * @property {string[]} filters
+ * @property {string[]} fields
  * @property {number} longestFilter
  * @property {string[][]} samples
  */
