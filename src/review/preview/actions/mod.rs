@@ -2,6 +2,7 @@
 
 pub mod column;
 mod effect;
+mod rewrite;
 
 use super::desk::{Desk, loaded};
 use super::reading::{Reading, basis};
