@@ -6,6 +6,8 @@ import random
 import re
 
 import pytest
+from archives import configure
+from harvester import send
 from previewing import act, ask, start
 
 HEADINGS = ["a: b", "# no", "{x}", "yes", "null", "- [c]", 'it\'s "q"', "书名", "*y &z", "007"]
@@ -146,3 +148,28 @@ def test_a_first_configuration_never_replaces_one_that_has_appeared(servers, tmp
     assert [one.name for one in tmp_path.iterdir()] == ["a.csv"]
     by_hand = archive(tmp_path, "blocks").read_text()
     assert "refused" in act(root, do="save") and path.read_text() == by_hand
+
+
+@pytest.mark.parametrize("auto", [True, False])
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"field": "People", "skip_if": {"Asked": "not yet"}},
+        {"field": "People", "roles_in_text": True, "donors": "skip"},
+        {"field": "People", "replace_regex": {"Quagga": "someone"}},
+        {"field": "{People}", "skip_if": {"Asked": "not yet"}},
+        {"first": [{"field": "People", "skip_if": {"Asked": "not yet"}}, "Title"]},
+    ],
+)
+def test_what_a_rule_holds_back_stays_so_however_its_column_is_used(servers, tmp_path, rule, auto):
+    entry = {"files": "a.csv", "auto": auto, "fields": {"title": "Title", "contributor": rule}}
+    configure(tmp_path, sources=[entry | {"ignore": ["Asked"]}])
+    (tmp_path / "a.csv").write_text("id,Title,People,Asked\n1,A,Ann,\n2,B,Quagga (donor),not yet\n")
+    root = start(servers, tmp_path)
+    for term in ["", "", "creator", "subject", "", "contributor"]:
+        change = {"use": {"purpose": "none", "term": term}}
+        assert "said" in act(root, do="column", entry=0, name="People", change=change)
+        served = send(f"{root}/oai?verb=ListRecords&metadataPrefix=oai_dc").body.decode()
+        assert ("Ann" in served, "Quagga" in served) == (bool(term), False), term
+        assert ask(root, "status")["errors"] == []
+    assert "when_public" not in (tmp_path / "oai-static.yaml").read_text()

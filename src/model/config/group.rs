@@ -207,6 +207,8 @@ impl Group {
             ignore: field_names(&mut section, "ignore"),
             about: section.node("about").map(|node| About::from_node(node, section.problems)),
         };
+        // Only the preview uses these, but a mistake in one should show before that.
+        rules(section.items("when_public"), section.problems);
         section.finish();
         group.mapped = group.publishing_rules().flat_map(Rule::fields).cloned().collect();
         let tested = group.filter_fields().chain(group.children.tested_fields());

@@ -79,7 +79,9 @@ impl<'a> Mentions<'a> {
             }
         });
         let is_lost = |key| *rule.get(key) != Yaml::Empty && *new.get(key) == Yaml::Empty;
-        if ["field", "first", "hash"].into_iter().any(is_lost) {
+        // Without their roles, donors could no longer be left out.
+        let shows_donors = is_lost("role") && rule.get("donors").text() == Some("skip");
+        if shows_donors || ["field", "first", "hash"].into_iter().any(is_lost) {
             Yaml::Empty
         } else if is_lost("from") {
             new.get("to").clone()
@@ -127,7 +129,7 @@ impl<'a> Mentions<'a> {
             _ => self.in_conditions(value),
         };
         each_value(entry, |key, value| match key {
-            "id" | "oai_identifier" | "datestamp" => self.in_rules(value),
+            "id" | "oai_identifier" | "datestamp" | "when_public" => self.in_rules(value),
             "fields" | "defaults" | "repeated_ids" => self.in_mappings(value),
             "skip_if" | "only_if" | "ignore" => self.in_conditions(value),
             "sets" => self.in_sets(value),
@@ -154,6 +156,8 @@ mod tests {
         let left = "{sets: none, only_if: [b], fields: {type: {text: a}, date: b, creator: \
             [{first: [b]}, {field: c}]}}";
         assert_eq!(changed(entry, None), left);
+        let with_donors = "{fields: {title: b, creator: {field: c, role: '{a}', donors: skip}}}";
+        assert_eq!(changed(with_donors, None), "{fields: {title: b}}");
     }
 
     #[test]

@@ -7,6 +7,12 @@ use crate::model::problem::{Result, quoted};
 use crate::model::term::{OwnKey, Term, is_own_key, recognise};
 use crate::review::settings::{Edit, Mentions, Path, Yaml};
 
+/// The key under which a private column's rule waits, in case the column becomes public again.
+const ASIDE: &str = "when_public";
+/// The options by which a rule may hold back a value, or a part of one.
+const WITHHOLDING: [&str; 6] =
+    ["skip_if", "donors", "roles_in_text", "replace", "replace_regex", "lookup"];
+
 /// An entry while it is being changed.
 pub struct Rewrite<'a> {
     pub column: Column<'a>,
@@ -68,13 +74,40 @@ impl Rewrite<'_> {
         }
     }
 
+    /// The column's rule, whether it is in use or put aside. A column that shares a rule with
+    /// others gets one of its own, which holds back what that does.
+    fn own_rule(&self) -> Yaml {
+        let (plain, mentions) =
+            (Yaml::field(self.column.name), Mentions::removing(self.column.name));
+        let mappings =
+            ["fields", "defaults"].into_iter().flat_map(|key| self.entry.get(key).pairs());
+        let all =
+            mappings.flat_map(|(_, rules)| rules.items()).chain(self.entry.get(ASIDE).items());
+        let naming: Vec<_> = all.filter(|rule| mentions.in_rules(rule) != **rule).collect();
+        if let Some(&own) = naming.iter().find(|rule| *rule.get("field") == plain) {
+            return own.clone();
+        }
+        let mut rule = plain;
+        for shared in naming {
+            // Under `first`, the options may stand with the column itself.
+            let inner =
+                shared.get("first").items().iter().filter(|one| mentions.in_rules(one) != **one);
+            for (key, value) in [shared].into_iter().chain(inner).flat_map(Yaml::pairs) {
+                if WITHHOLDING.contains(&key.as_str()) {
+                    rule = rule.with(key, value.clone());
+                }
+            }
+        }
+        rule
+    }
+
     /// The column's own rule keeps its options, as far as they suit the new term.
     fn rule_as(&self, term: Term) -> Yaml {
-        let plain = Yaml::field(self.column.name);
-        let mut rules = self.entry.get("fields").pairs().iter().flat_map(|(_, all)| all.items());
-        let mut rule = rules.find(|rule| *rule.get("field") == plain).cloned().unwrap_or(plain);
-        if ![Term::Creator, Term::Contributor].contains(&term) {
-            rule = rule.without("role").without("roles_in_text").without("donors");
+        let mut rule = self.own_rule();
+        // Donors are told by their roles.
+        if ![Term::Creator, Term::Contributor].contains(&term) && *rule.get("donors") == Yaml::Empty
+        {
+            rule = rule.without("role").without("roles_in_text");
         }
         if !term.is_file() {
             rule = rule.without("base");
@@ -95,12 +128,18 @@ impl Rewrite<'_> {
             self.write_out();
         }
         let rule = term.map(|term| (term, self.rule_as(term)));
+        let own = self.own_rule().without("add");
+        self.change(ASIDE, |rules| mentions.in_rules(rules));
+        if term.is_none() && WITHHOLDING.iter().any(|key| *own.get(key) != Yaml::Empty) {
+            self.apply(Path::top(ASIDE).add(Yaml::list([own])));
+        }
         self.change("fields", |fields| mentions.in_mappings(fields));
         self.change("defaults", |defaults| mentions.in_mappings(defaults));
         let Some((term, rule)) = rule else { return };
         self.change("ignore", |names| mentions.in_conditions(names));
         let is_by_name = recognise(self.column.name).is_some_and(|key| key.term == term)
             && rule.get("add").text().is_some()
+            && WITHHOLDING.iter().all(|key| *rule.get(key) == Yaml::Empty)
             && self.column.group.replacing(term).is_none();
         if !is_by_name {
             self.apply(self.rules_for(term).add(rule));
@@ -167,10 +206,11 @@ impl Rewrite<'_> {
         let Column { group, name, .. } = self.column;
         let earlier = group.named_fields().map(|field| &*field.name);
         for other in earlier.chain([name]).collect::<Vec<_>>() {
-            let renamed = Mentions { name: other, new_name: Some("\0") }.in_entry(&self.entry);
+            let in_use = Path::top(ASIDE).remove().applied_to(&self.entry);
+            let renamed = Mentions { name: other, new_name: Some("\0") }.in_entry(&in_use);
             let is_there = || self.column.rows().any(|row| !row.texts_of(other).is_empty());
             let is_by_name = other == name && is_private && self.column.by_name().is_some();
-            let is_free = renamed == self.entry && (other != name || is_private);
+            let is_free = renamed == in_use && (other != name || is_private);
             if is_by_name || (is_free && (other == name || !is_own_key(other)) && is_there()) {
                 self.apply(Path::top("ignore").add(Yaml::list([other])));
             }
