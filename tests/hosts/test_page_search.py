@@ -98,6 +98,7 @@ def test_a_word_is_found_as_people_type_it(servers, visitor, tmp_path):
         "ΟΔΟΣ": ["οδός"],
         "ﬁnch №5": ["finch no5"],
         "ひがし 서울 กรุงเทพ हिन्दी": ["ひがし", "서울", "กรุงเทพ", "हिन्दी"],
+        "Die 1920er Jahre": ["1920er"],
         "The Who": ["the who"],
         "constructor": ["constructor"],
     }

@@ -60,8 +60,9 @@ fn type_in_words(text: &str, words: &Words) -> Option<String> {
         return Some(capitalised(&vocabulary::words_of(name).join(" ")));
     };
     // Europeana's own words are in capitals.
-    if kind.is_spelt_as(text) || (is_code && kind.is_general()) || text == "VIDEO" {
-        return words.page.get(kind.dcmi.trim_start_matches("Still")).cloned();
+    let is_of_dcmi = kind.is_spelt_as(text) || (is_code && kind.is_general()) || text == "VIDEO";
+    if is_of_dcmi && let Some(name) = words.page.get(kind.dcmi.trim_start_matches("Still")) {
+        return Some(name.clone());
     }
     let in_english = || capitalised(kind.coar_label);
     is_code.then(|| {
@@ -180,6 +181,7 @@ mod tests {
             ("http://purl.org/dc/dcmitype/MovingImage", "Film or video", "Film oder Video"),
             ("info:eu-repo/semantics/doctoralThesis", "Doctoral thesis", "Doktorarbeit"),
             ("info:eu-repo/semantics/publishedVersion", "Published version", "Published version"),
+            ("info:eu-repo/semantics/other", "Other", "Other"),
             ("Postkarte", "", ""),
         ] {
             let found = [vocabulary::english(), german].map(|words| type_in_words(text, words));

@@ -109,7 +109,13 @@ export async function startBar() {
   const buttons = make("div", { class: "buttons" }, unsavedNote, saveButton, undoButton);
   [undoButton.hidden, saveButton.hidden, unsavedNote.hidden] = [true, true, true];
   outcomeLine.tabIndex = -1;
-  const bar = make("aside", { id: "bar", "aria-label": "Changes" }, mistakes, outcomeLine, buttons);
+  const bar = make(
+    "aside",
+    { id: "bar", lang: "en", "aria-label": "Changes" },
+    mistakes,
+    outcomeLine,
+    buttons,
+  );
   document.body.append(bar);
   undoButton.addEventListener("click", () => act({ do: "undo" }));
   saveButton.addEventListener("click", () => act({ do: "save" }));

@@ -1,7 +1,8 @@
 // Adds the preview's views to the page for people.
 
-import { linkTo, make } from "../../../pipeline/render/page/script/dom.js";
+import { byId, linkTo, make } from "../../../pipeline/render/page/script/dom.js";
 import { go, views } from "../../../pipeline/render/page/script/main.js";
+import { site } from "../../../pipeline/render/page/script/site.js";
 import { askPreview } from "./ask.js";
 import { startBar } from "./bar.js";
 import { columnsView } from "./columns.js";
@@ -12,7 +13,7 @@ import { changeView, publishView } from "./publish.js";
 import { rowView } from "./source.js";
 import { startView } from "./start.js";
 
-Object.assign(views, {
+const ownViews = {
   record: rowView,
   file: rowView,
   start: startView,
@@ -25,7 +26,8 @@ Object.assign(views, {
   "left-out": leftOutView,
   publish: publishView,
   change: changeView,
-});
+};
+Object.assign(views, ownViews);
 
 const destinations = {
   start: "Start",
@@ -44,7 +46,12 @@ const privateNote = make("span", {}, "A preview that only you can see");
 document
   .querySelector("header")
   ?.prepend(
-    make("nav", { id: "preview", "aria-label": "Preview" }, privateNote, ...destinationLinks),
+    make(
+      "nav",
+      { id: "preview", lang: "en", "aria-label": "Preview" },
+      privateNote,
+      ...destinationLinks,
+    ),
   );
 
 function markDestination() {
@@ -54,6 +61,7 @@ function markDestination() {
   }
   // The search is for those who look at records.
   document.body.classList.toggle("at-work", here in destinations && here !== "set");
+  byId("view").lang = here in ownViews && here !== "record" ? "en" : site.language;
 }
 
 new MutationObserver(markDestination).observe(document.querySelector("#view") ?? document, {

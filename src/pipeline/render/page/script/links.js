@@ -21,7 +21,8 @@ const ADDRESS_PART = String.raw`[^\s<>"“”«»\u3000-\u303f\uff00-\uffef]`;
 const ADDRESS = new RegExp(String.raw`(?<![\w./])(?:${ADDRESS_START})${ADDRESS_PART}+`, "gi");
 /** Such writing belongs to an address where a name begins, as after a slash, and not amid one. */
 const WORDS_AFTER = /(?<![/=#]\P{ASCII}*)[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}].*/u;
-const FILE_ENDING = /\.[a-z][a-z0-9]{1,3}$/i;
+const FILE_ENDING =
+  /\.(?:jpe?g|png|gif|tiff?|jp2|webp|pdf|mp[34]|wav|mov|html?|xml|txt|csv|zip|docx?|xlsx?)$/i;
 /** @type {Record<string, string>} */
 const OPENING_BRACKETS = { ")": "(", "]": "[", "}": "{" };
 
@@ -46,13 +47,26 @@ function withoutTrail(found) {
  * @param {string} text
  */
 function isAddressWithSpaces(text) {
-  const [, last] = /^https?:\/\/[^\s/]+\/(?!.*(?::\/\/|[,;:] )).* (\S+)$/i.exec(text) ?? [];
-  return Boolean(last) && (FILE_ENDING.test(last) || /^[^([].*\//.test(last));
+  const [first, ...others] = text.split(" ");
+  const [rest, last] = [others.join(" "), others.at(-1) ?? ""];
+  const couldGoOn = /^https?:\/\/[^/]+\/\S*[^\s/.,;:]$/i.test(first) && !FILE_ENDING.test(first);
+  if (!couldGoOn || /:\/\/|[,;:] |\n/.test(rest)) return false;
+  const endsShelfMark = /^\w*\d[\w-]*$/.test(rest);
+  return FILE_ENDING.test(last) || endsShelfMark || /^[^([].*\/.*\p{L}/u.test(last);
+}
+
+/** @param {string} text */
+function parsedAddress(text) {
+  try {
+    return new URL(text);
+  } catch {
+    return undefined;
+  }
 }
 
 /** @param {string} text */
 function resolved(text) {
-  if (/^https?:\/\/[^/]/i.test(text)) return URL.canParse(text) ? text : undefined;
+  if (/^https?:\/\/[^/]/i.test(text)) return text;
   for (const [kind, resolver] of RESOLVERS) {
     const name = new RegExp(`^${kind}$`, "i").exec(text)?.[1];
     if (name) return resolver + name.replace(/[#?<>]/g, encodeURIComponent);
@@ -62,15 +76,14 @@ function resolved(text) {
 
 /**
  * Whether the address is that of the record on show, here or where the page is published.
- * @param {string} address
+ * @param {URL} there
  */
-function isOwnPage(address) {
-  const [there, here] = [new URL(address), new URL(location.href)];
-  const pages = [site.pageUrl, here.origin + here.pathname];
-  const record = there.searchParams.get("record");
-  return (
-    pages.includes(there.origin + there.pathname) && record === here.searchParams.get("record")
-  );
+function isOwnPage(there) {
+  const here = new URL(location.href);
+  const isPage = (/** @type {URL} */ page) =>
+    page.host + page.pathname === there.host + there.pathname;
+  const isSameRecord = there.searchParams.get("record") === here.searchParams.get("record");
+  return isSameRecord && [new URL(site.pageUrl), here].some(isPage);
 }
 
 /**
@@ -84,7 +97,8 @@ export function linkOut(address, ...children) {
 /** @param {string} text */
 function asLink(text) {
   const address = resolved(text);
-  if (!address || isOwnPage(address)) return text;
+  const url = address && parsedAddress(address);
+  if (!address || !url || isOwnPage(url)) return text;
   return Object.assign(linkOut(address, text), { dir: "ltr" });
 }
 

@@ -89,9 +89,12 @@ export function wantedIn(text) {
   const [words, all] = [wordsIn(text), new Map()];
   while (words.length) {
     const found = decade.exec(words.map(({ forms }) => forms[0]).join(" "));
-    const [{ typed, forms, isImplied }] = words.splice(0, found?.[0].split(" ").length ?? 1);
+    const taken = words.splice(0, found?.[0].split(" ").length ?? 1);
+    const [{ typed, forms, isImplied }] = taken;
     const key = found && `${found[1] ?? found[2]}s`;
-    if (key) all.set(key, wanted(key, [key]));
+    // A title may spell the decade just as the search does.
+    const spelt = taken.flatMap((word) => word.forms).filter((form) => /^\d/.test(form));
+    if (key) all.set(key, wanted(key, [key, ...spelt]));
     else if (!isImplied) all.set(forms[0], wanted(typed, forms));
   }
   const hasOnlySmallWords = [...all.values()].every(({ isNeeded }) => !isNeeded);
