@@ -46,9 +46,10 @@ def changes(folder: Path, name: str) -> Iterator[Row]:
         yield f"{name}: one record {what}", changed_since(before, folder), "", ""
 
 
-def without_catalogue(folder: Path) -> Cost:
-    """This rebuild has to make the catalogue, and nothing else."""
-    shutil.rmtree(folder / "oai/oai-data/page")
+def rebuild_without(folder: Path, pattern: str) -> Cost:
+    """The rebuild has to make these files of the catalogue, and nothing else."""
+    for file in (folder / "oai/oai-data/page").glob(pattern):
+        file.unlink()
     return build(folder, fresh=False)
 
 
@@ -62,8 +63,8 @@ def catalogue(folder: Path, records: int, runs: int) -> Iterator[Row]:
         fresh, again, remade = medians(
             runs,
             lambda: build(folder),
-            lambda: build(folder, fresh=False),
-            lambda: without_catalogue(folder),
+            lambda: rebuild_without(folder, "catalogue.json"),
+            lambda: rebuild_without(folder, "*"),
         )
         cost = Cost(remade.seconds - again.seconds, 0)
         yield timed(f"{name}: making the catalogue", cost, "a fresh build", fresh)

@@ -279,3 +279,18 @@ fn a_token_outlives_its_page_and_an_edit_rewrites_few_files() {
     assert_eq!(seen.len(), 410);
     assert_eq!(since(&archive, 2).len(), 6);
 }
+
+#[test]
+fn a_picture_that_only_the_page_shows_is_replaced_and_restamps_nothing() {
+    let with = |name: &str| format!("{{title: Mill, 'edm:preview': 'https://x.org/{name}.jpg'}}");
+    let archive = Archive::new("", &[("a.yaml", &with("quagga"))]);
+    archive.run(&on(1));
+    let holders = |word: &str| {
+        let files = archive.files("public");
+        files.values().filter(|bytes| String::from_utf8_lossy(bytes).contains(word)).count()
+    };
+    assert_eq!(holders("quagga"), 3);
+    archive.write("a.yaml", with("zebra"));
+    assert_eq!(archive.json(&on(2))["changed"], 0);
+    assert_eq!((holders("quagga"), holders("zebra")), (0, 3));
+}

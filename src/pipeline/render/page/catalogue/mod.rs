@@ -22,11 +22,12 @@ use xxhash_rust::xxh3::xxh3_64;
 
 /// A search asks each volume for each word, and a new record renews the index of its volume.
 const LONGEST_VOLUME: usize = 12_000;
-/// Ranked results lie far apart, so each of them costs a block of cards.
-const LONGEST_BLOCK: usize = 32;
-/// A file of words is for about so many records. It may be larger where a search loads only one.
-const RECORDS_A_SHARD: usize = 32;
-const RECORDS_A_SHARD_OF_SOLE_VOLUME: usize = 128;
+/// A file of cards is for up to so many records, and one of words for about so many. Ranked results
+/// lie far apart, so each of them costs a visitor a whole file.
+const RECORDS_A_FILE: usize = 32;
+/// A catalogue this small is soon loaded whole, so it is better kept in few files.
+const SMALL: usize = 2000;
+const RECORDS_A_FILE_IF_SMALL: usize = 128;
 const SAMPLES: usize = 6;
 
 type Member<'a> = Hashed<&'a Entry<'a>>;
@@ -107,14 +108,14 @@ impl<'a> Catalogue<'a> {
     pub fn write(&self, page: &str, out: &dyn Output) {
         let mut names = Names::default();
         let mut named = |members| Run { name: names.give(members), members };
-        let is_sole = self.members.len() <= LONGEST_VOLUME;
-        let a_shard = if is_sole { RECORDS_A_SHARD_OF_SOLE_VOLUME } else { RECORDS_A_SHARD };
+        let is_small = self.members.len() <= SMALL;
+        let a_file = if is_small { RECORDS_A_FILE_IF_SMALL } else { RECORDS_A_FILE };
         let mut volumes = Vec::new();
         for members in cut(&self.members, LONGEST_VOLUME) {
             volumes.push(Volume {
                 run: named(members),
-                blocks: cut(members, LONGEST_BLOCK).into_iter().map(&mut named).collect(),
-                shards: members.len().div_ceil(a_shard).next_power_of_two(),
+                blocks: cut(members, a_file).into_iter().map(&mut named).collect(),
+                shards: members.len().div_ceil(a_file).next_power_of_two(),
             });
         }
         let each = volumes.par_iter().with_max_len(1);
