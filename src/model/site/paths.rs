@@ -39,6 +39,8 @@ pub const CATALOGUE_FOLDER: &str = "oai-data/page/";
 pub enum Role {
     /// Its name stands for its content, so it can go before anything points to it.
     Unchanging,
+    /// No harvester reads it, so it can go first, and the catalogue's own file with the items.
+    CataloguePart,
     /// A page of a list, to which tokens lead.
     Page,
     /// What GetRecord and ListMetadataFormats say of one item.
@@ -84,12 +86,12 @@ file_kinds! {
     REQUEST: Other, "request.xml";
     JOB: Unchanging, "jobs/{publication}.json";
     // These six are the page's catalogue.
-    CATALOGUE: LookUp, "page/catalogue.json";
-    BLOCKS: Item, "page/blocks-{volume}.json";
-    CARDS: Item, "page/cards-{block}.json";
-    MEDIA: Item, "page/media-{block}.json";
-    WORDS: Item, "page/words-{volume and shard}.json";
-    VALUES: Item, "page/values-{volume and field}.json";
+    CATALOGUE: Item, "page/catalogue.json";
+    BLOCKS: CataloguePart, "page/blocks-{volume}.json";
+    CARDS: CataloguePart, "page/cards-{block}.json";
+    MEDIA: CataloguePart, "page/media-{block}.json";
+    WORDS: CataloguePart, "page/words-{volume and shard}.json";
+    VALUES: CataloguePart, "page/values-{volume and field}.json";
     // These three are for `--plain`.
     WINDOW: LookUp, "windows/{list}/{kind}-{after}-{before}.xml";
     TAIL: Page, "tails/{token}.xml";

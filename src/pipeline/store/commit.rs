@@ -55,7 +55,7 @@ impl Commit<'_> {
         let is_published =
             || self.live.ledger.iter().any(|old| SiteFile::find(&old.files, path).is_some());
         match role {
-            Role::Unchanging => Phase::NewNames,
+            Role::Unchanging | Role::CataloguePart => Phase::NewNames,
             Role::Page if !is_published() && store.has(path) => Phase::UnfinishedPages,
             Role::Page if !is_published() => Phase::NewNames,
             Role::Page | Role::Item => Phase::Pages,
