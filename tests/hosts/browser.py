@@ -79,6 +79,11 @@ class Browser:
     def evaluate(self, expression):
         return self.do("return page.evaluate(%s)", expression)
 
+    def wait_until_held(self):
+        """For a route that keeps its request in `seen.held`."""
+        self.do("for (let n = 0; !seen.held && n < 500; n++) await page.waitForTimeout(20)")
+        assert self.do("return Boolean(seen.held)")
+
     def query(self):
         return self.evaluate("location.search")
 

@@ -161,7 +161,7 @@ def test_a_slow_cut_or_lost_answer_leaves_nothing_false_on_show(servers, browser
     browser.open(page)
     browser.do("await page.route('**/words-*', (route) => (seen.held = route))")
     browser.click("Letters", settles=False)
-    browser.do("while (!seen.held) await page.evaluate('0')")
+    browser.wait_until_held()
     browser.click("All records")
     browser.do(
         "await seen.held.continue(); await (await seen.held.request().response()).finished()"
@@ -170,11 +170,11 @@ def test_a_slow_cut_or_lost_answer_leaves_nothing_false_on_show(servers, browser
     assert browser.texts("#view h2, .count") == ["All records", "64 records, page 1 of 3"]
 
     cut = (
-        "async (route) => route.fulfill({body: (await (await route.fetch()).text()).slice(0, 700)})"
+        "async (route) => route.fulfill({body: (await (await route.fetch()).text()).slice(0, 45)})"
     )
     for spoil, said in [("(route) => route.abort()", "could not be reached"), (cut, "cut short")]:
         browser.open(f"{page}?set=letters")
-        browser.do(f"await page.route(/verb=|words-/, {spoil})")
+        browser.do(f"await page.route(/verb=|oai-data/, {spoil})")
         browser.click("Letter 2")
         assert said in browser.texts("#failure")[0] and browser.cards() == LETTERS[:25]
         browser.do("await page.unrouteAll()")

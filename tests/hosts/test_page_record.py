@@ -185,11 +185,12 @@ def test_an_open_tab_notices_a_new_build(servers, visitor, tmp_path):
     assert visitor.cards() == ["New title 42"]
 
     # This publish comes amid a search, and takes away the file that the search is waiting for.
+    visitor.open(f"{site.url}/index.html")
     visitor.do("await page.route('**/words-*', (route) => (seen.held ??= []).push(route))")
     visitor.do(
         "await page.locator('#search-words').fill('new'); await page.keyboard.press('Enter')"
     )
-    visitor.do("while (!seen.held) await page.evaluate('0')")
+    visitor.wait_until_held()
     republish([{"id": 1, "title": "New first", "sets": ["new"]}, *records])
     visitor.do("await page.unrouteAll({behavior: 'ignoreErrors'}); delete seen.held")
     visitor.settle()
