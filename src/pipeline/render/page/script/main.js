@@ -10,7 +10,7 @@ import { focusOn, followPlace, place, rememberPlace } from "./place.js";
 import { FILTERS, filtersAsked } from "./query.js";
 import { recordView } from "./record.js";
 import { forget, site } from "./site.js";
-import { failureInWords, say } from "./wording.js";
+import { failureInWords, retryButton, say } from "./wording.js";
 
 /**
  * Each view, by the argument that asks for it.
@@ -28,7 +28,7 @@ let shownBuild = "";
 
 /** @param {unknown} error */
 function reportFailure(error) {
-  const retry = make("button", { type: "button", "data-retries": "" }, say("try_again"));
+  const retry = retryButton();
   byId("failure").replaceChildren(make("p", {}, failureInWords(error), retry));
   retry.focus();
 }

@@ -9,7 +9,7 @@ import { place } from "./place.js";
 import { withoutIdentifierStart } from "./query.js";
 import { positionOf, search } from "./search.js";
 import { openCatalogue } from "./static-catalogue.js";
-import { dateInWords, failureInWords, say } from "./wording.js";
+import { dateInWords, failureInWords, retryButton, say } from "./wording.js";
 import { xmlView } from "./xml.js";
 
 /**
@@ -84,7 +84,7 @@ function notice(title, message) {
  */
 function failedPart(outcome) {
   if (outcome.status === "fulfilled") return undefined;
-  const retry = make("button", { type: "button", "data-retries": "" }, say("try_again"));
+  const retry = retryButton();
   return make("p", { class: "notice", role: "alert" }, failureInWords(outcome.reason), retry);
 }
 

@@ -1,5 +1,6 @@
 // The page's own words, and a record's codes in words.
 
+import { make } from "./dom.js";
 import { Refused, site } from "./site.js";
 
 const EDTF_POINT = /^(\d{4}|-0\d{3}|\d{3}X|\d\dXX)(?:-(\d\d)(?:-(\d\d)(?:T(\S+))?)?)?([~?%]?)$/;
@@ -38,6 +39,11 @@ export function failureInWords(error) {
   if (error instanceof SyntaxError) reason = say("cut_short");
   if (error instanceof Refused) reason = say("refused", { status: error.message });
   return `${say("failed")} ${reason} `;
+}
+
+/** A click on it makes the view again, which main.js sees to. */
+export function retryButton() {
+  return make("button", { type: "button", "data-retries": "" }, say("try_again"));
 }
 
 /**
