@@ -50,11 +50,11 @@ pub fn run(arguments: Arguments) -> Result<Report> {
         Err(Failure(problems)) => Report { problems, ..Report::default() },
     };
     let sources = build.sources;
-    let (config, items) = (&sources.config, &sources.scan.items);
+    let (config, items) = (&sources.config, &sources.findings.items);
     let verdicts: Vec<_> = arguments
         .aggregators
         .iter()
-        .map(|&aggregator| judge(aggregator, config, items, &sources.scan.originals))
+        .map(|&aggregator| judge(aggregator, config, items, &sources.findings.originals))
         .collect();
     if !verdicts.is_empty() {
         report.problems.extend(common_faults(config, items));

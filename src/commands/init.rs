@@ -181,7 +181,7 @@ fn with_its_flag(question: &Question) -> Vec<String> {
 
 /// What a build would publish, field by field, with a sample of each.
 fn what_becomes_public(trial: &Review, is_stopped: bool) -> Vec<String> {
-    let (count, mut lines) = (trial.sources.scan.items.len(), Vec::new());
+    let (count, mut lines) = (trial.sources.findings.items.len(), Vec::new());
     for source in &trial.public_fields() {
         lines.push(format!("{} ({})", source.files, counted(source.rows, "row")));
         let whole = |prefix: &&MetadataPrefix| {
@@ -338,7 +338,7 @@ fn report(
         format!("Next: look at the records with `oai-static preview{folder}`.")
     });
     lines.extend(verdicts.iter().flat_map(|verdict| outlook(verdict, &open)));
-    let records = if is_stopped { 0 } else { draft.trial().sources.scan.items.len() };
+    let records = if is_stopped { 0 } else { draft.trial().sources.findings.items.len() };
     let data = || {
         serde_json::json!({
             "written": paths,

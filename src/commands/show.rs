@@ -135,7 +135,7 @@ fn in_words(account: &Account) -> Vec<String> {
 
 pub fn run(Arguments { name, source, config, prefix }: Arguments) -> Result<Report> {
     let review = Review::read(&Options::new(source.clone(), config), &ProgressBar::new())?;
-    let problems = &review.sources.scan.problems;
+    let problems = &review.sources.findings.problems;
     let Some((row, others)) = find(&review, &name, &source) else {
         let errors: Vec<_> =
             problems.iter().filter(|one| one.is_error()).take(10).cloned().collect();

@@ -163,7 +163,7 @@ impl Review {
     fn elements(&self) -> Vec<Filling<'_>> {
         let empty = |term: Term| (Filling::named(term.name()), Vec::new());
         let mut terms: BTreeMap<_, _> = Term::elements().map(|term| (term, empty(term))).collect();
-        for item in &self.sources.scan.items {
+        for item in &self.sources.findings.items {
             let mut served = self.served(Some(item));
             served.sort_by_key(|statement| statement.term);
             for same in served.chunk_by(|a, b| a.term == b.term) {
@@ -197,6 +197,6 @@ impl Review {
                 field.count_values(columns.flat_map(|column| column.texts()).map(Cow::from));
             }
         }
-        Coverage { sources, records: self.sources.scan.items.len(), elements: self.elements() }
+        Coverage { sources, records: self.sources.findings.items.len(), elements: self.elements() }
     }
 }

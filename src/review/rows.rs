@@ -35,7 +35,7 @@ impl Review {
 
     pub fn new(sources: Sources) -> Self {
         let mut by_identifier = HashMap::<_, Vec<_>>::new();
-        for (position, trace) in sources.scan.traces.iter().enumerate() {
+        for (position, trace) in sources.findings.traces.iter().enumerate() {
             if let Some(identifier) = &trace.identifier {
                 by_identifier.entry(identifier.clone()).or_default().push(position);
             }
@@ -44,12 +44,12 @@ impl Review {
     }
 
     pub fn rows(&self) -> &[RowTrace] {
-        &self.sources.scan.traces
+        &self.sources.findings.traces
     }
 
     /// Those of the tables and files that follow this entry of `sources`, or none.
     pub fn profiles_of(&self, entry: Option<usize>) -> impl Iterator<Item = &Profile> {
-        let all = self.sources.scan.profiles.iter();
+        let all = self.sources.findings.profiles.iter();
         all.filter(move |profile| profile.group == entry).map(|profile| &**profile)
     }
 
@@ -79,7 +79,7 @@ impl Review {
 
     /// The live item that a row contributes to.
     pub fn item_of(&self, row: &RowTrace) -> Option<&Item> {
-        let (items, identifier) = (&self.sources.scan.items, row.identifier.as_ref()?);
+        let (items, identifier) = (&self.sources.findings.items, row.identifier.as_ref()?);
         if row.is_admitted {
             items[run_of(items, identifier, |item| &item.identifier)].first()
         } else {
@@ -88,7 +88,7 @@ impl Review {
     }
 
     pub fn records_of(&self, identifier: &Identifier) -> &[Record] {
-        let records = &self.sources.scan.records;
+        let records = &self.sources.findings.records;
         &records[run_of(records, identifier, |record| &record.identifier)]
     }
 
@@ -116,8 +116,11 @@ impl Review {
     }
 
     pub fn verdicts(&self, aggregators: &[Aggregator]) -> Vec<Verdict> {
-        let Sources { config, scan, .. } = &self.sources;
-        aggregators.iter().map(|one| judge(*one, config, &scan.items, &scan.originals)).collect()
+        let Sources { config, findings, .. } = &self.sources;
+        aggregators
+            .iter()
+            .map(|one| judge(*one, config, &findings.items, &findings.originals))
+            .collect()
     }
 
     /// Each place that the problem stands for, with the row there. One with no place comes once.

@@ -71,7 +71,7 @@ fn a_fifth_of_a_small_archive_does_not_vanish_unasked() {
 #[test]
 fn a_file_that_is_in_the_cloud_is_not_gone() {
     for placeholder in [".b.yaml.icloud", "b.yaml.nextcloud", "letters.cloudf"] {
-        let files = [("a.yaml", "title: A"), (placeholder, ""), (".scan.tif.icloud", "")];
+        let files = [("a.yaml", "title: A"), (placeholder, ""), (".findings.tif.icloud", "")];
         let said = Archive::new("", &files).fails("build");
         assert!(said.contains(placeholder) && !said.contains("scan.tif"), "{said}");
     }

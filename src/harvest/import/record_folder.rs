@@ -8,7 +8,7 @@ use crate::pipeline::ledger::imported;
 use crate::pipeline::ledger::imported::Imported;
 use crate::pipeline::parse::xml::parse;
 use crate::pipeline::records::about::{PROVENANCE_NAMESPACE, provenance_xml};
-use crate::pipeline::run::Scanner;
+use crate::pipeline::run::Reader;
 use crate::pipeline::sources::IMPORT_NOTES;
 use crate::pipeline::sources::SourceFile;
 use crate::pipeline::standards::original::standalone;
@@ -211,7 +211,7 @@ impl RecordFolder<'_> {
             _ => {}
         }
         let text = self.file_text(record, &header, format);
-        let (records, found) = Scanner::new(self.config).records_in(&file, text.as_bytes());
+        let (records, found) = Reader::new(self.config).records_in(&file, text.as_bytes());
         let Some(read) = records.iter().find(|read| read.prefix == format.prefix) else {
             let reason =
                 found.first().map_or("its metadata is in another format", |problem| &problem.cause);

@@ -62,7 +62,7 @@ impl Build {
 
     /// Unlocks the output folder at once, and frees the records without making the caller wait.
     pub fn release(self) {
-        let bulk = (self.sources.scan, self.histories);
+        let bulk = (self.sources.findings, self.histories);
         rayon::spawn(move || drop(bulk));
     }
 
@@ -72,7 +72,7 @@ impl Build {
         now: Datestamp,
         progress: &dyn Progress,
     ) -> Result<Summary> {
-        let mut problems = std::mem::take(&mut self.sources.scan.problems);
+        let mut problems = std::mem::take(&mut self.sources.findings.problems);
         let summary = self
             .write(options, now, progress, &mut problems)
             .map_err(|failure| failure.after(&problems))?;

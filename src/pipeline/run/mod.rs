@@ -2,11 +2,11 @@
 
 mod build;
 mod cautions;
+mod findings;
 mod look_ups;
 mod misserved;
 mod publish;
 mod rereading;
-mod scan;
 mod site;
 mod sources;
 mod summary;
@@ -16,9 +16,9 @@ use crate::model::protocol::Datestamp;
 use crate::pipeline::ledger::{Approval, Restamp};
 use crate::pipeline::mapping::Keep;
 pub use build::Build;
+pub use findings::{Findings, Reader};
 pub use publish::{Published, Publishing};
 pub use rereading::Rereader;
-pub use scan::{Scan, Scanner};
 pub use sources::{Setup, Sources};
 use std::path::PathBuf;
 pub use summary::{FormatChanges, Summary, by_item};

@@ -88,7 +88,7 @@ impl Publishing<'_> {
         (mut live, mut listing): (History, Listing),
         mut elsewhere: Option<History>,
     ) -> Result<Published> {
-        let found = std::mem::take(&mut sources.scan.problems);
+        let found = std::mem::take(&mut sources.findings.problems);
         let mut restarts = 0;
         loop {
             let (began, mut problems) = ((self.clock)(), found.clone());
@@ -135,7 +135,7 @@ impl Publishing<'_> {
         // What an unfinished deploy has touched is stamped again anyway.
         let misserved = match &live.ledger {
             Some(ledger) if !is_unfinished => {
-                misserved(store, listing, (ledger, &sound), &sources.scan.records)?
+                misserved(store, listing, (ledger, &sound), &sources.findings.records)?
             }
             _ => HashSet::new(),
         };

@@ -1,6 +1,6 @@
 //! Reads the sources again and again, and parses only the files that have changed.
 
-use super::{Options, Scanner, Setup, Sources};
+use super::{Options, Reader, Setup, Sources};
 use crate::model::problem::Problem;
 use crate::pipeline::mapping::Mapped;
 use crate::pipeline::sources::SourceFile;
@@ -48,14 +48,14 @@ impl Rereader {
             self.mapped.clear();
         }
         (self.settings, self.remarks, self.files) = (settings, remarks, files);
-        Ok(Some(setup.scan(options, found, |scanner, files| self.map(scanner, files))))
+        Ok(Some(setup.read_by(options, found, |reader, files| self.map(reader, files))))
     }
 
     fn state_of(&self, name: &str) -> State {
         self.files[self.files.binary_search_by(|(known, _)| (**known).cmp(name)).ok()?].1
     }
 
-    fn map(&mut self, scanner: &Scanner, files: &[SourceFile]) -> Vec<Mapped> {
+    fn map(&mut self, reader: &Reader, files: &[SourceFile]) -> Vec<Mapped> {
         let map_anew = |file: &SourceFile| {
             let now = self.state_of(&file.place.file);
             // A DSpace item also depends on a file beside it.
@@ -63,7 +63,7 @@ impl Rereader {
                 && file.name() != DSPACE_FILE
                 && self.mapped.get(&file.place.file).is_some_and(|(then, _)| *then == now);
             (!is_known).then(|| {
-                let mapped = scanner.map(std::slice::from_ref(file));
+                let mapped = reader.map(std::slice::from_ref(file));
                 (file.place.file.clone(), (now, mapped))
             })
         };

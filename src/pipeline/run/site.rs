@@ -29,19 +29,19 @@ impl Sources {
         now: Datestamp,
         problems: &mut Vec<Problem>,
     ) -> Result<Stamped<'a>> {
-        let Self { config, scan, imports, .. } = self;
+        let Self { config, findings, imports, .. } = self;
         let automatic = history.latest_clock(now).plus(config.deploy_window);
         let last = history
             .last_publication()
             .filter(|&last| options.restamp != Restamp::Future || last <= automatic);
         let time = ledger::publication_time(options.published_at, automatic, last)?;
         problems.extend(ledger::far_future(time, history.earliest_clock(now)));
-        problems.extend(ledger::future_datestamps(&scan.records, time));
+        problems.extend(ledger::future_datestamps(&findings.records, time));
         if history.base().is_none() {
             for file in imports.iter() {
                 let notes = fs::read_to_string(&file.path)
                     .map_err(|error| Problem::io("read", &file.path, &error))?;
-                imported::mark_changes(imported::parse(&notes), &file.place, &mut scan.records);
+                imported::mark_changes(imported::parse(&notes), &file.place, &mut findings.records);
             }
         }
         stop_on_error(problems)?;
@@ -49,12 +49,12 @@ impl Sources {
             config,
             history,
             time,
-            stock: &scan.stock,
+            stock: &findings.stock,
             approval: &options.approval,
             restamp: options.restamp,
             is_migration: !imports.is_empty(),
         };
-        let (ledger, changes) = stamping.run(&scan.records, problems);
+        let (ledger, changes) = stamping.run(&findings.records, problems);
         stop_on_error(problems)?;
         problems.extend(timeline::changed_rules(
             &Settings::new(config, config.plain == Some(true)),
@@ -72,9 +72,14 @@ impl Stamped<'_> {
         progress: &dyn Progress,
         problems: &mut Vec<Problem>,
     ) -> (Ledger, Summary) {
-        let Self { sources: Sources { config, scan, .. }, options, history, mut ledger, changes } =
-            self;
-        let index = Index::new(config, &ledger, &scan.records, &scan.set_labels, history);
+        let Self {
+            sources: Sources { config, findings, .. },
+            options,
+            history,
+            mut ledger,
+            changes,
+        } = self;
+        let index = Index::new(config, &ledger, &findings.records, &findings.set_labels, history);
         problems.extend(cautions::about(&index));
         let has_static_repository = options.static_repository || config.static_repository;
         let answers = || {
@@ -93,7 +98,7 @@ impl Stamped<'_> {
         if has_static_repository {
             render::static_repository(&index, out, problems);
         }
-        let summary = Summary::new(&index, scan, &ledger, history, changes);
+        let summary = Summary::new(&index, findings, &ledger, history, changes);
         (ledger.formats, ledger.lists) = index.memory();
         (ledger, summary)
     }

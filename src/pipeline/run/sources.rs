@@ -1,6 +1,6 @@
-//! From a folder to its records: the configuration, the walk and the scan.
+//! From a folder to its records: the configuration, the walk and the reading.
 
-use super::{Options, Scan, Scanner, look_ups};
+use super::{Findings, Options, Reader, look_ups};
 use crate::model::config;
 use crate::model::config::Config;
 use crate::model::problem::{Place, Problem};
@@ -25,7 +25,7 @@ pub struct Setup {
 /// The sources as they were read, mistakes and all.
 pub struct Sources {
     pub config: Config,
-    pub scan: Scan,
+    pub findings: Findings,
     pub(super) imports: Vec<SourceFile>,
 }
 
@@ -87,29 +87,29 @@ impl Setup {
     }
 
     /// `map` gives what the files come to, in batches.
-    pub(super) fn scan(
+    pub(super) fn read_by(
         self,
         options: &Options,
         mut files: Vec<SourceFile>,
-        map: impl FnOnce(&Scanner, &[SourceFile]) -> Vec<Mapped>,
+        map: impl FnOnce(&Reader, &[SourceFile]) -> Vec<Mapped>,
     ) -> Sources {
         let place = self.place();
         let Self { config, mut problems, .. } = self;
         let imports = files.extract_if(.., |file| file.name() == IMPORT_NOTES).collect();
         let tables = look_ups::read_tables(&config, &options.source, &place, &mut problems);
-        let scanner = Scanner::new(&config).with(tables, options.keep);
-        let mut scan = scanner.finish(map(&scanner, &files), &files, &place);
-        scan.problems.splice(..0, problems);
+        let reader = Reader::new(&config).with(tables, options.keep);
+        let mut findings = reader.finish(map(&reader, &files), &files, &place);
+        findings.problems.splice(..0, problems);
         rayon::spawn(move || drop(files));
-        Sources { config, scan, imports }
+        Sources { config, findings, imports }
     }
 
     pub fn read_sources(mut self, options: &Options, progress: &dyn Progress) -> Sources {
         let files = self.files(options);
-        self.scan(options, files, |scanner, files| {
+        self.read_by(options, files, |reader, files| {
             progress.start("Reading", files.len());
             let map_batch = |batch: &[SourceFile]| {
-                let mapped = scanner.map(batch);
+                let mapped = reader.map(batch);
                 progress.advance(batch.len());
                 mapped
             };

@@ -1,4 +1,4 @@
-use super::Scan;
+use super::Findings;
 use crate::model::held_back::HeldBack;
 use crate::model::problem::Problem;
 use crate::model::protocol::format::OAI_DC;
@@ -79,7 +79,7 @@ fn forgotten(old: &Ledger, new: &Ledger) -> usize {
 impl Summary {
     pub fn new(
         index: &Index,
-        scan: &Scan,
+        findings: &Findings,
         ledger: &Ledger,
         history: &History,
         Changes { records: changes, elements }: Changes,
@@ -112,10 +112,14 @@ impl Summary {
                 .filter(|publication| publication.deadline)
                 .map(|publication| publication.time)
                 .min(),
-            files_read: scan.files_read,
-            files_not_read: scan.files_not_read.iter().map(|place| place.file.clone()).collect(),
-            rows_filtered: scan.filtered,
-            held_back: scan.held_back.clone(),
+            files_read: findings.files_read,
+            files_not_read: findings
+                .files_not_read
+                .iter()
+                .map(|place| place.file.clone())
+                .collect(),
+            rows_filtered: findings.filtered,
+            held_back: findings.held_back.clone(),
             changes,
             ..Self::default()
         }

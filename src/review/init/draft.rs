@@ -108,7 +108,7 @@ impl Draft {
     }
 
     pub fn problems(&self) -> &[Problem] {
-        &self.trial().sources.scan.problems
+        &self.trial().sources.findings.problems
     }
 
     /// Each place that has a problem with this remedy.

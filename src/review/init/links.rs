@@ -173,7 +173,7 @@ pub fn paths_of(draft: &Draft, entry: usize) -> Vec<Paths> {
 
 /// Whether the entry maps a file to something that is no address.
 pub fn has_relative_files(draft: &Draft, entry: usize) -> bool {
-    let own = draft.trial().sources.scan.items.iter().filter(|item| item.group == Some(entry));
+    let own = draft.trial().sources.findings.items.iter().filter(|item| item.group == Some(entry));
     own.flat_map(|item| &item.statements)
         .any(|one| one.term == Term::IsShownBy && !one.text.contains("://"))
 }

@@ -95,7 +95,7 @@ fn set_files_aside(draft: &mut Draft, is_new: &dyn Fn(&str) -> bool) -> Result<(
             }
         }
     }
-    if draft.trial().sources.scan.items.len() < faulty.len() {
+    if draft.trial().sources.findings.items.len() < faulty.len() {
         return Ok(());
     }
     let exclusion = draft.exclusion(&faulty.keys().copied().collect::<BTreeSet<_>>());

@@ -48,7 +48,7 @@ fn sequel(survey: &Survey, draft: &Draft) -> Option<usize> {
 fn unread(draft: &Draft) -> Vec<&SourceFile> {
     let trial = draft.trial();
     let reported = draft.problems().iter().filter(calls_for_entry);
-    let places = reported.flat_map(Problem::places).chain(&trial.sources.scan.files_not_read);
+    let places = reported.flat_map(Problem::places).chain(&trial.sources.findings.files_not_read);
     let mut files: BTreeSet<_> = places.map(|place| &place.file).collect();
     files.retain(|file| trial.rows_in(file).iter().all(|row| trial.item_of(row).is_none()));
     draft.placeable().filter(|file| files.contains(&file.place.file)).collect()
@@ -178,7 +178,7 @@ pub fn place(draft: &mut Draft, is_new: bool) -> Result<()> {
         }
     }
     let has_older =
-        || !draft.config().sources.is_empty() || !draft.trial().sources.scan.items.is_empty();
+        || !draft.config().sources.is_empty() || !draft.trial().sources.findings.items.is_empty();
     let are_several = chosen.len() > 1 || (!is_new && has_older());
 
     // No pattern may take in a file that is meant for a later entry, or for none.

@@ -42,7 +42,7 @@ impl Reading {
     }
 
     pub fn problems(&self) -> &[Problem] {
-        &self.review.sources.scan.problems
+        &self.review.sources.findings.problems
     }
 
     pub fn draft(&self) -> Result<Draft> {

@@ -65,7 +65,7 @@ impl Site {
     ) -> Result<(Self, Summary)> {
         // The preview answers as a full host does, which is quicker to render.
         let plain = sources.config.plain.take();
-        let mut problems = sources.scan.problems.clone();
+        let mut problems = sources.findings.problems.clone();
         let (history, collector) = (
             History::default(),
             Collector { last, files: Mutex::default(), model: OnceLock::new() },
@@ -76,7 +76,7 @@ impl Site {
         rayon::spawn(move || drop(ledger));
         let files = std::mem::take(&mut *locked(&collector.files));
         sources.config.plain = plain;
-        sources.scan.problems.clone_from(&problems);
+        sources.findings.problems.clone_from(&problems);
         Ok((Self { endpoint, files }, Summary { problems, ..summary }))
     }
 
@@ -86,9 +86,9 @@ impl Site {
         options: &Options,
         now: Datestamp,
     ) -> Result<Self> {
-        let scan = std::mem::take(&mut sources.scan);
+        let scan = std::mem::take(&mut sources.findings);
         let built = Self::build(sources, options, now, None);
-        sources.scan = scan;
+        sources.findings = scan;
         Ok(built?.0)
     }
 

@@ -80,7 +80,7 @@ fn about_gap(gap: Gap, count: usize, draft: &Draft) -> Question {
 /// An answer for all records holds whatever the aggregators miss today.
 pub fn by_id(id: &str, draft: &Draft) -> Option<Question> {
     let gap: Gap = serde_json::from_value(id.into()).ok()?;
-    let items = draft.trial().sources.scan.items.iter();
+    let items = draft.trial().sources.findings.items.iter();
     let lacking =
         items.filter(|item| gap.term().is_some_and(|term| links::is_lacking(draft, item, term)));
     Some(about_gap(gap, lacking.count(), draft))
@@ -89,7 +89,7 @@ pub fn by_id(id: &str, draft: &Draft) -> Option<Question> {
 /// For what the aggregators miss, and for files that are named only by their paths.
 pub fn questions(draft: &Draft, verdicts: &[Verdict]) -> Vec<Question> {
     let (items, mut lacking) =
-        (&draft.trial().sources.scan.items, BTreeMap::<_, BTreeSet<_>>::new());
+        (&draft.trial().sources.findings.items, BTreeMap::<_, BTreeSet<_>>::new());
     for (item, judgement) in verdicts.iter().flat_map(|verdict| items.iter().zip(&verdict.records))
     {
         for term in judgement.refusals.iter().filter_map(|refusal| refusal.term) {

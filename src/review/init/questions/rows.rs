@@ -53,7 +53,7 @@ pub fn questions(draft: &Draft) -> Vec<Question> {
 /// The question with this id, for any column, so that an answer can be changed.
 pub fn by_id(id: &str, draft: &Draft) -> Option<Question> {
     let (mut name, mut places) = (None, Vec::new());
-    for profile in &draft.trial().sources.scan.profiles {
+    for profile in &draft.trial().sources.findings.profiles {
         if let Some(column) = profile.columns.iter().find(|one| about("rows", &one.name) == id) {
             name = Some(&column.name);
             places.push(&profile.place);

@@ -24,7 +24,7 @@ fn wordings(draft: &Draft) -> Vec<(String, String, usize)> {
     for listed in &config.rights_wordings {
         counts.insert(listed.text.to_lowercase(), (listed.text.clone(), 0));
     }
-    for item in &draft.trial().sources.scan.items {
+    for item in &draft.trial().sources.findings.items {
         for text in Description::new(item, config).wordings() {
             counts.entry(text.to_lowercase()).or_insert_with(|| (text.to_owned(), 0)).1 += 1;
         }

@@ -12,7 +12,7 @@ fn with_earlier(now: usize, then: Option<usize>) -> String {
 
 /// The records that both have, and that differ in a format that both have them in.
 fn changed_records(before: &Reading, after: &Reading) -> usize {
-    let all = after.review.sources.scan.records.chunk_by(|a, b| a.identifier == b.identifier);
+    let all = after.review.sources.findings.records.chunk_by(|a, b| a.identifier == b.identifier);
     let changed = all.filter(|item| {
         let old = before.review.records_of(&item[0].identifier);
         let mut pairs = item.iter().filter_map(|new| {
@@ -30,7 +30,7 @@ fn changed_records(before: &Reading, after: &Reading) -> usize {
 fn on_records(before: &State, after: &State) -> Vec<String> {
     let Some(now) = after.latest.as_deref().filter(|now| now.is_good) else { return Vec::new() };
     let then = before.shown.as_deref().filter(|then| then.is_good);
-    let count = |one: &Reading| one.review.sources.scan.items.len();
+    let count = |one: &Reading| one.review.sources.findings.items.len();
     let (total, changed) = (count(now), then.map_or(0, |then| changed_records(then, now)));
     let changed = if changed > 0 { format!(", {changed} changed") } else { String::new() };
     let earlier = with_earlier(total, then.map(count));

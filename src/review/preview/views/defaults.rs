@@ -34,7 +34,7 @@ fn first_links(review: &Review, term: Term, old: Option<&Review>) -> Vec<String>
             let Links { page, files, .. } = Description::new(item, &review.sources.config).links;
             if term == Term::IsShownAt { page } else { files.first().copied() }.map(Into::into)
         };
-        review.sources.scan.items.par_iter().filter_map(link).collect()
+        review.sources.findings.items.par_iter().filter_map(link).collect()
     };
     let known: HashSet<_> = old.map(links).into_iter().flatten().collect();
     let mut all = links(review);
@@ -46,7 +46,7 @@ fn first_links(review: &Review, term: Term, old: Option<&Review>) -> Vec<String>
 /// The columns that are published as this term, each with its entry.
 fn columns_for(reading: &Reading, term: Term) -> Vec<(Option<usize>, &str)> {
     let mut columns = Vec::new();
-    for item in &reading.review.sources.scan.items {
+    for item in &reading.review.sources.findings.items {
         let origins = item.statements.iter().filter(|one| one.is(term));
         for origin in origins.filter_map(|one| one.details().origin.as_ref()) {
             for name in &origin.fields {
@@ -82,7 +82,7 @@ pub fn control(reading: &Reading, gap: Gap) -> Value {
 }
 
 pub fn all(reading: &Reading) -> Value {
-    let (config, items) = (reading.config(), &reading.review.sources.scan.items);
+    let (config, items) = (reading.config(), &reading.review.sources.findings.items);
     let descriptions: Vec<_> = items.par_iter().map(|one| Description::new(one, config)).collect();
     let of_gap = |gap: Gap| {
         let term = if gap != Gap::EuropeanaRights { gap.term() } else { None };

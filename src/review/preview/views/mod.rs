@@ -42,7 +42,7 @@ fn start(shown: &Reading, state: &State) -> Value {
         "questions": state.latest.as_ref().map_or(&[][..], |latest| &latest.questions().1),
         "errors": state.errors.iter().take(MOST_ERRORS).map(in_words).collect::<Vec<_>>(),
         "notes": state.notes.iter().map(in_words).collect::<Vec<_>>(),
-        "records": shown.review.sources.scan.items.len(),
+        "records": shown.review.sources.findings.items.len(),
         "is_unsaved": state.is_unsaved,
     })
 }

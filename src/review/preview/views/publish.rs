@@ -42,7 +42,7 @@ fn trial(options: &Options, history: &History) -> Result<(Vec<Change>, Vec<Probl
     let mut stops = Vec::new();
     // The second round approves the losses of the first, to show what they come to.
     for _ in 0..2 {
-        let mut problems = sources.scan.problems.clone();
+        let mut problems = sources.findings.problems.clone();
         match sources.stamp(&options, history, Datestamp::now(), &mut problems) {
             Ok(stamped) => {
                 stops.extend(problems.into_iter().filter(|one| one.kind == Topic::BaseUrlDiffers));

@@ -22,7 +22,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 #[derive(Default)]
-pub struct Scan {
+pub struct Findings {
     /// Ordered by identifier, then format.
     pub records: Vec<Record>,
     /// The live items, if they were asked for.
@@ -44,14 +44,14 @@ pub struct Scan {
     pub problems: Vec<Problem>,
 }
 
-pub struct Scanner<'a> {
+pub struct Reader<'a> {
     config: &'a Config,
     /// For each entry of `sources`.
     tables: Vec<LookUpTables>,
     keep: Keep,
 }
 
-impl<'a> Scanner<'a> {
+impl<'a> Reader<'a> {
     pub fn new(config: &'a Config) -> Self {
         Self { config, tables: Vec::new(), keep: Keep::Records }
     }
@@ -185,7 +185,12 @@ impl<'a> Scanner<'a> {
     }
 
     /// The steps that need all files at once. `batches` is what they came to, in their order.
-    pub fn finish(&self, batches: Vec<Mapped>, files: &[SourceFile], config_file: &Place) -> Scan {
+    pub fn finish(
+        &self,
+        batches: Vec<Mapped>,
+        files: &[SourceFile],
+        config_file: &Place,
+    ) -> Findings {
         let mut mapped = Mapped::default();
         mapped.items.reserve(batches.iter().map(|batch| batch.items.len()).sum());
         for batch in batches {
@@ -201,7 +206,7 @@ impl<'a> Scanner<'a> {
             records::write_all(mapped.items, self.config, self.keep);
         problems.extend(more);
         mapped.held_back.append(held_back);
-        Scan {
+        Findings {
             records,
             items,
             originals,
