@@ -7,12 +7,14 @@ pub mod http_server;
 pub mod markup;
 pub mod packed;
 pub mod pattern;
+pub mod picture;
 pub mod progress;
 pub mod save;
 pub mod sftp;
 mod sftp_replies;
 pub mod spool;
 pub mod template;
+pub mod upload;
 pub mod xml;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
