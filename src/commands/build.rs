@@ -2,7 +2,7 @@ use super::progress_bar::ProgressBar;
 use super::report::{Report, Style, for_people};
 use crate::model::config::BaseUrl;
 use crate::model::config::section::date;
-use crate::model::problem::{Problem, Result, before_and_after, counted};
+use crate::model::problem::{Problem, Result, Severity, Topic, before_and_after, counted};
 use crate::model::protocol::Datestamp;
 use crate::model::vocabulary;
 use crate::pipeline::ledger::{Approval, ChangeKind, ElementCount, Restamp};
@@ -86,7 +86,7 @@ impl Shared {
                 code: self.accept.filter(|code| !code.is_empty()),
                 allows_deletions: self.allow_mass_deletion,
                 ask: (style.is_attended() && !dry_run).then_some(ask_about_losses),
-                is_trial: false,
+                ..Approval::default()
             },
             restamp,
             dry_run,
@@ -143,7 +143,17 @@ pub fn contents(summary: &Summary) -> Vec<String> {
     let held_back = summary.held_back.in_words().map(|kinds| format!("Held back: {kinds}."));
     let (records, sets) = (counted(summary.records, "record"), counted(summary.sets, "set"));
     let served = format!("{records}{deleted}, in {sets}, as {}.", summary.formats.join(", "));
-    [Some(read + "."), held_back, Some(served)].into_iter().flatten().collect()
+    let scans = (summary.scans > 0).then(|| format!("With {}.", counted(summary.scans, "scan")));
+    [Some(read + "."), held_back, Some(served), scans].into_iter().flatten().collect()
+}
+
+/// Takes out the notes on rows and scans that have not met, and counts them in one line.
+pub fn left_over(problems: &mut Vec<Problem>) -> Option<String> {
+    let [rows, files] = [Topic::RowWithoutScan, Topic::ScanWithoutRow].map(|kind| {
+        problems.extract_if(.., |one| one.kind == kind && one.severity == Severity::Note).count()
+    });
+    let counts = format!("{} without a file, and {}", counted(rows, "row"), counted(files, "file"));
+    (rows + files > 0).then(|| format!("`oai-static check` lists {counts} without a row."))
 }
 
 pub fn changes(summary: &Summary) -> Vec<String> {
@@ -187,6 +197,7 @@ pub fn run(arguments: Arguments, style: Style) -> Result<Report> {
         }
     }
     lines.extend(contents(&summary));
+    lines.extend(left_over(&mut summary.problems));
     lines.extend(if summary.first_build { vec![FIRST_BUILD.into()] } else { changes(&summary) });
     if options.dry_run {
         lines.push(format!(

@@ -6,24 +6,30 @@ pub struct ProgressBar(indicatif::ProgressBar);
 
 impl ProgressBar {
     pub fn new() -> Self {
-        let style = indicatif::ProgressStyle::with_template("{msg:10} {bar:40} {pos}/{len}");
-        Self(indicatif::ProgressBar::new(0).with_style(style.expect("the template is valid")))
+        Self(indicatif::ProgressBar::new(0))
+    }
+
+    fn begin(&self, stage: &'static str, steps: u64, figures: &str) {
+        let style =
+            indicatif::ProgressStyle::with_template(&["{msg:10} {bar:40} ", figures].concat());
+        self.0.set_style(style.expect("the template is valid"));
+        self.0.set_message(stage);
+        self.0.set_length(steps);
+        self.0.reset();
     }
 }
 
 impl Progress for ProgressBar {
     fn start(&self, stage: &'static str, steps: usize) {
-        self.0.set_message(stage);
-        self.0.set_length(steps as u64);
-        self.0.set_position(0);
+        self.begin(stage, steps as u64, "{pos}/{len}");
     }
 
     fn start_transfer(&self, bytes: u64) {
-        let template = "{msg:10} {bar:40} {bytes} of {total_bytes}, {eta} left";
-        let style = indicatif::ProgressStyle::with_template(template);
-        self.0.set_style(style.expect("the template is valid"));
-        self.start("Copying", bytes as usize);
-        self.0.reset_eta();
+        self.begin("Copying", bytes, "{bytes} of {total_bytes}, {eta} left");
+    }
+
+    fn start_timed(&self, stage: &'static str, steps: u64) {
+        self.begin(stage, steps, "{percent}%, {eta} left");
     }
 
     fn advance(&self, steps: usize) {

@@ -4,6 +4,7 @@ use super::config::Provenance;
 use super::problem::Place;
 use super::protocol::{Datestamp, Identifier, MetadataPrefix, SetSpec};
 use super::record::Payload;
+use super::scan::Scan;
 use super::statement::Statement;
 use crate::model::elements::Elements;
 use std::sync::Arc;
@@ -26,6 +27,8 @@ pub struct Item {
     pub statements: Vec<Statement>,
     /// What `defaults` offers. Until the item is whole, nobody can tell which of these it needs.
     pub defaults: Box<[Statement]>,
+    /// Its statements have their addresses too.
+    pub scans: Option<Arc<[Scan]>>,
     /// The elements from which a takedown has removed something. Their loss needs no approval.
     pub withheld: Elements,
     /// A hash of what its row says, by which a copy of a withdrawn record is known.
@@ -83,6 +86,10 @@ pub enum Container {
 }
 
 impl Item {
+    pub fn scans(&self) -> &[Scan] {
+        self.scans.as_deref().unwrap_or_default()
+    }
+
     /// A harvested record keeps its order, so that it is served as its old server served it.
     pub fn keeps_order(&self) -> bool {
         self.source == Source::Harvested && !matches!(self.content, Content::Original(..))

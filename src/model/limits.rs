@@ -25,6 +25,9 @@ pub const ENTITY_LOOK_UPS: usize = 100_000_000;
 /// How often links may lead into one folder.
 pub const LINKS_TO_A_FOLDER: usize = 32;
 
+/// For a recording that is published as it is. A bucket takes little more in one request.
+pub const RECORDING_BYTES: u64 = 4 << 30;
+
 /// How much text aliases, entities, and shared or repeated cells may add to a file of this size.
 pub fn expansion(file_bytes: usize) -> usize {
     (32 << 20) + 10 * file_bytes

@@ -13,6 +13,7 @@ pub mod problem;
 pub mod protocol;
 pub mod record;
 pub mod row;
+pub mod scan;
 pub mod site;
 pub mod statement;
 pub mod term;

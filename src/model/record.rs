@@ -6,6 +6,7 @@ use crate::model::media::Media;
 use crate::model::outline::Outline;
 use crate::model::problem::Place;
 use crate::model::protocol::{Datestamp, Identifier, MetadataPrefix, SetSpec};
+use crate::model::scan::Scan;
 use crate::plumbing::packed::Packed;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::hash::{Hash, Hasher};
@@ -143,6 +144,8 @@ pub struct Record {
     pub outline: Option<Outline>,
     /// Likewise.
     pub media: Option<Arc<Media>>,
+    /// The item's, in each of its live records.
+    pub scans: Option<Arc<[Scan]>>,
     /// The elements from which a takedown has removed something.
     pub withheld: Elements,
 }
@@ -169,14 +172,22 @@ impl Canonical {
 }
 
 impl Record {
-    /// Of the metadata and its `about` containers; none for a deletion.
+    /// Of the metadata, its `about` containers and its scans; none for a deletion.
     pub fn hash(&self) -> Option<ContentHash> {
         let mut form = Canonical::with_capacity(34);
         form.part(b'M', self.metadata.as_ref()?.hash.0.as_bytes());
         for about in &self.about {
             form.part(b'B', about.hash.0.as_bytes());
         }
+        // A scan that is replaced keeps its address, and harvesters must hear of it all the same.
+        for scan in self.scans() {
+            form.part(b'S', scan.recipe().text());
+        }
         Some(form.hash())
+    }
+
+    pub fn scans(&self) -> &[Scan] {
+        self.scans.as_deref().unwrap_or_default()
     }
 
     pub fn key(&self) -> (&Identifier, &MetadataPrefix) {

@@ -5,8 +5,8 @@
 //!       ─ledger→ versions ─index→ lists ─render→ site ─store→ target
 //! ```
 //!
-//! `parse` and `standards` come first, since `sources` reads with them. `run` wires the stages
-//! together.
+//! `parse` and `standards` come first, since `sources` reads with them. `scans` lists and
+//! decodes the files that `assemble` gives to the items. `run` wires the stages together.
 
 pub mod assemble;
 pub mod index;
@@ -16,6 +16,7 @@ pub mod parse;
 pub mod records;
 pub mod render;
 pub mod run;
+pub mod scans;
 pub mod sources;
 pub mod standards;
 pub mod store;

@@ -1,6 +1,7 @@
 //! The HTTP client, with patience for servers that are busy.
 
 use super::locked;
+use super::upload::Upload;
 use std::collections::HashMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicI64, Ordering};
@@ -22,11 +23,13 @@ pub struct HttpRequest<'a> {
     pub url: String,
     pub headers: Vec<(&'static str, &'a str)>,
     pub body: &'a [u8],
+    /// It takes the place of the body.
+    pub upload: Option<Upload<'a>>,
 }
 
 impl<'a> HttpRequest<'a> {
     pub fn get(url: &str) -> Self {
-        Self { method: "GET", url: url.to_owned(), headers: Vec::new(), body: &[] }
+        Self { method: "GET", url: url.to_owned(), headers: Vec::new(), body: &[], upload: None }
     }
 
     /// Many caches ignore a client's wish for a fresh copy, but none has seen this query before.
@@ -109,6 +112,9 @@ pub struct Client {
     /// One for each proxy, or for none.
     agents: Mutex<HashMap<Option<String>, Agent>>,
     redirects: u32,
+    to_connect: Duration,
+    /// How long the server may be silent.
+    to_answer: Duration,
     /// Whether to wait as long as a server's Retry-After asks.
     patient: bool,
     /// The most seconds by which a Date header was ahead of this machine's clock. A cache's lags.
@@ -117,11 +123,16 @@ pub struct Client {
 
 impl Client {
     pub fn new() -> Self {
-        Self { agents: Mutex::default(), redirects: 5, patient: false, ahead: i64::MIN.into() }
+        Self::with_limits(5, Duration::from_secs(20), Duration::from_secs(60))
+    }
+
+    pub fn with_limits(redirects: u32, to_connect: Duration, to_answer: Duration) -> Self {
+        let (agents, ahead) = (Mutex::default(), i64::MIN.into());
+        Self { agents, redirects, to_connect, to_answer, patient: false, ahead }
     }
 
     pub fn patient() -> Self {
-        Self { patient: true, ..Self::new() }
+        Self { patient: true, to_answer: Duration::from_secs(300), ..Self::new() }
     }
 
     pub fn without_redirects() -> Self {
@@ -135,14 +146,14 @@ impl Client {
 
     fn agent(&self, url: &str) -> Agent {
         let new = |proxy: &Option<String>| {
-            let silence = Some(Duration::from_secs(if self.patient { 300 } else { 60 }));
+            let silence = Some(self.to_answer);
             let config = Agent::config_builder()
                 .http_status_as_error(false)
                 .max_redirects(self.redirects)
                 .user_agent(USER_AGENT)
                 .proxy(proxy.as_ref().and_then(|address| Proxy::new(address).ok()))
                 .tls_config(TlsConfig::builder().root_certs(authorities()).build())
-                .timeout_connect(Some(Duration::from_secs(20)))
+                .timeout_connect(Some(self.to_connect))
                 .timeout_per_read(silence)
                 .timeout_per_write(silence);
             config
@@ -154,6 +165,15 @@ impl Client {
         locked(&self.agents).entry(proxy_for(url)).or_insert_with_key(new).clone()
     }
 
+    /// A GET whose body is read only as far as the caller wants. It also gives the status and the
+    /// Content-Type, and fails with the reason.
+    pub fn open(&self, url: &str) -> Result<(u16, String, impl std::io::Read + use<>), String> {
+        let (head, body) =
+            self.agent(url).get(url).call().map_err(|error| error.to_string())?.into_parts();
+        let kind = head.headers.get("content-type").and_then(|value| value.to_str().ok());
+        Ok((head.status.as_u16(), kind.unwrap_or_default().to_lowercase(), body.into_reader()))
+    }
+
     /// One attempt. Fails with the reason.
     pub fn send(&self, request: &HttpRequest) -> Result<Reply, String> {
         let head = http::Request::builder().method(request.method).uri(&request.url);
@@ -161,7 +181,10 @@ impl Client {
             request.headers.iter().fold(head, |head, &(name, value)| head.header(name, value));
         let run = || -> Result<Reply, ureq::Error> {
             let has_body = matches!(request.method, "POST" | "PUT");
-            let (parts, body) = if has_body {
+            let (parts, body) = if let Some(upload) = request.upload {
+                let (head, mut file) = (head.header("content-length", upload.size), upload.open()?);
+                self.agent(&request.url).run(head.body(ureq::SendBody::from_reader(&mut file))?)
+            } else if has_body {
                 self.agent(&request.url).run(head.body(request.body)?)
             } else {
                 self.agent(&request.url).run(head.body(())?)

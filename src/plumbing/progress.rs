@@ -5,6 +5,9 @@ pub trait Progress: Sync {
     /// Its steps are bytes.
     fn start_transfer(&self, _bytes: u64) {}
 
+    /// For a stage that may take long, and whose steps mean nothing to a person.
+    fn start_timed(&self, _stage: &'static str, _steps: u64) {}
+
     fn advance(&self, steps: usize);
 }
 

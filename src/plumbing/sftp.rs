@@ -3,10 +3,12 @@
 
 use super::sftp_replies;
 use futures_util::future::{join, join3};
+use futures_util::stream::FuturesOrdered;
 use futures_util::{FutureExt, StreamExt, TryStreamExt, stream};
 use russh_sftp::client::RawSftpSession;
 use russh_sftp::client::error::Error;
 use russh_sftp::protocol::{FileAttributes, OpenFlags, Packet, StatusCode};
+use std::io::{self, Read};
 use std::process::Stdio;
 use tokio::io::{AsyncReadExt, BufReader};
 use tokio::process::Command;
@@ -201,22 +203,39 @@ impl Sftp {
     }
 
     /// The file is on the server's disk when this returns, if the server can promise that.
-    pub fn write(&self, path: &str, bytes: &[u8], mode: Option<u32>) -> Outcome<()> {
+    pub fn write(
+        &self,
+        path: &str,
+        source: io::Result<impl Read>,
+        mode: Option<u32>,
+    ) -> Outcome<()> {
+        let unreadable = |error: io::Error| Error::Limited(error.to_string());
+        let mut source = source.map_err(unreadable)?;
+        let mut next_chunk = || {
+            let mut chunk = Vec::with_capacity(CHUNK);
+            source.by_ref().take(CHUNK as u64).read_to_end(&mut chunk).map_err(unreadable)?;
+            Ok::<_, Error>(chunk)
+        };
         let flags = OpenFlags::WRITE | OpenFlags::CREATE | OpenFlags::TRUNCATE;
         self.runtime.block_on(async {
             let _permit = self.handles.acquire().await;
             let handle = self.session.open(path, flags, FileAttributes::empty()).await?.handle;
-            let mut chunks = bytes.chunks(CHUNK).zip((0..).step_by(CHUNK)).collect::<Vec<_>>();
-            let (last, end) = chunks.pop().unwrap_or_default();
-            let writes = stream::iter(chunks)
-                .map(|(chunk, start)| self.session.write(&handle, start, chunk.to_vec()));
-            writes.buffered(WINDOW).try_for_each(async |_| Ok(())).await?;
+            let (mut last, mut end, mut writes) = (next_chunk()?, 0, FuturesOrdered::new());
+            while last.len() == CHUNK {
+                let full = std::mem::replace(&mut last, next_chunk()?);
+                writes.push_back(self.session.write(&handle, end, full));
+                end += CHUNK as u64;
+                if writes.len() == WINDOW {
+                    writes.try_next().await?;
+                }
+            }
+            writes.try_for_each(async |_| Ok(())).await?;
             // A server takes one file's requests in order, so none of these waits for an answer.
             let set_mode = async { Some(self.session.fsetstat(&handle, with_mode(mode?)).await) };
             let flush = async {
                 if self.can_flush { self.session.fsync(&handle).await.map(drop) } else { Ok(()) }
             };
-            let finish = join3(self.session.write(&handle, end, last.to_vec()), set_mode, flush);
+            let finish = join3(self.session.write(&handle, end, last), set_mode, flush);
             // Some servers refuse modes, and still publish well.
             let ((written, _, flushed), closed) = join(finish, self.session.close(&handle)).await;
             written.and(flushed).and(closed).map(drop)

@@ -44,6 +44,7 @@ fn no_stage_imports_a_later_one() {
             "parse",
             "standards",
             "sources",
+            "scans",
             "mapping",
             "assemble",
             "records",

@@ -7,6 +7,7 @@ use crate::model::protocol::{Datestamp, Granularity};
 use crate::model::site::paths;
 use crate::pipeline::store::inventory::{Listed, Listing};
 use crate::pipeline::store::{Origin, Store};
+use crate::plumbing::upload::Upload;
 use crate::respond::Endpoint;
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard};
@@ -104,6 +105,10 @@ impl Origin for Host {
 impl Store for Host {
     fn put(&self, path: &str, bytes: &[u8]) -> Result<(), Problem> {
         self.change(path, Some(bytes))
+    }
+
+    fn put_file(&self, path: &str, upload: Upload) -> Result<(), Problem> {
+        self.put(path, &std::fs::read(upload.path).unwrap())
     }
 
     fn remove(&self, path: &str) -> Result<(), Problem> {

@@ -6,6 +6,7 @@ use crate::model::protocol::Granularity;
 use crate::model::site::paths;
 use crate::pipeline::store::inventory::Listing;
 use crate::pipeline::store::{Built, Folder, Origin, Store};
+use crate::plumbing::upload::Upload;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// As long as the text that replaces it, so that sizes cannot tell the two apart.
@@ -29,12 +30,17 @@ impl Origin for Stalling<'_> {
 
 impl Store for Stalling<'_> {
     fn put(&self, path: &str, bytes: &[u8]) -> Result<(), Problem> {
-        if !paths::is_ledger(path) && self.files_before.fetch_sub(1, Ordering::Relaxed) == 0 {
+        let is_file_of_site = !paths::is_ledger(path) && path != paths::SCANS_SENT;
+        if is_file_of_site && self.files_before.fetch_sub(1, Ordering::Relaxed) == 0 {
             std::thread::scope(|threads| {
                 threads.spawn(|| self.later.publish_directly(FOR_EVER, 0).unwrap());
             });
         }
         self.later.host.put(path, bytes)
+    }
+
+    fn put_file(&self, path: &str, upload: Upload) -> Result<(), Problem> {
+        self.put(path, &std::fs::read(upload.path).unwrap())
     }
 
     fn remove(&self, path: &str) -> Result<(), Problem> {

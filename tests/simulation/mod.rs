@@ -6,7 +6,7 @@ mod host;
 mod mishaps;
 
 use crate::model::config::BaseUrl;
-use crate::model::protocol::{Datestamp, Granularity};
+use crate::model::protocol::{Datestamp, Granularity, Identifier};
 use crate::model::site::{SiteFile, paths};
 use crate::pipeline::ledger::imported::Imported;
 use crate::pipeline::ledger::{Approval, Version};
@@ -36,6 +36,11 @@ struct World {
     outside: BTreeSet<String>,
 }
 
+/// All of one length, so that a size tells nothing.
+fn recording(title: &str) -> Vec<u8> {
+    format!("ID3{title:20}").into()
+}
+
 impl World {
     /// Names come from a small range, so that deleted records come back.
     fn edit(&mut self, edits: usize) {
@@ -58,6 +63,25 @@ impl World {
         }
     }
 
+    /// The ids of the records that have a scan, which changes with their titles.
+    fn with_scans(&self) -> impl Iterator<Item = (&str, &str)> {
+        let each = self
+            .source
+            .iter()
+            .map(|(name, (title, _))| (name.rsplit(':').next().unwrap(), &**title));
+        each.filter(|(id, _)| id.ends_with(['1', '2', '3']))
+    }
+
+    /// The host has the scan of each live record, and no other.
+    fn assert_scans_are_right(&self) {
+        let path = |id| paths::scans_of(&Identifier::local("x.example.org", id).unwrap()) + "1.mp3";
+        let wanted: BTreeMap<_, _> =
+            self.with_scans().map(|(id, title)| (path(id), recording(title))).collect();
+        let files = self.host.state().files.clone().into_iter();
+        let there: BTreeMap<_, _> = files.filter(|(path, _)| path.contains("scans")).collect();
+        assert_eq!(there, wanted);
+    }
+
     fn checkout(&self) -> (TempDir, Options) {
         let (source, state) = (tempdir().unwrap(), self.host.state());
         let unit = Granularity::NAMED[state.unit as usize].0;
@@ -66,12 +90,18 @@ impl World {
              ab@example.org\npage_size: 3\ngranularity: {unit}\nsets: {{a: A}}"
         );
         // A plain site has more files to copy. The budget is small, so that windows are widened.
+        let config = config + "\nscans: {folder: scans}";
         let for_plain = if state.plain { "\ndeploy_window: 1h\nplain_budget: 300" } else { "" };
         fs::write(source.path().join("oai-static.yaml"), config + for_plain).unwrap();
         let records = self.source.iter().map(|(name, (title, set))| {
             format!("- {{oai_identifier: '{name}', title: {title}, sets: '{set}'}}\n")
         });
         fs::write(source.path().join("records.yaml"), records.collect::<String>()).unwrap();
+        fs::create_dir(source.path().join("scans")).unwrap();
+        fs::write(source.path().join("scans/of nobody.mp3"), recording("")).unwrap();
+        for (id, title) in self.with_scans() {
+            fs::write(source.path().join(format!("scans/{id}.mp3")), recording(title)).unwrap();
+        }
         let options = Options {
             source: source.path().into(),
             first_build: state.files.is_empty(),
@@ -188,6 +218,7 @@ impl World {
         let found = (store.history().unwrap(), store.list().unwrap());
         let published = publishing.to_store(sources, store, found, None).ok()?;
         self.load_rules();
+        self.assert_scans_are_right();
         Some(published.restarts)
     }
 
@@ -228,6 +259,7 @@ impl World {
     fn publish(&self) -> TempDir {
         let site = self.build(None);
         self.deploy(&site, FOR_EVER, 1).unwrap();
+        self.assert_scans_are_right();
         site
     }
 
@@ -239,7 +271,10 @@ impl World {
     /// The timelines in `docs/reference/datestamps.md`.
     fn play(&mut self, timeline: usize) {
         let refused = |outcome: Result<(), String>, reason: &str| {
-            assert!(outcome.as_ref().is_err_and(|cause| cause.contains(reason)), "{outcome:?}")
+            assert!(
+                outcome.as_ref().is_err_and(|cause| cause.contains(reason)),
+                "timeline {timeline}: {outcome:?}"
+            )
         };
         let death = self.host.state().rng.usize(..40);
         match timeline {
@@ -270,7 +305,9 @@ impl World {
             6 => {
                 self.add_record();
                 refused(self.deploy(&self.build(None), FOR_EVER, DAY / 4), "deadline has passed");
-                assert!(self.host.state().files.contains_key(paths::PENDING));
+                // It stops before its claim if the scans alone have taken too long.
+                let has = |path| self.host.state().files.contains_key(path);
+                assert!(has(paths::PENDING) || has(paths::SCANS_SENT));
             }
             7 => drop(self.publish_directly(death, 1)),
             8 => {
@@ -362,7 +399,13 @@ impl World {
                 let one = self.build(None);
                 self.add_record();
                 let other = self.build(None);
+                let before = self.host.history().unwrap();
                 let _ = self.deploy(&one, death + 1, 1);
+                let after = self.host.history().unwrap();
+                // One that dies among its scans has shown harvesters nothing.
+                if (before.ledger, before.pending) == (after.ledger, after.pending) {
+                    return self.deploy(&other, FOR_EVER, 1).unwrap();
+                }
                 refused(self.deploy(&other, FOR_EVER, 1), "does not know of");
             }
         }

@@ -41,6 +41,7 @@ pub fn record(id: &str, content: &str) -> Record {
     Record {
         outline: None,
         media: None,
+        scans: None,
         withheld: Default::default(),
         identifier: Identifier::local("x.org", id).unwrap(),
         prefix: OAI_DC.prefix.clone(),

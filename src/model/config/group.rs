@@ -51,6 +51,7 @@ settings! {
         html: bool = Usually("html", FLAG, false),
         conventions: Conventions = inline::<Conventions>(),
         about: About = ABOUT,
+        scans_by_id: Option<bool> = Optional("scans_by_id", FLAG),
         mapped_only: bool = Usually("auto", OPPOSITE, false),
         fields: Mappings = Terms("fields"),
         /// For the items that have no such value of their own.
@@ -202,6 +203,11 @@ impl Group {
             OwnKey::Sets => self.sets != Sets::Own,
             OwnKey::Deleted | OwnKey::About => false,
         }
+    }
+
+    /// Where a column names the files, an empty cell means that there is none.
+    pub fn finds_scans_by_id(&self) -> bool {
+        self.scans_by_id.unwrap_or(self.fields.of(Term::IsShownBy).is_empty())
     }
 
     /// What tells rows with one id apart.

@@ -21,6 +21,7 @@ mod repeated_ids;
 mod replacement;
 mod rule;
 mod rule_forms;
+mod scans;
 pub mod section;
 mod sets;
 mod template;

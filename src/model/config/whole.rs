@@ -10,6 +10,7 @@ use super::group::Group;
 use super::look_up::LookUp;
 use super::mappings::{Mappings, Terms};
 use super::patterns::{EXCLUDE, Patterns};
+use super::scans::{SCANS, Scans};
 use super::section::Section;
 use super::sets::{SET_LABELS, SetLabel};
 use super::withdrawn::{WITHDRAWN, Withdrawal};
@@ -69,6 +70,7 @@ settings! {
         publish_private: bool = Usually("publish_private", FLAG, false),
         exclude: Patterns = EXCLUDE,
         withdrawn: Vec<Withdrawal> = WITHDRAWN,
+        scans: Scans = SCANS,
         sources: Vec<Group> = SOURCES,
         /// For the items of any file that have no such value of their own.
         defaults: Mappings = Terms("defaults"),
@@ -182,6 +184,16 @@ impl Config {
         )
     }
 
+    /// The address of the site's file with this path.
+    pub fn address_of(&self, path: &str) -> String {
+        format!("{}/{path}", self.base_url.as_str().trim_end_matches('/'))
+    }
+
+    /// The id as it was typed, or else the whole identifier.
+    pub fn id_of(&self, identifier: &Identifier) -> String {
+        identifier.local_id(&self.repository_identifier).unwrap_or_else(|| identifier.to_string())
+    }
+
     /// Whether what the group's files mark as private stays out.
     pub fn honours_marks(&self, group: &Group) -> bool {
         !group.publish_private.unwrap_or(self.publish_private)
@@ -231,9 +243,7 @@ impl Config {
     }
 
     pub fn withdraw(&mut self, identifier: &Identifier) {
-        let text =
-            identifier.local_id(&self.repository_identifier).unwrap_or(identifier.to_string());
-        let withdrawal = Withdrawal { text, line: 0 };
+        let withdrawal = Withdrawal { text: self.id_of(identifier), line: 0 };
         if !self.withdrawn.contains(&withdrawal) {
             self.withdrawn.push(withdrawal);
         }

@@ -15,6 +15,7 @@ pub enum LossKind {
     Moved,
     Renumbered,
     LostElement,
+    LostScans,
     LeftSet,
     /// What was kept private may have come back under another name.
     Reappeared,

@@ -24,6 +24,8 @@ pub enum Remedy {
     AskAboutStruckRows,
     AskAboutDamagedRecords,
     AskAboutEncoding,
+    /// It says whose a scan is, or whether a folder of scans is public.
+    AskAboutScans,
 
     /// The file gets an entry of `sources`.
     AddEntry,
@@ -69,6 +71,7 @@ impl Remedy {
                 | Self::AskAboutStruckRows
                 | Self::AskAboutDamagedRecords
                 | Self::AskAboutEncoding
+                | Self::AskAboutScans
         )
     }
 

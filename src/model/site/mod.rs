@@ -7,6 +7,7 @@ use crate::model::config::Config;
 pub use paths::{Role, SitePath};
 pub use recipe::{Recipe, by_recipe};
 use serde::{Deserialize, Serialize};
+use std::io::{self, Read};
 
 /// Files outside the data folder carry this near their top, so that they can be told from somebody
 /// else's.
@@ -19,7 +20,7 @@ pub fn bears_mark(bytes: &[u8]) -> bool {
 /// The one rule for whether a build or a deploy may replace or remove a file.
 ///
 /// In the data folder, it has one of the names that builds give. Elsewhere it bears the mark. An
-/// empty file is nobody's loss.
+/// empty file is nobody's loss. A scan is not read for this, since nobody else gives such names.
 pub fn is_ours(path: &str, bytes: &[u8]) -> bool {
     if !paths::is_data(path) {
         return bytes.is_empty() || bears_mark(bytes);
@@ -81,8 +82,27 @@ impl SiteFile {
         FileLine { file: path.to_owned(), size: 0, hash: None, recipe: None }.into()
     }
 
+    /// Both are ordered by path, and so is the result. Where both have a path, `newer` counts.
+    pub fn merged(older: &[Self], newer: &[Self]) -> Vec<Self> {
+        let kept = older.iter().filter(|file| Self::find(newer, &file.path).is_none());
+        let mut all: Vec<_> = kept.chain(newer).cloned().collect();
+        all.sort_by(|a, b| a.path.cmp(&b.path));
+        all
+    }
+
     fn hash_of(bytes: &[u8]) -> u64 {
         xxhash_rust::xxh3::xxh3_64(bytes) >> 11
+    }
+
+    /// The same hash, for a file that may be larger than the memory.
+    pub fn hash_of_all(mut file: impl Read) -> io::Result<u64> {
+        let (mut hasher, mut buffer) = (xxhash_rust::xxh3::Xxh3Default::new(), vec![0; 1 << 17]);
+        loop {
+            match file.read(&mut buffer)? {
+                0 => return Ok(hasher.digest() >> 11),
+                count => hasher.update(&buffer[..count]),
+            }
+        }
     }
 
     pub fn is(&self, bytes: &[u8]) -> bool {

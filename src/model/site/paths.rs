@@ -2,6 +2,7 @@
 //! are lower-case ASCII that any file system, bucket or CI artifact takes.
 
 use crate::model::protocol::{ErrorCode, Identifier, Key, ListKind, Verb};
+use crate::model::values::media_type_of;
 use crate::plumbing::template::fill_in;
 use regex::{Captures, Regex};
 use sha2::{Digest, Sha256};
@@ -33,6 +34,10 @@ pub const JOBS_FOLDER: &str = "oai-data/jobs/";
 pub const OVERTAKEN: &str = "oai-data/jobs/0000000000000000.json";
 /// Every host serves this one's files as they lie.
 pub const CATALOGUE_FOLDER: &str = "oai-data/page/";
+/// Likewise, each with the type that its ending stands for.
+pub const SCANS_FOLDER: &str = "oai-data/scans/";
+/// Lists the scans that have been sent since the ledger was written.
+pub const SCANS_SENT: &str = "oai-data/scans-sent.json";
 
 /// What a file is to those that point to it, which decides when a deploy puts it in place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -85,6 +90,7 @@ file_kinds! {
     APACHE_ENTRY: Other, "apache-entry.xml";
     REQUEST: Other, "request.xml";
     JOB: Unchanging, "jobs/{publication}.json";
+    SCAN: Unchanging, "scans/{first digit}/{scan}";
     // These six are the page's catalogue.
     CATALOGUE: Item, "page/catalogue.json";
     BLOCKS: CataloguePart, "page/blocks-{volume}.json";
@@ -102,10 +108,14 @@ file_kinds! {
 pub const ITEM_DIGITS: usize = 24;
 pub const LIST_DIGITS: usize = 16;
 pub const FORMAT_DIGITS: usize = 8;
+const SCAN_DIGITS: usize = 16;
 
 /// A local identifier of this shape names its file, so that servers can find it without a look-up.
 /// Its last character names the folder.
 pub const PLAIN_ID: (&str, &str) = ("[a-z0-9_.-]{0,79}", "[a-z0-9]");
+
+/// The item's digest, the scan's number, what is made of it, and an ending.
+pub const SCAN_NAME: &str = "[0-9a-f]{16}-[0-9]+(?:-small|-original)?[.][a-z0-9]+";
 
 /// A path from the top of the site, and the file's role.
 #[derive(Clone)]
@@ -197,6 +207,16 @@ pub fn part(text: &str) -> SitePath {
     PART.path(&[&name[..1], &name[..24]])
 }
 
+/// What the paths of an item's scans begin with.
+pub fn scans_of(identifier: &Identifier) -> String {
+    let name = digest(identifier.as_str(), SCAN_DIGITS);
+    SCAN.path(&[&name[..1], &name]).text + "-"
+}
+
+pub fn is_scan(path: &str) -> bool {
+    path.starts_with(SCANS_FOLDER) && is_given_by_builds(path)
+}
+
 /// For `--plain`: the records strictly between two stamps, where none means no bound.
 pub fn window(list: &str, kind: ListKind, after: Option<u64>, before: Option<u64>) -> SitePath {
     let bound = |stamp: Option<u64>, open: &str| {
@@ -232,6 +252,7 @@ pub fn is_given_by_builds(path: &str) -> bool {
             "code" => any(ErrorCode::ALL.map(ErrorCode::name).into()),
             "list" | "digest" | "item" => "[0-9a-f]{16,}".into(),
             "token" => "(?:sets-)?[0-9a-f]{16}[ri0-9-]*".into(),
+            "scan" => SCAN_NAME.into(),
             _ => "[a-z0-9_.-]+".into(),
         };
         let kinds: Vec<_> = FILE_KINDS
@@ -240,10 +261,10 @@ pub fn is_given_by_builds(path: &str) -> bool {
             .collect();
         Regex::new(&format!("^{DATA}/(?:{})$", kinds.join("|"))).expect("the pattern is valid")
     });
-    NAMES.is_match(path)
+    NAMES.is_match(path) || path == SCANS_SENT
 }
 
-/// Whether hosts serve the file as it lies.
+/// Whether it is a text that hosts serve as it lies.
 pub fn is_public(path: &str) -> bool {
     PUBLIC.contains(&path) || (path.starts_with(CATALOGUE_FOLDER) && is_legal(path))
 }
@@ -261,7 +282,7 @@ pub fn content_type(path: &str) -> &'static str {
         Some("xml") => "text/xml; charset=utf-8",
         Some("html") => "text/html; charset=utf-8",
         Some("json") => "application/json",
-        _ => "text/plain; charset=utf-8",
+        _ => media_type_of(path).unwrap_or("text/plain; charset=utf-8"),
     }
 }
 

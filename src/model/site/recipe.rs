@@ -16,11 +16,20 @@ impl Recipe {
         (env!("OAI_STATIC_CODE"), inputs).hash(&mut hasher);
         Self(hasher.digest())
     }
+
+    /// Without the program, for what takes too long to make again after each upgrade.
+    pub fn lasting(inputs: &str) -> Self {
+        Self(xxhash_rust::xxh3::xxh3_64(inputs.as_bytes()))
+    }
+
+    pub fn text(self) -> String {
+        format!("{:016x}", self.0)
+    }
 }
 
 impl Serialize for Recipe {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&format!("{:016x}", self.0))
+        serializer.serialize_str(&self.text())
     }
 }
 

@@ -53,6 +53,21 @@ pub fn is_media_type(text: &str) -> bool {
     pattern!(r"^(?:application|audio|image|model|text|video)/[a-z0-9.+-]+$").is_match(text)
 }
 
+/// The usual endings of files, each with its media type.
+#[rustfmt::skip]
+pub const MEDIA_TYPES: [(&str, &str); 28] = [
+    ("jpg", "image/jpeg"), ("jpeg", "image/jpeg"), ("png", "image/png"),
+    ("gif", "image/gif"), ("tif", "image/tiff"), ("tiff", "image/tiff"),
+    ("webp", "image/webp"), ("jp2", "image/jp2"), ("pdf", "application/pdf"),
+    ("epub", "application/epub+zip"), ("mp3", "audio/mpeg"), ("wav", "audio/wav"),
+    ("flac", "audio/flac"), ("m4a", "audio/mp4"), ("ogg", "audio/ogg"),
+    ("opus", "audio/ogg"), ("aac", "audio/aac"), ("aiff", "audio/aiff"),
+    ("mp4", "video/mp4"), ("m4v", "video/mp4"), ("webm", "video/webm"),
+    ("mov", "video/quicktime"), ("mkv", "video/x-matroska"), ("avi", "video/x-msvideo"),
+    ("mpg", "video/mpeg"), ("wmv", "video/x-ms-wmv"), ("glb", "model/gltf-binary"),
+    ("gltf", "model/gltf+json"),
+];
+
 /// By the ending of the file that an address names.
 pub fn media_type_of(address: &str) -> Option<&'static str> {
     let path = address.split(['?', '#']).next()?;
@@ -61,26 +76,8 @@ pub fn media_type_of(address: &str) -> Option<&'static str> {
         return None;
     }
     let (_, ending) = path.rsplit_once('.')?;
-    Some(match &*ending.to_ascii_lowercase() {
-        "jpg" | "jpeg" => "image/jpeg",
-        "png" => "image/png",
-        "gif" => "image/gif",
-        "tif" | "tiff" => "image/tiff",
-        "webp" => "image/webp",
-        "jp2" => "image/jp2",
-        "pdf" => "application/pdf",
-        "epub" => "application/epub+zip",
-        "mp3" => "audio/mpeg",
-        "wav" => "audio/wav",
-        "flac" => "audio/flac",
-        "m4a" => "audio/mp4",
-        "mp4" | "m4v" => "video/mp4",
-        "webm" => "video/webm",
-        "mov" => "video/quicktime",
-        "glb" => "model/gltf-binary",
-        "gltf" => "model/gltf+json",
-        _ => return None,
-    })
+    let known = MEDIA_TYPES.iter().find(|(own, _)| own.eq_ignore_ascii_case(ending));
+    known.map(|(_, media_type)| *media_type)
 }
 
 /// The address that resolves a DOI or a handle.

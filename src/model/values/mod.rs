@@ -17,7 +17,9 @@ pub use access::Access;
 pub use date::{Date, Point};
 pub use date_spelling::{DateReading, DayOrder, Habits, Shown, read_dates};
 pub use language::Language;
-pub use link::{is_link, is_media_type, is_thumbnail, media_type_of, resolved, web_address};
+pub use link::{
+    MEDIA_TYPES, is_link, is_media_type, is_thumbnail, media_type_of, resolved, web_address,
+};
 pub use resource_type::{Medium, ResourceType};
 pub use rights::Rights;
 pub use role::{Part, is_relator_code, name_and_role};

@@ -61,6 +61,7 @@ pub struct Words {
     /// What the page for people says. A language has all of the keys that English has, or none.
     pub page: BTreeMap<String, String>,
     pub search: Search,
+    pub scans: Scans,
     pub answers: Answers,
     pub columns: Columns,
     pub restrictions: Restrictions,
@@ -335,4 +336,14 @@ pub struct Rights {
     pub countries: Names,
     /// The keys are COAR's labels.
     pub access: Names,
+}
+
+/// What follows an id in the name of a scan.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scans {
+    pub fronts: List,
+    pub backs: List,
+    /// These stand before a page's number.
+    pub pages: List,
 }

@@ -11,12 +11,12 @@ use crate::model::term::Term;
 use crate::pipeline::mapping::{Child, Mapped};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-/// The items are ordered by identifier.
-pub fn give_to_parents(Mapped { items, children, left_out, problems, .. }: &mut Mapped) {
+/// The children, in their order, by the item that they are parts of in the end.
+pub fn families(children: &[Child]) -> BTreeMap<&Identifier, Vec<&Child>> {
     let above: HashMap<_, _> =
         children.iter().filter_map(|child| Some((child.own.as_ref()?, &child.parent))).collect();
     let mut families: BTreeMap<&Identifier, Vec<&Child>> = BTreeMap::new();
-    for child in children.iter() {
+    for child in children {
         let lineage =
             std::iter::successors(Some(&child.parent), |parent| above.get(parent).copied());
         families
@@ -24,9 +24,14 @@ pub fn give_to_parents(Mapped { items, children, left_out, problems, .. }: &mut 
             .or_default()
             .push(child);
     }
+    families
+}
+
+/// The items are ordered by identifier.
+pub fn give_to_parents(Mapped { items, children, left_out, problems, .. }: &mut Mapped) {
     let held: HashSet<_> =
         left_out.iter().flat_map(|row| &row.name).map(|(identifier, _)| identifier).collect();
-    for (parent, family) in families {
+    for (parent, family) in families(children) {
         let first = items.partition_point(|item| item.identifier < *parent);
         let count = items[first..].partition_point(|item| item.identifier == *parent);
         for item in &mut items[first..first + count] {

@@ -4,7 +4,7 @@ use crate::model::config::Config;
 use crate::model::item::Item;
 use crate::model::statement::{Details, Statement, Value};
 use crate::model::term::Term;
-use crate::model::values::ResourceType;
+use crate::model::values::{Medium, ResourceType};
 use crate::pipeline::standards::description::Description;
 use rayon::prelude::*;
 
@@ -48,6 +48,10 @@ pub fn lacks(item: &Description, term: Term) -> bool {
         Term::IsShownAt => item.links.page.is_none(),
         Term::IsShownBy => item.links.files.is_empty(),
         Term::Preview | Term::Object => item.links.thumbnail.is_none(),
+        // A scan says little of what it is a scan of.
+        Term::EdmType if item.item.scans().iter().any(|scan| scan.thumbnail().is_some()) => {
+            item.first(term).is_none() && item.types().all(|own| own.medium().is_none())
+        }
         Term::EdmType => item.medium().is_none(),
         Term::AccessRights => {
             item.first(term).is_none()
@@ -58,8 +62,12 @@ pub fn lacks(item: &Description, term: Term) -> bool {
     }
 }
 
-/// An item whose file is a recording is no photograph, though it names no type.
+/// An item whose file is a recording is no photograph, though it names no type. A scan may be one
+/// of a letter, and a PDF one of a postcard.
 fn contradicts(default: &Statement, item: &Description) -> bool {
+    let is_seen = |medium| matches!(medium, Medium::Image | Medium::Text);
+    let differs =
+        |(own, new)| own != new && !(item.item.scans.is_some() && is_seen(own) && is_seen(new));
     let stated = || ResourceType::parse(&default.text)?.medium();
-    default.term == Term::Type && item.medium().zip(stated()).is_some_and(|(own, new)| own != new)
+    default.term == Term::Type && item.medium().zip(stated()).is_some_and(differs)
 }

@@ -204,6 +204,7 @@ fn deletion(identifier: &Identifier, place: &Place) -> Item {
         content: Content::Deleted(OAI_DC.prefix.clone()),
         statements: Vec::new(),
         defaults: Box::default(),
+        scans: None,
         withheld: Elements::default(),
         likeness: None,
         group: None,

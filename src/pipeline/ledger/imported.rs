@@ -69,6 +69,7 @@ pub fn mark_changes(lines: Vec<Imported>, notes_file: &Place, records: &mut Vec<
                 place: notes_file.clone(),
                 outline: None,
                 media: None,
+                scans: None,
                 withheld: Elements::default(),
             }),
         }

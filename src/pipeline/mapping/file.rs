@@ -336,6 +336,7 @@ impl<'m> FileMapping<'m> {
             statements,
             defaults: defaults.statements.into(),
             likeness: remains::likeness_of(cells),
+            scans: None,
             withheld: row.withheld,
             group: self.scope.group_number,
         };

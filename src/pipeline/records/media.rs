@@ -3,6 +3,7 @@
 use crate::model::config::Config;
 use crate::model::item::Item;
 use crate::model::media::Media;
+use crate::model::site::paths;
 use crate::model::statement::Served;
 use crate::model::term::Term;
 use crate::model::values::{Medium, media_type_of};
@@ -32,7 +33,15 @@ pub fn of(item: &Item, config: &Config) -> Option<Media> {
     };
     let full = files.iter().find(can_be_shown).map(|(file, _)| file.as_str());
     let mapped = |term| addresses.iter().filter(|one| one.term == term).find_map(Served::link);
-    let thumbnail = mapped(Term::Preview).or(links.thumbnail).or(full).map(Into::into);
-    let picture = mapped(Term::Object).or(full).or(links.thumbnail).map(Into::into);
+    // The site's own files go by their paths, so that `serve` and the preview can show them too.
+    let top = config.address_of("");
+    let near = |address: &str| match address.strip_prefix(&top) {
+        Some(path) if paths::is_scan(path) => path.to_owned(),
+        _ => address.to_owned(),
+    };
+    let drawn = item.scans().iter().find(|scan| scan.thumbnail().is_some()).map(|scan| &*scan.path);
+    let thumbnail = mapped(Term::Preview).or(links.thumbnail).or(full).map(near);
+    let picture = mapped(Term::Object).or(full).or(drawn).or(links.thumbnail).map(near);
+    let files = files.iter().map(|(address, medium)| (near(address), *medium)).collect();
     Some(Media { thumbnail, picture, files })
 }

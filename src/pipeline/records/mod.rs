@@ -183,6 +183,7 @@ fn candidates<'a>(item: &'a Item, config: &Config) -> Vec<Candidate<'a>> {
             place: item.place.clone(),
             outline: None,
             media: None,
+            scans: item.scans.clone(),
             withheld: item.withheld,
         };
         Candidate { item, record, standing, sets_from: item.sets_from }

@@ -1,13 +1,16 @@
 //! A build into an output folder.
 
+use super::site::Stamped;
+use super::supply::{Supplied, Supply};
 use super::{Options, Setup, Sources, Summary};
 use crate::model::problem::{Failure, Problem, Result, Topic};
 use crate::model::protocol::Datestamp;
 use crate::model::site::paths;
 use crate::pipeline::ledger::History;
-use crate::pipeline::store::{Folder, Origin, Staging, location};
+use crate::pipeline::store::{Folder, Origin, Staging, location, scans};
 use crate::plumbing::progress::Progress;
 use std::path::Path;
+use std::time::Instant;
 
 pub struct Build {
     pub sources: Sources,
@@ -39,6 +42,49 @@ impl Histories {
             followed.pending = None;
         }
         Ok(histories)
+    }
+
+    fn followed(&self) -> &History {
+        self.named.as_ref().unwrap_or(&self.own)
+    }
+
+    fn stamp<'a>(
+        &'a self,
+        sources: &'a mut Sources,
+        out: &Folder,
+        options: &'a Options,
+        now: Datestamp,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Stamped<'a>> {
+        sources.stamp(options, self.followed(), now, problems).map_err(|failure| {
+            if self.named.is_some() { failure } else { with_advice_for_trials(failure, out) }
+        })
+    }
+
+    fn supply(
+        &self,
+        sources: &mut Sources,
+        out: &mut Folder,
+        options: &Options,
+        now: Datestamp,
+        progress: &dyn Progress,
+    ) -> Result<Supplied> {
+        if sources.scans().next().is_none() {
+            return Ok(Supplied::default());
+        }
+        lock(out, options)?;
+        let trial = |sources: &mut Sources, options: &Options| {
+            let mut problems = sources.findings.problems.clone();
+            self.stamp(sources, out, options, now, &mut problems).map(drop)
+        };
+        let mut listing = out.list_scans()?;
+        let held = scans::held(out, &listing, &self.own, false)?;
+        let history = self.followed();
+        Supply { options, store: out, live: &self.own, history, trial: &trial, progress }.run(
+            sources,
+            held,
+            &mut listing,
+        )
     }
 }
 
@@ -72,40 +118,40 @@ impl Build {
         now: Datestamp,
         progress: &dyn Progress,
     ) -> Result<Summary> {
-        let mut problems = std::mem::take(&mut self.sources.findings.problems);
-        let summary = self
-            .write(options, now, progress, &mut problems)
-            .map_err(|failure| failure.after(&problems))?;
+        let Self { sources, out, histories } = self;
+        let histories = match histories {
+            Ok(histories) => &*histories,
+            Err(problem) => {
+                return Err(Failure::from(problem.clone()).after(&sources.findings.problems));
+            }
+        };
+        let began = Instant::now();
+        let scans = histories.supply(sources, out, options, now, progress)?;
+        let mut problems = std::mem::take(&mut sources.findings.problems);
+        let now = now.plus(began.elapsed());
+        let write = || {
+            let stamped = histories.stamp(sources, out, options, now, &mut problems)?;
+            lock(out, options)?;
+            let staging = Staging::new(out, &histories.own, options.dry_run);
+            let (mut ledger, mut summary) = stamped.render(&staging, progress, &mut problems);
+            let written = staging.finish(&mut ledger, &scans.files, &mut problems)?;
+            (summary.files, summary.files_written, summary.files_removed) =
+                (ledger.files.len() + 1, written.written + scans.sent.len(), written.removed);
+            rayon::spawn(move || drop(ledger));
+            Ok(summary)
+        };
+        let summary = { write }().map_err(|failure: Failure| failure.after(&problems))?;
         Ok(Summary { problems, ..summary })
     }
+}
 
-    fn write(
-        &mut self,
-        options: &Options,
-        now: Datestamp,
-        progress: &dyn Progress,
-        problems: &mut Vec<Problem>,
-    ) -> Result<Summary> {
-        let Self { sources, out, histories } = self;
-        let Histories { named, own } = histories.as_ref().map_err(Problem::clone)?;
-        let stamped = sources.stamp(options, named.as_ref().unwrap_or(own), now, problems);
-        let stamped = stamped.map_err(|failure| {
-            if named.is_some() { failure } else { with_advice_for_trials(failure, out) }
-        })?;
-        if !options.dry_run && !out.is_locked() {
-            out.lock()?;
-            if out.history()?.base().is_some() {
-                return Err(out.busy().into());
-            }
-        }
-        let staging = Staging::new(out, own, options.dry_run);
-        let (mut ledger, mut summary) = stamped.render(&staging, progress, problems);
-        let written = staging.finish(&mut ledger, problems)?;
-        (summary.files, summary.files_written, summary.files_removed) =
-            (ledger.files.len() + 1, written.written, written.removed);
-        rayon::spawn(move || drop(ledger));
-        Ok(summary)
+/// A folder that was not there at the start must still be empty now.
+fn lock(out: &mut Folder, options: &Options) -> Result<(), Problem> {
+    if options.dry_run || out.is_locked() {
+        return Ok(());
     }
+    out.lock()?;
+    if out.history()?.base().is_some() { Err(out.busy()) } else { Ok(()) }
 }
 
 /// The output folder's own history may be no more than somebody's trials.

@@ -7,6 +7,7 @@ use crate::model::node::same_key;
 use crate::model::problem::{Place, Problem, Remedy, Topic, counted, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::record::Record;
+use crate::pipeline::assemble::scans::{Holdings, Undecided};
 use crate::pipeline::ledger::Stock;
 use crate::pipeline::mapping::{Columns, LeftOut, no_entry, old_headings};
 use crate::pipeline::mapping::{FileMapping, Keep, LookUpTables, Mapped, Profile, RowTrace, Scope};
@@ -41,6 +42,7 @@ pub struct Findings {
     pub filtered: usize,
     pub held_back: HeldBack,
     pub stock: Stock,
+    pub undecided_scans: Undecided,
     pub problems: Vec<Problem>,
 }
 
@@ -180,7 +182,8 @@ impl<'a> Reader<'a> {
             &mut Columns::default(),
             &mut mapped,
         );
-        assemble::complete(&mut mapped, self.config, Keep::Records);
+        let holdings = Holdings { shelf: &Default::default(), inspector: &Default::default() };
+        assemble::complete(&mut mapped, self.config, Keep::Records, holdings);
         (records::write_all(mapped.items, self.config, Keep::Records).records, mapped.problems)
     }
 
@@ -189,6 +192,7 @@ impl<'a> Reader<'a> {
         &self,
         batches: Vec<Mapped>,
         files: &[SourceFile],
+        holdings: Holdings,
         config_file: &Place,
     ) -> Findings {
         let mut mapped = Mapped::default();
@@ -196,8 +200,9 @@ impl<'a> Reader<'a> {
         for batch in batches {
             mapped.append(batch);
         }
-        assemble::complete(&mut mapped, self.config, self.keep);
-        let stock = stock(&mut mapped, files, config_file);
+        let undecided_scans = assemble::complete(&mut mapped, self.config, self.keep, holdings);
+        let empty_scan_folders = holdings.shelf.empty.clone();
+        let stock = Stock { empty_scan_folders, ..stock(&mut mapped, files, config_file) };
         let mut problems = once_a_cause(std::mem::take(&mut mapped.problems));
 
         problems.extend(mapped.unpublished_fields());
@@ -218,6 +223,7 @@ impl<'a> Reader<'a> {
             filtered: mapped.filtered,
             held_back: mapped.held_back,
             stock,
+            undecided_scans,
             problems,
         }
     }
@@ -286,6 +292,7 @@ fn stock(mapped: &mut Mapped, files: &[SourceFile], config_file: &Place) -> Stoc
         unstated,
         left_out: mapped.left_out.iter().map(|row| row.place.clone()).collect(),
         unterminated: std::mem::take(&mut mapped.unterminated),
+        empty_scan_folders: Vec::new(),
     }
 }
 

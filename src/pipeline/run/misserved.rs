@@ -23,6 +23,7 @@ pub fn misserved(
         SiteFile::find(sound, path).is_none()
             && paths::is_data(path)
             && paths::is_given_by_builds(path)
+            && !paths::is_scan(path)
     };
     let doubtful: Vec<_> = listing.keys().filter(is_doubtful).collect();
     let wrong_in = |path: &String| {

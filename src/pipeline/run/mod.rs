@@ -10,17 +10,20 @@ mod rereading;
 mod site;
 mod sources;
 mod summary;
+mod supply;
 
 use crate::model::config::BaseUrl;
 use crate::model::protocol::Datestamp;
 use crate::pipeline::ledger::{Approval, Restamp};
 use crate::pipeline::mapping::Keep;
+use crate::pipeline::scans::Inspector;
 pub use build::Build;
 pub use findings::{Findings, Reader};
 pub use publish::{Published, Publishing};
 pub use rereading::Rereader;
 pub use sources::{Setup, Sources};
 use std::path::PathBuf;
+use std::sync::Arc;
 pub use summary::{FormatChanges, Summary, by_item};
 
 /// Where a build goes unless it is told otherwise. No command takes that folder for sources.
@@ -45,6 +48,8 @@ pub struct Options {
     pub plain: bool,
     pub static_repository: bool,
     pub keep: Keep,
+    /// Every reading by these options, or by a copy of them, shares it.
+    pub inspector: Arc<Inspector>,
 }
 
 impl Options {

@@ -3,6 +3,7 @@
 
 use super::build::keep_apart;
 use super::misserved::misserved;
+use super::supply::{Supplied, Supply};
 use super::{Options, Setup, Sources, Summary};
 
 use crate::model::problem::{Failure, Problem, Remedy, Result, Topic};
@@ -11,7 +12,7 @@ use crate::pipeline::ledger::{History, Ledger};
 use crate::pipeline::store::deploy::{Clock, Deployed, Deployment};
 use crate::pipeline::store::inventory::{self, Listing};
 use crate::pipeline::store::location::Purpose;
-use crate::pipeline::store::{Outbox, Store, location, ownership};
+use crate::pipeline::store::{Outbox, Store, location, ownership, scans};
 use crate::plumbing::progress::Progress;
 use std::collections::HashSet;
 use std::path::Path;
@@ -88,6 +89,7 @@ impl Publishing<'_> {
         (mut live, mut listing): (History, Listing),
         mut elsewhere: Option<History>,
     ) -> Result<Published> {
+        let scans = self.supply(&mut sources, store, (&live, &mut listing), elsewhere.as_ref())?;
         let found = std::mem::take(&mut sources.findings.problems);
         let mut restarts = 0;
         loop {
@@ -95,7 +97,7 @@ impl Publishing<'_> {
             match self.attempt(
                 &mut sources,
                 store,
-                (&live, &listing),
+                (&live, &listing, &scans.files),
                 elsewhere.take(),
                 &mut problems,
             ) {
@@ -108,7 +110,9 @@ impl Publishing<'_> {
                 }
                 outcome => {
                     rayon::spawn(move || drop((sources, live, listing)));
-                    let published = outcome.map_err(|failure| failure.after(&problems))?;
+                    let mut published = outcome.map_err(|failure| failure.after(&problems))?;
+                    published.deployed.count(&scans.sent);
+                    published.summary.files_written += scans.sent.len();
                     return Ok(Published {
                         summary: Summary { problems, ..published.summary },
                         restarts,
@@ -119,18 +123,48 @@ impl Publishing<'_> {
         }
     }
 
+    fn supply(
+        &self,
+        sources: &mut Sources,
+        store: &dyn Store,
+        (live, listing): (&History, &mut Listing),
+        elsewhere: Option<&History>,
+    ) -> Result<Supplied> {
+        let Self { options, progress, .. } = *self;
+        let history = elsewhere.unwrap_or(live);
+        let trial = |sources: &mut Sources, options: &Options| {
+            let mut problems = sources.findings.problems.clone();
+            sources.stamp(options, history, (self.clock)(), &mut problems)?;
+            Ok(self.refuse_new_base_url(&mut problems)?)
+        };
+        let held = scans::held(store, listing, live, self.repair)?;
+        Supply { options, store, live, history, trial: &trial, progress }
+            .run(sources, held, listing)
+    }
+
+    /// A build only warns of it. A publish would have deployed before anyone read the warning.
+    fn refuse_new_base_url(&self, problems: &mut Vec<Problem>) -> Result<(), Problem> {
+        let is_refused =
+            |one: &mut Problem| one.kind == Topic::BaseUrlDiffers && !self.allow_new_base_url;
+        let Some(warning) = problems.extract_if(.., is_refused).next() else { return Ok(()) };
+        let fix = "Put the old base_url back. If the endpoint is moving, publish with \
+                   --allow-new-base-url, install the new rules, and tell your harvesters.";
+        Err(Problem::error(warning.kind, warning.cause, fix))
+    }
+
+    /// `scans` are at the target already.
     fn attempt(
         &self,
         sources: &mut Sources,
         store: &dyn Store,
-        (live, listing): (&History, &Listing),
+        (live, listing, scans): (&History, &Listing, &[SiteFile]),
         elsewhere: Option<History>,
         problems: &mut Vec<Problem>,
     ) -> Result<Published> {
         let Self { options, clock, progress, .. } = *self;
 
         let by_content = self.repair || (live.pending.is_some() && store.is_local());
-        let sound = inventory::sound(store, listing, live, by_content)?;
+        let sound = inventory::sound(store, listing, live, by_content, scans)?;
         let is_unfinished = live.pending.is_some() && !live.has_superseded_pending();
         // What an unfinished deploy has touched is stamped again anyway.
         let misserved = match &live.ledger {
@@ -149,12 +183,10 @@ impl Publishing<'_> {
         let (followed, built) = (elsewhere.as_ref().or(settled.as_ref()).unwrap_or(live), clock());
 
         let stamped = sources.stamp(options, followed, built, problems)?;
-        if !self.allow_new_base_url {
-            refuse_new_base_url(problems)?;
-        }
+        self.refuse_new_base_url(problems)?;
         let mut outbox = Outbox::new(&sound);
         let (mut ledger, mut summary) = stamped.render(&outbox, progress, problems);
-        ledger.files = outbox.take_files();
+        ledger.files = outbox.take_files(scans);
         // The ledger lists only what is written, and somebody else's file is not written over.
         let mut others: Vec<_> = ledger.files.iter().map(|file| &*file.path).collect();
         others.retain(|path| {
@@ -190,15 +222,4 @@ impl Publishing<'_> {
 
 fn is_lateness(problem: &Problem) -> bool {
     problem.remedy() == Some(&Remedy::StampAgain)
-}
-
-/// A build only warns of it. A publish would have deployed before anyone read the warning.
-fn refuse_new_base_url(problems: &mut Vec<Problem>) -> Result<(), Problem> {
-    let Some(warning) = problems.extract_if(.., |one| one.kind == Topic::BaseUrlDiffers).next()
-    else {
-        return Ok(());
-    };
-    let fix = "Put the old base_url back. If the endpoint is moving, publish with \
-               --allow-new-base-url, install the new rules, and tell your harvesters.";
-    Err(Problem::error(warning.kind, warning.cause, fix))
 }

@@ -3,6 +3,7 @@
 use super::{Options, Reader, Setup, Sources};
 use crate::model::problem::Problem;
 use crate::pipeline::mapping::Mapped;
+use crate::pipeline::scans::Shelf;
 use crate::pipeline::sources::SourceFile;
 use crate::pipeline::standards::dc::DSPACE_FILE;
 use rayon::prelude::*;
@@ -24,6 +25,8 @@ pub struct Rereader {
     settings: (Option<String>, Vec<State>),
     /// What the walk had to say.
     remarks: Vec<Problem>,
+    /// The scans, and how many faults have shown in decoding them.
+    scans: (Shelf, usize),
     /// Ordered by name.
     files: Vec<(Arc<str>, State)>,
     mapped: foldhash::HashMap<Arc<str>, (State, Mapped)>,
@@ -41,13 +44,16 @@ impl Rereader {
         let remarks = setup.problems.clone();
         let files: Vec<_> =
             found.par_iter().map(|file| (file.place.file.clone(), state(&file.path))).collect();
-        if (&settings, &remarks, &files) == (&self.settings, &self.remarks, &self.files) {
+        let scans = (setup.shelf.clone(), options.inspector.late_faults());
+        if (&settings, &remarks, &files, &scans)
+            == (&self.settings, &self.remarks, &self.files, &self.scans)
+        {
             return Ok(None);
         }
         if settings != self.settings {
             self.mapped.clear();
         }
-        (self.settings, self.remarks, self.files) = (settings, remarks, files);
+        (self.settings, self.remarks, self.files, self.scans) = (settings, remarks, files, scans);
         Ok(Some(setup.read_by(options, found, |reader, files| self.map(reader, files))))
     }
 

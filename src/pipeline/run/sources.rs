@@ -4,7 +4,9 @@ use super::{Findings, Options, Reader, look_ups};
 use crate::model::config;
 use crate::model::config::Config;
 use crate::model::problem::{Place, Problem};
+use crate::pipeline::assemble::scans::Holdings;
 use crate::pipeline::mapping::Mapped;
+use crate::pipeline::scans::Shelf;
 use crate::pipeline::sources::IMPORT_NOTES;
 use crate::pipeline::sources::SourceFile;
 use crate::pipeline::sources::Walk;
@@ -19,6 +21,8 @@ use std::path::{Path, PathBuf};
 pub struct Setup {
     pub config: Config,
     path: PathBuf,
+    /// It is listed with the files.
+    pub shelf: Shelf,
     pub problems: Vec<Problem>,
 }
 
@@ -44,7 +48,7 @@ impl Setup {
         config.base_url = options.base_url.clone().unwrap_or(config.base_url);
         config.plain = options.plain.then_some(true).or(config.plain);
         config.now = options.published_at.unwrap_or(config.now);
-        Ok(Self { config, path, problems })
+        Ok(Self { config, path, shelf: Shelf::default(), problems })
     }
 
     /// What the command line says, or else the configuration, whose paths are relative to itself.
@@ -78,12 +82,20 @@ impl Setup {
             .into_iter()
             .chain(sites.iter().flatten().map(Path::new))
             .collect();
+        self.shelf = Shelf::list(&self.config, &options.source, &not_sources, &mut self.problems);
+        let used = self.shelf.files.iter().flat_map(|file| &file.excluded_by);
         let walk = Walk {
+            used_elsewhere: &used.copied().collect::<Vec<_>>(),
             root: &options.source,
             exclude: &self.config.exclude,
             not_sources: &not_sources,
         };
-        walk.files(&self.place(), &mut self.problems)
+        let mut files = walk.files(&self.place(), &mut self.problems);
+        let is_named = |file: &str| !self.config.entries_for(file).is_empty();
+        files.retain(|file| {
+            self.shelf.position_of(&file.place.file).is_none() || is_named(&file.place.file)
+        });
+        files
     }
 
     /// `map` gives what the files come to, in batches.
@@ -94,11 +106,12 @@ impl Setup {
         map: impl FnOnce(&Reader, &[SourceFile]) -> Vec<Mapped>,
     ) -> Sources {
         let place = self.place();
-        let Self { config, mut problems, .. } = self;
+        let Self { config, mut problems, shelf, .. } = self;
         let imports = files.extract_if(.., |file| file.name() == IMPORT_NOTES).collect();
         let tables = look_ups::read_tables(&config, &options.source, &place, &mut problems);
         let reader = Reader::new(&config).with(tables, options.keep);
-        let mut findings = reader.finish(map(&reader, &files), &files, &place);
+        let holdings = Holdings { shelf: &shelf, inspector: &options.inspector };
+        let mut findings = reader.finish(map(&reader, &files), &files, holdings, &place);
         findings.problems.splice(..0, problems);
         rayon::spawn(move || drop(files));
         Sources { config, findings, imports }

@@ -6,7 +6,7 @@ use crate::model::protocol::{Datestamp, Identifier};
 use crate::pipeline::index::Index;
 use crate::pipeline::ledger::{Change, ChangeKind, Changes, ElementCount, History, Ledger};
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 /// What a build did. `--json` prints it, so its fields are an interface. Records are counted as
@@ -28,6 +28,8 @@ pub struct Summary {
     pub forgotten: usize,
     pub published_at: Option<Datestamp>,
     pub deploy_by: Option<Datestamp>,
+    /// The files in the folders of scans that are published.
+    pub scans: usize,
     pub files_read: usize,
     pub files_not_read: Vec<Arc<str>>,
     pub rows_filtered: usize,
@@ -87,6 +89,7 @@ impl Summary {
         let items = index.items();
         let records =
             items.iter().filter(|item| item.iter().any(|entry| entry.record.is_some())).count();
+        let scans = findings.records.iter().flat_map(|record| record.scans());
         let count = |wanted| by_item(&changes).filter(|(kind, _)| *kind == wanted).count();
         let new = &ledger.publications[history
             .ledger
@@ -112,6 +115,7 @@ impl Summary {
                 .filter(|publication| publication.deadline)
                 .map(|publication| publication.time)
                 .min(),
+            scans: HashSet::<&Arc<str>>::from_iter(scans.map(|scan| &scan.file.name)).len(),
             files_read: findings.files_read,
             files_not_read: findings
                 .files_not_read

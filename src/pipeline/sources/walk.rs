@@ -34,6 +34,8 @@ pub struct Walk<'a> {
     pub exclude: &'a Patterns,
     /// The configuration, the output, and the previous site.
     pub not_sources: &'a [&'a Path],
+    /// The positions of the patterns that have matched in a folder of scans.
+    pub used_elsewhere: &'a [usize],
 }
 
 struct Walker<'a> {
@@ -67,7 +69,7 @@ impl Walk<'_> {
                 .iter()
                 .filter_map(|path| path.canonicalize().ok())
                 .collect(),
-            matched: HashSet::new(),
+            matched: self.used_elsewhere.iter().copied().collect(),
             links: HashMap::new(),
             has_followed_link: false,
             problems,

@@ -6,6 +6,7 @@ use crate::model::problem::{Problem, Topic};
 use crate::model::site::paths;
 use crate::plumbing::gzip;
 use crate::plumbing::http::{Client, HttpRequest, Reply};
+use crate::plumbing::upload::Upload;
 use crate::plumbing::xml::Tree;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rusty_s3::{Credentials, S3Action, UrlStyle};
@@ -133,7 +134,20 @@ impl Bucket {
         Err(failure(format!("HTTP {} {code}", reply.status), fix))
     }
 
-    /// `more` are further headers.
+    /// It has no body yet. `more` are further headers.
+    fn request_to_put<'r>(&self, path: &str, more: &[(&'static str, &'r str)]) -> HttpRequest<'r> {
+        let key = self.key(path);
+        let mut headers =
+            vec![("content-type", paths::content_type(path)), ("cache-control", "no-cache")];
+        headers.extend(more);
+        let mut action = self.bucket.put_object(Some(&self.credentials), &key);
+        for &(name, value) in &headers {
+            action.headers_mut().insert(name, value);
+        }
+        let url = action.sign(SIGNATURE_LIFE);
+        HttpRequest { method: "PUT", headers, ..HttpRequest::get(url.as_str()) }
+    }
+
     fn upload(
         &self,
         path: &str,
@@ -141,23 +155,12 @@ impl Bucket {
         more: &[(&'static str, &str)],
         expected: &[u16],
     ) -> Result<Reply, Problem> {
-        let key = self.key(path);
         let packed = (self.packs_ledgers && paths::is_ledger(path) && bytes.len() > LARGE_LEDGER)
             .then(|| gzip::packed(bytes));
-        let mut headers =
-            vec![("content-type", paths::content_type(path)), ("cache-control", "no-cache")];
+        let mut headers = more.to_vec();
         headers.extend(packed.as_ref().map(|_| ("content-encoding", "gzip")));
-        headers.extend(more);
-        let mut action = self.bucket.put_object(Some(&self.credentials), &key);
-        for &(name, value) in &headers {
-            action.headers_mut().insert(name, value);
-        }
-        let url = action.sign(SIGNATURE_LIFE).as_str().to_owned();
-        self.send(
-            &HttpRequest { method: "PUT", url, headers, body: packed.as_deref().unwrap_or(bytes) },
-            path,
-            expected,
-        )
+        let body = packed.as_deref().unwrap_or(bytes);
+        self.send(&HttpRequest { body, ..self.request_to_put(path, &headers) }, path, expected)
     }
 
     /// The files whose paths begin so.
@@ -220,6 +223,11 @@ impl Connection for Bucket {
         Ok(self.upload(path, bytes, &[], &[200])?.header("etag").into())
     }
 
+    fn put_file(&self, path: &str, upload: Upload) -> Result<(), Problem> {
+        let request = HttpRequest { upload: Some(upload), ..self.request_to_put(path, &[]) };
+        self.send(&request, path, &[200]).map(drop)
+    }
+
     fn put_new(&self, path: &str, bytes: &[u8]) -> Result<Option<Mark>, Problem> {
         let reply =
             self.upload(path, bytes, &[("if-none-match", "*")], &[200, 400, 409, 412, 501])?;
@@ -252,7 +260,8 @@ impl Connection for Bucket {
     /// The bucket may hold much else, so only the site's own names are asked for.
     fn list(&self) -> Result<Listing, Problem> {
         let folders = [paths::DATA, paths::HOSTS].map(|folder| format!("{folder}/"));
-        let starts = folders.iter().map(String::as_str).chain(paths::AT_TOP);
+        let starts =
+            folders.iter().map(String::as_str).chain(paths::AT_TOP).chain([paths::PENDING]);
         std::thread::scope(|threads| {
             let all: Vec<_> = starts.map(|start| threads.spawn(|| self.list_from(start))).collect();
             let mut listing = Listing::default();

@@ -1,13 +1,14 @@
 //! A build that ran to its end in a folder, and is deployed from there.
 
 use super::deploy::{Clock, Contents, Deployed, Deployment};
-use super::{Folder, Origin, Store, inventory};
+use super::{Folder, Origin, Store, inventory, scans};
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::Datestamp;
 use crate::model::site::{SiteFile, paths};
 use crate::pipeline::ledger::{History, Ledger, timeline};
 use crate::plumbing::progress::Progress;
 use rayon::prelude::*;
+use std::path::PathBuf;
 
 pub struct Built<'a> {
     folder: &'a Folder,
@@ -17,21 +18,15 @@ pub struct Built<'a> {
 
 impl Contents for Built<'_> {
     fn of(&self, file: &SiteFile) -> Result<Vec<u8>, Problem> {
-        self.folder.read(&file.path)?.filter(|bytes| file.is(bytes)).ok_or_else(|| {
-            let cause = format!(
-                "{} is missing, or has changed since the build",
-                self.folder.path(&file.path).display()
-            );
-            Problem::error(
-                Topic::DamagedBuild,
-                cause,
-                "Build again. If the site travels as a CI artifact, include its hidden files.",
-            )
-        })
+        self.folder.read(&file.path)?.filter(|bytes| file.is(bytes)).ok_or_else(|| self.lack(file))
+    }
+
+    fn path_of(&self, scan: &SiteFile) -> Option<PathBuf> {
+        Some(self.folder.path(&scan.path))
     }
 
     fn check(&self, file: &SiteFile) -> Result<(), Problem> {
-        self.of(file).map(drop)
+        self.folder.holds(file)?.then_some(()).ok_or_else(|| self.lack(file))
     }
 }
 
@@ -52,6 +47,13 @@ impl<'a> Built<'a> {
             .ok_or_else(|| refusal("holds no built site: there is no ledger.jsonl in it"))?;
         let modified = folder.path(paths::LEDGER).metadata().and_then(|found| found.modified());
         Ok(Self { ledger, folder, time: modified.map_or(Datestamp::now(), Datestamp::from) })
+    }
+
+    fn lack(&self, file: &SiteFile) -> Problem {
+        let path = self.folder.path(&file.path);
+        let cause = format!("{} is missing, or has changed since the build", path.display());
+        let fix = "Build again. If the site travels as a CI artifact, include its hidden files.";
+        Problem::error(Topic::DamagedBuild, cause, fix)
     }
 
     fn deployment<'s>(
@@ -97,7 +99,8 @@ impl<'a> Built<'a> {
     ) -> Result<Deployed, Problem> {
         let live = store.history()?;
         let listing = store.list()?;
-        let sound = inventory::sound(store, &listing, &live, store.is_local())?;
+        let scans = scans::held(store, &listing, &live, false)?;
+        let sound = inventory::sound(store, &listing, &live, store.is_local(), &scans)?;
         let deployed =
             self.deployment(&live, dry_run, clock).run(store, &listing, &sound, progress)?;
         self.with_word_on_base_url(deployed, &live)

@@ -18,6 +18,13 @@ impl Collected {
             .push((file, is_lacking));
     }
 
+    /// They are in place already, unless this is a dry run.
+    pub fn add_scans(&self, scans: &[SiteFile]) {
+        for scan in scans {
+            self.push(scan.clone(), scan.hash.is_none());
+        }
+    }
+
     /// Ordered by path. A part that several recipes give is listed with the same one each time.
     pub fn take(&self) -> Vec<(SiteFile, bool)> {
         let mut files: Vec<_> =

@@ -2,6 +2,7 @@
 
 use super::commit::{Commit, no_longer_needed};
 use super::inventory::{self, Listing};
+use super::scans::{Content, Courier, Parcel};
 use super::{Origin, Store, in_parallel, ownership};
 use crate::model::problem::{Problem, Topic};
 use crate::model::protocol::Datestamp;
@@ -10,10 +11,16 @@ use crate::pipeline::ledger::{History, Ledger, timeline};
 use crate::plumbing::progress::Progress;
 use rayon::prelude::*;
 use serde::Serialize;
+use std::path::PathBuf;
 
 /// Where the bytes of a site's files are.
 pub trait Contents: Sync {
     fn of(&self, file: &SiteFile) -> Result<Vec<u8>, Problem>;
+
+    /// Where a scan lies that is still to be sent.
+    fn path_of(&self, _scan: &SiteFile) -> Option<PathBuf> {
+        None
+    }
 
     /// Asked of each file before the first is sent.
     fn check(&self, _file: &SiteFile) -> Result<(), Problem> {
@@ -46,6 +53,16 @@ pub struct Deployed {
     pub removed: Vec<String>,
     #[serde(skip)]
     pub problems: Vec<Problem>,
+}
+
+impl Deployed {
+    /// For files that have been copied.
+    pub fn count<'f>(&mut self, files: impl IntoIterator<Item = &'f SiteFile>) {
+        for file in files {
+            self.copied.push(file.path.clone());
+            self.bytes += file.size;
+        }
+    }
 }
 
 impl Deployment<'_> {
@@ -101,16 +118,32 @@ impl Deployment<'_> {
         }
         changed.par_iter().try_for_each(|file| contents.check(file))?;
         let ledger_bytes = &ledger.to_bytes();
-        deployed.copied =
-            changed.iter().map(|file| file.path.clone()).chain([paths::LEDGER.into()]).collect();
-        deployed.bytes =
-            changed.iter().map(|file| file.size).sum::<u64>() + ledger_bytes.len() as u64;
-        deployed.removed = removed.iter().map(|path| path.to_string()).collect();
+        deployed.count(changed.iter().copied());
+        deployed.copied.push(paths::LEDGER.into());
+        deployed.bytes += ledger_bytes.len() as u64;
+        let of_site = removed.iter().filter(|path| **path != paths::SCANS_SENT);
+        deployed.removed = of_site.map(|path| path.to_string()).collect();
         if self.dry_run {
             return Ok(deployed);
         }
 
         progress.start_transfer(changed.iter().map(|file| file.size).sum());
+        let scans: Vec<_> = changed.extract_if(.., |file| paths::is_scan(&file.path)).collect();
+        if !scans.is_empty() {
+            let is_to_go =
+                |path: &str| scans.binary_search_by(|file| (*file.path).cmp(path)).is_ok();
+            let pack = |file: &&SiteFile| {
+                let content = contents.path_of(file).map(Content::File);
+                let parcel = |content| Parcel { file: (*file).clone(), content, weight: file.size };
+                content.map(parcel).into_iter().collect()
+            };
+            Courier::new(store, (live, listing), sound, is_to_go, progress).send(&scans, pack)?;
+            removed.push(paths::SCANS_SENT);
+            removed.sort_unstable();
+            removed.dedup();
+            // If that has taken too long, the next build finds the scans there.
+            self.accept(store)?;
+        }
         let copy = |file: &SiteFile| {
             store.put(&file.path, &contents.of(file)?)?;
             progress.advance(file.size as usize);

@@ -3,7 +3,8 @@
 use super::inventory::{Listed, Listing};
 use super::{Origin, Store, permissions};
 use crate::model::problem::{Problem, Topic};
-use crate::model::site::paths;
+use crate::model::site::{SiteFile, paths};
+use crate::plumbing::upload::Upload;
 use rayon::prelude::*;
 use std::cell::RefCell;
 use std::fs::{File, TryLockError};
@@ -128,6 +129,19 @@ impl Folder {
         Ok(())
     }
 
+    fn list_below<'n>(&self, names: impl Iterator<Item = &'n str>) -> Result<Listing, Problem> {
+        let (top, mut listing) =
+            (names.map(|name| (name.into(), self.path(name))), Listing::default());
+        let listed = self.list_into(&mut listing, top.collect());
+        listed.map(|()| listing).map_err(|error| Problem::io("list", &self.root, &error))
+    }
+
+    /// With the files that say which there should be.
+    pub fn list_scans(&self) -> Result<Listing, Problem> {
+        let folder = paths::SCANS_FOLDER.trim_end_matches('/');
+        self.list_below([folder, paths::SCANS_SENT, paths::LEDGER, paths::PENDING].into_iter())
+    }
+
     /// Keeps builds out, but not other readers.
     pub fn lock_for_reading(&mut self) -> Result<(), Problem> {
         self.take_lock(File::try_lock_shared)
@@ -170,6 +184,14 @@ impl Folder {
     }
 
     pub fn stage(&self, path: &str, bytes: &[u8]) -> Result<(), Problem> {
+        self.stage_by(path, |file| file.write_all(bytes))
+    }
+
+    fn stage_by(
+        &self,
+        path: &str,
+        write: impl Fn(&mut File) -> io::Result<()>,
+    ) -> Result<(), Problem> {
         let staged = self.staged(path);
         // Every other file can be made again, so only the ledger is worth waiting for the disk.
         let is_history = paths::is_ledger(path);
@@ -178,7 +200,7 @@ impl Folder {
             if let Some(bits) = self.bits_to_add {
                 widen(&staged, bits)?;
             }
-            file.write_all(bytes).and_then(|()| if is_history { file.sync_data() } else { Ok(()) })
+            write(&mut file).and_then(|()| if is_history { file.sync_data() } else { Ok(()) })
         })
     }
 
@@ -190,7 +212,7 @@ impl Folder {
 
     /// Whether the file is here with this size and with bytes that `is_right` accepts. Reading is
     /// far cheaper than writing.
-    pub fn holds(&self, path: &str, size: u64, is_right: impl Fn(&[u8]) -> bool) -> bool {
+    pub fn has_exactly(&self, path: &str, size: u64, is_right: impl Fn(&[u8]) -> bool) -> bool {
         thread_local!(static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
         let Ok(mut file) = File::open(self.path(path)) else { return false };
         let size = size as usize;
@@ -235,6 +257,13 @@ impl Store for Folder {
         self.stage(path, bytes).and_then(|()| self.unstage(path))
     }
 
+    fn put_file(&self, path: &str, upload: Upload) -> Result<(), Problem> {
+        self.stage_by(path, |file| {
+            io::copy(&mut io::BufReader::with_capacity(1 << 20, upload.open()?), file).map(drop)
+        })?;
+        self.unstage(path)
+    }
+
     fn remove(&self, path: &str) -> Result<(), Problem> {
         match fs::remove_file(self.path(path)) {
             Err(error) if error.kind() != ErrorKind::NotFound => {
@@ -254,11 +283,19 @@ impl Store for Folder {
     }
 
     fn list(&self) -> Result<Listing, Problem> {
-        let names = paths::AT_TOP.into_iter().chain([paths::DATA, paths::HOSTS]);
-        let (top, mut listing) =
-            (names.map(|name| (name.into(), self.path(name))), Listing::default());
-        let listed = self.list_into(&mut listing, top.collect());
-        listed.map(|()| listing).map_err(|error| Problem::io("list", &self.root, &error))
+        self.list_below(paths::AT_TOP.into_iter().chain([
+            paths::PENDING,
+            paths::DATA,
+            paths::HOSTS,
+        ]))
+    }
+
+    fn holds(&self, file: &SiteFile) -> Result<bool, Problem> {
+        if !paths::is_scan(&file.path) {
+            return Ok(self.has_exactly(&file.path, file.size, |bytes| file.is(bytes)));
+        }
+        let hash = File::open(self.path(&file.path)).and_then(SiteFile::hash_of_all);
+        Ok(hash.is_ok_and(|hash| Some(hash) == file.hash))
     }
 
     fn is_local(&self) -> bool {

@@ -12,12 +12,14 @@ mod outbox;
 pub mod ownership;
 mod permissions;
 mod remote;
+pub mod scans;
 mod server;
 mod staging;
 
 use crate::model::problem::{Problem, Topic};
-use crate::model::site::paths;
+use crate::model::site::{SiteFile, paths};
 use crate::pipeline::ledger::{History, Ledger};
+use crate::plumbing::upload::Upload;
 pub use built::Built;
 pub use folder::Folder;
 use inventory::Listing;
@@ -72,7 +74,19 @@ pub trait Store: Origin {
     /// Replaces the file whole, or not at all.
     fn put(&self, path: &str, bytes: &[u8]) -> Result<(), Problem>;
 
+    /// The same for a file of any size.
+    fn put_file(&self, path: &str, upload: Upload) -> Result<(), Problem>;
+
     fn remove(&self, path: &str) -> Result<(), Problem>;
+
+    /// Whether the file is there with these very bytes. A large scan counts as missing, since
+    /// sending it streams, and fetching it would not.
+    fn holds(&self, file: &SiteFile) -> Result<bool, Problem> {
+        if file.size > 16 << 20 && paths::is_scan(&file.path) {
+            return Ok(false);
+        }
+        Ok(self.read(&file.path)?.is_some_and(|bytes| file.is(&bytes)))
+    }
 
     /// Whether there is a file of this name. A remote store knows only after [`Store::list`].
     fn has(&self, path: &str) -> bool;

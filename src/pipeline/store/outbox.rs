@@ -66,7 +66,8 @@ impl<'a> Outbox<'a> {
     }
 
     /// Ends the rendering, and gives every file of the site, ordered by path.
-    pub fn take_files(&mut self) -> Vec<SiteFile> {
+    pub fn take_files(&mut self, scans: &[SiteFile]) -> Vec<SiteFile> {
+        self.files.add_scans(scans);
         self.files.take().into_iter().map(|(file, _)| file).collect()
     }
 }

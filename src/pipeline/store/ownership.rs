@@ -20,6 +20,7 @@ pub fn foreign<'p>(
         |path: &str| live.both().any(|ledger| SiteFile::find(&ledger.files, path).is_some());
     let doubtful = paths
         .into_par_iter()
+        .filter(|path| !paths::is_scan(path))
         .filter(|path| !paths::is_data(path) || (!is_listed(path) && exists(path)));
     let check = |path: &'p str| {
         Ok(store.read(path)?.filter(|bytes| !site::is_ours(path, bytes)).map(|_| path))

@@ -6,6 +6,7 @@ use super::{Origin, Store};
 use crate::model::problem::{Problem, Topic};
 use crate::model::site::paths;
 use crate::pipeline::ledger::{History, Ledger};
+use crate::plumbing::upload::Upload;
 use crate::plumbing::{gzip, locked};
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -26,6 +27,7 @@ pub trait Connection: Sync {
     fn fetch(&self, path: &str, unless: Option<&Mark>) -> Result<Fetched, Problem>;
     /// Replaces the file whole, or not at all.
     fn put(&self, path: &str, bytes: &[u8]) -> Result<Mark, Problem>;
+    fn put_file(&self, path: &str, upload: Upload) -> Result<(), Problem>;
     /// It gives nothing if there is such a file already.
     fn put_new(&self, path: &str, bytes: &[u8]) -> Result<Option<Mark>, Problem>;
     fn remove(&self, path: &str) -> Result<(), Problem>;
@@ -112,6 +114,10 @@ impl<C: Connection> Origin for Remote<C> {
 impl<C: Connection> Store for Remote<C> {
     fn put(&self, path: &str, bytes: &[u8]) -> Result<(), Problem> {
         self.connection.put(path, bytes).map(drop)
+    }
+
+    fn put_file(&self, path: &str, upload: Upload) -> Result<(), Problem> {
+        self.connection.put_file(path, upload)
     }
 
     fn remove(&self, path: &str) -> Result<(), Problem> {

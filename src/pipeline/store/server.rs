@@ -8,10 +8,12 @@ use crate::model::problem::{Problem, Topic};
 use crate::model::site::paths;
 use crate::plumbing::locked;
 use crate::plumbing::sftp::{Entry, Outcome, Refusal, Sftp, explain, if_there};
+use crate::plumbing::upload::Upload;
 use percent_encoding::percent_decode_str;
 use russh_sftp::protocol::FileAttributes;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Read};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Once, OnceLock};
 use std::time::{Duration, SystemTime};
@@ -215,11 +217,22 @@ impl Server {
 
     /// Writes the bytes under a name that no other job has, and gives that name.
     fn stage(&self, bytes: &[u8]) -> Outcome<String> {
+        self.stage_from(|| Ok(bytes))
+    }
+
+    fn stage_from<R: Read>(&self, open: impl Fn() -> io::Result<R>) -> Outcome<String> {
         let staged = self.path(&format!("{STAGING}/{:016x}", RandomState::new().hash_one(())));
         self.has_staged.store(true, Ordering::Relaxed);
         let bits = permissions::for_files(self.mode());
         let mode = (bits != 0).then_some(0o600 | bits);
-        self.with_parent(&staged, || self.sftp.write(&staged, bytes, mode)).map(|()| staged)
+        self.with_parent(&staged, || self.sftp.write(&staged, open(), mode)).map(|()| staged)
+    }
+
+    fn place(&self, staged: Outcome<String>, path: &str) -> Result<(), Problem> {
+        let target = self.path(path);
+        let place =
+            |staged: String| self.with_parent(&target, || self.sftp.replace(&staged, &target));
+        self.told("write", path, staged.and_then(place))
     }
 
     /// A job that was killed has left its last files there.
@@ -256,10 +269,11 @@ impl Connection for Server {
     }
 
     fn put(&self, path: &str, bytes: &[u8]) -> Result<Mark, Problem> {
-        let target = self.path(path);
-        let place =
-            |staged: String| self.with_parent(&target, || self.sftp.replace(&staged, &target));
-        self.told("write", path, self.stage(bytes).and_then(place)).map(|()| mark_of(bytes))
+        self.place(self.stage(bytes), path).map(|()| mark_of(bytes))
+    }
+
+    fn put_file(&self, path: &str, upload: Upload) -> Result<(), Problem> {
+        self.place(self.stage_from(|| upload.open()), path)
     }
 
     fn put_new(&self, path: &str, bytes: &[u8]) -> Result<Option<Mark>, Problem> {

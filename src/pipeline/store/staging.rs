@@ -3,7 +3,7 @@
 
 use super::collected::Collected;
 use super::commit::{Commit, no_longer_needed};
-use super::{Folder, ownership};
+use super::{Folder, inventory, ownership};
 use crate::model::problem::Problem;
 use crate::model::site;
 use crate::model::site::{Output, Recipe, Role, SiteFile, SitePath, by_recipe, paths};
@@ -34,7 +34,7 @@ impl Output for Staging<'_> {
     /// An altered file is found by its hash.
     fn keep(&self, recipe: Recipe) -> Option<SitePath> {
         let file = *self.made.get(&recipe)?;
-        self.folder.holds(&file.path, file.size, |bytes| file.is(bytes)).then(|| {
+        self.folder.has_exactly(&file.path, file.size, |bytes| file.is(bytes)).then(|| {
             self.files.push(file.clone(), false);
             file.site_path()
         })
@@ -44,7 +44,7 @@ impl Output for Staging<'_> {
         let (name, bytes) = (&path.text, text.as_bytes());
         let is_data = paths::is_data(name);
         let changed = (self.fresh && is_data)
-            || !self.folder.holds(name, bytes.len() as u64, |found| found == bytes);
+            || !self.folder.has_exactly(name, bytes.len() as u64, |found| found == bytes);
         if changed && !self.dry_run && self.failure.get().is_none() {
             let _ = self.folder.stage(name, bytes).map_err(|problem| self.failure.set(problem));
         }
@@ -77,7 +77,8 @@ impl<'a> Staging<'a> {
             Some(entry.path().strip_prefix(&root).ok()?.to_str()?.replace('\\', "/"))
         });
         let is_ours = |path: &str| {
-            fs::read(self.folder.path(path)).is_ok_and(|bytes| site::is_ours(path, &bytes))
+            paths::is_scan(path)
+                || fs::read(self.folder.path(path)).is_ok_and(|bytes| site::is_ours(path, &bytes))
         };
         names
             .filter(|path| {
@@ -92,9 +93,11 @@ impl<'a> Staging<'a> {
     pub fn finish(
         mut self,
         ledger: &mut Ledger,
+        scans: &[SiteFile],
         problems: &mut Vec<Problem>,
     ) -> Result<Written, Problem> {
         self.failure.take().map_or(Ok(()), Err)?;
+        self.files.add_scans(scans);
         let mut files = self.files.take();
         let touched = files.iter().filter(|(_, staged)| *staged).map(|(file, _)| &*file.path);
         let kept: Vec<String> =
@@ -107,7 +110,10 @@ impl<'a> Staging<'a> {
         let orphans = if self.own.base().is_none() && !self.fresh {
             self.orphans(ledger)
         } else {
-            Vec::new()
+            // A build that was stopped has left them.
+            let listing = self.folder.list_scans()?;
+            let strays = inventory::strays(self.folder, &listing, &ledger.files, self.own)?;
+            strays.into_iter().map(Into::into).collect()
         };
         let mut removed = no_longer_needed(ledger, self.own);
         let theirs = self.foreign(removed.clone())?;
@@ -120,10 +126,11 @@ impl<'a> Staging<'a> {
             .filter_map(|(file, staged)| staged.then_some(file))
             .collect();
         let same_ledger = self.own.pending.is_none() && self.own.ledger.as_ref() == Some(ledger);
-        if changed.is_empty() && same_ledger {
+        if changed.is_empty() && removed.is_empty() && same_ledger {
             return Ok(Written::default());
         }
-        let written = Written { written: changed.len() + 1, removed: removed.len() };
+        let of_site = removed.iter().filter(|path| **path != paths::SCANS_SENT);
+        let written = Written { written: changed.len() + 1, removed: of_site.count() };
         if !self.dry_run {
             let whole_folder = SiteFile::new(
                 SitePath { role: Role::Unchanging, text: paths::DATA.into() },

@@ -62,11 +62,12 @@ const OF_ENTRY: &Keys = &[
     ("about", ABOUT), ("auto", FLAG), ("fields", TERMS), ("defaults", TERMS),
     ("ignore", &["x", "['y: z', '#']"]), ("when_public", RULES),
     ("harmless", CONDITIONS), ("undecided", FLAG), ("private_sheets", &["TEXT", "[TEXT, a]"]),
-    ("ask_about", &["x", "['y: z', '#']"]),
+    ("ask_about", &["x", "['y: z', '#']"]), ("scans_by_id", FLAG),
 ];
 
 #[rustfmt::skip]
 const OF_TOP: &Keys = &[
+    ("scans", &["{folder: TEXT, pixels: 20000}", "{folder: [./a/, ../b], owners: {TEXT: TEXT}}"]),
     ("description", &["TEXT"]), ("repository_identifier", &["y.org"]), ("institution", &["TEXT"]),
     ("aggregator", &["TEXT"]), ("page_url", &["'https://y.org/a'"]),
     ("granularity", &["day", "seconds"]), ("deleted_records", &["no", "transient"]),

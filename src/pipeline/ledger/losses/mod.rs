@@ -6,6 +6,7 @@
 mod content;
 mod identity;
 mod relapse;
+mod scans;
 mod vanished;
 
 use super::stamp::Stamping;
@@ -14,8 +15,9 @@ use crate::model::problem::{Loss, LossKind, Place, Problem, Severity, Topic, quo
 use crate::model::protocol::Identifier;
 use crate::model::protocol::format::OAI_DC;
 use crate::model::record::Record;
+use crate::plumbing::locked;
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 /// More records than these never go, or lose an element, without a question.
 const FEW: usize = 10;
@@ -32,6 +34,8 @@ pub struct Stock {
     pub unstated: HashMap<String, Place>,
     /// The last rows of the files that do not end with a line break, in order.
     pub unterminated: Vec<Place>,
+    /// The folders of scans that are away, or empty.
+    pub empty_scan_folders: Vec<String>,
 }
 
 impl Stock {
@@ -55,6 +59,8 @@ pub struct Approval {
     pub allows_deletions: bool,
     /// Puts the losses to a person, if there is one.
     pub ask: Option<fn(&[Problem]) -> bool>,
+    /// The code of the losses to which that person has said yes, who is not asked twice.
+    pub agreed: Arc<Mutex<String>>,
     /// Nothing will be published, and the ledger is not at hand.
     pub is_trial: bool,
 }
@@ -104,6 +110,9 @@ fn loss<'i>(
 
 /// The losses, as errors unless they are approved.
 pub fn check(stamping: &Stamping, all: &[Tracked], problems: &[Problem]) -> Vec<Problem> {
+    if let Some(problem) = scans::nothing_to_publish(stamping) {
+        return vec![problem];
+    }
     let Some(base) = stamping.history.base() else { return Vec::new() };
     let items = all.iter().filter(|one| *one.key().1 == OAI_DC.prefix).collect();
     let evidence = Evidence { stamping, all, items, problems };
@@ -114,15 +123,18 @@ pub fn check(stamping: &Stamping, all: &[Tracked], problems: &[Problem]) -> Vec<
     found.extend(vanished::left_out(&evidence));
     found.extend(identity::reappeared(&evidence));
     found.extend(relapse::relapses(&evidence));
+    found.extend(scans::lost(&evidence));
     found.extend(content::losses(&evidence));
 
-    let Approval { code: given, allows_deletions, ask, .. } = stamping.approval;
+    let Approval { code: given, allows_deletions, ask, agreed, .. } = stamping.approval;
     let is_allowed = |one: &mut Problem| {
         *allows_deletions && one.loss.as_ref().is_some_and(|loss| loss.kind.is_deletion())
     };
     let mut accepted: Vec<_> = found.extract_if(.., is_allowed).collect();
     let code = code_for(&found, base.publications.last().map_or("", |last| &last.id));
-    if found.is_empty() || given.as_ref() == Some(&code) || ask.is_some_and(|ask| ask(&found)) {
+    let is_approved = given.as_ref() == Some(&code) || *locked(agreed) == code;
+    if found.is_empty() || is_approved || ask.is_some_and(|ask| ask(&found)) {
+        locked(agreed).clone_from(&code);
         accepted.append(&mut found);
     }
     for problem in &mut found {

@@ -39,12 +39,12 @@ fn root(name: &'static str, format: &Format, declarations: &[(&str, &str)]) -> R
 fn payload(
     root: &'static Root,
     statements: &[Served],
-    served_as: fn(Term) -> Option<Term>,
+    served_as: fn(&Served) -> Option<Term>,
 ) -> Payload {
     let mut elements = Vec::with_capacity(statements.len());
     let mut seen = HashSet::with_capacity(statements.len());
-    for Served { term, text, lang, .. } in statements {
-        let Some(term) = served_as(*term) else { continue };
+    for statement @ Served { text, lang, .. } in statements {
+        let Some(term) = served_as(statement) else { continue };
         let element = Element { term, lang: *lang, text };
         // No element says the same thing twice, even where two terms fold into it.
         if seen.insert(element) {
@@ -54,14 +54,18 @@ fn payload(
     Payload::of_dublin_core(DublinCore::new(root, &elements))
 }
 
-/// In oai_dc a refinement folds into its element.
+/// In oai_dc a refinement folds into its element. The site's own file and thumbnail, which alone
+/// say what they lead to, become the last identifiers, where hubs look for them.
 pub fn simple(statements: &[Served]) -> Payload {
-    payload(&SIMPLE, statements, Term::element)
+    payload(&SIMPLE, statements, |one| match one.leads_to {
+        Some(_) if one.term.is_file() => Some(Term::Identifier),
+        _ => one.term.element(),
+    })
 }
 
 /// oai_qdc keeps refinements and EDM's links.
 pub fn qualified(statements: &[Served]) -> Payload {
-    payload(&QUALIFIED, statements, Some)
+    payload(&QUALIFIED, statements, |one| Some(one.term))
 }
 
 /// A record of one element, as descriptions and rights use it.

@@ -36,8 +36,8 @@ const NO_LINK: Lack = Lack {
 const NO_PICTURE: Lack = Lack {
     term: Term::IsShownBy,
     what: "link to its picture (edm:isShownBy or edm:object), which an image needs",
-    fix: "Say where the pictures are, under Goal in the preview, or with `oai-static init \
-          --file-url https://example.org/scans/{id}.jpg`.",
+    fix: "Publish the scans with `oai-static init --scans FOLDER`. If they are on the web already, \
+          say where under Goal in the preview, or with --file-url.",
 };
 const NO_RIGHTS: Lack = Lack {
     term: Term::Rights,
