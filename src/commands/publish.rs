@@ -1,9 +1,10 @@
-use super::build::{Shared, changes, contents, verb};
+use super::build::{Shared, changes, contents, left_over, verb};
 use super::progress_bar::ProgressBar;
 use super::report::{Report, Style};
 use crate::harvest::verify::{Expected, refuse_old_rules, verify};
 use crate::model::problem::{Problem, Result, Topic, counted};
 use crate::model::protocol::Datestamp;
+use crate::pipeline::render::hosts::version_needed;
 use crate::pipeline::run::{Options, Published, Publishing, Setup, by_item};
 use crate::plumbing::template::fill;
 use serde_json::json;
@@ -122,7 +123,7 @@ pub fn run(arguments: Arguments, style: Style, verbose: bool) -> Result<Report> 
     let is_plain = config.plain == Some(true);
     // A plain site's rules belong to one build, and have no version.
     if !(no_verify || dry_run || is_plain || options.first_build) {
-        refuse_old_rules(config.base_url.as_str())?;
+        refuse_old_rules(config.base_url.as_str(), version_needed(&config))?;
     }
     let progress = ProgressBar::new();
     let publishing = Publishing {
@@ -140,6 +141,7 @@ pub fn run(arguments: Arguments, style: Style, verbose: bool) -> Result<Report> 
         lines: what_changed(&published, verbose || dry_run),
         ..Report::default()
     };
+    report.lines.extend(left_over(&mut report.problems));
     report.lines.push(what_was_sent(&published, dry_run));
     let has_new_rules = report
         .problems

@@ -25,6 +25,12 @@ pub fn redirect(address: &str) -> Outgoing {
 }
 
 impl Endpoint {
+    /// The path of the scan that is asked for, if one is.
+    pub fn scan_in<'r>(&self, request: &'r Incoming) -> Option<&'r str> {
+        let path = request.path.strip_prefix(&self.base_url.decoded_path())?.strip_prefix('/')?;
+        (paths::is_scan(path) && paths::is_legal(path)).then_some(path)
+    }
+
     /// `file` gives a file's text by its path from the top of the site.
     pub fn reply(&self, request: &Incoming, file: &dyn Fn(&str) -> Option<String>) -> Outgoing {
         let query = match &*request.method {
@@ -85,7 +91,13 @@ pub fn serve(site: &Path, address: SocketAddr, ready: impl FnOnce(&str)) -> Resu
         };
         // The site is opened anew each time, so that a rebuild shows at once.
         match Endpoint::open(&site) {
-            Ok(endpoint) => endpoint.reply(request, &file),
+            Ok(endpoint) => {
+                let scan = endpoint.scan_in(request).and_then(|path| {
+                    let file = fs::File::open(site.join(path)).ok()?;
+                    Outgoing::of_file(request, paths::content_type(path), file).ok()
+                });
+                scan.unwrap_or_else(|| endpoint.reply(request, &file))
+            }
             Err(problem) => unavailable(&problem.cause),
         }
     };

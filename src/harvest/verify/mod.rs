@@ -44,9 +44,9 @@ pub enum Expected<'a> {
 
 /// Fails only if the endpoint says that its rules are too old. One that cannot be asked may have
 /// none yet.
-pub fn refuse_old_rules(url: &str) -> Outcome {
+pub fn refuse_old_rules(url: &str, needed: u32) -> Outcome {
     let probe = Probe { url, site: None, requests: 0.into(), client: Client::without_redirects() };
-    match probe.current_rules() {
+    match probe.current_rules(needed) {
         Err(problem) if problem.kind == Topic::OldRules => {
             let fix = "Nothing was changed. Publish with --no-verify, then at once install the \
                        rules from the site's hosts/ folder, and reload the server.";
@@ -89,7 +89,7 @@ pub fn verify(url: &str, expected: Expected) -> Outcome<Verified> {
         }
         Err(problem) => note("tokens", Err(problem)),
     }
-    note("the installed rules", probe.current_rules().and_then(|()| probe.catalogue()));
+    note("the installed rules", probe.current_rules(1).and_then(|()| probe.catalogue()));
     match expected {
         Expected::Anything => {}
         Expected::Site(site) => note("what is live is this build", probe.same_build(site)),

@@ -45,6 +45,7 @@ impl Probe<'_> {
             "a deploy is running, or did not finish",
             "Run the deploy again.",
         )?;
+        self.scans(ledger)?;
         let mut versions: Vec<_> = ledger.versions.iter().collect();
         versions.sort_by_key(|version| std::cmp::Reverse(version.sequence));
         let (newest, older) = versions.split_at(SAMPLES.min(versions.len()));

@@ -61,6 +61,9 @@ fn from_site(request: &Incoming, state: &State) -> Outgoing {
         let html = fill("waiting.html", include_str!("page/waiting.html"), &views::status(state));
         return Outgoing::new(503, paths::content_type(".html"), html);
     };
+    if let Some(scan) = shown.site.scan(request) {
+        return scan;
+    }
     let reply = shown.site.endpoint.reply(request, &|path| match path {
         paths::PAGE => {
             let style = include_str!("page/style.css");

@@ -2,13 +2,19 @@
 
 use crate::model::problem::Result;
 use crate::model::protocol::Datestamp;
-use crate::model::site::{Output, Recipe, Role, SitePath};
+use crate::model::scan::Scan;
+use crate::model::site::{Output, Recipe, Role, SitePath, paths};
 use crate::pipeline::ledger::History;
 use crate::pipeline::run::{Options, Sources, Summary};
+use crate::pipeline::scans::{Made, make};
+use crate::plumbing::http_server::{Incoming, Outgoing};
 use crate::plumbing::locked;
 use crate::plumbing::packed::Packed;
 use crate::plumbing::progress::Silent;
 use crate::respond::Endpoint;
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::Cursor;
 use std::sync::{Arc, Mutex, OnceLock};
 
 #[derive(Default)]
@@ -27,6 +33,8 @@ impl Files {
 pub struct Site {
     pub endpoint: Endpoint,
     files: Files,
+    /// By each of their paths. They are made when a browser asks.
+    scans: HashMap<String, Scan>,
 }
 
 struct Collector<'a> {
@@ -77,7 +85,10 @@ impl Site {
         let files = std::mem::take(&mut *locked(&collector.files));
         sources.config.plain = plain;
         sources.findings.problems.clone_from(&problems);
-        Ok((Self { endpoint, files }, Summary { problems, ..summary }))
+        let by_path =
+            |scan: &Scan| Vec::from_iter(scan.paths().map(|path| (path.into(), scan.clone())));
+        let scans = sources.scans().flat_map(by_path).collect();
+        Ok((Self { endpoint, files, scans }, Summary { problems, ..summary }))
     }
 
     /// For sources with errors, whose views still need the page around them.
@@ -90,6 +101,19 @@ impl Site {
         let built = Self::build(sources, options, now, None);
         sources.findings = scan;
         Ok(built?.0)
+    }
+
+    /// There is none unless the request is for a scan that can be made.
+    pub fn scan(&self, request: &Incoming) -> Option<Outgoing> {
+        let path = self.endpoint.scan_in(request)?;
+        let (scan, kind) = (self.scans.get(path)?, paths::content_type(path));
+        match make(scan)? {
+            Made::Copy => Outgoing::of_file(request, kind, File::open(&scan.file.path).ok()?).ok(),
+            Made::Pictures([large, small]) => {
+                let bytes = if path == scan.path { large } else { small };
+                Outgoing::of_file(request, kind, Cursor::new(bytes)).ok()
+            }
+        }
     }
 
     pub fn file(&self, path: &str) -> Option<String> {

@@ -36,10 +36,12 @@ listen(async ({ method, uri, query, headers, body }) => {
   if (!result.status) {
     // rclone keeps an object's headers in the memory of the server that took it, so they are
     // restated here.
-    const passed = await fetch(origin.origin + path + result.uri);
+    const range = headers.range ? { range: headers.range } : {};
+    const passed = await fetch(origin.origin + path + result.uri, { headers: range });
+    const ofContent = [...passed.headers].filter(([name]) => /^content-(type|range)$/.test(name));
     return {
       status: passed.status,
-      headers: { "cache-control": "no-cache" },
+      headers: { "cache-control": "no-cache", ...Object.fromEntries(ofContent) },
       body: Buffer.from(await passed.arrayBuffer()),
     };
   }

@@ -26,7 +26,7 @@ if (!origin) {
   )) {
     await bucket.put(
       [setting("PREFIX"), file].filter(Boolean).join("/"),
-      readFileSync(`${site}/${file}`, "utf8"),
+      new Uint8Array(readFileSync(`${site}/${file}`)),
     );
   }
 }

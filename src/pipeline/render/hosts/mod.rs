@@ -9,6 +9,7 @@ use crate::model::protocol::{
     Argument, ErrorCode, FORMS, Identifier, NAMESPACE, Request, Token, Verb, grammar,
 };
 use crate::model::site::{Output, Settings, SitePath, paths};
+use crate::model::values::MEDIA_TYPES;
 use crate::pipeline::render::plain::PlainMap;
 use crate::pipeline::render::{directives, verbs, xml};
 use crate::plumbing::template::fill;
@@ -34,10 +35,14 @@ pub const BROWSER_TYPE: &str = "application/xhtml";
 /// such as `fbclid`, and still asks nothing.
 pub const HAS_VERB: &str = "(?:^|&)(?:v|%76)(?:e|%65)(?:r|%72)(?:b|%62)(?:=|&|$)";
 
-/// Raise it when a site no longer answers harvesters rightly under the rules that were written
-/// before.
-pub const RULES_VERSION: u32 = 1;
+/// Raise it when the rules that were written before cannot serve all that a site may have.
+const RULES_VERSION: u32 = 2;
 pub const VERSION_HEADER: &str = "oai-static-rules";
+
+/// The first version of the rules that serves all of this site.
+pub fn version_needed(config: &Config) -> u32 {
+    if config.scans.are_published() { 2 } else { 1 }
+}
 
 /// What every template may use. Nothing here depends on records, sets or formats.
 fn context(config: &Config) -> Value {
@@ -79,6 +84,11 @@ fn context(config: &Config) -> Value {
         "public": public,
         "page_address": base_url.page(),
         "catalogue": paths::CATALOGUE_FOLDER,
+        "scans": {
+            "folder": paths::SCANS_FOLDER,
+            "name": paths::SCAN_NAME,
+            "types": BTreeMap::from(MEDIA_TYPES),
+        },
         "jobs": paths::JOBS_FOLDER,
         "browser_type": BROWSER_TYPE,
         "has_verb": HAS_VERB,

@@ -85,6 +85,7 @@ pub fn write(index: &Index, has_static_repository: bool, out: &dyn Output) {
             "words": file(paths::WORDS),
             "values": file(paths::VALUES),
         },
+        "scans": paths::SCANS_FOLDER,
         "language": words.code,
         "words": words.page,
         "search": language::for_search(config, glossary.languages()),

@@ -39,6 +39,7 @@ fn trial(options: &Options, history: &History) -> Result<(Vec<Change>, Vec<Probl
     let mut options =
         Options { keep: Keep::Records, approval: Approval::default(), ..options.clone() };
     let mut sources = Setup::load(&options)?.read_sources(&options, &Silent);
+    sources.hash_scans(&Silent)?;
     let mut stops = Vec::new();
     // The second round approves the losses of the first, to show what they come to.
     for _ in 0..2 {

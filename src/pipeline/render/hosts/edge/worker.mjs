@@ -15,7 +15,8 @@ import site from "./settings.mjs";
 /**
  * @typedef {{ body: ReadableStream, arrayBuffer(): Promise<ArrayBuffer>,
  *   httpMetadata?: { contentEncoding?: string } }} Stored
- * @typedef {{ get(key: string): Promise<Stored | null> }} Bucket
+ * @typedef {{ get(key: string, options?: object): Promise<Stored | null>,
+ *   head(key: string): Promise<{ size: number, httpEtag: string } | null> }} Bucket
  */
 /** @typedef {{ BUCKET?: Bucket, PREFIX?: string, ORIGIN?: string }} Bindings */
 
@@ -41,11 +42,54 @@ async function open(env, key, address) {
 }
 
 /**
- * The name and type of a file that is served as it lies; nothing for any other.
- * @param {string} pathname
+ * The first byte that a Range header asks for, and the one after the last.
+ * @param {string | null} header @param {number} size
  */
-function publicFile(pathname) {
-  const name = pathname.startsWith(`${site.path}/`) ? pathname.slice(site.path.length + 1) : "";
+function rangeIn(header, size) {
+  const [, first, last] = /^bytes=(\d*)-(\d*)$/.exec(header ?? "") ?? [];
+  if (first) return [Number(first), last ? Math.min(Number(last) + 1, size) : size];
+  return last ? [Math.max(size - Number(last), 0), size] : undefined;
+}
+
+/** @param {Request} request @param {Bucket} bucket @param {string} key */
+async function scanInBucket(request, bucket, key) {
+  const found = await bucket.head(key);
+  if (!found) return new Response(null, { status: 404 });
+  const headers = new Headers({ etag: found.httpEtag, "accept-ranges": "bytes" });
+  if (request.headers.get("if-none-match") === found.httpEtag)
+    return new Response(null, { status: 304, headers });
+  const range = rangeIn(request.headers.get("range"), found.size);
+  if (!range) return new Response((await bucket.get(key))?.body, { headers });
+  const [offset, end] = range;
+  const part = offset < end ? `${offset}-${end - 1}` : "*";
+  headers.set("content-range", `bytes ${part}/${found.size}`);
+  if (offset >= end) return new Response(null, { status: 416, headers });
+  const stored = await bucket.get(key, { range: { offset, length: end - offset } });
+  return new Response(stored?.body, { status: 206, headers });
+}
+
+/**
+ * A picture, a PDF or a recording; or the part of it that a player asks for.
+ * @param {Request} request @param {Bindings} env @param {string} key @param {string} address
+ */
+async function scan(request, env, key, address) {
+  const passed = [...request.headers].filter(([name]) => ["range", "if-none-match"].includes(name));
+  const found = await (env.BUCKET && !env.ORIGIN
+    ? scanInBucket(request, env.BUCKET, key)
+    : fetch(address, { cache: "no-store", headers: passed }));
+  if ([403, 404].includes(found.status)) return toResponse(failure(404, "Not found."));
+  const response = new Response(found.body, found);
+  const type = site.scans.types.get(key.slice(key.lastIndexOf(".") + 1));
+  if (found.ok) response.headers.set("content-type", type ?? "application/octet-stream");
+  response.headers.set("cache-control", "no-cache");
+  return response;
+}
+
+/**
+ * The name and type of a text that is served as it lies; nothing for any other.
+ * @param {string} name
+ */
+function publicFile(name) {
   const inCatalogue = name.startsWith(site.catalogue) && name.slice(site.catalogue.length);
   if (inCatalogue && /^[a-z0-9-]+\.json$/.test(inCatalogue)) return [name, "application/json"];
   return Object.entries(site.publicFiles).find(([known]) => known === name) ?? [];
@@ -72,8 +116,11 @@ export default {
     }
     const version = versionAt(pathname);
     if (version) return toResponse(version);
-    const [file, type] = publicFile(pathname);
+    const name = pathname.startsWith(`${site.path}/`) ? pathname.slice(site.path.length + 1) : "";
+    const [file, type] = publicFile(name);
     try {
+      if (site.scans.path.test(name))
+        return await scan(request, env, key(name), `${origin}/${name}`);
       const body = file && (await open(env, key(file), `${origin}/${file}`));
       if (!body || !type) return toResponse(failure(404, "Not found."));
       return new Response(body, { headers: { "content-type": type, "cache-control": "no-cache" } });

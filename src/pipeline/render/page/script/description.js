@@ -107,7 +107,11 @@ export function mediaView({ picture, files }, thumbnail, title) {
     const isRecording = medium === "SOUND" || medium === "VIDEO";
     let label = say(isRecording ? "recording" : "full_file");
     if (at > 0) label = say(isRecording ? "further_recording" : "further_view", { number: at + 1 });
-    return isWebAddress(address) && make("li", {}, linkOut(address, label));
+    // The site's own scans go by their paths.
+    return (
+      (isWebAddress(address) || address.startsWith(site.scans)) &&
+      make("li", {}, linkOut(address, label))
+    );
   });
   return make(
     "div",

@@ -11,6 +11,7 @@ import { byId } from "./dom.js";
  * @property {string} identifierStart
  * @property {string | null} staticRepository
  * @property {Record<"catalogue" | "blocks" | "cards" | "media" | "words" | "values", string>} files
+ * @property {string} scans
  * @property {string} language
  * @property {Record<string, string>} words
  * @property {{ plainLetters: Record<string, string>, spellings: Record<string, string>,
