@@ -14,7 +14,8 @@ use crate::review::init::gaps::Gap;
 use crate::review::init::propose::{Wishes, folder_name, propose};
 use crate::review::init::questions::{self, ALL, Answer, NONE, Question};
 
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
 /// More errors than these are for `check` to list.
@@ -58,6 +59,9 @@ pub struct Arguments {
     /// For files that have only a path, such as https://example.org/scans/{file}
     #[arg(long, value_name = "TEMPLATE")]
     file_url: Option<String>,
+    /// A folder of the items' pictures, PDFs and recordings, to publish with the records
+    #[arg(long, value_name = "FOLDER")]
+    scans: Vec<PathBuf>,
     /// The language in which the records are written
     #[arg(long, value_name = "CODE")]
     text_language: Option<String>,
@@ -76,7 +80,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    fn wishes(&self) -> Wishes {
+    fn wishes(&self) -> Result<Wishes, Problem> {
         let gaps = [
             (Gap::TextLanguage, &self.text_language),
             (Gap::Rights, &self.rights),
@@ -87,14 +91,38 @@ impl Arguments {
             (Gap::Type, &self.kind),
             (Gap::Language, &self.language),
         ];
-        Wishes {
+        let scans = self.scans.iter().map(|folder| as_seen_from(&self.source, folder));
+        Ok(Wishes {
+            scans: scans.collect::<Result<_, _>>()?,
             name: self.name.clone(),
             base_url: self.base_url.clone(),
             admin_emails: self.admin_emails.clone(),
             aggregators: self.aggregators.clone(),
             gaps: gaps.into_iter().filter_map(|(gap, text)| Some((gap, text.clone()?))).collect(),
-        }
+        })
     }
+}
+
+/// The path for the configuration. One that is near the sources is relative, so that both can move
+/// together, as they do in a checkout.
+fn as_seen_from(source: &Path, folder: &Path) -> Result<String, Problem> {
+    let folder = if folder.is_dir() { folder.to_owned() } else { source.join(folder) };
+    folder.read_dir().map_err(|error| Problem::io("read the folder of scans", &folder, &error))?;
+    let [source, folder] = [source, &folder].map(|path| {
+        let mut whole = PathBuf::new();
+        for part in std::path::absolute(path).unwrap_or_default().components() {
+            if part != Component::ParentDir || !whole.pop() {
+                whole.push(part);
+            }
+        }
+        whole
+    });
+    let mut near =
+        source.ancestors().filter(|above| above.parent().is_some()).zip(["", "../", "../../"]);
+    let relative = near.find_map(|(above, up)| {
+        Some(format!("{up}{}", folder.strip_prefix(above).ok()?.display()))
+    });
+    Ok(relative.unwrap_or(folder.display().to_string()))
 }
 
 /// Asks until the answer will do. None for an empty one.
@@ -200,6 +228,12 @@ fn what_becomes_public(trial: &Review, is_stopped: bool) -> Vec<String> {
             lines.push(format!("  Private: {}", private.join(", ")));
         }
     }
+    let scans: HashSet<_> = trial.sources.scans().map(|scan| &scan.file.name).collect();
+    if trial.sources.config.scans.are_published() && !is_stopped {
+        let with_scans = trial.sources.findings.items.iter().filter(|item| item.scans.is_some());
+        let records = counted(with_scans.count(), "record");
+        lines.push(format!("{} would be published with {records}.", counted(scans.len(), "scan")));
+    }
     let records = counted(count, "record");
     let heading = match (is_stopped, count) {
         (true, _) => "A build would stop, until what is listed here is settled.".into(),
@@ -230,7 +264,7 @@ fn outlook(verdict: &Verdict, open: &[Question]) -> Vec<String> {
 }
 
 pub fn run(arguments: Arguments, style: Style) -> Result<Report> {
-    let (source, mut wishes) = (&arguments.source, arguments.wishes());
+    let (source, mut wishes) = (&arguments.source, arguments.wishes()?);
     let (options, mut written) = (Options::new(source.clone(), None), Written::default());
     let (path, is_attended) = (Setup::path(&options), style.is_attended() && !arguments.yes);
     let before = path.exists().then(|| configuration_text(&path)).transpose()?;
@@ -302,7 +336,8 @@ fn report(
     let has_questions = open.iter().any(|one| one.stops_build);
     let is_left = |problem: &&Problem| {
         let is_asked = has_questions && problem.remedy().is_some_and(Remedy::is_question);
-        let is_unread = [Topic::UnknownXml, Topic::FileNotRead].contains(&problem.kind);
+        let is_unread = [Topic::UnknownXml, Topic::FileNotRead, Topic::ScanNotPublished]
+            .contains(&problem.kind);
         (problem.is_error() && !is_asked) || is_unread
     };
     let left = draft.problems().iter().filter(is_left).take(MOST_ERRORS).cloned();

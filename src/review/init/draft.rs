@@ -5,6 +5,7 @@ use crate::model::config::{Config, Group, Patterns, exactly};
 use crate::model::problem::{Place, Problem, Remedy, Result, Topic};
 use crate::pipeline::mapping::{Keep, RowTrace, old_headings, private_names};
 use crate::pipeline::run::{Options, Setup};
+use crate::pipeline::scans::Shelf;
 use crate::pipeline::sources::{self, FileType, SourceFile};
 use crate::plumbing::progress::Silent;
 use crate::review::rows::Review;
@@ -23,7 +24,8 @@ pub struct Draft {
     trial: OnceCell<Arc<Review>>,
     /// The files that are not excluded, in the order of their names.
     pub files: Vec<SourceFile>,
-    /// For each of those, the entries that it follows.
+    pub shelf: Shelf,
+    /// For each file, the entries that it follows.
     entries: Vec<Vec<usize>>,
     /// What was decided unasked, or could not be read.
     pub notes: Vec<Problem>,
@@ -74,10 +76,19 @@ impl Draft {
     pub fn new(options: &Options, settings: Settings) -> Result<Self> {
         let options =
             Options { draft: Some(settings.text.clone()), keep: Keep::Trial, ..options.clone() };
-        let files = Setup::load(&options)?.files(&options);
+        let mut setup = Setup::load(&options)?;
+        let (files, shelf) = (setup.files(&options), setup.shelf);
         let entries =
             files.iter().map(|file| settings.decisions.entries_for(&file.place.file)).collect();
-        Ok(Self { options, settings, trial: OnceCell::new(), files, entries, notes: Vec::new() })
+        Ok(Self {
+            options,
+            settings,
+            trial: OnceCell::new(),
+            files,
+            shelf,
+            entries,
+            notes: Vec::new(),
+        })
     }
 
     /// For a trial that has been made already.

@@ -7,9 +7,9 @@ use crate::model::item::Item;
 use crate::model::node::same_key;
 use crate::model::problem::{Problem, Result, Topic, quoted};
 use crate::model::term::Term;
-use crate::model::values::is_link;
+use crate::model::values::{is_link, media_type_of};
 use crate::pipeline::assemble::defaults::lacks;
-use crate::pipeline::mapping::RowTrace;
+use crate::pipeline::mapping::{Column, RowTrace};
 use crate::pipeline::standards::description::Description;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -151,6 +151,47 @@ pub struct Paths {
     name: String,
     pub term: Term,
     has_folders: bool,
+    /// What stands between two paths in one cell.
+    separator: Option<&'static str>,
+}
+
+impl Paths {
+    fn of(column: &Column, term: Term) -> Self {
+        let has_folders = column.mostly(|text| text.contains('/'));
+        let separator =
+            [";", "|"].into_iter().find(|mark| column.texts().any(|one| one.contains(mark)));
+        Self { name: column.name.clone(), term, has_folders, separator }
+    }
+}
+
+/// The columns whose cells are names of files, whatever their headings say.
+fn columns_of_names(draft: &Draft, entry: usize) -> Vec<Paths> {
+    let is_name = |text: &str| media_type_of(text).is_some() && !text.contains("://");
+    let Some(survey) = draft.survey(entry) else { return Vec::new() };
+    let own = survey.columns().iter().filter(|one| !one.values.is_empty() && one.mostly(is_name));
+    own.map(|column| Paths::of(column, Term::IsShownBy)).collect()
+}
+
+/// For a `--file-url` that has given no record an address.
+pub fn without_effect(text: &str, draft: &Draft) -> Option<Problem> {
+    let start = text.split('{').next().unwrap_or(text);
+    let (config, items) = (draft.config(), &draft.trial().sources.findings.items);
+    let mut statements = items.iter().flat_map(|item| &item.statements);
+    if items.is_empty() || statements.any(|one| one.term.is_file() && one.text.starts_with(start)) {
+        return None;
+    }
+    let mut columns = (0..config.sources.len()).flat_map(|entry| columns_of_names(draft, entry));
+    let fix = match columns.next() {
+        Some(Paths { name, .. }) => format!(
+            "If the column {} names the items' public files, give --file-url '{start}{{{name}}}'.",
+            quoted(&name)
+        ),
+        None => "Put a column's heading in the braces, or {id}. If the files are not on the web \
+                 yet, give their folder with --scans."
+            .into(),
+    };
+    let cause = format!("--file-url {} gives no record an address", quoted(text));
+    Some(Problem::warning(Topic::UnusedSetting, cause, fix))
 }
 
 pub fn paths_of(draft: &Draft, entry: usize) -> Vec<Paths> {
@@ -164,8 +205,7 @@ pub fn paths_of(draft: &Draft, entry: usize) -> Vec<Paths> {
         survey.columns().iter().filter(|one| !one.values.is_empty() && !group.maps(&one.name))
     {
         if let Some(term) = Columns::of_paths(column, &survey) {
-            let has_folders = column.mostly(|text| text.contains('/'));
-            found.push(Paths { name: column.name.clone(), term, has_folders });
+            found.push(Paths::of(column, term));
         }
     }
     found
@@ -186,9 +226,12 @@ fn put_under(base: &str, paths: &[Paths], entry: &mut Group) {
             continue;
         }
         let mut rules = entry.fields.of(term).to_vec();
-        for Paths { name, .. } in added {
+        for Paths { name, separator, .. } in added {
             entry.unignore(name);
-            rules.push(Rule::field(name));
+            let mut rule = Rule::field(name);
+            rule.separator =
+                separator.filter(|own| entry.separator.as_deref() != Some(own)).map(Into::into);
+            rules.push(rule);
         }
         let mut rule = if rules.len() == 1 { rules.remove(0) } else { Source::First(rules).into() };
         rule.base = Some(base.into());
@@ -214,6 +257,12 @@ pub fn files_at(text: &str, draft: &Draft) -> Result<Change, Problem> {
     let mut is_used = false;
     for (number, entry) in entries.iter_mut().enumerate() {
         let mut paths = paths_of(draft, number);
+        for named in columns_of_names(draft, number) {
+            let is_new = paths.iter().all(|one| one.name != named.name) && !entry.maps(&named.name);
+            if is_new && template.fields().any(|field| field.is(&named.name)) {
+                paths.push(named);
+            }
+        }
         let is_named = |one: &&Paths| {
             one.term == Term::IsShownBy
                 && template.fields().all(|field| field.is(&one.name) || is_any(&field.name))

@@ -383,6 +383,8 @@ fn by_values(field: &Column, heading: &str, words: &[String], survey: &Survey) -
             || is_among(|words| &words.guesses.links, word)
             || is_among(|words| &words.guesses.files, word)
             || is_among(|words| &words.guesses.thumbnails, word)
+            || is_among(|words| &words.scans.fronts, word)
+            || is_among(|words| &words.scans.backs, word)
     });
     let by_heading = |is_understood: bool, term| {
         Some(Sense::new(term, if is_understood { Sureness::Likely } else { Sureness::Loose }))

@@ -29,6 +29,7 @@ mod qualifiers;
 pub mod questions;
 mod rows;
 mod rules;
+mod scans;
 mod survey;
 mod systems;
 mod update;

@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::gaps::Gap;
 use super::links::{Reach, link_to_own_page};
 use super::mend::mend;
-use super::{place, update};
+use super::{links, place, scans, update};
 use crate::model::config::{BaseUrl, Config, EXAMPLE_HOST, Group};
 use crate::model::problem::Result;
 use crate::model::protocol::is_repository_identifier;
@@ -27,6 +27,8 @@ pub struct Wishes {
     pub admin_emails: Vec<String>,
     pub aggregators: Vec<Aggregator>,
     pub gaps: Vec<(Gap, String)>,
+    /// The folders, from the source folder.
+    pub scans: Vec<String>,
 }
 
 pub fn folder_name(source: &Path) -> String {
@@ -58,6 +60,9 @@ pub fn propose(options: &Options, wishes: &Wishes) -> Result<Draft> {
         for format in wishes.aggregators.iter().filter_map(|aggregator| aggregator.format()) {
             config.set_generated(format, true);
         }
+        for folder in &wishes.scans {
+            config.scans.add_folder(folder);
+        }
     })?;
     let mut draft = Draft::new(options, settings)?;
 
@@ -82,6 +87,11 @@ pub fn propose(options: &Options, wishes: &Wishes) -> Result<Draft> {
     fill(&mut draft, values)?;
     mend(&mut draft, &|file| is_new || new_files.contains(file))?;
 
+    if draft.config().scans.are_published() {
+        let is_meant = |number: &usize| !wishes.scans.is_empty() || new_entries.contains(number);
+        let entries = (0..draft.config().sources.len()).filter(is_meant);
+        draft.change(&*scans::linking(&draft, &draft.shelf.names(), entries))?;
+    }
     fill(&mut draft, links)?;
     let may_change_all = is_new || !wishes.aggregators.is_empty();
     link_to_own_page(
@@ -97,6 +107,11 @@ fn fill(draft: &mut Draft, answers: Vec<&(Gap, String)>) -> Result<()> {
             if gap.term().is_some_and(Term::is_address) { draft.as_if_ticked()? } else { None };
         let change = gap.filled(answer, ticked.as_ref().unwrap_or(draft))?;
         draft.change(&*change)?;
+        if *gap == Gap::FileUrl {
+            let warning =
+                links::without_effect(answer, draft.as_if_ticked()?.as_ref().unwrap_or(draft));
+            draft.notes.extend(warning);
+        }
     }
     Ok(())
 }

@@ -67,6 +67,8 @@ impl Reading {
             } else if !self.is_good
                 || self.config().sources.iter().any(is_waiting)
                 || !self.config().generate.is_empty()
+                || self.config().scans.are_published()
+                || !self.review.sources.findings.files_not_read.is_empty()
             {
                 self.draft().ok()
             } else {

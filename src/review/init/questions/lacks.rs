@@ -65,7 +65,8 @@ fn about_gap(gap: Gap, count: usize, draft: &Draft) -> Question {
         ),
         Gap::FileUrl => format!(
             "Where are the files of {records} on the web? Write it like \
-             https://example.org/scans/{{file}}."
+             https://example.org/scans/{{file}}. If they are only on this computer, give their \
+             folder with --scans."
         ),
     };
     let answer = |text: &&str| Some(Answer::new(text, *text, gap.filled(text, draft).ok()?));
@@ -114,6 +115,9 @@ pub fn questions(draft: &Draft, verdicts: &[Verdict]) -> Vec<Question> {
         if without.peek().is_some() && has_paths() {
             lacking.entry(Gap::FileUrl).or_default().extend(without.map(|item| &item.identifier));
         }
+    }
+    if draft.config().scans.are_published() {
+        lacking.remove(&Gap::FileUrl);
     }
     lacking.into_iter().map(|(gap, records)| about_gap(gap, records.len(), draft)).collect()
 }

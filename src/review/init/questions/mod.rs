@@ -12,6 +12,7 @@ mod renamed;
 mod repeats;
 mod rows;
 mod same_table;
+mod scans;
 mod settings;
 mod tables;
 mod wordings;
@@ -23,9 +24,9 @@ use std::collections::HashMap;
 pub use tables::leaves_out_public;
 
 /// What the ids of questions begin with, beside the names of flags.
-pub const KINDS: [&str; 15] = [
+pub const KINDS: [&str; 18] = [
     "name", "same", "tables", "column", "hidden", "struck", "damaged", "title", "id", "rows",
-    "cells", "repeats", "columns", "encoding", "rights",
+    "cells", "repeats", "columns", "encoding", "rights", "scans", "scan", "files",
 ];
 
 /// Those whose answers change entries, and add or remove none.
@@ -51,6 +52,7 @@ pub fn about_sources(draft: &Draft) -> Vec<Question> {
     all.extend(within_tables(draft));
     all.extend(repeats::questions(draft));
     all.extend(wordings::questions(draft));
+    all.extend(scans::questions(draft));
     all.sort_by_key(|question| !question.stops_build);
 
     // Two headings may differ only in a mark, which no id has.
