@@ -5,7 +5,7 @@ use crate::model::problem::{Failure, Problem, Result, Severity, Topic, counted};
 use crate::model::protocol::Datestamp;
 use crate::pipeline::mapping::Keep;
 use crate::pipeline::run::{Build, Options};
-use crate::review::aggregators::{Aggregator, Verdict, common_faults, judge};
+use crate::review::aggregators::{Aggregator, Fetched, Verdict, common_faults, fetch_links, judge};
 use crate::review::{Review, problem_sheet};
 use std::path::PathBuf;
 
@@ -16,6 +16,9 @@ pub struct Arguments {
     /// Also check what an aggregator asks of records
     #[arg(long = "for", value_name = "AGGREGATOR", value_delimiter = ',', ignore_case = true)]
     aggregators: Vec<Aggregator>,
+    /// Fetch the records' links and files, and judge them by what they hold
+    #[arg(long)]
+    links: bool,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -28,10 +31,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<Report> {
-    let keep = match (&arguments.report, &arguments.aggregators[..]) {
-        (Some(_), _) => Keep::Traces,
-        (None, [_, ..]) => Keep::Items,
-        (None, []) => Keep::Records,
+    let judges = arguments.links || !arguments.aggregators.is_empty();
+    let keep = match &arguments.report {
+        Some(_) => Keep::Traces,
+        None if judges => Keep::Items,
+        None => Keep::Records,
     };
     let options = Options { keep, ..arguments.inputs.options(true, arguments.format) };
     let progress = ProgressBar::new();
@@ -51,13 +55,19 @@ pub fn run(arguments: Arguments) -> Result<Report> {
     };
     let sources = build.sources;
     let (config, items) = (&sources.config, &sources.findings.items);
+    let mut fetched = Fetched::new();
+    if arguments.links {
+        fetched = fetch_links(config, items, &progress);
+        report.lines.push(format!("Checked {}.", counted(fetched.len(), "link")));
+        report.data["links_checked"] = fetched.len().into();
+    }
     let verdicts: Vec<_> = arguments
         .aggregators
         .iter()
-        .map(|&aggregator| judge(aggregator, config, items, &sources.findings.originals))
+        .map(|&aggregator| judge(aggregator, config, items, &sources.findings.originals, &fetched))
         .collect();
-    if !verdicts.is_empty() {
-        report.problems.extend(common_faults(config, items));
+    if judges {
+        report.problems.extend(common_faults(config, items, &fetched));
         report.problems.extend(verdicts.iter().flat_map(Verdict::all_problems).cloned());
         report.data["aggregators"] = serde_json::json!(verdicts);
     }

@@ -1,6 +1,6 @@
 //! The sources' rows beside their items and records, and the ways from one to another.
 
-use super::aggregators::{Aggregator, Verdict, judge};
+use super::aggregators::{Aggregator, Fetched, Verdict, judge};
 use crate::model::item::Item;
 use crate::model::node::same_key;
 use crate::model::problem::RowName;
@@ -14,10 +14,13 @@ use crate::plumbing::progress::Progress;
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// It holds private values, so nothing that it gives may reach a site.
 pub struct Review {
     pub sources: Sources,
+    /// The links that somebody has had checked.
+    pub fetched: Arc<Fetched>,
     /// Positions among the traces.
     by_identifier: HashMap<Identifier, Vec<usize>>,
 }
@@ -40,7 +43,7 @@ impl Review {
                 by_identifier.entry(identifier.clone()).or_default().push(position);
             }
         }
-        Self { sources, by_identifier }
+        Self { sources, fetched: Arc::default(), by_identifier }
     }
 
     pub fn rows(&self) -> &[RowTrace] {
@@ -119,7 +122,7 @@ impl Review {
         let Sources { config, findings, .. } = &self.sources;
         aggregators
             .iter()
-            .map(|one| judge(*one, config, &findings.items, &findings.originals))
+            .map(|one| judge(*one, config, &findings.items, &findings.originals, &self.fetched))
             .collect()
     }
 

@@ -109,7 +109,10 @@ const PHOTOS: &str = "Number,Caption,Rights,Type,Scan,Link\n\
 #[test]
 fn answers_fill_gaps_and_replace_nothing() {
     let (archive, said) = initialised_with("--for europeana,dpla", &[("a.csv", PHOTOS)]);
-    assert_says(&said, &["Europeana (edm): 0 of 3", "DPLA (mods): 2 of 3", "again with --rights"]);
+    assert_says(
+        &said,
+        &["Europeana (edm): 0 of 3", "DPLA (mods): 1 of 3", "again with --file-url"],
+    );
     let asked: Vec<_> = archive.json("init --for europeana")["questions"]
         .as_array()
         .unwrap()

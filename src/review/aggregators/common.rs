@@ -1,5 +1,7 @@
 //! Faults for which no aggregator drops a record, but which each of them would show to the public.
 
+use super::fetch::{Fetched, Found};
+use super::links::{Target, is_sharing_page, target};
 use super::requirement::texts;
 use super::verdict::Judgement;
 use crate::model::config::Config;
@@ -7,7 +9,7 @@ use crate::model::item::Item;
 use crate::model::problem::{Problem, Topic, counted, quoted};
 use crate::model::term::Term;
 use crate::model::values::{Medium, ResourceType, is_link};
-use crate::pipeline::standards::description::Description;
+use crate::pipeline::standards::description::{Description, Links};
 use crate::plumbing::markup::{has_html, has_markdown};
 use crate::plumbing::pattern::pattern;
 use rayon::prelude::*;
@@ -47,6 +49,18 @@ fn of_item(item: &Item) -> Vec<Problem> {
          or mend it in the source.",
     );
 
+    let named = [Term::Creator, Term::Contributor, Term::Publisher, Term::Subject, Term::Spatial];
+    if let Some(address) = texts(&statements, &named).into_iter().find(|text| is_link(text)) {
+        let fix = "Visitors would see the address. Write the name, and give the address with `uri` \
+                   or as [name](address).";
+        judgement.warn(
+            item,
+            "address in place of a name",
+            &format!("the name {}", quoted(address)),
+            fix,
+        );
+    }
+
     let types = texts(&statements, &[Term::Type]);
     let is_known =
         |text: &&str| ResourceType::parse(text).is_some() || Medium::parse(text).is_some();
@@ -60,24 +74,58 @@ fn of_item(item: &Item) -> Vec<Problem> {
     judgement.problems
 }
 
-/// Usually a home page, or a template whose placeholder is missing.
-fn shared_links(config: &Config, items: &[Item]) -> Vec<Problem> {
-    let mut by_page: BTreeMap<String, Vec<&Item>> = BTreeMap::new();
-    for item in items {
-        if let Some(page) = Description::new(item, config).links.page {
-            by_page.entry(page.to_owned()).or_default().push(item);
+/// What is wrong with the item's addresses, but for what one aggregator alone minds.
+fn of_links(description: &Description, fetched: &Fetched) -> Vec<Problem> {
+    let (item, links) = (description.item, &description.links);
+    let mut judgement = Judgement::new(item);
+    if let Some(page) = links.files.iter().chain(&links.thumbnail).find(|one| is_sharing_page(one))
+    {
+        let fix = "Such a link opens a web page, which no aggregator can show. Download the files, \
+                   and publish them with `oai-static init --scans FOLDER`.";
+        judgement.warn(item, "sharing page in place of a file", &format!("the file {page}"), fix);
+    }
+    for link in links.all() {
+        if let Target::Seen(Found::Broken(reason)) = target(link, description, fetched) {
+            let has = format!("the link {link}, which does not work: {reason}");
+            judgement.warn(item, "broken link", &has, "Mend the address, or empty its cell.");
         }
     }
-    let problem = |(page, sharing): (String, Vec<&Item>)| {
-        let cause = format!("{} have the link {}", counted(sharing.len(), "record"), quoted(&page));
-        let fix = "Link each record to its own page, as in `edm:isShownAt: \
-         \"https://example.org/items/{id}\"`.";
-        Problem::warning(Topic::Aggregator("shared link"), cause, fix).at(sharing[0].place.clone())
-    };
-    by_page.into_iter().filter(|(_, sharing)| sharing.len() > 1).map(problem).collect()
+    judgement.problems
 }
 
-pub fn faults(config: &Config, items: &[Item]) -> Vec<Problem> {
+/// For the addresses that more than `most` records have.
+fn shared(
+    all: &[Description],
+    link: for<'a> fn(&Links<'a>) -> Option<&'a str>,
+    most: usize,
+    (heading, fix): (&'static str, &str),
+) -> Vec<Problem> {
+    let mut by_address = BTreeMap::<_, Vec<_>>::new();
+    for description in all {
+        if let Some(address) = link(&description.links) {
+            by_address.entry(address).or_default().push(description.item);
+        }
+    }
+    let problem = |(address, sharing): (&str, Vec<&Item>)| {
+        let records = counted(sharing.len(), "record");
+        let cause = format!("{records} have the link {}", quoted(address));
+        Problem::warning(Topic::Aggregator(heading), cause, fix).at(sharing[0].place.clone())
+    };
+    by_address.into_iter().filter(|(_, sharing)| sharing.len() > most).map(problem).collect()
+}
+
+/// Usually a home page, or a template whose placeholder is missing.
+const SAME_PAGE: (&str, &str) = (
+    "shared link",
+    "Link each record to its own page, as in `edm:isShownAt: \"https://example.org/items/{id}\"`.",
+);
+/// Two things may well be on one picture.
+const SAME_FILE: (&str, &str) = (
+    "same file for many records",
+    "If it only stands in for pictures that are missing, empty those cells.",
+);
+
+pub fn faults(config: &Config, items: &[Item], fetched: &Fetched) -> Vec<Problem> {
     let refused = config
         .admin_emails
         .iter()
@@ -92,6 +140,9 @@ pub fn faults(config: &Config, items: &[Item]) -> Vec<Problem> {
     };
     let mut problems: Vec<_> = refused.map(refusal).collect();
     problems.par_extend(items.par_iter().flat_map_iter(of_item));
-    problems.extend(shared_links(config, items));
+    let all: Vec<_> = items.par_iter().map(|item| Description::new(item, config)).collect();
+    problems.par_extend(all.par_iter().flat_map_iter(|one| of_links(one, fetched)));
+    problems.extend(shared(&all, |links| links.page, 1, SAME_PAGE));
+    problems.extend(shared(&all, |links| links.files.first().copied(), 2, SAME_FILE));
     problems
 }

@@ -1,16 +1,20 @@
 //! DPLA takes records from a hub, in MODS where there is any, and else in Dublin Core.
 
+use super::fetch::{Fetched, Found};
+use super::links::{Target, target};
 use super::requirement::{LINK, MAP, Requirement, Test, advised, required, texts};
 use super::verdict::{Aggregator, Judgement, Refusal, Verdict};
 use crate::model::config::Config;
 use crate::model::item::Item;
-use crate::model::problem::quoted;
+use crate::model::problem::{Problem, Severity, quoted};
 use crate::model::term::Term;
 use crate::model::values::{Rights, is_link};
 use crate::pipeline::standards::description::{Description, Links};
 use crate::pipeline::standards::mods::MODS;
 use std::collections::HashSet;
+use std::time::Duration;
 
+const THUMBNAIL_WAIT: Duration = Duration::from_secs(5);
 const RIGHTS: &str = "Write one of the statements that DPLA lists in the source, such as In \
                       Copyright or CC BY 4.0.";
 
@@ -53,7 +57,7 @@ const DUBLIN_CORE: [Requirement; 2] = [
     ),
 ];
 
-fn judge_one(item: &Item, config: &Config, as_mods: bool) -> Judgement {
+fn judge_one(item: &Item, config: &Config, as_mods: bool, fetched: &Fetched) -> Judgement {
     let description = Description::new(item, config);
     let dublin_core = item.as_configured();
     let statements = if as_mods { description.statements() } else { &dublin_core };
@@ -101,18 +105,68 @@ fn judge_one(item: &Item, config: &Config, as_mods: bool) -> Judgement {
             "Use the server's name.",
         );
     }
+    if link.is_some() {
+        require_object(&mut judgement, &description, fetched);
+        look_at_thumbnail(&mut judgement, &description, fetched);
+    }
     judgement
 }
 
-pub fn judge(config: &Config, items: &[&Item]) -> Verdict {
+/// A page on another site is taken to show the object. This site's own shows only what it has.
+fn require_object(judgement: &mut Judgement, description: &Description, fetched: &Fetched) {
+    let Description { item, config, links, .. } = description;
+    let fault = |link: &str| match target(link, description, fetched) {
+        Target::Seen(Found::Broken(reason)) => {
+            Some(format!("the link {link}, which does not work: {reason}"))
+        }
+        _ => None,
+    };
+    let page = links.page.filter(|page| *page != config.record_page(&item.identifier));
+    let ways: Vec<_> = page.map_or(links.files.clone(), |page| vec![page]);
+    if ways.is_empty() {
+        let heading = "DPLA: no digital object";
+        let fix = "DPLA takes only what can be seen or heard online. Publish the scans with \
+                   `oai-static init --scans FOLDER`, or link to where they are with --file-url.";
+        let refusal = Refusal::under(heading, fix, Some(Term::IsShownBy));
+        judgement.reject(item, heading, "no file, and no page but this site's own", refusal);
+    } else if let Some(faults) = ways.into_iter().map(fault).collect::<Option<Vec<_>>>() {
+        judgement.refuse(item, "DPLA: broken link", &faults[0], "Mend the address.");
+    }
+}
+
+fn look_at_thumbnail(judgement: &mut Judgement, description: &Description, fetched: &Fetched) {
+    let item = description.item;
+    let Some(thumbnail) = description.links.thumbnail else {
+        let fix = "Some hubs require one. Published scans get theirs; or map a column of their \
+                   addresses to `edm:preview`.";
+        let mention = Judgement::warning(item, "DPLA: no thumbnail", "no thumbnail", fix);
+        let mention = Problem { severity: Severity::Note, ..mention };
+        return judgement.problems.extend(judgement.accepted.then_some(mention));
+    };
+    let fault = match (target(thumbnail, description, fetched), fetched.get(thumbnail)) {
+        (Target::Seen(Found::Broken(reason)), _) => format!("does not work: {reason}"),
+        (Target::Seen(Found::Page | Found::Other), _) => "is no picture".into(),
+        (_, Some(answer)) if !answer.content_type.starts_with("image/") => {
+            format!("is served as {}", quoted(&answer.content_type))
+        }
+        (_, Some(answer)) if answer.delay > THUMBNAIL_WAIT => "comes too slowly".into(),
+        _ => return,
+    };
+    let fix = "DPLA waits 5 seconds for a thumbnail, and wants a Content-Type of image/….";
+    let has = format!("the thumbnail {thumbnail}, which {fault}");
+    judgement.warn(item, "DPLA: thumbnail would not show", &has, fix);
+}
+
+pub fn judge(config: &Config, items: &[&Item], fetched: &Fetched) -> Verdict {
     let as_mods = config.generate.contains(&&MODS);
     let format = match (as_mods, config.qualified_dc) {
         (true, _) => "mods",
         (false, true) => "oai_qdc",
         (false, false) => "oai_dc",
     };
-    let mut verdict =
-        Verdict::new(Aggregator::Dpla, format, items, |item| judge_one(item, config, as_mods));
+    let mut verdict = Verdict::new(Aggregator::Dpla, format, items, |item| {
+        judge_one(item, config, as_mods, fetched)
+    });
     if format == "oai_dc"
         && items.iter().any(|item| item.statements.iter().any(|one| one.is(Term::DataProvider)))
     {

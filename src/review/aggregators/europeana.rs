@@ -1,6 +1,8 @@
 //! Europeana takes EDM, and ranks a record's metadata by the lowest of three scores.
 
-use super::verdict::{Aggregator, Judgement, Verdict};
+use super::content_tier;
+use super::fetch::Fetched;
+use super::verdict::{Aggregator, Judgement, Refusal, Verdict};
 use crate::model::config::Config;
 use crate::model::item::{Content, Item};
 use crate::model::problem::{Problem, Topic};
@@ -116,6 +118,26 @@ fn rank(judgement: &mut Judgement, item: &Item, properties: &[Property]) {
     judgement.next_step = Some(step);
 }
 
+fn rank_content(
+    judgement: &mut Judgement,
+    record: &EdmRecord,
+    description: &Description,
+    fetched: &Fetched,
+) {
+    let tier = content_tier::of(record, description, fetched);
+    judgement.content_tier = (tier.least == tier.most).then_some(tier.most);
+    if tier.most > 0 {
+        return;
+    }
+    let has =
+        format!("content tier 0, since {}", content_tier::why_none(record, description, fetched));
+    let fix = "Europeana's search hides such a record. An image needs the address of its picture \
+               itself, with 100,000 pixels or more, and any other a link that works. Mend the \
+               address, or publish the scans with `oai-static init --scans FOLDER`.";
+    let heading = "Europeana: nothing to show";
+    judgement.reject(description.item, heading, &has, Refusal::under(heading, fix, None));
+}
+
 /// Europeana's own id has a `_` for all but letters and digits, and it keeps one record an id.
 fn refuse_colliding_ids(verdict: &mut Verdict, items: &[&Item]) {
     let mut first_with = HashMap::new();
@@ -135,7 +157,7 @@ fn refuse_colliding_ids(verdict: &mut Verdict, items: &[&Item]) {
     }
 }
 
-pub fn judge(config: &Config, items: &[&Item]) -> Verdict {
+pub fn judge(config: &Config, items: &[&Item], fetched: &Fetched) -> Verdict {
     let is_generated = config.generate.contains(&&EDM);
     let has_own = |item: &&Item| match &item.content {
         Content::Original(prefix, _) => *prefix == EDM.prefix,
@@ -145,8 +167,12 @@ pub fn judge(config: &Config, items: &[&Item]) -> Verdict {
     let format = if is_served { "edm" } else { "edm, once it is generated" };
     let mut verdict = Verdict::new(Aggregator::Europeana, format, items, |item| {
         let mut judgement = Judgement::new(item);
-        match EdmRecord::of(&Description::new(item, config)) {
-            Ok(record) => rank(&mut judgement, item, &record.properties),
+        let description = Description::new(item, config);
+        match EdmRecord::of(&description) {
+            Ok(record) => {
+                rank(&mut judgement, item, &record.properties);
+                rank_content(&mut judgement, &record, &description, fetched);
+            }
             Err(lacks) => {
                 judgement.refuse_for(item, "Europeana: a mandatory field is missing", &lacks)
             }

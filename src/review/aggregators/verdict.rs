@@ -1,7 +1,7 @@
 //! The aggregators, and what one of them would make of the records.
 
 use crate::model::item::Item;
-use crate::model::problem::{Problem, Remedy, Topic};
+use crate::model::problem::{Problem, Remedy, Topic, counted};
 use crate::model::protocol::{Format, Identifier};
 use crate::model::term::Term;
 use crate::pipeline::standards::description::Lack;
@@ -49,6 +49,10 @@ pub struct Judgement {
     /// Europeana's metadata tier: 0, A, B or C.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tier: Option<&'static str>,
+    /// Europeana's content tier, from 0 to 4. It is missing while it depends on what nobody has
+    /// checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub content_tier: Option<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_step: Option<String>,
     #[serde(skip)]
@@ -76,6 +80,8 @@ pub struct Verdict {
     /// The format and the guidelines that the records were judged by.
     pub judged_as: &'static str,
     pub accepted: usize,
+    /// The records count as accepted if these lead where they seem to.
+    pub unchecked_links: usize,
     pub records: Vec<Judgement>,
     /// About the repository as a whole.
     #[serde(skip)]
@@ -88,6 +94,7 @@ impl Judgement {
             identifier: item.identifier.clone(),
             accepted: true,
             tier: None,
+            content_tier: None,
             next_step: None,
             problems: Vec::new(),
             refusals: Vec::new(),
@@ -152,7 +159,7 @@ impl Verdict {
         let records: Vec<_> = items.par_iter().map(|item| judge(item)).collect();
         let accepted = records.iter().filter(|record| record.accepted).count();
         let aggregator = aggregator.name();
-        Self { aggregator, judged_as, accepted, records, problems: Vec::new() }
+        Self { aggregator, judged_as, accepted, unchecked_links: 0, records, problems: Vec::new() }
     }
 
     pub(super) fn warn(&mut self, heading: &'static str, cause: impl Into<String>, fix: &str) {
@@ -200,6 +207,23 @@ impl Verdict {
             "{aggregator} ({judged_as}): {accepted} of {} records would be accepted.",
             self.records.len()
         );
-        tiers.into_iter().chain([verdict]).collect()
+        let unchecked = (self.unchecked_links > 0).then(|| {
+            let links = counted(self.unchecked_links, "link");
+            format!("Not checked: {links}. `oai-static check --links` fetches them.")
+        });
+        [tiers, self.content_tiers(), unchecked, Some(verdict)].into_iter().flatten().collect()
+    }
+
+    pub fn content_tiers(&self) -> Option<String> {
+        let mut counts = BTreeMap::<_, usize>::new();
+        for record in self.records.iter().filter(|record| record.tier.is_some()) {
+            *counts.entry(record.content_tier).or_default() += 1;
+        }
+        let in_words = |(tier, count): (Option<u8>, usize)| match tier {
+            Some(tier) => format!("{count} in {tier}"),
+            None => format!("{count} not known"),
+        };
+        let tiers: Vec<_> = counts.into_iter().rev().map(in_words).collect();
+        (!tiers.is_empty()).then(|| format!("Content tiers: {}.", tiers.join(", ")))
     }
 }

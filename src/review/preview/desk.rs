@@ -7,7 +7,8 @@ use crate::model::problem::{Failure, Problem, Result};
 use crate::model::protocol::Datestamp;
 use crate::pipeline::mapping::Keep;
 use crate::pipeline::run::{Options, Rereader, Setup, Summary};
-use crate::review::aggregators::Aggregator;
+use crate::plumbing::progress::Silent;
+use crate::review::aggregators::{Aggregator, Fetched, fetch_links};
 use crate::review::init::propose::{Wishes, propose};
 use crate::review::rows::Review;
 use crate::review::settings::Settings;
@@ -50,6 +51,7 @@ pub struct Desk {
     pub file: SettingsFile,
     pub state: State,
     rereader: Rereader,
+    fetched: Arc<Fetched>,
     started: Datestamp,
     heard: Listening,
 }
@@ -63,6 +65,7 @@ impl Desk {
             file: SettingsFile::new(path.clone()),
             state: State::default(),
             rereader: Rereader::default(),
+            fetched: Arc::default(),
             started: Datestamp::now(),
             heard,
         };
@@ -78,6 +81,16 @@ impl Desk {
         let draft = propose(&self.options, &Wishes::default())?;
         (self.file.unsaved, self.state.notes) = (Some(draft.settings.text), draft.notes);
         Ok(())
+    }
+
+    /// The next reading is judged by what they hold. It gives how many there were.
+    pub fn check_links(&mut self) -> usize {
+        if let Some(shown) = &self.state.shown {
+            let items = &shown.review.sources.findings.items;
+            self.fetched = fetch_links(shown.config(), items, &Silent).into();
+        }
+        self.rereader = Rereader::default();
+        self.fetched.len()
     }
 
     /// Lets browsers know that something has changed.
@@ -134,10 +147,12 @@ impl Desk {
                 (Site::without_records(&mut sources, &options, self.started)?, errors)
             }
         };
+        let mut review = Review::new(sources);
+        review.fetched = self.fetched.clone();
         let reading = Arc::new(Reading {
             options,
             settings,
-            review: Review::new(sources).into(),
+            review: review.into(),
             site,
             is_good: errors.is_empty(),
             lazy: Default::default(),

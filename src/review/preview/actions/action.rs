@@ -3,7 +3,7 @@
 use super::refusal::refusal;
 use super::{column, effect};
 use crate::model::config::{Config, FILE_NAME};
-use crate::model::problem::{Failure, Result, quoted};
+use crate::model::problem::{Failure, Result, counted, quoted};
 use crate::model::protocol::Identifier;
 use crate::review::aggregators::Aggregator;
 use crate::review::init::gaps::Gap;
@@ -58,6 +58,7 @@ enum Action {
     },
     /// Runs `init` again.
     Complete,
+    CheckLinks,
     Undo,
     Save,
 }
@@ -128,7 +129,9 @@ impl Action {
                 config.restore(&parsed(identifier)?);
                 "The record is put back.".into()
             }
-            Self::Aim { .. } | Self::Complete | Self::Undo | Self::Save => String::new(),
+            Self::Aim { .. } | Self::Complete | Self::CheckLinks | Self::Undo | Self::Save => {
+                String::new()
+            }
         })
     }
 }
@@ -146,6 +149,7 @@ impl Desk {
             Action::Save => {
                 self.file.create().map(|()| format!("{FILE_NAME} is saved.")).map_err(Failure::from)
             }
+            Action::CheckLinks => Ok(format!("Checked {}.", counted(self.check_links(), "link"))),
             _ => self.change(&action, &seen),
         };
         self.read();

@@ -4,7 +4,7 @@
 import { counted, linkTo, make } from "../../../pipeline/render/page/script/dom.js";
 import { askPreview, entryList, titled, withCode } from "./ask.js";
 import { act } from "./bar.js";
-import { tickBox } from "./controls.js";
+import { button, tickBox } from "./controls.js";
 import { gapControl } from "./defaults.js";
 import { askForPage, groupList, pagedEntries } from "./problems.js";
 
@@ -12,8 +12,8 @@ import { askForPage, groupList, pagedEntries } from "./problems.js";
  * As in views/goal.rs.
  * @typedef {{ what: string, fix: string, label: string | null, count: number,
  *   control: import("./defaults.js").Gap | null, first: import("./ask.js").Entry[] }} Cause
- * @typedef {{ accepted: number, total: number, causes: Cause[],
- *   advice: import("./problems.js").Group[] }} Outlook
+ * @typedef {{ accepted: number, total: number, causes: Cause[], tiers: string | null,
+ *   unchecked_links: number, advice: import("./problems.js").Group[] }} Outlook
  * @typedef {{ aggregator: string, name: string, outlook: Outlook | null }} Goal
  */
 
@@ -59,7 +59,7 @@ function causeBox({ what, fix, label, count, control, first }, aggregator) {
 /** @param {Goal} goal */
 function outlookSection({ aggregator, name, outlook }) {
   if (!outlook) return null;
-  const { accepted, total, causes, advice } = outlook;
+  const { accepted, total, causes, advice, tiers } = outlook;
   const verdict = `${name}: ${accepted} of ${total} accepted`;
   const summary = make("summary", {}, `Advice for ${name} (${advice.length})`);
   return make(
@@ -67,10 +67,21 @@ function outlookSection({ aggregator, name, outlook }) {
     {},
     make("h3", { class: "verdict" }, verdict),
     make("progress", { value: String(accepted), max: String(total || 1), "aria-label": verdict }),
+    tiers && make("p", { class: "quiet" }, tiers),
     ...causes.map((cause) => causeBox(cause, aggregator)),
     advice.length > 0 &&
       make("details", { id: `${aggregator}-advice` }, summary, groupList(advice, aggregator)),
   );
+}
+
+/** @param {Goal[]} goals */
+function linksControl(goals) {
+  const unchecked = goals.find(({ outlook }) => outlook)?.outlook?.unchecked_links;
+  if (unchecked === undefined) return null;
+  const said = unchecked
+    ? `Not checked: ${counted(unchecked, "link")} to other sites. These figures take them to work. `
+    : "No link to another site is unchecked. ";
+  return make("p", {}, said, button("check-links", "Check the links", { do: "check_links" }, true));
 }
 
 export async function goalView() {
@@ -81,7 +92,7 @@ export async function goalView() {
     "Goal",
     aimsControl(goals),
     ...(is_good
-      ? goals.map(outlookSection)
+      ? [linksControl(goals), ...goals.map(outlookSection)]
       : [make("p", {}, "Records are judged once nothing is open under ", toStart, ".")]),
     make("p", { class: "next" }, "Next: ", linkTo({ publish: "" }, "get ready to publish"), "."),
   );

@@ -59,6 +59,8 @@ fn outlook(reading: &Reading, verdict: &Verdict) -> Value {
     json!({
         "accepted": verdict.accepted,
         "total": verdict.records.len(),
+        "tiers": verdict.content_tiers(),
+        "unchecked_links": verdict.unchecked_links,
         "causes": entries,
         "advice": problems::groups(verdict.all_problems().filter(is_advice)),
     })

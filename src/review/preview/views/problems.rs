@@ -43,7 +43,7 @@ pub fn groups<'p>(problems: impl Iterator<Item = &'p Problem>) -> Vec<Value> {
 }
 
 fn of_values(reading: &Reading) -> Vec<Problem> {
-    common_faults(reading.config(), &reading.review.sources.findings.items)
+    common_faults(reading.config(), &reading.review.sources.findings.items, &reading.review.fetched)
 }
 
 pub fn all(reading: &Reading, state: &State) -> Value {
