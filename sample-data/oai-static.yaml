@@ -18,6 +18,8 @@ sets:
   highlights: Highlights of the collection
 about:
   rights: https://creativecommons.org/publicdomain/zero/1.0/
+scans:
+  folder: scans  # drawings that stand in for the photographs, each named by its record's id
 sources:
   - files: "kontor/buecher/*.csv"
     id: Signatur
@@ -42,7 +44,6 @@ sources:
     normalise: true
     text_language: en
     fields:
-      edm:isShownBy: "https://archive.example.org/images/{id}.jpg"
       subject: {text: Harbours, uri: "http://www.wikidata.org/entity/Q283202", add: true}
   - files: "kontor/书信/*.yaml"
     normalise: true

@@ -30,6 +30,7 @@ def click(user, verb, name, choice):
 def feed(servers, browser, tmp_path):
     (folder := tmp_path / "Millbrook Museum").mkdir()
     shutil.copy(GUIDE / "photos.csv", folder)
+    shutil.copytree(GUIDE / "scans", folder / "scans")
     for step in STEP.finditer(" ".join((GUIDE / "tutorial.md").read_text().split())):
         if step["command"] == "preview":
             browser.open(start(servers, folder) + "/")
@@ -51,9 +52,11 @@ def feed(servers, browser, tmp_path):
 def test_the_feed_says_what_the_sheet_meant_and_is_accepted(feed):
     assert send(feed + "/index.html").status == 200
     edm = send(feed + "?verb=ListRecords&metadataPrefix=edm").body.decode()
-    for text in ["1900~", ">Flood in Mill Street<", "market.jpg", "Church tower", "war years"]:
+    for text in ["1900~", ">Flood in Mill Street<", "Church tower", "war years"]:
         assert text in edm
     assert "555 01" not in edm and "clinic" not in edm
+    pictures = re.findall(r'isShownBy rdf:resource="https://millbrook.test/oai(.*?)"', edm)
+    assert [send(feed + path).body[:2] for path in pictures] == [b"\xff\xd8"] * 4
     for prefix in ["edm", "mods"]:
         assert accepted(prefix, feed)[:2] == (4, 4)
 
