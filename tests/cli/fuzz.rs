@@ -196,3 +196,32 @@ fn no_file_makes_a_reader_panic_or_a_response_ill_formed() {
         assert!(prefixes.iter().map(|prefix| server.list(prefix).len()).sum::<usize>() > 100);
     }
 }
+
+#[test]
+fn no_scan_makes_a_decoder_panic_or_costs_another_record() {
+    let mut tiff = std::io::Cursor::new(Vec::new());
+    let encoder = tiff::encoder::TiffEncoder::new(&mut tiff).unwrap();
+    let mut encoder = encoder.with_compression(tiff::encoder::Compression::Lzw);
+    encoder.write_image::<tiff::encoder::colortype::RGB16>(9, 7, &[9000; 189]).unwrap();
+    encoder.write_image::<tiff::encoder::colortype::CMYK8>(9, 7, &[90; 252]).unwrap();
+    let mut jpeg = Vec::new();
+    let encoder = jpeg_encoder::Encoder::new(&mut jpeg, 80);
+    encoder.encode(&[90; 1200], 20, 20, jpeg_encoder::ColorType::Rgb).unwrap();
+    let samples = [tiff.into_inner(), jpeg, crate::scans::picture(9, 20), crate::scans::PDF.into()];
+    for round in 0..std::env::var("FUZZ_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap()) {
+        let mut rng = fastrand::Rng::with_seed(round);
+        let archive = Archive::numbered("scans: {folder: scans, pixels: 10000}", 400);
+        for (number, original) in samples.iter().cycle().take(400).enumerate() {
+            let mut bytes = original.clone();
+            for _ in 0..rng.usize(1..4) {
+                bytes[rng.usize(4..original.len())] = rng.u8(..);
+            }
+            archive.write(&format!("scans/r{number}.tif"), bytes);
+        }
+        assert!(!archive.run("build").contains("panicked"));
+        let report = archive.json("build");
+        let published = report["scans"].as_u64().unwrap();
+        assert!(report["records"] == 400 && (50..350).contains(&published), "{published}");
+        assert_eq!((&report["changed"], &report["files_written"]), (&0.into(), &0.into()));
+    }
+}

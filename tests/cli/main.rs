@@ -31,6 +31,7 @@ mod rebuilds;
 mod records;
 mod review;
 mod saved_files;
+mod scans;
 mod short_cuts;
 mod snapshots;
 mod spreadsheets;

@@ -1,6 +1,7 @@
 """Nobody reloads a server when CI upgrades the tool, so the installed rules say their version."""
 
 import re
+import shutil
 
 import pytest
 from archives import configure, write
@@ -13,7 +14,7 @@ from tool import SAMPLE, run
 @pytest.mark.parametrize("host", ["nginx", "apache", "worker-r2", "worker-s3", "lambda"])
 def test_the_rules_state_their_version(servers, host):
     site = publish(servers, host, SAMPLE)
-    assert send(f"{site.url}/rules-version").getheader("oai-static-rules") == "1"
+    assert send(f"{site.url}/rules-version").getheader("oai-static-rules") == "2"
 
 
 def installed(servers, source, version_line):
@@ -44,3 +45,10 @@ def test_older_rules_stop_a_publish_before_it_changes_anything(servers, tmp_path
     assert (live / "ledger.jsonl").read_bytes() == before
     run("publish", tmp_path, "--to", live, "--no-verify")
     assert b"Second" in send(f"{url}?verb=ListRecords&metadataPrefix=oai_dc").body
+
+
+def test_scans_need_the_rules_that_serve_them(servers, tmp_path):
+    _, live = installed(servers, tmp_path, "add_header oai-static-rules 1;")
+    shutil.copytree(SAMPLE / "scans", tmp_path / "scans")
+    run("init", tmp_path, "--scans", "scans")
+    assert "needs version 2" in run("publish", tmp_path, "--to", live, status=1)
