@@ -10,6 +10,7 @@ import building
 import deciding
 import editing
 import publishing
+import scanning
 import searching
 import serving
 
@@ -21,6 +22,7 @@ PARTS = {
     "decide": deciding.decide,
     "traffic": editing.traffic,
     "line": publishing.line,
+    "scans": scanning.scans,
     "memory": publishing.memory,
     "disk": building.on_disk,
     "scale": building.scale,
