@@ -219,9 +219,12 @@ fn no_scan_makes_a_decoder_panic_or_costs_another_record() {
             archive.write(&format!("scans/r{number}.tif"), bytes);
         }
         assert!(!archive.run("build").contains("panicked"));
+        let before = archive.times("public");
         let report = archive.json("build");
         let published = report["scans"].as_u64().unwrap();
         assert!(report["records"] == 400 && (50..350).contains(&published), "{published}");
-        assert_eq!((&report["changed"], &report["files_written"]), (&0.into(), &0.into()));
+        let after = archive.times("public");
+        let changed = after.iter().find(|(path, time)| before.get(*path) != Some(time));
+        assert_eq!(changed.map(|(path, _)| path), None);
     }
 }

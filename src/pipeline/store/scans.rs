@@ -79,6 +79,7 @@ pub struct Courier<'a> {
     /// With the bytes of those that the store's list lacks.
     sent: Mutex<(Vec<SiteFile>, u64)>,
     large_file: Mutex<()>,
+    begun: OnceLock<Result<(), Problem>>,
     failure: OnceLock<Problem>,
 }
 
@@ -90,8 +91,8 @@ impl Sent {
         for file in &self.0 {
             listing
                 .insert(file.path.clone(), Listed { size: Some(file.size), ..Listed::default() });
+            listing.entry(paths::SCANS_SENT.into()).or_default();
         }
-        listing.entry(paths::SCANS_SENT.into()).or_default();
         self.0
     }
 }
@@ -107,9 +108,9 @@ impl<'a> Courier<'a> {
     ) -> Self {
         let is_kept = |file: &&SiteFile| paths::is_scan(&file.path) && !is_to_go(&file.path);
         let held = all.iter().filter(is_kept).cloned().collect();
-        let (after, (list, sent, large_file, failure)) =
+        let (after, (list, sent, large_file, begun, failure)) =
             (last_publication(live), Default::default());
-        Self { store, listing, after, held, list, progress, sent, large_file, failure }
+        Self { store, listing, after, held, list, progress, sent, large_file, begun, failure }
     }
 
     /// The processors `pack` while the line carries, and only a few parcels wait between them.
@@ -118,8 +119,6 @@ impl<'a> Courier<'a> {
         jobs: &[J],
         pack: impl Fn(&J) -> Vec<Parcel> + Sync,
     ) -> Result<Sent, Problem> {
-        // From now on, the ledger may be wrong about the files that are written over.
-        self.put_list(&[])?;
         let carriers = self.store.parallelism().clamp(1, MOST_AT_ONCE);
         let (packed, waiting) = mpsc::sync_channel(4 * carriers);
         let waiting = Mutex::new(waiting);
@@ -136,7 +135,7 @@ impl<'a> Courier<'a> {
             jobs.flat_map_iter(&pack).for_each_with(packed, |to, parcel| drop(to.send(parcel)));
         });
         let (sent, _) = std::mem::take(&mut *locked(&self.sent));
-        let listed = self.put_list(&sent);
+        let listed = if self.begun.get().is_some() { self.put_list(&sent) } else { Ok(()) };
         self.failure.into_inner().map_or(listed, Err)?;
         Ok(Sent(SiteFile::merged(&[], &sent)))
     }
@@ -157,6 +156,8 @@ impl<'a> Courier<'a> {
     }
 
     fn carry(&self, Parcel { file, content, weight }: Parcel) -> Result<(), Problem> {
+        // From now on, the ledger may be wrong about the files that are written over.
+        self.begun.get_or_init(|| self.put_list(&[])).clone()?;
         let _turn = (file.size > LARGE).then(|| locked(&self.large_file));
         // It may have arrived after the last list did.
         let listed = self.listing.get(&file.path);
