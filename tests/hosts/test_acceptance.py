@@ -72,10 +72,13 @@ def test_check_agrees_with_europeana(servers, tmp_path, seed):
     [verdict] = report("check", tmp_path, "--for", "europeana")["aggregators"]
     site = publish(servers, "serve", tmp_path)
     served = {record.identifier for record in site.harvester.records(prefix="edm")}
-    assert served == {one["identifier"] for one in verdict["records"] if one["accepted"]}
+    # Europeana takes a record of content tier 0, and then hides it.
+    hidden = {one["identifier"] for one in verdict["records"] if one.get("content_tier") == 0}
+    shown = {one["identifier"] for one in verdict["records"] if one["accepted"]}
+    assert served - hidden == shown and len(shown) == verdict["accepted"]
     assert 10 < len(served) < 70
     taken, _, faults = accepted("edm", site.url, shapes=80)
-    assert taken == verdict["accepted"] == len(served), faults
+    assert taken == len(served), faults
 
 
 def vocabulary(name):
