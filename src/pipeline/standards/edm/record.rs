@@ -171,6 +171,7 @@ fn properties<'a>(description: &'a Description<'a>, links: &Links) -> Vec<Proper
             Term::EdmType | Term::IsShownAt => continue,
             Term::EdmRights if has_own_rights => continue,
             Term::Identifier if links.include(statement) => continue,
+            Term::RightsHolder => Term::Rights,
             _ if statement.rights().is_some() && has_own_rights => continue,
             Term::Date if statement.date().is_some() && !has_event => Term::Created,
             term if KEPT.contains(&term) => term,
