@@ -108,6 +108,11 @@ pub struct Search {
     pub plurals: Vec<(String, String)>,
     /// A letter, and how it is spelt out by those whose keyboard lacks it.
     pub spellings: Vec<(char, String)>,
+    /// It writes a compound as one word, so a search also looks inside words.
+    pub joins_words: bool,
+    /// What people call a thing of each of DCMI's types. `Photograph` is for an image that says no
+    /// more of itself.
+    pub types: Names,
 }
 
 /// What people write into a column of ticks.
