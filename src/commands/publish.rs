@@ -4,7 +4,6 @@ use super::report::{Report, Style};
 use crate::harvest::verify::{Expected, refuse_old_rules, verify};
 use crate::model::problem::{Problem, Result, Topic, counted};
 use crate::model::protocol::Datestamp;
-use crate::pipeline::render::hosts::version_needed;
 use crate::pipeline::run::{Options, Published, Publishing, Setup, by_item};
 use crate::plumbing::template::fill;
 use serde_json::json;
@@ -123,7 +122,7 @@ pub fn run(arguments: Arguments, style: Style, verbose: bool) -> Result<Report> 
     let is_plain = config.plain == Some(true);
     // A plain site's rules belong to one build, and have no version.
     if !(no_verify || dry_run || is_plain || options.first_build) {
-        refuse_old_rules(config.base_url.as_str(), version_needed(&config))?;
+        refuse_old_rules(config.base_url.as_str())?;
     }
     let progress = ProgressBar::new();
     let publishing = Publishing {

@@ -49,7 +49,8 @@ impl Endpoint {
             rest.and_then(|rest| rest.strip_prefix('/')).filter(|name| paths::is_public(name));
         let asks_nothing = || !pattern!(HAS_VERB).is_match(&request.query);
         let reply = if is_browser && asks_nothing() && (is_endpoint || request.path == "/") {
-            redirect(&format!("{path}/{}", paths::PAGE))
+            let mark = if request.query.is_empty() { "" } else { "?" };
+            redirect(&format!("{path}/{}{mark}{}", paths::PAGE, request.query))
         } else if is_endpoint {
             let in_data = |name: &str| file(&[paths::DATA, name].join("/"));
             match self.respond(query, Datestamp::now(), &in_data) {

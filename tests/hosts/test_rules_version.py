@@ -1,7 +1,6 @@
 """Nobody reloads a server when CI upgrades the tool, so the installed rules say their version."""
 
 import re
-import shutil
 
 import pytest
 from archives import configure, write
@@ -31,24 +30,12 @@ def installed(servers, source, version_line):
     return f"http://127.0.0.1:{port}/oai", root / "oai"
 
 
-def test_rules_that_state_no_version_go_on_serving(servers, tmp_path):
-    _, live = installed(servers, tmp_path, "")
-    said = run("publish", tmp_path, "--to", live)
-    assert "is ready for harvesters" in said and "warning" not in said
-
-
-def test_older_rules_stop_a_publish_before_it_changes_anything(servers, tmp_path):
-    url, live = installed(servers, tmp_path, "add_header oai-static-rules 0;")
+@pytest.mark.parametrize("line", ["", "add_header oai-static-rules 1;"])
+def test_older_rules_stop_a_publish_before_it_changes_anything(servers, tmp_path, line):
+    url, live = installed(servers, tmp_path, line)
     before = (live / "ledger.jsonl").read_bytes()
-    assert "have version 0" in run("verify", url, status=1)
-    assert "--no-verify" in run("publish", tmp_path, "--to", live, status=1)
+    said = run("publish", tmp_path, "--to", live, status=1)
+    assert "needs version 2" in said and "--no-verify" in said
     assert (live / "ledger.jsonl").read_bytes() == before
     run("publish", tmp_path, "--to", live, "--no-verify")
     assert b"Second" in send(f"{url}?verb=ListRecords&metadataPrefix=oai_dc").body
-
-
-def test_scans_need_the_rules_that_serve_them(servers, tmp_path):
-    _, live = installed(servers, tmp_path, "add_header oai-static-rules 1;")
-    shutil.copytree(SAMPLE / "scans", tmp_path / "scans")
-    run("init", tmp_path, "--scans", "scans")
-    assert "needs version 2" in run("publish", tmp_path, "--to", live, status=1)

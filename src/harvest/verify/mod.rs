@@ -44,9 +44,15 @@ pub enum Expected<'a> {
 
 /// Fails only if the endpoint says that its rules are too old. One that cannot be asked may have
 /// none yet.
-pub fn refuse_old_rules(url: &str, needed: u32) -> Outcome {
+pub fn refuse_old_rules(url: &str) -> Outcome {
     let probe = Probe { url, site: None, requests: 0.into(), client: Client::without_redirects() };
-    match probe.current_rules(needed) {
+    // Apache's rules are a file of the site, and so come with it.
+    let answers = probe.ask("verb=Identify", Sending::Get);
+    let Ok((_, reply)) = answers else { return Ok(()) };
+    if ["Apache", "LiteSpeed", PREVIEW].iter().any(|own| reply.header("server").starts_with(own)) {
+        return Ok(());
+    }
+    match probe.current_rules() {
         Err(problem) if problem.kind == Topic::OldRules => {
             let fix = "Nothing was changed. Publish with --no-verify, then at once install the \
                        rules from the site's hosts/ folder, and reload the server.";
@@ -83,13 +89,16 @@ pub fn verify(url: &str, expected: Expected) -> Outcome<Verified> {
     match probe.walk(&[]) {
         Ok((headers, _)) => {
             note("tokens", Ok(()));
-            note("records", probe.records(&headers));
+            note(
+                "records",
+                probe.records(&headers).and_then(|()| probe.no_page_of_deleted(&headers)),
+            );
             note("sets", probe.sets(&headers));
             note("date windows", probe.windows(&headers, identify.echo.is_empty()));
         }
         Err(problem) => note("tokens", Err(problem)),
     }
-    note("the installed rules", probe.current_rules(1).and_then(|()| probe.catalogue()));
+    note("the installed rules", probe.pages());
     match expected {
         Expected::Anything => {}
         Expected::Site(site) => note("what is live is this build", probe.same_build(site)),

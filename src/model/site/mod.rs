@@ -27,7 +27,7 @@ pub fn is_ours(path: &str, bytes: &[u8]) -> bool {
     }
     // A file that is cut short still begins as it did. A saved response goes on to say how it was
     // asked for.
-    let begins_rightly = bytes.first().is_none_or(|first| b"<[{".contains(first));
+    let begins_rightly = bytes.first().is_none_or(|first| b"<[{/".contains(first));
     let is_saved_response = memchr::memmem::find(bytes, b"<request verb=").is_some();
     paths::is_given_by_builds(path) && begins_rightly && !is_saved_response
 }

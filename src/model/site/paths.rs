@@ -13,10 +13,12 @@ pub const PENDING: &str = "ledger.pending.jsonl";
 pub const PAGE: &str = "index.html";
 pub const STATIC_REPOSITORY: &str = "static-repository.xml";
 pub const HTACCESS: &str = ".htaccess";
-/// What a finished site has beside its two folders.
-pub const AT_TOP: [&str; 4] = [LEDGER, PAGE, STATIC_REPOSITORY, HTACCESS];
+pub const SITEMAP: &str = "sitemap.xml";
+/// What a site has beside its folders.
+pub const AT_TOP: [&str; 6] = [LEDGER, PENDING, PAGE, SITEMAP, STATIC_REPOSITORY, HTACCESS];
+pub const FOLDERS: [&str; 3] = [DATA, RECORDS, HOSTS];
 /// What hosts serve as it lies, beside the endpoint.
-pub const PUBLIC: [&str; 4] = [PAGE, LEDGER, PENDING, STATIC_REPOSITORY];
+pub const PUBLIC: [&str; 5] = [PAGE, SITEMAP, LEDGER, PENDING, STATIC_REPOSITORY];
 
 /// No file has this name: the installed rules answer for it with their version.
 pub const RULES_VERSION: &str = "rules-version";
@@ -28,6 +30,13 @@ pub const PLAIN_MAP: &str = "hosts/plain-map.json";
 /// The folder that the rules read from.
 pub const DATA: &str = "oai-data";
 
+/// The records' pages, and the lists and sitemaps that lead to them. Hosts serve them as they lie.
+pub const RECORDS: &str = "records";
+/// What follows that folder in the path of one of its files.
+pub const IN_RECORDS: &str = "(?:[0-9a-f]/[a-z0-9-]*[0-9a-f]{12}[.]html|\
+                              list-(?:all|[0-9a-f]+)[.]html|sitemap-[0-9a-f]+[.]xml)";
+pub const LIST_OF_ALL: &str = "records/list-all.html";
+
 /// Web servers list this folder, and serve its files as they lie.
 pub const JOBS_FOLDER: &str = "oai-data/jobs/";
 /// Left by a job that lost its claim while it was writing. The next publish then reads every file.
@@ -36,6 +45,9 @@ pub const OVERTAKEN: &str = "oai-data/jobs/0000000000000000.json";
 pub const CATALOGUE_FOLDER: &str = "oai-data/page/";
 /// Likewise, each with the type that its ending stands for.
 pub const SCANS_FOLDER: &str = "oai-data/scans/";
+/// The archive's logo goes as a scan does, of an item that no identifier stands for.
+pub const LOGO: &str = "oai-data/scans/0/0000000000000000-1.jpg";
+pub const SMALL_LOGO: &str = "oai-data/scans/0/0000000000000000-1-small.jpg";
 /// Lists the scans that have been sent since the ledger was written.
 pub const SCANS_SENT: &str = "oai-data/scans-sent.json";
 
@@ -91,13 +103,14 @@ file_kinds! {
     REQUEST: Other, "request.xml";
     JOB: Unchanging, "jobs/{publication}.json";
     SCAN: Unchanging, "scans/{first digit}/{scan}";
-    // These six are the page's catalogue.
+    // These five are the page's catalogue.
     CATALOGUE: Item, "page/catalogue.json";
     BLOCKS: CataloguePart, "page/blocks-{volume}.json";
     CARDS: CataloguePart, "page/cards-{block}.json";
-    MEDIA: CataloguePart, "page/media-{block}.json";
     WORDS: CataloguePart, "page/words-{volume and shard}.json";
     VALUES: CataloguePart, "page/values-{volume and field}.json";
+    SCRIPT: CataloguePart, "page/{name}.js";
+    STYLE: CataloguePart, "page/style.css";
     // These three are for `--plain`.
     WINDOW: LookUp, "windows/{list}/{kind}-{after}-{before}.xml";
     TAIL: Page, "tails/{token}.xml";
@@ -130,6 +143,10 @@ impl SitePath {
         Self { role: Role::Other, text: text.to_owned() }
     }
 
+    pub fn in_records(name: &str) -> Self {
+        Self { role: Role::CataloguePart, text: [RECORDS, "/", name].concat() }
+    }
+
     /// As directives and rules write it: from the data folder.
     pub fn in_data(&self) -> &str {
         &self.text[DATA.len() + 1..]
@@ -152,6 +169,9 @@ impl FileKind {
 impl Role {
     /// For a file that is read back from a ledger, which holds only its name.
     pub fn of(path: &str) -> Self {
+        if is_in(RECORDS, path) {
+            return Self::CataloguePart;
+        }
         let inside = path.strip_prefix(DATA).and_then(|rest| rest.strip_prefix('/'));
         let kind = inside.and_then(|path| FILE_KINDS.iter().find(|(_, kind)| kind.fits(path)));
         kind.map_or(Self::Other, |(_, kind)| kind.role)
@@ -207,6 +227,21 @@ pub fn part(text: &str) -> SitePath {
     PART.path(&[&name[..1], &name[..24]])
 }
 
+/// People cite this address, so its form may never change. The id's letters are for them, and the
+/// digest tells it from ids that have the same ones.
+pub fn record_page(identifier: &Identifier) -> SitePath {
+    let digest = digest(identifier.as_str(), 12);
+    let id = identifier.as_str().splitn(3, ':').last().unwrap_or_default();
+    let id = percent_encoding::percent_decode_str(id).decode_utf8_lossy();
+    let mut name = format!("{}/", &digest[..1]);
+    for word in id.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
+        name.extend([word, "-"]);
+    }
+    name.truncate(42);
+    name.make_ascii_lowercase();
+    SitePath::in_records(&[&name, &digest, ".html"].concat())
+}
+
 /// What the paths of an item's scans begin with.
 pub fn scans_of(identifier: &Identifier) -> String {
     let name = digest(identifier.as_str(), SCAN_DIGITS);
@@ -237,8 +272,8 @@ pub fn is_legal(path: &str) -> bool {
     let is_name =
         |name: &str| !name.starts_with('.') && !name.is_empty() && name.bytes().all(is_plain);
     match path.split_once('/') {
-        Some((DATA | HOSTS, rest)) => rest.split('/').all(is_name),
-        _ => [PAGE, STATIC_REPOSITORY, HTACCESS].contains(&path),
+        Some((folder, rest)) => FOLDERS.contains(&folder) && rest.split('/').all(is_name),
+        None => AT_TOP.contains(&path) && !is_ledger(path),
     }
 }
 
@@ -252,6 +287,7 @@ pub fn is_given_by_builds(path: &str) -> bool {
             "code" => any(ErrorCode::ALL.map(ErrorCode::name).into()),
             "list" | "digest" | "item" => "[0-9a-f]{16,}".into(),
             "token" => "(?:sets-)?[0-9a-f]{16}[ri0-9-]*".into(),
+            "name" => "(?:early|catalogue|record)".into(),
             "scan" => SCAN_NAME.into(),
             _ => "[a-z0-9_.-]+".into(),
         };
@@ -259,31 +295,43 @@ pub fn is_given_by_builds(path: &str) -> bool {
             .iter()
             .map(|(_, kind)| placeholder.replace_all(kind.pattern, syntax))
             .collect();
-        Regex::new(&format!("^{DATA}/(?:{})$", kinds.join("|"))).expect("the pattern is valid")
+        let any = format!("^(?:{DATA}/(?:{})|{RECORDS}/{IN_RECORDS})$", kinds.join("|"));
+        Regex::new(&any).expect("the pattern is valid")
     });
     NAMES.is_match(path) || path == SCANS_SENT
 }
 
 /// Whether it is a text that hosts serve as it lies.
 pub fn is_public(path: &str) -> bool {
-    PUBLIC.contains(&path) || (path.starts_with(CATALOGUE_FOLDER) && is_legal(path))
+    let is_in_folder = path.starts_with(CATALOGUE_FOLDER) || is_in(RECORDS, path);
+    PUBLIC.contains(&path) || (is_in_folder && is_legal(path))
 }
 
 pub fn is_ledger(path: &str) -> bool {
     [LEDGER, PENDING].contains(&path)
 }
 
-pub fn is_data(path: &str) -> bool {
-    path.strip_prefix(DATA).is_some_and(|rest| rest.starts_with('/'))
+fn is_in(folder: &str, path: &str) -> bool {
+    path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
 }
 
+/// Whether it lies where a file is known for ours by its name, and bears no mark.
+pub fn is_data(path: &str) -> bool {
+    is_in(DATA, path) || is_in(RECORDS, path)
+}
+
+/// The endings of the texts that hosts serve as they lie.
+pub const TEXT_TYPES: [(&str, &str); 5] = [
+    ("css", "text/css; charset=utf-8"),
+    ("html", "text/html; charset=utf-8"),
+    ("js", "text/javascript; charset=utf-8"),
+    ("json", "application/json"),
+    ("xml", "text/xml; charset=utf-8"),
+];
+
 pub fn content_type(path: &str) -> &'static str {
-    match path.rsplit('.').next() {
-        Some("xml") => "text/xml; charset=utf-8",
-        Some("html") => "text/html; charset=utf-8",
-        Some("json") => "application/json",
-        _ => media_type_of(path).unwrap_or("text/plain; charset=utf-8"),
-    }
+    let text = TEXT_TYPES.iter().find(|(ending, _)| path.rsplit('.').next() == Some(ending));
+    text.map(|(_, kind)| *kind).or(media_type_of(path)).unwrap_or("text/plain; charset=utf-8")
 }
 
 #[cfg(test)]
@@ -316,6 +364,14 @@ mod tests {
         for path in ["page1.xml", "records/letter-1.xml", "items/a/letter.xml", "verbs/mine.xml"] {
             assert!(!is_given_by_builds(&format!("{DATA}/{path}")), "{path}");
         }
+    }
+
+    #[test]
+    fn a_records_page_keeps_its_address() {
+        let path = |id: &str| record_page(&Identifier::local("x.org", id).unwrap()).text;
+        assert_eq!(path("MS 12/3."), "records/1/ms-12-3-1043fd426633.html");
+        assert!([path("书信"), path(&"a".repeat(99))].iter().all(|own| is_given_by_builds(own)));
+        assert_ne!(path("a"), path("A"));
     }
 
     #[test]

@@ -259,9 +259,8 @@ impl Connection for Bucket {
 
     /// The bucket may hold much else, so only the site's own names are asked for.
     fn list(&self) -> Result<Listing, Problem> {
-        let folders = [paths::DATA, paths::HOSTS].map(|folder| format!("{folder}/"));
-        let starts =
-            folders.iter().map(String::as_str).chain(paths::AT_TOP).chain([paths::PENDING]);
+        let folders = paths::FOLDERS.map(|folder| format!("{folder}/"));
+        let starts = folders.iter().map(String::as_str).chain(paths::AT_TOP);
         std::thread::scope(|threads| {
             let all: Vec<_> = starts.map(|start| threads.spawn(|| self.list_from(start))).collect();
             let mut listing = Listing::default();

@@ -283,11 +283,7 @@ impl Store for Folder {
     }
 
     fn list(&self) -> Result<Listing, Problem> {
-        self.list_below(paths::AT_TOP.into_iter().chain([
-            paths::PENDING,
-            paths::DATA,
-            paths::HOSTS,
-        ]))
+        self.list_below(paths::AT_TOP.into_iter().chain(paths::FOLDERS))
     }
 
     fn holds(&self, file: &SiteFile) -> Result<bool, Problem> {

@@ -165,15 +165,14 @@ impl Server {
 
     fn list_all(&self) -> Outcome<Listing> {
         let mut listing = Listing::default();
-        let mut folders = ["", paths::DATA, paths::HOSTS].map(String::from).to_vec();
+        let mut folders = Vec::from_iter([""].into_iter().chain(paths::FOLDERS).map(String::from));
         while !folders.is_empty() {
             let found =
                 self.sftp.list(&folders.iter().map(|one| self.path(one)).collect::<Vec<_>>())?;
             for (folder, entries) in std::mem::take(&mut folders).into_iter().zip(found) {
                 for Entry { name, attributes } in entries {
                     let path = if folder.is_empty() { name } else { format!("{folder}/{name}") };
-                    let is_own =
-                        paths::is_legal(&path) || [paths::DATA, paths::HOSTS].contains(&&*path);
+                    let is_own = paths::is_legal(&path) || paths::FOLDERS.contains(&&*path);
                     if !attributes.is_dir() {
                         listing.insert(path, self.listed(&attributes));
                     } else if is_own {

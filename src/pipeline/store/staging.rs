@@ -11,12 +11,15 @@ use crate::pipeline::ledger::{History, Ledger};
 use std::fs;
 use std::sync::OnceLock;
 
+/// The folders that hold nearly all of a site's files.
+const BULK: [&str; 2] = [paths::DATA, paths::RECORDS];
+
 pub struct Staging<'a> {
     folder: &'a Folder,
     /// What the folder's own ledgers say, whichever ledger the build follows.
     own: &'a History,
     dry_run: bool,
-    /// There is no data folder yet, so there is nothing to compare, and it can be moved in whole.
+    /// Neither of those is there yet, so there is nothing to compare, and each is moved in whole.
     fresh: bool,
     made: foldhash::HashMap<Recipe, &'a SiteFile>,
     /// Those that the folder lacked are staged.
@@ -58,7 +61,7 @@ impl<'a> Staging<'a> {
             folder,
             own,
             dry_run,
-            fresh: !folder.path(paths::DATA).exists(),
+            fresh: BULK.iter().all(|name| !folder.path(name).exists()),
             made: by_recipe(own.ledger.as_ref().map_or(&[], |ledger| &ledger.files)),
             files: Collected::new(),
             failure: OnceLock::new(),
@@ -72,7 +75,8 @@ impl<'a> Staging<'a> {
     /// Files of an earlier build whose ledger is gone. Left in place, they would go on answering.
     fn orphans(&self, ledger: &Ledger) -> Vec<String> {
         let root = self.folder.path("");
-        let walk = walkdir::WalkDir::new(self.folder.path(paths::DATA)).into_iter().flatten();
+        let walk =
+            BULK.iter().flat_map(|name| walkdir::WalkDir::new(self.folder.path(name))).flatten();
         let names = walk.filter_map(|entry| {
             Some(entry.path().strip_prefix(&root).ok()?.to_str()?.replace('\\', "/"))
         });
@@ -132,14 +136,12 @@ impl<'a> Staging<'a> {
         let of_site = removed.iter().filter(|path| **path != paths::SCANS_SENT);
         let written = Written { written: changed.len() + 1, removed: of_site.count() };
         if !self.dry_run {
-            let whole_folder = SiteFile::new(
-                SitePath { role: Role::Unchanging, text: paths::DATA.into() },
-                b"",
-                None,
-            );
+            let whole_folders = BULK.map(|name| {
+                SiteFile::new(SitePath { role: Role::Unchanging, text: name.into() }, b"", None)
+            });
             if self.fresh {
                 changed.retain(|file| !paths::is_data(&file.path));
-                changed.insert(0, &whole_folder);
+                changed.splice(..0, &whole_folders);
             }
             let commit = Commit {
                 ledger,

@@ -5,6 +5,7 @@ import { runInNewContext } from "node:vm";
 import { gzipSync } from "node:zlib";
 import { listen } from "./listen.mjs";
 
+const TYPES = { jpg: "image/jpeg", js: "text/javascript; charset=utf-8" };
 const [site, root] = process.argv.slice(3);
 const code = readFileSync(`${site}/hosts/cloudfront-function.js`, "utf8");
 const handler = runInNewContext(`${code}; handler`, { require: createRequire(import.meta.url) });
@@ -31,8 +32,9 @@ listen(({ method, uri, query, headers }) => {
   }
   const file = root + decodeURIComponent(result.uri);
   if (!existsSync(file)) return { status: 404 };
-  const type = file.endsWith(".html") ? "text/html" : "text/xml";
-  const sent = { "content-type": `${type}; charset=utf-8`, "cache-control": "no-cache" };
+  const ending = file.split(".").at(-1);
+  const type = TYPES[ending] ?? `text/${ending}; charset=utf-8`;
+  const sent = { "content-type": type, "cache-control": "no-cache" };
   if (!headers["accept-encoding"]?.includes("gzip"))
     return { status: 200, headers: sent, body: readFileSync(file) };
   return {

@@ -36,27 +36,21 @@ pub const BROWSER_TYPE: &str = "application/xhtml";
 pub const HAS_VERB: &str = "(?:^|&)(?:v|%76)(?:e|%65)(?:r|%72)(?:b|%62)(?:=|&|$)";
 
 /// Raise it when the rules that were written before cannot serve all that a site may have.
-const RULES_VERSION: u32 = 2;
+pub const RULES_VERSION: u32 = 2;
 pub const VERSION_HEADER: &str = "oai-static-rules";
-
-/// The first version of the rules that serves all of this site.
-pub fn version_needed(config: &Config) -> u32 {
-    if config.scans.are_published() { 2 } else { 1 }
-}
 
 /// What every template may use. Nothing here depends on records, sets or formats.
 fn context(config: &Config) -> Value {
+    let mut context = layout(config);
+    if let (Some(context), Value::Object(more)) = (context.as_object_mut(), protocol(config)) {
+        context.extend(more);
+    }
+    context
+}
+
+/// Where the site lies, and what its files are called.
+fn layout(config: &Config) -> Value {
     let base_url = &config.base_url;
-    let arguments: BTreeMap<_, _> = Argument::NAMED
-        .iter()
-        .map(|&(name, argument)| (name, grammar::value(argument, config.granularity)))
-        .collect();
-    let errors: BTreeMap<_, _> = ErrorCode::ALL
-        .iter()
-        .map(|&code| {
-            (code.name(), json!({ "file": paths::error(code).in_data(), "xml": code.element() }))
-        })
-        .collect();
     let verbs: BTreeMap<_, _> = [Verb::Identify, Verb::ListMetadataFormats, Verb::ListSets]
         .map(|verb| (verb.name(), paths::verb(verb).in_data().to_owned()))
         .into();
@@ -64,16 +58,6 @@ fn context(config: &Config) -> Value {
     let files: BTreeMap<_, _> =
         paths::FILE_KINDS.iter().map(|(name, kind)| (name.to_lowercase(), kind.pattern)).collect();
     let id_start = Identifier::local(&config.repository_identifier, "").ok();
-    // The first marks close any tag in which a file was cut short, so that lenient parsers see the
-    // error.
-    let failure = written(|xml| {
-        let attributes = [("xmlns", NAMESPACE), ("code", "siteIncomplete")];
-        xml.raw("\"\">").element_with(
-            "error",
-            &attributes,
-            "A file of this site is missing or damaged.",
-        )
-    });
     json!({
         "base_url": base_url.as_str(),
         "host": base_url.host(),
@@ -89,6 +73,8 @@ fn context(config: &Config) -> Value {
             "name": paths::SCAN_NAME,
             "types": BTreeMap::from(MEDIA_TYPES),
         },
+        "records": { "folder": format!("{}/", paths::RECORDS), "name": paths::IN_RECORDS },
+        "text_types": BTreeMap::from(paths::TEXT_TYPES),
         "jobs": paths::JOBS_FOLDER,
         "browser_type": BROWSER_TYPE,
         "has_verb": HAS_VERB,
@@ -105,8 +91,34 @@ fn context(config: &Config) -> Value {
             "list": paths::LIST_DIGITS,
             "format": paths::FORMAT_DIGITS,
         },
-        "errors": errors,
         "verb_files": verbs,
+    })
+}
+
+/// What a request may say, and the parts of which an answer is put together.
+fn protocol(config: &Config) -> Value {
+    let arguments: BTreeMap<_, _> = Argument::NAMED
+        .iter()
+        .map(|&(name, argument)| (name, grammar::value(argument, config.granularity)))
+        .collect();
+    let errors: BTreeMap<_, _> = ErrorCode::ALL
+        .iter()
+        .map(|&code| {
+            (code.name(), json!({ "file": paths::error(code).in_data(), "xml": code.element() }))
+        })
+        .collect();
+    // The first marks close any tag in which a file was cut short, so that lenient parsers see the
+    // error.
+    let failure = written(|xml| {
+        let attributes = [("xmlns", NAMESPACE), ("code", "siteIncomplete")];
+        xml.raw("\"\">").element_with(
+            "error",
+            &attributes,
+            "A file of this site is missing or damaged.",
+        )
+    });
+    json!({
+        "errors": errors,
         "verbs": Verb::NAMED.map(|(name, _)| name),
         "forms": FORMS,
         "arguments": arguments,

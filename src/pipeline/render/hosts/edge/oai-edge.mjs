@@ -43,7 +43,8 @@ export function failure(status, message, headers = {}) {
 export function forBrowser(method, query, accept) {
   const isBrowser = method === "GET" && accept.includes(site.browserType);
   if (!isBrowser || site.hasVerb.test(query)) return null;
-  return failure(302, `The records are at ${site.pageAddress}`, { location: site.pageAddress });
+  const location = query ? `${site.pageAddress}?${query}` : site.pageAddress;
+  return failure(302, `The records are at ${site.pageAddress}`, { location });
 }
 
 /**

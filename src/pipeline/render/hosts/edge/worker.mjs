@@ -90,8 +90,7 @@ async function scan(request, env, key, address) {
  * @param {string} name
  */
 function publicFile(name) {
-  const inCatalogue = name.startsWith(site.catalogue) && name.slice(site.catalogue.length);
-  if (inCatalogue && /^[a-z0-9-]+\.json$/.test(inCatalogue)) return [name, "application/json"];
+  if (site.texts.test(name)) return [name, site.textTypes.get(name.replace(/.*\./, ""))];
   return Object.entries(site.publicFiles).find(([known]) => known === name) ?? [];
 }
 
