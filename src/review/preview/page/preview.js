@@ -64,6 +64,13 @@ function markDestination() {
   byId("view").lang = here in ownViews && here !== "record" ? "en" : site.language;
 }
 
+// Here a record is shown beside its source, and not by itself.
+document.addEventListener("click", (event) => {
+  const link = event.target instanceof Element && event.target.closest("[data-record]");
+  if (!(link instanceof HTMLElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  go(`?${new URLSearchParams({ record: link.dataset.record ?? "" })}`, link);
+});
 new MutationObserver(markDestination).observe(document.querySelector("#view") ?? document, {
   childList: true,
 });

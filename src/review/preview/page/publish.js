@@ -1,16 +1,11 @@
 // What a publish would change (?publish), and one record before and after (?change=IDENTIFIER).
 
 import { counted, linkTo, make, prose } from "../../../pipeline/render/page/script/dom.js";
-import {
-  addressIn,
-  allIn,
-  parseXml,
-  recordIn,
-} from "../../../pipeline/render/page/script/endpoint.js";
 import { pager } from "../../../pipeline/render/page/script/pager.js";
 import { ENGLISH, askPreview, badge, saidList, table, titled, valueLine } from "./ask.js";
 import { settingsForm } from "./controls.js";
 import { askForPage } from "./problems.js";
+import { addressIn, allIn, parseXml, recordIn } from "./records.js";
 
 /**
  * As in views/publish.rs.

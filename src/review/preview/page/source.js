@@ -1,9 +1,9 @@
 // A record beside its source, and the view of a row that gives none: ?file=PATH&row=NUMBER.
 
 import { linkTo, make, prose } from "../../../pipeline/render/page/script/dom.js";
-import { recordView } from "../../../pipeline/render/page/script/record.js";
 import { askPreview, badge, table, titled, valueLine, withCode } from "./ask.js";
 import { button } from "./controls.js";
+import { pageOf } from "./records.js";
 
 /**
  * As in account.rs.
@@ -115,10 +115,12 @@ function withdrawal({ account: { identifier }, is_withdrawn, is_served }) {
 export async function rowView(asked) {
   /** @type {Reviewed | null} */
   const reviewed = await askPreview("item", Object.fromEntries(asked));
-  if (!reviewed) return asked.has("record") ? recordView(asked) : titled("No such row");
+  if (!reviewed) return titled(asked.has("record") ? "No such record" : "No such row");
   const { account, title, why, is_served } = reviewed;
   const problems = problemsSection(account.problems);
-  if (!is_served || (why && !asked.has("record"))) {
+  const isShown = is_served && (!why || asked.has("record"));
+  const page = isShown && (await pageOf(account.identifier ?? ""));
+  if (!page) {
     return titled(
       `${why ? "Left out" : "Not published yet"}: ${title ?? account.identifier ?? "a row"}`,
       why && make("p", { class: "fix" }, why),
@@ -127,11 +129,13 @@ export async function rowView(asked) {
       ...sourceSections(account),
     );
   }
-  const format = asked.get("format") ?? "";
-  const view = await recordView(new URLSearchParams({ record: account.identifier ?? "", format }));
-  if (format) return view;
-  const [heading, ...rest] = view.content;
   const own = [withdrawal(reviewed), ...sourceSections(account)];
-  const asPublic = make("h3", {}, "As the public sees it");
-  return { ...view, content: [heading, ...own, asPublic, ...rest, problems] };
+  const toPage = make("a", { href: page.address, target: "_blank" }, "Open its page");
+  const asPublic = [
+    make("h3", {}, "As the public sees it"),
+    make("p", {}, toPage),
+    ...page.content,
+  ];
+  const heading = prose("h2", page.title, page.lang);
+  return { title: page.title, content: [heading, ...own, ...asPublic, problems] };
 }

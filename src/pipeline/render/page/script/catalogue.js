@@ -11,17 +11,7 @@ const DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-_
  * @typedef {[number, number]} Holder
  * A word or a value, and its holders. The same one may come several times, for other records.
  * @typedef {[string, () => Holder[]]} Filed
- * @typedef {{ picture: string | null, files: [string, string | null][] }} Media
  * @typedef {{ name: string, start: number, length: number, shards: number }} Volume
- */
-
-/**
- * @typedef {object} Catalogue
- * @property {number} length
- * @property {(word: string) => Promise<Filed[]>} beside The word, among others that lie with it.
- * @property {(field: string) => Promise<Filed[]>} valuesOf
- * @property {(position: number) => Promise<string[]>} cardAt As in catalogue/card.rs.
- * @property {(position: number) => Promise<Media | undefined>} mediaAt
  */
 
 /** The files of one build, which are good for as long as it is the one that is served. */
@@ -73,8 +63,7 @@ function holdersIn(text, start) {
   return holders;
 }
 
-/** @implements {Catalogue} */
-class FiledCatalogue {
+export class Catalogue {
   /**
    * @param {[string, number, number][]} volumes
    * @param {import("./site.js").Memory} files
@@ -107,7 +96,10 @@ class FiledCatalogue {
     return (await Promise.all(each)).flat();
   }
 
-  /** @param {string} word */
+  /**
+   * The word, among others that lie with it.
+   * @param {string} word
+   */
   beside(word) {
     return this.inEachVolume("words", ({ shards }) => shardOf(word, shards));
   }
@@ -117,30 +109,33 @@ class FiledCatalogue {
     return site.fields.includes(field) ? this.inEachVolume("values", () => field) : [];
   }
 
-  /** @param {number} position */
-  async blockAt(position) {
+  /**
+   * @param {number} position
+   * @returns {Promise<string[]>} As in catalogue/card.rs.
+   */
+  async cardAt(position) {
     const volume = this.volumes.find(({ start, length }) => position < start + length);
     /** @type {[string]} */
     const [blocks] = await catalogueFile("blocks", volume?.name ?? "", this.files);
     let at = position - (volume?.start ?? 0);
-    for (const [, name, mark, length] of blocks.matchAll(/(\w+)([:+])(\d+)/g)) {
-      if (at < Number(length)) return { name, at, hasMedia: mark === "+" };
+    for (const [, name, length] of blocks.matchAll(/(\w+):(\d+)/g)) {
+      if (at < Number(length)) return (await catalogueFile("cards", name, this.files))[at];
       at -= Number(length);
     }
     throw new SyntaxError();
   }
 
-  /** @param {number} position */
-  async cardAt(position) {
-    const { name, at } = await this.blockAt(position);
-    return (await catalogueFile("cards", name, this.files))[at];
-  }
-
-  /** @param {number} position */
-  async mediaAt(position) {
-    const { name, at, hasMedia } = await this.blockAt(position);
-    const media = hasMedia && (await catalogueFile("media", name, this.files))[at];
-    return media ? { picture: media[0], files: media[1] } : undefined;
+  /**
+   * What the record's page says of the item.
+   * @param {number} position
+   */
+  async textAt(position) {
+    const parse = (/** @type {string} */ html) => {
+      const page = new DOMParser().parseFromString(html, "text/html");
+      const values = [...page.querySelectorAll("h1, .record dd")];
+      return values.map((value) => value.textContent ?? "");
+    };
+    return load((await this.cardAt(position))[8], parse, this.files);
   }
 }
 
@@ -152,11 +147,10 @@ export async function servedBuild() {
   return (await catalogueFile("catalogue", "")).build;
 }
 
-/** @returns {Promise<Catalogue>} */
-export async function filedCatalogue() {
+export async function openCatalogue() {
   const { build, volumes } = await catalogueFile("catalogue", "");
   if (build !== ofBuild.build) ofBuild = { build, files: new Map() };
-  return new FiledCatalogue(volumes, ofBuild.files);
+  return new Catalogue(volumes, ofBuild.files);
 }
 
 /**

@@ -1,10 +1,8 @@
-// Brings the front page to life. Without a script it is whole, and its links lead to XML.
+// Brings the front page to life. Without a script it is whole, and leads to a list of all records.
 
-import { cardList } from "./card.js";
 import { byId, direction } from "./dom.js";
-import { endpoint } from "./endpoint.js";
-import { setLinks, site } from "./site.js";
-import { dateInWords, say } from "./wording.js";
+import { endpoint, setLinks, site } from "./site.js";
+import { say } from "./wording.js";
 
 const SETS_AT_FIRST = 20;
 
@@ -24,13 +22,12 @@ function filterSets(showsAll) {
 }
 
 export function prepareHome() {
-  byId("samples").replaceChildren(cardList(site.samples, "tiles"));
-  for (const day of document.querySelectorAll("time")) day.textContent = dateInWords(day.dateTime);
+  for (const picture of byId("home").querySelectorAll("img")) {
+    picture.addEventListener("error", () => picture.remove());
+  }
   for (const link of document.querySelectorAll("a")) {
     if (link.href.startsWith(`${site.baseUrl}?`)) link.href = endpoint + link.search;
   }
-  for (const link of setLinks())
-    link.href = `?${new URLSearchParams({ set: link.dataset.set ?? "" })}`;
   for (const text of document.querySelectorAll("[dir=auto]:not(input)")) {
     text.setAttribute("dir", direction(text.textContent ?? ""));
   }

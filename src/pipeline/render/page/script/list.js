@@ -1,13 +1,13 @@
 // The view of a set, of a filter, or of what a search finds: ?q=WORDS&FIELD=VALUE&order=ORDER.
 
 import { cardList } from "./card.js";
-import { linkTo, make, prose } from "./dom.js";
-import { chosenFilters, filtersView, isWide } from "./filters.js";
+import { openCatalogue } from "./catalogue.js";
+import { asStep, linkTo, make, prose } from "./dom.js";
+import { chosenFilters, filtersView } from "./filters.js";
 import { PAGE_LENGTH, keepWithinPages, pageAsked, pager, withPage } from "./pager.js";
 import { filtersAsked } from "./query.js";
-import { search } from "./search.js";
-import { setNames, site } from "./site.js";
-import { openCatalogue } from "./static-catalogue.js";
+import { positionOf, search } from "./search.js";
+import { endpoint, setNames, site } from "./site.js";
 import { filled, recordsInWords, say } from "./wording.js";
 
 /**
@@ -57,31 +57,87 @@ function listHeading(asked, set) {
 
 /**
  * @param {URLSearchParams} asked
+ * @param {boolean} isGallery
+ */
+function otherView(asked, isGallery) {
+  const [other, name] = [new URLSearchParams(asked), isGallery ? "list" : "gallery"];
+  other.set("view", name);
+  return asStep("view", linkTo(other, say(name)));
+}
+
+/**
+ * Tells record.js what a record's page is to lead on to. Past either end lies the next list.
+ * @param {URLSearchParams} asked
+ * @param {string[][]} cards
+ * @param {number} total
+ */
+function leaveResults(asked, cards, total) {
+  const page = pageAsked(asked);
+  const before = page > 1 ? [`?${withPage(asked, page - 1)}`] : [];
+  const after = page * PAGE_LENGTH < total ? [`?${withPage(asked, page + 1)}`] : [];
+  const addresses = [...before, ...cards.map((card) => card[8]), ...after];
+  const steps = addresses.map((address) => new URL(address, location.href).href);
+  sessionStorage.setItem(
+    "results",
+    JSON.stringify({ list: location.href, steps, labels: site.words }),
+  );
+}
+
+/**
+ * ?record=IDENTIFIER was a record's address in the first releases, and leads to its page for good.
+ * @param {URLSearchParams} asked
+ * @returns {Promise<import("./site.js").View>}
+ */
+export async function leadToRecord(asked) {
+  const [identifier, metadataPrefix] = [asked.get("record") ?? "", asked.get("format")];
+  const catalogue = await openCatalogue();
+  const position = await positionOf(catalogue, identifier);
+  if (position === undefined) {
+    const onward = make("p", {}, linkTo({ set: "" }, say("browse_all")));
+    const said = make("p", {}, say("no_record_has", { identifier }));
+    return { title: say("no_record"), content: [make("h2", {}, say("no_record")), said, onward] };
+  }
+  const xml =
+    metadataPrefix && new URLSearchParams({ verb: "GetRecord", metadataPrefix, identifier });
+  location.replace(xml ? `${endpoint}?${xml}` : (await catalogue.cardAt(position))[8]);
+  return new Promise(() => {});
+}
+
+/**
+ * @param {URLSearchParams} asked
  * @returns {Promise<import("./site.js").View>}
  */
 export async function listView(asked) {
-  const set = setNames().get(asked.get("set") ?? "");
+  const sets = asked.getAll("set").map((spec) => setNames().get(spec));
+  const set = sets.length ? sets.filter(Boolean).join(", ") : setNames().get("");
   if (!set) return { title: say("no_set"), content: [make("h2", {}, say("no_set"))] };
-  const catalogue = await openCatalogue(Boolean(asked.get("set")));
+  const catalogue = await openCatalogue();
   const found = await search(catalogue, asked);
   const total = found.positions.length;
   keepWithinPages(asked, total);
   const end = pageAsked(asked) * PAGE_LENGTH;
   const [cards, filters] = await Promise.all([
     Promise.all(found.positions.slice(end - PAGE_LENGTH, end).map((one) => catalogue.cardAt(one))),
-    total > 1 && filtersView({ catalogue, asked, positions: new Set(found.positions) }),
+    (total > 1 || filtersAsked(asked).length > 0) &&
+      filtersView({ catalogue, asked, positions: new Set(found.positions) }),
   ]);
   const [heading, { position, above, below }] = [listHeading(asked, set), pager(asked, total)];
-  const list = cardList(cards, "cards");
-  list.dataset.from = `?${asked}`;
+  const isGallery = (asked.get("view") ?? (site.hasPictures ? "gallery" : "")) === "gallery";
+  const list = cardList(cards, isGallery);
+  list.addEventListener("click", () => leaveResults(asked, cards, total));
   const results = make("div", { class: "found" }, above, list, below);
   const content = [
     heading,
-    make("p", { class: "count" }, recordsInWords(total), position),
+    make(
+      "div",
+      { class: "tools" },
+      make("p", { class: "count" }, recordsInWords(total), position),
+      filters && make("a", { href: "#filters" }, say("filters")),
+      (isGallery || cards.some((card) => card[7])) && otherView(asked, isGallery),
+    ),
     chosenFilters(asked),
     (found.isNearest || (!total && catalogue.length > 0)) && waysOn(asked, found),
-    // The keyboard meets them in the order in which they are seen.
-    make("div", { class: "listing" }, ...(isWide() ? [results, filters] : [filters, results])),
+    make("div", { class: "listing" }, results, filters),
   ];
   return { title: heading.textContent + position, content };
 }

@@ -5,11 +5,10 @@ import { servedBuild } from "./catalogue.js";
 import { byId, make } from "./dom.js";
 import { isWide } from "./filters.js";
 import { prepareHome } from "./home.js";
-import { listView } from "./list.js";
+import { leadToRecord, listView } from "./list.js";
 import { focusOn, followPlace, place, rememberPlace } from "./place.js";
 import { FILTERS, filtersAsked } from "./query.js";
-import { recordView } from "./record.js";
-import { forget, site } from "./site.js";
+import { abandonRequests, forget, site } from "./site.js";
 import { failureInWords, retryButton, say } from "./wording.js";
 
 /**
@@ -17,19 +16,22 @@ import { failureInWords, retryButton, say } from "./wording.js";
  * @type {Record<string, (asked: URLSearchParams) => Promise<import("./site.js").View>>}
  */
 export const views = {
-  record: recordView,
-  ...Object.fromEntries(["q", "order", ...FILTERS].map((name) => [name, listView])),
+  record: leadToRecord,
+  ...Object.fromEntries(["q", "order", "view", ...FILTERS].map((name) => [name, listView])),
 };
+
+/** After so many milliseconds, a request may have stalled. */
+const PATIENCE = 6000;
 
 const searchBox = /** @type {HTMLInputElement} */ (byId("search-words"));
 let latest = 0;
 /** The build that the front page and `site` are of. */
 let shownBuild = "";
 
-/** @param {unknown} error */
-function reportFailure(error) {
+/** @param {string} said */
+function offerRetry(said) {
   const retry = retryButton();
-  byId("failure").replaceChildren(make("p", {}, failureInWords(error), retry));
+  byId("failure").replaceChildren(make("p", {}, said, retry));
   retry.focus();
 }
 
@@ -65,8 +67,9 @@ function replaceInPlace(fresh) {
 async function renewPage() {
   const html = await (await fetch(location.pathname, { cache: "no-cache" })).text();
   const page = new DOMParser().parseFromString(html, "text/html");
+  const { release } = site;
   Object.assign(site, JSON.parse(page.getElementById("site")?.textContent ?? ""));
-  if (page.getElementById("script")?.textContent !== byId("script").textContent) location.reload();
+  if (site.release !== release) location.reload();
   byId("home").replaceChildren(...(page.getElementById("home")?.children ?? []));
   byId("name").textContent = site.name;
   prepareHome();
@@ -123,11 +126,15 @@ async function show(arrival, step) {
     byId("status").textContent = say("loading");
     byId("view").inert = true;
   }
+  const isWaitedFor = () => turn === latest && arrival !== "stay";
+  const doubt = setTimeout(() => isWaitedFor() && offerRetry(`${say("slow")} `), PATIENCE);
   const [outcome] = await Promise.allSettled([viewOf(asked)]);
+  clearTimeout(doubt);
   if (turn !== latest) return;
+  byId("failure").replaceChildren();
   byId("status").textContent = "";
   byId("view").inert = false;
-  if (outcome.status === "rejected") return reportFailure(outcome.reason);
+  if (outcome.status === "rejected") return offerRetry(failureInWords(outcome.reason));
 
   const view = outcome.value;
   document.title = view ? `${view.title} – ${site.name}` : site.name;
@@ -142,12 +149,16 @@ async function show(arrival, step) {
   byId("search-label").textContent = say(isNarrowed ? "search_these" : "search_all");
   if (turn > 1 || asked.has("q")) searchBox.value = asked.get("q") ?? "";
   const { top, focus } = place();
-  if (arrival === "return") {
+  const seen = [...content.querySelectorAll("a")].find(({ href }) => href === sessionStorage.seen);
+  sessionStorage.removeItem("seen");
+  if (seen && top === undefined) {
+    seen.focus();
+  } else if (arrival === "return") {
     if (focus || turn > 1) focusOn(focus);
     if (top !== undefined) scrollTo(0, top);
   } else {
     scrollTo(0, 0);
-    focusOn(step).closest(".cards li")?.scrollIntoView({ block: "center" });
+    focusOn(step);
   }
 }
 
@@ -164,26 +175,42 @@ export async function renew() {
  */
 export function go(address, used) {
   rememberPlace(used);
-  const from = used?.closest("[data-from]")?.getAttribute("data-from") || undefined;
-  // On a phone, open filters would push the results out of sight.
-  history.pushState({ from, folds: isWide() ? place().folds : undefined }, "", address);
+  history.pushState({ folds: isWide() ? place().folds : undefined }, "", address);
   show("start", used?.dataset.step);
+}
+
+async function retry() {
+  latest++;
+  byId("status").textContent = say("loading");
+  await abandonRequests();
+  await show("start");
 }
 
 document.addEventListener("click", (event) => {
   if (!(event.target instanceof Element)) return;
-  if (event.target.matches("[data-retries]")) return void show("start");
+  if (event.target.matches("[data-retries]")) return void retry();
   const link = event.target.closest("a");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-  if (!link.getAttribute("href")?.startsWith("?")) return;
+  if (link.hash === "#filters") {
+    event.preventDefault();
+    return byId("filters").focus();
+  }
+  if (!link.getAttribute("href")?.startsWith("?")) return rememberPlace(link);
   event.preventDefault();
   go(link.search || location.pathname, link);
 });
 byId("search").addEventListener("submit", (event) => {
   event.preventDefault();
   const before = new URLSearchParams(location.search);
-  const kept = [...before].filter(([name, value]) => value && [...FILTERS, "order"].includes(name));
+  const lasting = [...FILTERS, "order", "view"];
+  const kept = [...before].filter(([name, value]) => value && lasting.includes(name));
   go(`?${new URLSearchParams([...kept, ["q", searchBox.value]])}`);
+});
+byId("view").addEventListener("submit", (event) => {
+  if (!(event.target instanceof HTMLFormElement && event.target.matches(".years"))) return;
+  event.preventDefault();
+  const fields = [...new FormData(event.target)].map(([name, value]) => [name, String(value)]);
+  go(`?${new URLSearchParams(fields)}`);
 });
 addEventListener("popstate", () => show("return"));
 byId("search").hidden = false;

@@ -9,7 +9,6 @@ const WRITING_PAUSE = 400;
  * @typedef {object} Place
  * @property {number} [top] How far the view is scrolled.
  * @property {string} [focus] What has the focus, by its `keyOf`.
- * @property {string} [from] For a record, the address of the results that led to it.
  * @property {Record<string, number>} [folds] How many values each filter shows.
  */
 

@@ -3,9 +3,16 @@
 import { site } from "./site.js";
 import { isBeginning, wordsIn } from "./words.js";
 
-export const FILTERS = ["decade", "type", "subject", "place", "name", "set"];
+/** Those that list their values. */
+export const FIELDS = ["type", "subject", "place", "decade", "name", "rights", "set"];
+export const FILTERS = [...FIELDS, "from", "to"];
+/** A longer span would load too much of the index, and counts as two years. */
+const LONGEST_SPAN = 200;
+const SPAN = /(?<![\p{L}\d.-])(\d{4}) ?(?:[-–—/]|\.\.) ?(\d{4}|\d\d)(?![\p{L}\d]|[-/.]\d)/gu;
+const QUOTED = /["“„«]([^"“”„«»]+)["”“»]/g;
 /** A plural or a longer word counts for less than the word itself, but more than a lower field. */
 const NEARLY = 0.7;
+const AS_A_PART = 0.55;
 
 /**
  * @typedef {object} Wanted
@@ -30,7 +37,12 @@ export function filtersAsked(asked) {
  */
 export function filterKey(field, value) {
   if (field === "decade") return `decade:${Math.floor(parseInt(value) / 10) * 10}`;
-  return `${field}:${field === "set" ? value : value.toLowerCase()}`;
+  if (field === "set") return `set:${value}`;
+  const words = value
+    .replace(/[.,;:。 ]+$/, "")
+    .trim()
+    .split(/\s+/);
+  return `${field}:${words.join(" ").toLowerCase().normalize("NFC")}`;
 }
 
 /**
@@ -57,6 +69,19 @@ function otherNumbers(word) {
 }
 
 /**
+ * As in catalogue/words.rs: the ends of the compounds that a word may end, and the keys of those
+ * that it may begin.
+ * @param {string[]} words
+ */
+function asParts(words) {
+  const parts = site.search.joinsWords ? words.filter((word) => /^[a-z]{3,}$/.test(word)) : [];
+  return {
+    ends: parts.map((word) => `<${[...word].reverse().join("")}`),
+    starts: parts.filter((word) => word.length === 3).map((word) => `>${word}`),
+  };
+}
+
+/**
  * @param {string} typed
  * @param {string[]} forms
  * @returns {Wanted}
@@ -68,13 +93,38 @@ function wanted(typed, forms) {
   // "Photos" is to find photographs, as "photo" does.
   const stems = others.filter((other) => forms.includes(`${other}s`));
   const beginnings = [...forms, ...stems].filter(isBeginning);
+  const isNeeded = !site.search.smallWords.includes(forms[0]);
+  const singulars = others.filter((other) => other.length > 3);
+  const { ends, starts } = asParts(isNeeded ? [...forms, ...singulars] : []);
   const closeness = (/** @type {string} */ word) => {
     if (forms.includes(word)) return 1;
-    const isNear = others.includes(word) || beginnings.some((start) => word.startsWith(start));
-    return isNear ? NEARLY : 0;
+    if (others.includes(word) || beginnings.some((start) => word.startsWith(start))) return NEARLY;
+    const isEnd = ends.some((end) => word.startsWith(end) && word.length >= end.length + 3);
+    return isEnd || starts.includes(word) ? AS_A_PART : 0;
   };
-  const isNeeded = !site.search.smallWords.includes(forms[0]);
-  return { typed, keys: [...forms, ...others], closeness, isNeeded };
+  return { typed, keys: [...forms, ...others, ...ends, ...starts], closeness, isNeeded };
+}
+
+/**
+ * Every date that touches the years from the first to the last.
+ * @param {number} first
+ * @param {number} last
+ * @returns {Wanted}
+ */
+function wantedSpan(first, last) {
+  const keys = new Set([String(first), String(last)]);
+  for (let year = first; year <= last; year++) {
+    const decade = year - (year % 10);
+    if (first <= decade && decade + 9 <= last) keys.add(`${decade}s`);
+    else keys.add(String(year)).add(`${decade}:`);
+  }
+  const closeness = (/** @type {string} */ word) => Number(keys.has(word));
+  return { typed: `${first}-${last}`, keys: [...keys], closeness, isNeeded: true };
+}
+
+/** @param {string} text */
+export function phrasesIn(text) {
+  return [...text.matchAll(QUOTED)].map((found) => found[1]);
 }
 
 /**
@@ -86,7 +136,16 @@ export function wantedIn(text) {
   const { beforeDecade, afterDecade } = site.search;
   const year = String.raw`(\d{3}0)`;
   const decade = new RegExp(`^(?:${beforeDecade} ${year}|${year} ?${afterDecade})(?= |$)`);
-  const [words, all] = [wordsIn(text), new Map()];
+  const all = new Map();
+  const withoutSpans = text.replace(SPAN, (typed, start, end) => {
+    const [first, last] = [start, start.slice(0, 4 - end.length) + end].map(Number);
+    // 1905-06 may as well be a month.
+    const isMonth = end.length === 2 && Number(end) <= 12;
+    if (last <= first || last - first > LONGEST_SPAN || isMonth) return typed;
+    all.set(typed, wantedSpan(first, last));
+    return " ";
+  });
+  const words = wordsIn(withoutSpans);
   while (words.length) {
     const found = decade.exec(words.map(({ forms }) => forms[0]).join(" "));
     const taken = words.splice(0, found?.[0].split(" ").length ?? 1);

@@ -2,7 +2,7 @@
 
 import { holdersOf } from "./catalogue.js";
 import { PAGE_LENGTH } from "./pager.js";
-import { filterKey, filtersAsked, wantedIn, withoutIdentifierStart } from "./query.js";
+import { FIELDS, filterKey, phrasesIn, wantedIn, withoutIdentifierStart } from "./query.js";
 import { inPlainWords, phraseKey } from "./words.js";
 
 /** Each order that is not the usual one: the field that it goes by, and its direction. */
@@ -12,10 +12,12 @@ export const ORDERS = new Map([
   ["changed", { field: "changed", sign: -1 }],
 ]);
 /** The weight that a whole id has, as in catalogue/indexer.rs. */
-export const OWN_ID = 4;
+const OWN_ID = 4;
 /** Both are more than the words of a search can score together. */
 const WHOLE_MATCH = 1e6;
 const PHRASE_MATCH = 1e3;
+/** To find a phrase in quotes, the pages of so many of the best records are read. */
+const MOST_PAGES_READ = 300;
 
 /**
  * @typedef {import("./catalogue.js").Catalogue} Catalogue
@@ -63,14 +65,54 @@ async function favourPhrase(catalogue, text, positions, totals) {
 }
 
 /**
- * The positions that pass every filter.
+ * Moves the records that have each phrase, in any of their values, ahead of the others.
+ * @param {Catalogue} catalogue
+ * @param {string[]} phrases
+ * @param {number[]} positions
+ */
+async function favourQuoted(catalogue, phrases, positions) {
+  const best = positions.slice(0, MOST_PAGES_READ);
+  const texts = await Promise.all(best.map((position) => catalogue.textAt(position)));
+  const hasAll = texts.map((values) => {
+    const plain = values.map(inPlainWords);
+    return phrases.every((phrase) => plain.some((value) => value.includes(inPlainWords(phrase))));
+  });
+  const [having, others] = [true, false].map((has) => best.filter((_, at) => hasAll[at] === has));
+  positions.splice(0, best.length, ...having, ...others);
+}
+
+/**
+ * The records with a date that touches the years that are asked for; nothing if none are.
+ * @param {Catalogue} catalogue
+ * @param {URLSearchParams} asked
+ */
+async function withinYears(catalogue, asked) {
+  const [from, to] = ["from", "to"].map((end) => parseInt(asked.get(end) ?? ""));
+  if (isNaN(from) && isNaN(to)) return undefined;
+  const touching = (await catalogue.valuesOf("years")).filter(([span]) => {
+    const [first, last] = span.split("/").map(Number);
+    return !(last < from || first > to);
+  });
+  return touching.flatMap(([, holders]) => holders());
+}
+
+/**
+ * The positions that have one of the values of each filter.
  * @param {Catalogue} catalogue
  * @param {URLSearchParams} asked
  */
 async function filtered(catalogue, asked) {
-  const keys = filtersAsked(asked).map(([field, value]) => filterKey(field, value));
+  const ofField = async (/** @type {string} */ field) => {
+    const values = asked.getAll(field).filter(Boolean);
+    const each = values.map((value) => holdersOf(catalogue, filterKey(field, value)));
+    return values.length ? (await Promise.all(each)).flat() : undefined;
+  };
   let positions = Array.from({ length: catalogue.length }, (_, position) => position);
-  for (const holders of await Promise.all(keys.map((key) => holdersOf(catalogue, key)))) {
+  for (const holders of await Promise.all([
+    ...FIELDS.map(ofField),
+    withinYears(catalogue, asked),
+  ])) {
+    if (!holders) continue;
     const passing = new Set(holders.map(([position]) => position));
     positions = positions.filter((position) => passing.has(position));
   }
@@ -107,6 +149,8 @@ async function ranked(catalogue, text, filtering, keepsOrder) {
   const positions = candidates.filter((position) => matches[position] === most);
   positions.sort((a, b) => totals[b] - totals[a]);
   if (keepsOrder && wanted.length > 1) await favourPhrase(catalogue, text, positions, totals);
+  const phrases = phrasesIn(text);
+  if (keepsOrder && phrases.length) await favourQuoted(catalogue, phrases, positions);
   return { positions, isNearest: most < words.length && positions.length > 0, words };
 }
 

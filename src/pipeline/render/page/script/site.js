@@ -3,34 +3,32 @@
 import { byId } from "./dom.js";
 
 /**
- * As in mod.rs, language.rs and glossary.rs.
+ * As in mod.rs and language.rs.
  * @typedef {object} Site
+ * @property {string} release
  * @property {string} name
  * @property {string} baseUrl
- * @property {string} pageUrl
+ * @property {boolean} isBesideEndpoint
  * @property {string} identifierStart
- * @property {string | null} staticRepository
- * @property {Record<"catalogue" | "blocks" | "cards" | "media" | "words" | "values", string>} files
- * @property {string} scans
+ * @property {Record<"catalogue" | "blocks" | "cards" | "words" | "values", string>} files
  * @property {string} language
  * @property {Record<string, string>} words
  * @property {{ plainLetters: Record<string, string>, spellings: Record<string, string>,
- *   smallWords: string[], plurals: [string, string][], beforeDecade: string,
- *   afterDecade: string }} search
- * @property {{ types: Record<string, string>, languages: Record<string, [string, string | null][]>,
- *   rights: Record<string, Terms> }} glossary
+ *   smallWords: string[], plurals: [string, string][], joinsWords: boolean,
+ *   beforeDecade: string, afterDecade: string }} search
  * @property {string[]} fields
- * @property {number} longestFilter
- * @property {string[][]} samples
+ * @property {boolean} hasPictures Most records have one.
  */
 
-/**
- * @typedef {{ label: string, conditions: string, address: string | null }} Terms
- * @typedef {{ title: string, content: import("./dom.js").Child[] }} View
- */
+/** @typedef {{ title: string, content: import("./dom.js").Child[] }} View */
 
 /** @type {Site} */
 export const site = JSON.parse(byId("site").textContent ?? "");
+
+// A preview runs at another address than the base URL, so the endpoint is found from this page's.
+const pageFolder = location.pathname.replace(/\/[^/]*$/, "");
+const nearEndpoint = site.baseUrl.endsWith("/") ? `${pageFolder}/` : pageFolder || "/";
+export const endpoint = site.isBesideEndpoint ? nearEndpoint : site.baseUrl;
 
 /** The host has no such thing. Trying again would not help. */
 export class Absent extends Error {}
@@ -42,6 +40,7 @@ export class Refused extends Error {}
 
 /** @type {Memory} */
 const fetched = new Map();
+let requests = new AbortController();
 
 /**
  * Fetches an address once, and parses its text. It is asked for again after a failure.
@@ -53,7 +52,7 @@ const fetched = new Map();
  */
 export function load(address, parse, memory = fetched) {
   const download = async () => {
-    const response = await fetch(address, { cache: "no-cache" });
+    const response = await fetch(address, { cache: "no-cache", signal: requests.signal });
     if ([403, 404].includes(response.status)) throw new Absent(site.words.missing);
     if (!response.ok) throw new Refused(String(response.status));
     return parse(await response.text());
@@ -62,6 +61,14 @@ export function load(address, parse, memory = fetched) {
   memory.set(address, loading);
   loading.catch(() => memory.delete(address));
   return loading;
+}
+
+/** Ends what is under way, since a browser lets a new request wait for one that has stalled. */
+export async function abandonRequests() {
+  requests.abort();
+  requests = new AbortController();
+  // By then, each memory has dropped them.
+  await new Promise((resolve) => setTimeout(resolve));
 }
 
 /** Before each view, since there may have been a publish after the last. */
