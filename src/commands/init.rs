@@ -228,7 +228,14 @@ fn what_becomes_public(trial: &Review, is_stopped: bool) -> Vec<String> {
             lines.push(format!("  Private: {}", private.join(", ")));
         }
     }
-    let scans: HashSet<_> = trial.sources.scans().map(|scan| &scan.file.name).collect();
+    let scans: HashSet<_> = trial
+        .sources
+        .findings
+        .items
+        .iter()
+        .flat_map(|item| item.scans())
+        .map(|scan| &scan.file.name)
+        .collect();
     if trial.sources.config.scans.are_published() && !is_stopped {
         let with_scans = trial.sources.findings.items.iter().filter(|item| item.scans.is_some());
         let records = counted(with_scans.count(), "record");

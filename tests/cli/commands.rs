@@ -25,7 +25,7 @@ fn init_proposes_a_mapping_that_builds() {
             "subject=x",
             "subject=y",
             "identifier=a",
-            "identifier=https://x.org/oai/index.html?record=oai:x.org:a",
+            "identifier=https://x.org/oai/records/8/a-8ebb0b252406.html",
             "rights=http://rightsstatements.org/vocab/InC/1.0/"
         ]
     );

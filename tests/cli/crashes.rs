@@ -29,6 +29,7 @@ fn a_killed_build_leaves_whole_files_and_loses_no_history() {
             .files("public/oai-data")
             .into_iter()
             .filter(|(path, _)| path.components().count() > 1)
+            .filter(|(path, _)| path.extension().is_some_and(|end| end != "js" && end != "css"))
         {
             let is_json = || serde_json::from_slice::<serde_json::Value>(&bytes).is_ok();
             assert!(bytes.ends_with(b" -->") || is_json(), "{path:?} is half written");

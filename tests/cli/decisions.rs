@@ -192,8 +192,12 @@ fn what_the_second_release_guessed_stays_and_no_identifier_changes() {
     assert_eq!((&questions[0]["id"], questions[1].is_null()), (&"rows:notes".into(), true));
     archive.run("init --answer rows:notes=all");
     let report = archive.json("build --previous .old.jsonl");
-    assert_eq!((&report["changes"], &report["records"]), (&serde_json::json!([]), &6.into()));
+    assert_eq!((&report["added"], &report["deleted"]), (&0.into(), &0.into()));
     let served = archive.serve("public").list("oai_dc");
     assert_eq!(ids(&served)[2..], ["maps-1", "maps-2", "photos-1", "photos-2", "photos-4"]);
-    assert!(served.iter().all(|record| record.datestamp == "2026-06-01T00:00:00Z"));
+    // The address of a record's own page is all that has changed.
+    for record in served.iter().filter(|record| !record.deleted) {
+        let has_page = record.values.iter().any(|value| value.contains("/oai/records/"));
+        assert_eq!(record.datestamp != "2026-06-01T00:00:00Z", has_page, "{}", record.id);
+    }
 }

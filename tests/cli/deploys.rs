@@ -31,7 +31,7 @@ fn only_changes_are_copied_and_only_our_files_removed() {
             .count(),
         copied
     );
-    assert!(copied < 12);
+    assert!(copied < 20, "{copied}");
     archive.remove(".live/oai-data/theirs.txt");
     assert!(archive.files(".live") == archive.files("public"));
 }

@@ -21,7 +21,7 @@ pub fn initialised(files: &[(&str, &str)]) -> (Archive, String) {
 /// The records, without the links to their own pages.
 #[track_caller]
 pub fn own_values(archive: &Archive) -> Vec<String> {
-    let link = regex::Regex::new(r"\|identifier=https://x.org/oai/index.html[^|]*").unwrap();
+    let link = regex::Regex::new(r"\|identifier=https://x.org/oai/records/[^|]*").unwrap();
     archive.described().iter().map(|record| link.replace(record, "").into()).collect()
 }
 

@@ -41,7 +41,7 @@ fn no_title_running_number_or_person_s_number_becomes_the_id_unasked() {
         let archive = asks(&[("a.csv", sheet)], "What is to be the id", "made-up-code");
         assert_eq!(titles(&archive), ["Coat", "Hat"]);
         assert!(archive.records().iter().all(|record| record.id.len() == 12));
-        assert!(archive.described()[0].contains("index.html?record="));
+        assert!(archive.described()[0].contains("/oai/records/"));
     }
     let (numbered, _) = initialised(&[("a.csv", "No.,Title,Accession no\n1,Hat,1987.1\n")]);
     assert_eq!(ids(&numbered.records()), ["1987.1"]);

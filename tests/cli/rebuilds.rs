@@ -270,7 +270,7 @@ fn a_token_outlives_its_page_and_an_edit_rewrites_few_files() {
     );
     let summary = archive.json(&on(2));
     assert!(
-        summary["files_written"].as_u64().unwrap() < 30
+        summary["files_written"].as_u64().unwrap() < 40
             && summary["files_removed"].as_u64().unwrap() > 0,
         "{summary}"
     );

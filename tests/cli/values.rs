@@ -158,10 +158,13 @@ fn record_page_is_the_address_of_the_record_as_it_is_finally_named() {
     let archive = Archive::new(mapping, &[("a.csv", "id,title\na/ü&,A\nb,B\nb,C")]);
     let links =
         || archive.records().iter().map(|record| record.values[1].clone()).collect::<Vec<_>>();
-    let page = "identifier=https://x.org/oai/index.html?record=oai:x.org:";
-    assert_eq!(links(), ["a%2F%25C3%25BC%26", "b-B", "b-C"].map(|id| format!("{page}{id}")));
-    archive.configure(&format!("{mapping}\npage_url: https://y.org/list.html"));
-    assert_eq!(links()[1], "identifier=https://y.org/list.html?record=oai:x.org:b-B");
+    assert!(links()[1].contains("/b-b-") && links()[2].contains("/b-c-"));
+    for link in links() {
+        let path = link.strip_prefix("identifier=https://x.org/oai/").unwrap();
+        assert_says(&archive.read(&format!("public/{path}")), &["<h1>"]);
+    }
+    archive.configure(&format!("{mapping}\npage_url: https://y.org/a/list.html"));
+    assert!(links()[1].starts_with("identifier=https://y.org/a/records/"));
 }
 
 #[test]

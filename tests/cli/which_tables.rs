@@ -46,7 +46,7 @@ fn no_name_and_no_likeness_decides_for_the_archive() {
     assert_says(&archive.fails("build"), &["whether this table is public (5 places"]);
     archive.run("init --answer tables=old-town.csv,internal-combustion.csv");
     assert_eq!(own_values(&archive), ["1: title=A", "2: title=B", "7: title=C"]);
-    assert!(archive.described()[0].contains("index.html?record=") && open(&archive).is_empty());
+    assert!(archive.described()[0].contains("/oai/records/") && open(&archive).is_empty());
     archive.run("init --answer tables=old-town.csv,internal-combustion.csv");
     assert_says(&archive.fails("init --answer tables=old-town.csv"), &["has been answered"]);
 }

@@ -46,7 +46,7 @@ pub use replacement::{RegexReplacement, Replacement};
 pub use rule::{CellSide, Lang, Rule, Source};
 pub use sets::{ChosenSet, SetLabel, Sets, illegal_set};
 pub use template::{Piece, Template};
-pub use whole::{Config, EXAMPLE_HOST, cautious_rights, email};
+pub use whole::{Config, EXAMPLE_HOST, cautious_rights, colour, email, in_hex, website};
 pub use withdrawn::Withdrawal;
 pub use wordings::{AS_TYPED, Wording};
 

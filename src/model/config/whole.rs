@@ -22,8 +22,9 @@ use crate::model::protocol::{
     Datestamp, DeletedRecords, Format, Granularity, Identifier, MetadataPrefix, SetSpec, format,
     is_repository_identifier,
 };
+use crate::model::site::paths;
 use crate::model::term::Term;
-use crate::model::values::{DayOrder, Rights};
+use crate::model::values::{DayOrder, Rights, web_address};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use std::collections::{BTreeMap, HashSet};
 use std::sync::LazyLock;
@@ -42,6 +43,10 @@ settings! {
         aggregator: Option<String> = Optional("aggregator", TEXT),
         /// Where the page for people is, if not beside the endpoint.
         page_url: Option<BaseUrl> = Optional("page_url", BASE_URL),
+        /// A picture's path from the source folder.
+        logo: Option<String> = Optional("logo", TEXT),
+        colour: Option<[u8; 3]> = Optional("colour", Spelt(colour, in_hex)),
+        website: Option<String> = Optional("website", Spelt(website, String::clone)),
         granularity: Granularity =
             Usually("granularity", OneOf(&Granularity::NAMED), Granularity::Seconds),
         deleted_records: DeletedRecords =
@@ -169,24 +174,30 @@ impl Config {
         term.element().is_some() || term.is_file() || self.qualified_dc || !self.generate.is_empty()
     }
 
+    /// The address of the site's file with this path. They lie beside the page for people.
+    pub fn address_of(&self, path: &str) -> String {
+        let Some(page) = &self.page_url else {
+            return [self.base_url.as_str().trim_end_matches('/'), "/", path].concat();
+        };
+        let name = page.path().rsplit('/').next().filter(|name| name.contains('.'));
+        let folder = page.as_str().strip_suffix(name.unwrap_or_default()).unwrap_or(page.as_str());
+        [folder.trim_end_matches('/'), "/", path].concat()
+    }
+
     pub fn page_address(&self) -> String {
         self.page_url.as_ref().map_or_else(|| self.base_url.page(), BaseUrl::to_string)
     }
 
-    /// The record's permanent address on the page for people.
     pub fn record_page(&self, identifier: &Identifier) -> String {
-        const RESERVED: &AsciiSet =
-            &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b':');
-        format!(
-            "{}?record={}",
-            self.page_address(),
-            utf8_percent_encode(identifier.as_str(), RESERVED)
-        )
+        self.address_of(&paths::record_page(identifier).text)
     }
 
-    /// The address of the site's file with this path.
-    pub fn address_of(&self, path: &str) -> String {
-        format!("{}/{path}", self.base_url.as_str().trim_end_matches('/'))
+    /// The one that release 0.1.0 gave, which still leads there, and which a sheet may hold.
+    pub fn first_record_page(&self, identifier: &Identifier) -> String {
+        const RESERVED: &AsciiSet =
+            &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b':');
+        let identifier = utf8_percent_encode(identifier.as_str(), RESERVED);
+        format!("{}?record={identifier}", self.page_address())
     }
 
     /// The id as it was typed, or else the whole identifier.
@@ -271,6 +282,21 @@ impl Config {
     pub fn known_formats(&self) -> impl Iterator<Item = &Format> {
         self.built_in.originals_with(&self.formats).chain([&format::OAI_DC, &format::OAI_QDC])
     }
+}
+
+pub fn colour(text: &str) -> Result<[u8; 3], String> {
+    let digits = Some(text.trim_start_matches('#')).filter(|digits| digits.len() == 6);
+    let number = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+    let [_, red, green, blue] = number.ok_or("Write a colour such as \"#8a1c1c\".")?.to_be_bytes();
+    Ok([red, green, blue])
+}
+
+pub fn in_hex([red, green, blue]: &[u8; 3]) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+pub fn website(text: &str) -> Result<String, String> {
+    web_address(text).ok_or("Write a whole address, such as https://museum.example.org/.".into())
 }
 
 pub fn email(text: &str) -> Result<String, String> {

@@ -257,7 +257,8 @@ pub fn remove_traces(mapped: &mut Mapped, config: &Config) {
 /// The ways in which a record may name the item with this identifier.
 fn spellings(identifier: &Identifier, config: &Config) -> impl Iterator<Item = String> + use<> {
     let id = identifier.local_id(&config.repository_identifier);
-    [identifier.to_string(), config.record_page(identifier)].into_iter().chain(id)
+    let pages = [config.record_page(identifier), config.first_record_page(identifier)];
+    [identifier.to_string()].into_iter().chain(pages).chain(id)
 }
 
 /// A name that a live item has too, or a picture that stands in for many, tells nothing.

@@ -2,12 +2,14 @@
 
 use crate::model::config::Config;
 use crate::model::item::Item;
-use crate::model::media::Media;
+use crate::model::media::{Media, View};
+use crate::model::record::Record;
 use crate::model::site::paths;
 use crate::model::statement::Served;
 use crate::model::term::Term;
 use crate::model::values::{Medium, media_type_of};
 use crate::pipeline::standards::description::{Description, Links};
+use std::collections::HashMap;
 
 /// A master in TIFF or JPEG 2000 is large, and most browsers cannot show it.
 const SHOWN_BY_BROWSERS: [&str; 4] = ["image/jpeg", "image/png", "image/gif", "image/webp"];
@@ -18,30 +20,53 @@ pub fn of(item: &Item, config: &Config) -> Option<Media> {
     if links.thumbnail.is_none() && links.files.is_empty() {
         return None;
     }
-    let mut files = Vec::new();
-    for &file in &links.files {
-        let medium = match media_type_of(file) {
-            Some(media_type) => Medium::of_media_type(media_type),
-            None if files.is_empty() => Description::new(item, config).medium(),
-            None => None,
-        };
-        files.push((file.to_owned(), medium));
-    }
-    let can_be_shown = |(file, medium): &&(String, Option<Medium>)| {
-        *medium == Some(Medium::Image)
-            && media_type_of(file).is_none_or(|kind| SHOWN_BY_BROWSERS.contains(&kind))
-    };
-    let full = files.iter().find(can_be_shown).map(|(file, _)| file.as_str());
-    let mapped = |term| addresses.iter().filter(|one| one.term == term).find_map(Served::link);
-    // The site's own files go by their paths, so that `serve` and the preview can show them too.
     let top = config.address_of("");
     let near = |address: &str| match address.strip_prefix(&top) {
         Some(path) if paths::is_scan(path) => path.to_owned(),
         _ => address.to_owned(),
     };
+    // A PDF's picture has the PDF's number.
+    let stem = |path: &str| path.rsplit_once('.').map(|(stem, _)| stem.to_owned());
+    let thumbnails =
+        item.scans().iter().filter_map(|scan| Some((stem(&scan.path), scan.thumbnail()?)));
+    let (thumbnails, mut views, mut full) =
+        (HashMap::<_, _>::from_iter(thumbnails), Vec::new(), None);
+    for &file in &links.files {
+        let medium = match media_type_of(file) {
+            Some(media_type) => Medium::of_media_type(media_type),
+            None if views.is_empty() => Description::new(item, config).medium(),
+            None => None,
+        };
+        let can_be_shown = medium == Some(Medium::Image)
+            && media_type_of(file).is_none_or(|kind| SHOWN_BY_BROWSERS.contains(&kind));
+        full = full.or(can_be_shown.then_some(file));
+        let address = near(file);
+        let own = thumbnails.get(&stem(&address)).map(|path| path.to_string());
+        let thumbnail = own.or_else(|| can_be_shown.then(|| address.clone()));
+        views.push(View { address, medium, thumbnail });
+    }
+    let mapped = |term| addresses.iter().filter(|one| one.term == term).find_map(Served::link);
     let drawn = item.scans().iter().find(|scan| scan.thumbnail().is_some()).map(|scan| &*scan.path);
     let thumbnail = mapped(Term::Preview).or(links.thumbnail).or(full).map(near);
     let picture = mapped(Term::Object).or(full).or(drawn).or(links.thumbnail).map(near);
-    let files = files.iter().map(|(address, medium)| (near(address), *medium)).collect();
-    Some(Media { thumbnail, picture, files })
+    Some(Media { thumbnail, picture, views, ..Media::default() })
+}
+
+/// Adds who holds the item and its rights, as far as one of its `records` says so too.
+pub fn with_credits(media: Option<Media>, item: &Item, records: &[Record]) -> Option<Media> {
+    let is_served = |text: &str| {
+        let text = html_escape::encode_text(text);
+        records.iter().flat_map(|record| &record.metadata).any(|own| own.xml().contains(&*text))
+    };
+    let served = |term| {
+        let own =
+            item.statements.iter().filter(move |one| one.term == term && is_served(&one.text));
+        own.map(|one| one.text.to_string())
+    };
+    let institution = served(Term::DataProvider).next();
+    let rights_holders: Vec<_> = served(Term::RightsHolder).collect();
+    if institution.is_none() && rights_holders.is_empty() {
+        return media;
+    }
+    Some(Media { institution, rights_holders, ..media.unwrap_or_default() })
 }

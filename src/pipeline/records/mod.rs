@@ -85,14 +85,14 @@ impl Formatted {
         let first = self.records.len();
         let is_live_dc =
             |one: &&Candidate| one.record.prefix == OAI_DC.prefix && one.record.metadata.is_some();
-        if let Some(at) = chosen.iter().position(|one| is_live_dc(&one)) {
-            let main = chosen[at].item;
+        let mut shown = None;
+        if let Some(main) = chosen.iter().find(is_live_dc).map(|one| one.item) {
             complete_originals(&mut chosen, main, config);
             // Beside `x.yaml`, it may be `x.mods.xml` that names the picture.
             let live = chosen.iter().filter(|one| one.record.metadata.is_some());
             let others = live.map(|one| one.item).filter(|item| !std::ptr::eq(*item, main));
             let media = [main].into_iter().chain(others).find_map(|item| media::of(item, config));
-            chosen[at].record.media = media.map(Arc::new);
+            shown = Some((main, media));
         }
         if let Some(main) = chosen.iter().find(is_live_dc) {
             // An item's own original wins.
@@ -114,7 +114,12 @@ impl Formatted {
             }
         }
         self.records.extend(chosen.into_iter().map(|one| one.record));
-        self.records[first..].sort_by(|a, b| a.prefix.cmp(&b.prefix));
+        let own = &mut self.records[first..];
+        own.sort_by(|a, b| a.prefix.cmp(&b.prefix));
+        let media = shown.and_then(|(main, media)| media::with_credits(media, main, own));
+        if let Some(record) = own.iter_mut().find(|record| record.prefix == OAI_DC.prefix) {
+            record.media = media.map(Arc::new);
+        }
     }
 
     /// From the item that oai_dc is written from, and with that record's header.

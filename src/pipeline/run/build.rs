@@ -171,10 +171,7 @@ fn with_advice_for_trials(Failure(mut problems): Failure, out: &Folder) -> Failu
 /// Sources among a site's files would be published with them.
 pub(super) fn keep_apart(source: &Path, site: &Path) -> Result<(), Problem> {
     let Ok(source) = source.canonicalize() else { return Ok(()) };
-    let cause = match [paths::DATA, paths::HOSTS]
-        .into_iter()
-        .find(|own| source.starts_with(site.join(own)))
-    {
+    let cause = match paths::FOLDERS.into_iter().find(|own| source.starts_with(site.join(own))) {
         Some(own) => format!(
             "the source folder lies in {own}/ of the output folder, where the site keeps its own \
              files"

@@ -7,6 +7,7 @@ use crate::model::node::same_key;
 use crate::model::problem::{Place, Problem, Remedy, Topic, counted, quoted};
 use crate::model::protocol::SetSpec;
 use crate::model::record::Record;
+use crate::model::scan::Scan;
 use crate::pipeline::assemble::scans::{Holdings, Undecided};
 use crate::pipeline::ledger::Stock;
 use crate::pipeline::mapping::{Columns, LeftOut, no_entry, old_headings};
@@ -18,7 +19,7 @@ use crate::pipeline::sources::SourceFile;
 use crate::pipeline::sources::Tooling;
 use crate::pipeline::standards::Input;
 use crate::pipeline::standards::Reading;
-use crate::pipeline::{assemble, records, sources};
+use crate::pipeline::{assemble, records, scans, sources};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
@@ -43,6 +44,7 @@ pub struct Findings {
     pub held_back: HeldBack,
     pub stock: Stock,
     pub undecided_scans: Undecided,
+    pub logo: Option<Scan>,
     pub problems: Vec<Problem>,
 }
 
@@ -210,6 +212,9 @@ impl<'a> Reader<'a> {
         let Formatted { records, items, originals, problems: more, held_back, .. } =
             records::write_all(mapped.items, self.config, self.keep);
         problems.extend(more);
+        let logo = holdings.shelf.logo.as_ref().map(|file| scans::logo(file, holdings.inspector));
+        let logo =
+            logo.and_then(|own| own.map_err(|bad| problems.push(bad.at(config_file.clone()))).ok());
         mapped.held_back.append(held_back);
         Findings {
             records,
@@ -224,6 +229,7 @@ impl<'a> Reader<'a> {
             held_back: mapped.held_back,
             stock,
             undecided_scans,
+            logo,
             problems,
         }
     }

@@ -91,7 +91,7 @@ impl Stamped<'_> {
                 hosts::with_directives(config, out);
             }
         };
-        rayon::join(answers, || render::page::write(&index, has_static_repository, out));
+        rayon::join(answers, || render::page::write(&index, out));
         if let Some((path, text)) = ledger.job_file() {
             out.put(path, &text);
         }

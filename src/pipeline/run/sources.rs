@@ -93,7 +93,9 @@ impl Setup {
         let mut files = walk.files(&self.place(), &mut self.problems);
         let is_named = |file: &str| !self.config.entries_for(file).is_empty();
         files.retain(|file| {
-            self.shelf.position_of(&file.place.file).is_none() || is_named(&file.place.file)
+            let name = &*file.place.file;
+            let is_scan = self.shelf.position_of(name).is_some() && !is_named(name);
+            !is_scan && self.config.logo.as_deref() != Some(name)
         });
         files
     }

@@ -42,7 +42,7 @@ pub struct Supplied {
 impl Sources {
     pub fn scans(&self) -> impl Iterator<Item = &Scan> {
         let items = self.findings.records.iter().filter(|record| record.prefix == OAI_DC.prefix);
-        items.flat_map(|record| record.scans())
+        items.flat_map(|record| record.scans()).chain(&self.findings.logo)
     }
 
     /// Reads each scan whole, since no size and no time shows that a face has been blacked out.

@@ -45,6 +45,7 @@ impl Listed {
 pub struct Shelf {
     /// Ordered by name.
     pub files: Vec<Listed>,
+    pub logo: Option<Listed>,
     /// The folders that are away, or hold nothing that may be published.
     pub empty: Vec<String>,
 }
@@ -105,7 +106,12 @@ impl Shelf {
                 }
             }
         }
-        Self { files: by_name.into_values().collect(), empty }
+        let logo = config.logo.as_ref().map(|name| {
+            by_name.remove(&**name);
+            let file = SourceFile { path: source.join(name), place: Place::file(name) };
+            listed(file, ".", &Patterns::default())
+        });
+        Self { files: by_name.into_values().collect(), logo, empty }
     }
 
     pub fn position_of(&self, name: &str) -> Option<usize> {

@@ -4,11 +4,13 @@
 mod faults;
 mod folder;
 mod inspect;
+mod logo;
 mod make;
 mod names;
 
 pub use faults::in_words;
 pub use folder::{Listed, Shelf, may_be_scan};
 pub use inspect::Inspector;
+pub use logo::logo;
 pub use make::{Made, make};
 pub use names::{Lookup, Names, Way, has_ending, stem_of};

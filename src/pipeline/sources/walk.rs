@@ -239,8 +239,7 @@ impl Walker<'_> {
         let is_theirs = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy();
             let is_sites = entry.depth() == 1
-                && ([paths::DATA, paths::HOSTS].contains(&&*name)
-                    || paths::PUBLIC.contains(&&*name));
+                && (paths::FOLDERS.contains(&&*name) || paths::PUBLIC.contains(&&*name));
             !is_sites && !is_passed_over(entry)
         };
         let mut entries = WalkDir::new(folder)

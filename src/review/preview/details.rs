@@ -1,6 +1,6 @@
 //! The settings that are one line of text each.
 
-use crate::model::config::{BaseUrl, Config, email};
+use crate::model::config::{BaseUrl, Config, colour, email, in_hex, website};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -12,6 +12,9 @@ pub enum Detail {
     AdminEmail,
     Description,
     Institution,
+    Logo,
+    Colour,
+    Website,
     PublishTo,
 }
 
@@ -23,6 +26,9 @@ pub fn details(config: &Config) -> BTreeMap<Detail, String> {
         (Detail::AdminEmail, config.admin_emails.join(", ")),
         (Detail::Description, config.description.clone().unwrap_or_default()),
         (Detail::Institution, config.institution.clone().unwrap_or_default()),
+        (Detail::Logo, config.logo.clone().unwrap_or_default()),
+        (Detail::Colour, config.colour.as_ref().map(in_hex).unwrap_or_default()),
+        (Detail::Website, config.website.clone().unwrap_or_default()),
         (Detail::PublishTo, config.publish_to.clone().unwrap_or_default()),
     ])
 }
@@ -40,6 +46,9 @@ impl Detail {
             }
             Self::Description => config.description = optional,
             Self::Institution => config.institution = optional,
+            Self::Logo => config.logo = optional,
+            Self::Colour => config.colour = optional.as_deref().map(colour).transpose()?,
+            Self::Website => config.website = optional.as_deref().map(website).transpose()?,
             Self::PublishTo => config.publish_to = optional,
         }
         Ok(())

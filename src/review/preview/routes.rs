@@ -4,7 +4,8 @@ use super::desk::{Desk, State};
 use super::views;
 use crate::model::problem::Failure;
 use crate::model::site::paths;
-use crate::pipeline::render::page;
+use crate::model::vocabulary;
+use crate::pipeline::render::page::assets;
 use crate::plumbing::http_server::{Incoming, Outgoing, TEXT};
 use crate::plumbing::locked;
 use crate::plumbing::pattern::pattern;
@@ -15,7 +16,8 @@ use std::sync::Mutex;
 /// Under this path the page asks for what only a preview knows. It does not depend on the base URL,
 /// which may be what is being edited.
 const EXTRAS: &str = "/oai-static-preview/";
-const MODULES: [&str; 11] = [
+const MODULES: [&str; 12] = [
+    include_str!("page/records.js"),
     include_str!("page/ask.js"),
     include_str!("page/bar.js"),
     include_str!("page/controls.js"),
@@ -56,6 +58,27 @@ fn refusal(Failure(problems): Failure) -> Value {
     json!({ "refused": errors.map(views::in_words).collect::<Vec<_>>() })
 }
 
+/// The front page, its script and its style gain the preview's own views. Those can read the
+/// version from the element `note`, and the page's words in English from `english`.
+fn extended(path: &str, text: String, state: &State) -> String {
+    if path == paths::PAGE {
+        let (note, english) =
+            (html_escape::encode_text(&state.version), &vocabulary::english().page);
+        let own = format!(
+            "<p id=\"note\" hidden>{note}</p>\
+             <script id=\"english\" type=\"application/json\">{}</script></body>",
+            json!(english)
+        );
+        text.replace("</body>", &own)
+    } else if path == paths::SCRIPT.path(&["catalogue"]).text {
+        text + &assets::joined(&MODULES)
+    } else if path == paths::STYLE.path(&[]).text {
+        text + include_str!("page/style.css")
+    } else {
+        text
+    }
+}
+
 fn from_site(request: &Incoming, state: &State) -> Outgoing {
     let Some(shown) = &state.shown else {
         let html = fill("waiting.html", include_str!("page/waiting.html"), &views::status(state));
@@ -64,16 +87,12 @@ fn from_site(request: &Incoming, state: &State) -> Outgoing {
     if let Some(scan) = shown.site.scan(request) {
         return scan;
     }
-    let reply = shown.site.endpoint.reply(request, &|path| match path {
-        paths::PAGE => {
-            let style = include_str!("page/style.css");
-            Some(page::extended(&shown.site.file(path)?, &MODULES, style, &state.version))
-        }
+    let reply = shown.site.endpoint.reply(request, &|path| {
         // A harvester must not take a stopped build for an empty archive.
-        _ if !shown.is_good && !request.query.is_empty() => None,
-        _ => shown.site.file(path),
+        let is_withheld = !shown.is_good && !request.query.is_empty() && path != paths::PAGE;
+        Some(extended(path, shown.site.file(path).filter(|_| !is_withheld)?, state))
     });
-    if request.path.ends_with(paths::PAGE) {
+    if request.path.ends_with(".html") {
         return reply;
     }
     // A script inside somebody's XML would otherwise run with the rights of the preview's page.

@@ -40,14 +40,16 @@ pub struct Site {
 struct Collector<'a> {
     last: Option<&'a Site>,
     files: Mutex<Files>,
-    /// The first item's file, most of which the others repeat.
-    model: OnceLock<Arc<str>>,
+    /// The first item's file and the first page, most of which the others repeat.
+    models: [OnceLock<Arc<str>>; 2],
 }
 
 impl Output for Collector<'_> {
     fn put_made(&self, path: SitePath, text: &str, recipe: Option<Recipe>) {
         let model = if path.role == Role::Item && path.text.ends_with(".xml") {
-            self.model.get_or_init(|| text.into())
+            self.models[0].get_or_init(|| text.into())
+        } else if path.text.matches('/').count() == 2 && path.text.ends_with(".html") {
+            self.models[1].get_or_init(|| text.into())
         } else {
             &Arc::default()
         };
@@ -76,7 +78,7 @@ impl Site {
         let mut problems = sources.findings.problems.clone();
         let (history, collector) = (
             History::default(),
-            Collector { last, files: Mutex::default(), model: OnceLock::new() },
+            Collector { last, files: Mutex::default(), models: Default::default() },
         );
         let stamped = sources.stamp(options, &history, now, &mut problems)?;
         let (ledger, summary) = stamped.render(&collector, &Silent, &mut problems);

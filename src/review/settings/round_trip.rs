@@ -68,6 +68,7 @@ const OF_ENTRY: &Keys = &[
 #[rustfmt::skip]
 const OF_TOP: &Keys = &[
     ("scans", &["{folder: TEXT, pixels: 20000}", "{folder: [./a/, ../b], owners: {TEXT: TEXT}}"]),
+    ("logo", &["TEXT"]), ("colour", &["'#8A1C1C'", "001122"]), ("website", &["'https://y.org'"]),
     ("description", &["TEXT"]), ("repository_identifier", &["y.org"]), ("institution", &["TEXT"]),
     ("aggregator", &["TEXT"]), ("page_url", &["'https://y.org/a'"]),
     ("granularity", &["day", "seconds"]), ("deleted_records", &["no", "transient"]),

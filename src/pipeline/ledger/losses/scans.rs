@@ -22,7 +22,8 @@ fn is_empty(folder: &str) -> String {
 /// Where no scan has been published yet, there is no loss that could be approved.
 pub fn nothing_to_publish(Stamping { stock, history, .. }: &Stamping) -> Option<Problem> {
     let folder = stock.empty_scan_folders.first()?;
-    if history.both().any(|old| beginning_with(paths::SCANS_FOLDER, &old.files).next().is_some()) {
+    let is_of_item = |path: &str| ![paths::LOGO, paths::SMALL_LOGO].contains(&path);
+    if history.both().any(|old| beginning_with(paths::SCANS_FOLDER, &old.files).any(is_of_item)) {
         return None;
     }
     let fix = format!("{BRING_BACK} If there are none, take `scans` out.");

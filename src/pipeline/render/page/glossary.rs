@@ -1,39 +1,38 @@
 //! The codes among an archive's types, languages and rights, each with what it means in words.
 
+use super::language;
 use crate::model::dublin_core::DublinCore;
 use crate::model::record::Payload;
 use crate::model::term::Term;
-use crate::model::values::{Access, Language, ResourceType, Rights, is_link};
+use crate::model::values::{Access, Language, Medium, ResourceType, Rights, is_link};
 use crate::model::vocabulary::Vocabulary;
 use crate::model::vocabulary::{self, Names, Words};
-use crate::pipeline::index::Entry;
+use crate::pipeline::index::{Entry, Index};
+use crate::pipeline::render::verbs::set_name;
 use crate::plumbing::pattern::pattern;
-use foldhash::HashSet;
-use serde::Serialize;
-use std::collections::BTreeMap;
+use foldhash::{HashMap, HashSet};
 
 /// Each is under its text as it is served. What is in words already, or not understood, is absent.
-#[derive(Serialize)]
 pub struct Glossary<'a> {
-    types: BTreeMap<&'a str, String>,
-    /// Each language's tag, by which browsers know its name, and its English name for want of that.
-    languages: BTreeMap<&'a str, Vec<(&'static str, Option<&'static str>)>>,
-    rights: BTreeMap<String, Terms>,
+    types: HashMap<&'a str, String>,
+    kinds: HashMap<&'a str, ResourceType>,
+    language_names: HashMap<&'a str, String>,
+    rights: HashMap<String, Terms>,
     /// The texts that contradict an open licence.
-    #[serde(skip)]
     reservations: HashSet<&'a str>,
-    #[serde(skip)]
-    words: &'static Words,
+    set_names: HashMap<&'a str, &'a str>,
+    pub repository: &'a str,
+    pub words: &'static Words,
+    /// Those in which a search is understood.
+    pub languages: Vec<&'static Words>,
 }
 
 /// A rights statement, a licence or a level of access.
-#[derive(Serialize)]
-struct Terms {
-    label: String,
+pub struct Terms {
+    pub label: String,
     /// What a licence's letters stand for.
-    conditions: String,
-    address: Option<String>,
-    #[serde(skip)]
+    pub conditions: String,
+    pub address: Option<String>,
     is_open: bool,
 }
 
@@ -69,6 +68,12 @@ fn type_in_words(text: &str, words: &Words) -> Option<String> {
     is_code.then(|| {
         translated(words, |words| &words.types.names, kind.coar_label).unwrap_or_else(in_english)
     })
+}
+
+fn language_in_words(language: Language, words: &Words) -> String {
+    let own = translated(words, |words| &words.languages.names, language.code());
+    let own = own.map(|name| words.page["language_name"].replace("{name}", &name));
+    own.unwrap_or_else(|| language.english_name().unwrap_or(language.code()).into())
 }
 
 fn terms_in_words(text: &str, words: &Words) -> Option<Terms> {
@@ -108,7 +113,7 @@ fn licences_in<'a>(containers: impl Iterator<Item = &'a Payload>) -> Vec<String>
 }
 
 impl<'a> Glossary<'a> {
-    pub fn new(listed: &[&Entry<'a>], words: &'static Words) -> Self {
+    pub fn new(listed: &[&Entry<'a>], index: &'a Index, words: &'static Words) -> Self {
         let elements =
             listed.iter().flat_map(|entry| entry.dublin_core()).flat_map(DublinCore::elements);
         let coded =
@@ -116,10 +121,13 @@ impl<'a> Glossary<'a> {
         let values: HashSet<_> = coded.map(|one| (one.term, one.text)).collect();
         let all =
             |wanted| values.iter().filter(move |(term, _)| *term == wanted).map(|(_, text)| *text);
-        let named = |text| {
-            let languages = Language::all_in(text, Vocabulary::All)?.into_iter();
-            Some((text, languages.map(|one| (one.tag(), one.english_name())).collect()))
+        let understood = |text| Some((text, Language::all_in(text, Vocabulary::All)?));
+        let languages: Vec<_> = all(Term::Language).filter_map(understood).collect();
+        let named = |(text, own): &(&'a str, Vec<Language>)| {
+            (*text, Vec::from_iter(own.iter().map(|one| language_in_words(*one, words))).join(", "))
         };
+        let tags = languages.iter().flat_map(|(_, own)| own).map(|one| one.tag());
+        let sets = index.sets.iter().map(|(spec, label)| (spec.as_str(), set_name(spec, label)));
         let licences = licences_in(
             listed.iter().flat_map(|entry| entry.record).flat_map(|record| &record.about),
         );
@@ -128,7 +136,13 @@ impl<'a> Glossary<'a> {
             types: all(Term::Type)
                 .filter_map(|text| Some((text, type_in_words(text, words)?)))
                 .collect(),
-            languages: all(Term::Language).filter_map(named).collect(),
+            kinds: all(Term::Type)
+                .filter_map(|text| Some((text, ResourceType::parse(text)?)))
+                .collect(),
+            language_names: languages.iter().map(named).collect(),
+            languages: language::of_search(index.config, tags),
+            set_names: sets.collect(),
+            repository: &index.config.repository_identifier,
             rights: rights
                 .filter_map(|text| terms_in_words(&text, words).map(|terms| (text, terms)))
                 .collect(),
@@ -137,13 +151,37 @@ impl<'a> Glossary<'a> {
         }
     }
 
-    pub fn language(&self) -> &'static str {
-        self.words.code
+    pub fn language_of<'t>(&'t self, text: &'t str) -> &'t str {
+        self.language_names.get(text).map_or(text, String::as_str)
     }
 
-    /// The tags of the languages that the items are in.
-    pub fn languages(&self) -> impl Iterator<Item = &str> {
-        self.languages.values().flatten().map(|(tag, _)| *tag)
+    pub fn set_name<'t>(&'t self, spec: &'t str) -> &'t str {
+        self.set_names.get(spec).copied().unwrap_or(spec)
+    }
+
+    pub fn kind_of(&self, text: &str) -> Option<ResourceType> {
+        self.kinds.get(text).copied()
+    }
+
+    pub fn medium_of(&self, text: &str) -> Option<Medium> {
+        self.kind_of(text)?.medium()
+    }
+
+    pub fn terms_of(&self, text: &str) -> Option<&Terms> {
+        self.rights.get(text)
+    }
+
+    /// The address of the one statement that a record's rights come to, if they do.
+    pub fn licence(&self, texts: &[&str]) -> Option<&str> {
+        let is_reserved = texts.iter().any(|text| self.is_reservation(text));
+        let all = texts.iter().filter_map(|text| self.terms_of(text));
+        let mut addresses =
+            all.filter(|one| !(one.is_open && is_reserved)).flat_map(|one| &one.address);
+        addresses.next().filter(|first| addresses.all(|other| other == *first)).map(String::as_str)
+    }
+
+    fn is_reservation(&self, text: &str) -> bool {
+        self.reservations.contains(text) && !self.rights.contains_key(text)
     }
 
     pub fn type_of<'t>(&'t self, text: &'t str) -> &'t str {
@@ -152,10 +190,8 @@ impl<'a> Glossary<'a> {
 
     /// For a list: the statements that are understood, or else the archive's own words. An open
     /// licence never stands for a record that also reserves its rights.
-    pub fn rights_in_short(&self, texts: &[&str]) -> String {
-        let is_reservation =
-            |text: &&&str| self.reservations.contains(**text) && !self.rights.contains_key(**text);
-        let reservation = texts.iter().find(is_reservation);
+    pub fn rights_in_short<'t>(&'t self, texts: &[&'t str]) -> Vec<&'t str> {
+        let reservation = texts.iter().find(|text| self.is_reservation(text));
         let mut labels = Vec::new();
         for terms in texts.iter().filter_map(|text| self.rights.get(*text)) {
             let label = match reservation {
@@ -169,7 +205,7 @@ impl<'a> Glossary<'a> {
         if labels.is_empty() {
             labels.extend(reservation.or(texts.first()));
         }
-        labels.join(", ")
+        labels
     }
 }
 

@@ -1,14 +1,24 @@
 //! What the front page says of the archive, without any script.
 
+use super::catalogue::filter_key;
+use super::catalogue::years::Years;
+use super::dates::{date_in_words, decade_in_words};
+use super::glossary::Glossary;
+use crate::model::dublin_core::DublinCore;
 use crate::model::protocol::format::OAI_DC;
 use crate::model::protocol::{Format, Granularity};
 use crate::model::site::paths;
-use crate::pipeline::index::{Index, List};
+use crate::model::term::Term;
+use crate::model::values::is_link;
+use crate::pipeline::index::{Entry, Index, List};
 use crate::pipeline::render::verbs::set_name;
+use rayon::prelude::*;
 use serde_json::{Value, json};
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 const MOST_BARS: u64 = 24;
+const WAYS_IN: usize = 12;
 
 /// Records by the month of their datestamp, or by as many years as keep the chart small.
 fn chart(index: &Index) -> Vec<Value> {
@@ -47,7 +57,72 @@ fn chart(index: &Index) -> Vec<Value> {
     bars.map(bar).collect()
 }
 
-pub fn context(index: &Index) -> Value {
+/// The commonest values, each under the spelling that is commonest.
+fn commonest(counts: Vec<(&str, usize)>) -> Vec<(&str, usize)> {
+    let mut lines = HashMap::<String, Vec<_>>::new();
+    for (text, count) in counts.into_iter().filter(|(text, _)| text.len() < 60 && !is_link(text)) {
+        lines.entry(filter_key(text)).or_default().push((count, Reverse(text)));
+    }
+    let line = |spellings: Vec<(usize, Reverse<_>)>| {
+        Some((spellings.iter().max()?.1.0, spellings.iter().map(|(count, _)| count).sum()))
+    };
+    let mut all: Vec<(&str, usize)> = lines.into_values().filter_map(line).collect();
+    all.sort_unstable_by_key(|&(text, count)| (Reverse(count), text));
+    all.truncate(WAYS_IN);
+    all
+}
+
+/// The places, subjects and decades that most records have.
+fn ways_in(listed: &[&Entry], glossary: &Glossary) -> Vec<Value> {
+    let mut counts = foldhash::HashMap::<_, usize>::default();
+    let elements =
+        listed.iter().flat_map(|entry| entry.dublin_core()).flat_map(DublinCore::elements);
+    for one in
+        elements.filter(|one| matches!(one.term, Term::Subject | Term::Coverage | Term::Date))
+    {
+        *counts.entry((one.term, one.text)).or_default() += 1;
+    }
+    let (mut places, mut subjects, mut decades) =
+        (Vec::new(), Vec::new(), HashMap::<i32, usize>::new());
+    let read = |((term, text), count)| {
+        (term, text, count, (term != Term::Subject).then(|| Years::of(text)).flatten())
+    };
+    for (term, text, count, years) in counts.into_par_iter().map(read).collect::<Vec<_>>() {
+        match (term, years) {
+            // A long span would fill the list with decades of which nothing is known.
+            (_, Some(years)) if years.has_time || years.decades.len() > 3 => {}
+            (_, Some(years)) => {
+                for decade in years.decades.iter().filter_map(|first| first.parse().ok()) {
+                    *decades.entry(decade).or_default() += count;
+                }
+            }
+            (Term::Coverage, None) => places.push((text, count)),
+            (Term::Subject, None) => subjects.push((text, count)),
+            _ => {}
+        }
+    }
+    let mut decades: Vec<_> = decades.into_iter().collect();
+    decades.sort_unstable_by_key(|&(first, count)| (Reverse(count), first));
+    decades.truncate(WAYS_IN);
+    decades.sort_unstable();
+    let link = |value: &str, label: &str| json!({ "value": in_query(value), "label": label });
+    let links = |counts| Vec::from_iter(commonest(counts).iter().map(|(text, _)| link(text, text)));
+    let decade =
+        |(first, _): &(i32, _)| link(&first.to_string(), &decade_in_words(*first, glossary.words));
+    let ways = [
+        ("place", links(places)),
+        ("subject", links(subjects)),
+        ("decade", decades.iter().map(decade).collect()),
+    ];
+    let ways = ways.into_iter().filter(|(_, links)| links.len() > 1);
+    ways.map(|(field, links)| json!({ "field": field, "links": links })).collect()
+}
+
+fn in_query(text: &str) -> String {
+    url::form_urlencoded::byte_serialize(text.as_bytes()).collect()
+}
+
+pub fn context(index: &Index, listed: &[&Entry], glossary: &Glossary) -> Value {
     let config = index.config;
     let live =
         |list: &List| index.members(&list.members).filter(|entry| entry.record.is_some()).count();
@@ -55,14 +130,16 @@ pub fn context(index: &Index) -> Value {
         index.lists.iter().map(|list| (list.selector(), live(list))).collect();
     let count =
         |prefix: &str, set: &str| counts.get(&paths::selector(prefix, set)).copied().unwrap_or(0);
-    let mut sets: Vec<_> = index.sets.iter().collect();
+    // A set that is empty leads nowhere, and its name may tell what was taken down.
+    let mut sets: Vec<_> =
+        index.sets.iter().filter(|(spec, _)| count("oai_dc", spec.as_str()) > 0).collect();
     sets.sort_by(|a, b| a.0.as_str().split(':').cmp(b.0.as_str().split(':')));
     let set = |(spec, label)| {
         json!({
             "spec": spec,
             "name": set_name(spec, label),
             "description": label.description,
-            "depth": spec.lineage().count() - 1,
+            "depth": (spec.lineage().count() - 1).min(4),
             "count": count("oai_dc", spec.as_str()),
         })
     };
@@ -70,21 +147,32 @@ pub fn context(index: &Index) -> Value {
         let records = count(prefix.as_str(), "");
         json!({ "prefix": prefix, "namespace": namespace, "count": records })
     };
-    let in_query =
-        |text: &str| url::form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>();
     let sample = index
         .entries
         .iter()
         .find(|entry| entry.record.is_some())
         .map(|entry| entry.version.identifier.as_str());
-    let newest = index.entries.iter().map(|entry| entry.datestamp).max();
+    let newest = index
+        .entries
+        .iter()
+        .map(|entry| entry.datestamp)
+        .max()
+        .map(|stamp| stamp.text(Granularity::Day));
+    let scripts = ["early", "catalogue"].map(|name| paths::SCRIPT.path(&[name]).text);
     json!({
         "name": config.name,
         "description": config.description,
         "base_url": config.base_url.as_str(),
         "emails": config.admin_emails,
         "total": count("oai_dc", ""),
-        "newest": newest.map(|stamp| stamp.text(Granularity::Day)),
+        "newest_in_words": newest.as_ref().map(|day| date_in_words(day, glossary.words)),
+        "newest": newest,
+        "address": config.page_address(),
+        "picture": config.logo.as_ref().map(|_| config.address_of(paths::LOGO)),
+        "scripts": scripts,
+        "list_of_all": paths::LIST_OF_ALL,
+        "sitemap": paths::SITEMAP,
+        "ways_in": ways_in(listed, glossary),
         "sets": sets.into_iter().map(set).collect::<Vec<_>>(),
         "formats": index.formats.iter().map(format).collect::<Vec<_>>(),
         "bars": chart(index),

@@ -26,15 +26,23 @@ fn decade_endings() -> impl Iterator<Item = &'static str> {
     vocabulary::list(|words| &words.dates.decade_endings).chain(endings)
 }
 
-/// What `script/words.js` and `script/query.js` go by. One language's plurals would make nonsense
-/// of another's words, so only English and the archive's own count.
-pub fn for_search<'a>(config: &'a Config, of_records: impl Iterator<Item = &'a str>) -> Value {
+/// One language's plurals would make nonsense of another's words, so only English and the
+/// archive's own count.
+pub fn of_search<'a>(
+    config: &'a Config,
+    of_records: impl Iterator<Item = &'a str>,
+) -> Vec<&'static Words> {
     let conventions = config.sources.iter().map(|entry| &entry.conventions);
     let stated =
         conventions.chain([&config.conventions]).filter_map(|one| one.text_language.as_deref());
     let tags = stated.chain(of_records).chain(["en"]);
     let codes: Vec<_> = tags.filter_map(vocabulary::of_language).map(|words| words.code).collect();
-    let used = || vocabulary::languages().iter().filter(|words| codes.contains(&words.code));
+    vocabulary::languages().iter().filter(|words| codes.contains(&words.code)).collect()
+}
+
+/// What `script/words.js` and `script/query.js` go by.
+pub fn for_search(languages: &[&'static Words]) -> Value {
+    let used = || languages.iter();
     let small_words =
         used().flat_map(|words| &words.search.small_words).map(|word| in_plain_words(word));
     let before_decade = vocabulary::list(|words| &words.dates.decade_first);
@@ -43,6 +51,7 @@ pub fn for_search<'a>(config: &'a Config, of_records: impl Iterator<Item = &'a s
         "spellings": *SPELLINGS,
         "smallWords": small_words.collect::<Vec<_>>(),
         "plurals": used().flat_map(|words| &words.search.plurals).collect::<Vec<_>>(),
+        "joinsWords": used().any(|words| words.search.joins_words),
         "beforeDecade": vocabulary::any_of(before_decade.map(in_plain_words)),
         "afterDecade": vocabulary::any_of(decade_endings().map(in_plain_words)),
     })

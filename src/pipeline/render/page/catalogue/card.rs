@@ -3,22 +3,22 @@
 use crate::model::dublin_core::DublinCore;
 use crate::model::media::Media;
 use crate::model::protocol::Identifier;
+use crate::model::site::paths;
 use crate::model::term::Term;
-use crate::model::values::Medium;
 use crate::pipeline::index::Entry;
+use crate::pipeline::render::page::dates::date_in_words;
 use crate::pipeline::render::page::glossary::Glossary;
 use percent_encoding::percent_decode_str;
-use serde_json::{Value, json};
 use std::borrow::Cow;
 
 /// No longer text stands in a list or serves as a filter.
 pub const LONGEST_LABEL: usize = 300;
 const LONGEST_DETAIL: usize = 80;
 
-/// Its identifier, title, the title's language, creator, date, type, rights and thumbnail.
-pub type Card<'a> = [Cow<'a, str>; 8];
+/// Its identifier, title, the title's language, creator, date, type, rights, thumbnail and page.
+pub type Card<'a> = [Cow<'a, str>; 9];
 
-fn shortened(text: &str, longest: usize) -> Cow<'_, str> {
+pub fn shortened(text: &str, longest: usize) -> Cow<'_, str> {
     if text.len() > longest
         && let Some((end, _)) = text.char_indices().nth(longest)
     {
@@ -40,28 +40,32 @@ pub fn media_of<'a>(entry: &Entry<'a>) -> Option<&'a Media> {
     entry.record?.media.as_deref()
 }
 
+/// With its language.
+pub fn title_of<'a>(entry: &Entry<'a>, repository: &str) -> (Cow<'a, str>, &'a str) {
+    let mut elements = entry.dublin_core().into_iter().flat_map(DublinCore::elements);
+    match elements.find(|one| one.term == Term::Title) {
+        Some(title) => (shortened(title.text, LONGEST_LABEL), title.lang.unwrap_or_default()),
+        None => (id_of(entry, repository), ""),
+    }
+}
+
 pub fn card<'a>(entry: &Entry<'a>, repository: &str, glossary: &'a Glossary) -> Card<'a> {
     let elements: Vec<_> = entry.dublin_core().into_iter().flat_map(DublinCore::elements).collect();
     let all = |term: Term| elements.iter().filter(move |element| element.term == term);
     let first = |term| all(term).next().map_or("", |element| element.text);
-    let title = all(Term::Title).next();
+    let ((title, lang), date) =
+        (title_of(entry, repository), date_in_words(first(Term::Date), glossary.words));
     let rights: Vec<_> = all(Term::Rights).map(|element| element.text).collect();
-    let in_short = glossary.rights_in_short(&rights);
+    let in_short = glossary.rights_in_short(&rights).join(", ");
     [
         entry.version.identifier.as_str().into(),
-        title.map_or_else(|| id_of(entry, repository), |one| shortened(one.text, LONGEST_LABEL)),
-        title.and_then(|title| title.lang).unwrap_or_default().into(),
+        title,
+        lang.into(),
         shortened(first(Term::Creator), LONGEST_DETAIL),
-        shortened(first(Term::Date), LONGEST_DETAIL),
+        shortened(&date, LONGEST_DETAIL).into_owned().into(),
         shortened(glossary.type_of(first(Term::Type)), LONGEST_DETAIL),
         shortened(&in_short, LONGEST_DETAIL).into_owned().into(),
         media_of(entry).and_then(|media| media.thumbnail.as_deref()).unwrap_or_default().into(),
+        paths::record_page(&entry.version.identifier).text.into(),
     ]
-}
-
-/// What only the record's own view needs. An album has hundreds of files, so they lie apart.
-pub fn picture_and_files(entry: &Entry) -> Value {
-    let Some(Media { picture, files, .. }) = media_of(entry) else { return Value::Null };
-    let files = files.iter().map(|(address, medium)| (address, medium.map(Medium::name)));
-    json!([picture, files.collect::<Vec<_>>()])
 }

@@ -1,21 +1,23 @@
 //! The files from which the page lists and searches records. They hold only what an item says in
-//! oai_dc, and the addresses of its pictures and files. `docs/design.md` describes them.
+//! oai_dc, and the address of its thumbnail. `docs/design.md` describes them.
 
 pub mod card;
 mod holders;
 mod indexer;
-mod runs;
 mod word_index;
 pub mod words;
-mod years;
+pub mod years;
 
 use super::glossary::Glossary;
+use super::runs::{Hashed, Names, cut, natural_order};
+use crate::model::config::Config;
+use crate::model::protocol::SetSpec;
 use crate::model::site::{Output, Recipe, SitePath, paths};
 use crate::pipeline::index::Entry;
-use card::{Card, card, id_of, media_of, picture_and_files};
+use card::{Card, card, id_of, media_of};
+pub use indexer::filter_key;
 use indexer::{Indexer, fields_in};
 use rayon::prelude::*;
-use runs::{Hashed, Names, cut, natural_order};
 use serde::Serialize;
 use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64;
@@ -30,11 +32,11 @@ const SMALL: usize = 2000;
 const RECORDS_A_FILE_IF_SMALL: usize = 128;
 const SAMPLES: usize = 6;
 
-type Member<'a> = Hashed<&'a Entry<'a>>;
+pub type Member<'a> = Hashed<&'a Entry<'a>>;
 
 /// The live records in oai_dc, in the order of their identifiers.
 pub struct Catalogue<'a> {
-    members: Vec<Member<'a>>,
+    pub members: Vec<Member<'a>>,
     pub fields: Vec<&'static str>,
     repository: &'a str,
     glossary: &'a Glossary<'a>,
@@ -53,18 +55,18 @@ struct Volume<'a> {
 }
 
 /// With `<` escaped, no server can take a title for a directive, nor a browser for HTML.
-fn as_json(value: &impl Serialize) -> String {
+pub fn as_json(value: &impl Serialize) -> String {
     let json = serde_json::to_string(value).expect("the keys are strings");
     if json.contains('<') { json.replace('<', r"\u003c") } else { json }
+}
+
+fn thumbnail_of<'a>(entry: &Entry<'a>) -> Option<&'a str> {
+    media_of(entry)?.thumbnail.as_deref()
 }
 
 impl<'a> Run<'a> {
     fn entries(&self) -> impl Iterator<Item = &'a Entry<'a>> {
         self.members.iter().map(|(_, entry)| *entry)
-    }
-
-    fn has_media(&self) -> bool {
-        self.entries().any(|entry| media_of(entry).is_some())
     }
 }
 
@@ -74,8 +76,6 @@ impl Volume<'_> {
         let name = &self.run.name;
         let mut all = vec![paths::BLOCKS.path(&[name])];
         all.extend(self.blocks.iter().map(|block| paths::CARDS.path(&[&block.name])));
-        let with_media = self.blocks.iter().filter(|block| block.has_media());
-        all.extend(with_media.map(|block| paths::MEDIA.path(&[&block.name])));
         all.extend((0..self.shards).map(|shard| paths::WORDS.path(&[&format!("{name}-{shard}")])));
         all.extend(fields.iter().map(|field| paths::VALUES.path(&[&format!("{name}-{field}")])));
         all
@@ -83,7 +83,8 @@ impl Volume<'_> {
 }
 
 impl<'a> Catalogue<'a> {
-    pub fn new(listed: &[&'a Entry], repository: &'a str, glossary: &'a Glossary) -> Self {
+    pub fn new(listed: &[&'a Entry], config: &'a Config, glossary: &'a Glossary) -> Self {
+        let repository = &config.repository_identifier;
         let identifier = |entry: &Entry<'a>| entry.version.identifier.as_str();
         let mut members: Vec<_> =
             listed.iter().map(|&entry| (xxh3_64(identifier(entry).as_bytes()), entry)).collect();
@@ -91,14 +92,19 @@ impl<'a> Catalogue<'a> {
         Self { members, fields: fields_in(listed), repository, glossary }
     }
 
+    pub fn has_mostly_pictures(&self) -> bool {
+        2 * self.members.iter().filter_map(|(_, entry)| thumbnail_of(entry)).count()
+            > self.members.len()
+    }
+
     /// A few records for the front page, which stay the same from one build to the next.
     pub fn samples(&self) -> Vec<Card<'a>> {
-        let lacks_picture = |entry| media_of(entry).is_none_or(|media| media.thumbnail.is_none());
-        let mut all: Vec<_> = self
-            .members
-            .iter()
-            .map(|&(hash, entry)| ((lacks_picture(entry), hash), entry))
-            .collect();
+        let ranked = |&(hash, entry): &Member<'a>| {
+            // The site's own scans come first, since they are sure to load.
+            let picture = thumbnail_of(entry).map(|address| address.contains("://"));
+            ((picture.is_none(), picture, hash), entry)
+        };
+        let mut all: Vec<_> = self.members.iter().map(ranked).collect();
         all.sort_unstable_by_key(|(rank, _)| *rank);
         let chosen = all.into_iter().take(SAMPLES);
         chosen.map(|(_, entry)| card(entry, self.repository, self.glossary)).collect()
@@ -132,7 +138,12 @@ impl<'a> Catalogue<'a> {
             volume.run.entries().map(|entry| (entry.recipe, media_of(entry))).collect();
         let paths = volume.paths(&self.fields);
         let names: Vec<_> = paths.iter().map(|path| &path.text).collect();
-        let of_all = Recipe::of((self.repository, self.glossary.language(), records, names));
+        let sets =
+            volume.run.entries().flat_map(|entry| &entry.version.sets).flat_map(SetSpec::lineage);
+        let sets: Vec<_> = sets.map(|set| self.glossary.set_name(set)).collect();
+        let Glossary { words, languages, .. } = self.glossary;
+        let languages: Vec<_> = [words].into_iter().chain(languages).map(|own| own.code).collect();
+        let of_all = Recipe::of((self.repository, languages, sets, records, names));
         let of_file = |path: &SitePath| Recipe::of((of_all, &path.text));
         if !paths.iter().all(|path| out.keep(of_file(path)).is_some()) {
             for (path, text) in paths.into_iter().zip(self.texts(volume)) {
@@ -145,18 +156,12 @@ impl<'a> Catalogue<'a> {
 
     fn texts(&self, volume: &Volume<'a>) -> Vec<String> {
         let Self { repository, glossary, .. } = *self;
-        let listed = |block: &Run| {
-            let mark = if block.has_media() { "+" } else { ":" };
-            format!("{}{mark}{}", block.name, block.members.len())
-        };
+        let listed = |block: &Run| format!("{}:{}", block.name, block.members.len());
         let blocks: Vec<_> = volume.blocks.iter().map(listed).collect();
         let mut texts = vec![as_json(&[blocks.join(" ")])];
         for block in &volume.blocks {
             let cards = block.entries().map(|entry| card(entry, repository, glossary));
             texts.push(as_json(&cards.collect::<Vec<_>>()));
-        }
-        for block in volume.blocks.iter().filter(|block| block.has_media()) {
-            texts.push(as_json(&block.entries().map(picture_and_files).collect::<Vec<_>>()));
         }
         let mut indexer = Indexer::new(glossary);
         for entry in volume.run.entries() {

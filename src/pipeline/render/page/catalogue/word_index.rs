@@ -11,6 +11,8 @@ type Form = (u32, Option<u32>);
 #[derive(Default)]
 pub struct WordIndex {
     pub filing: Filing,
+    /// A long word may be several.
+    joins_words: bool,
     /// Where `numbers` has the words of each text, by its hash. Much of an archive's text is the
     /// same in many records.
     texts: foldhash::HashMap<u128, (Range<usize>, Phrase)>,
@@ -22,6 +24,10 @@ pub struct WordIndex {
 }
 
 impl WordIndex {
+    pub fn new(joins_words: bool) -> Self {
+        Self { joins_words, ..Self::default() }
+    }
+
     /// Files its words, and gives the phrase that they make.
     pub fn add_text(&mut self, text: &str, holder: Holder) -> Phrase {
         let hash = xxh3_128(text.as_bytes());
@@ -66,6 +72,10 @@ impl WordIndex {
         let first = self.forms.len() as u32;
         words::each_form(stretch, |form, is_first| {
             self.forms.push((self.filing.number_of(form), is_first.then(|| words::hash(form))));
+            if self.joins_words {
+                let keys = words::keys_of_compound(form).into_iter().flatten();
+                self.forms.extend(keys.map(|key| (self.filing.number_of(&key), None)));
+            }
         });
         let range = (first, self.forms.len() as u32);
         if is_short {

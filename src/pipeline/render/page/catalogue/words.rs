@@ -96,6 +96,15 @@ fn forms(typed: &str) -> Vec<String> {
     forms
 }
 
+/// Where a word that may be a compound is filed too: backwards, so that it lies with the words
+/// that end like it; and by a first part that is too short to count as a beginning.
+pub fn keys_of_compound(word: &str) -> Option<[String; 2]> {
+    let is_long = word.len() >= 6 && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    is_long.then(|| {
+        [format!("<{}", String::from_iter(word.chars().rev())), format!(">{}", &word[..3])]
+    })
+}
+
 /// FNV-1a over some numbers: the letters of a word, or the hashes of a phrase's words.
 #[derive(Clone, Copy)]
 pub struct Phrase(u32);

@@ -13,6 +13,8 @@ pub struct Years {
     pub words: Vec<(String, Weight)>,
     /// Each by its first year.
     pub decades: Vec<String>,
+    /// Each by its first and its last year, as in 1850/1860.
+    pub spans: Vec<String>,
     /// Orders dates by their first day, as in 19100502.
     pub order: i32,
     /// It is exact to the second, as the time is at which a system took the record in.
@@ -70,6 +72,7 @@ impl Years {
         Some(Self {
             words: spans.iter().flat_map(words_for).collect(),
             decades: spans.iter().flat_map(decades_in).map(|year| year.to_string()).collect(),
+            spans: spans.iter().map(|span| format!("{}/{}", span.start(), span.end())).collect(),
             order,
             has_time: dates.iter().any(Date::has_time),
         })
