@@ -28,7 +28,10 @@ class Browser:
         return reply["result"]
 
     def settle(self):
-        self.do("await page.locator('#status:empty').waitFor({state: 'attached'})")
+        """Waits for the catalogue's view, or for a page that is whole as it comes."""
+        ready = "#status:empty, body:not(:has(#status)) main h1"
+        self.do("await page.locator(%s).first().waitFor({state: 'attached'})", ready)
+        self.do("await page.waitForLoadState()")
 
     def open(self, url, settles=True):
         self.do("await page.goto(%s)", url)
@@ -41,8 +44,9 @@ class Browser:
             self.settle()
 
     def search(self, words):
-        box = "page.locator('#search-words')"
+        box = "page.locator('#search input')"
         self.do(f"await {box}.fill(%s); await {box}.press('Enter')", words)
+        self.do("await page.waitForURL(/[?&]q=/)")
         self.settle()
         return self.cards()
 

@@ -1,5 +1,7 @@
 """The page for people, in headless Chromium."""
 
+from urllib.parse import urlencode
+
 import pytest
 from archives import AWKWARD, configure, local, write
 from harvester import send
@@ -43,7 +45,7 @@ def archive(folder, picture="javascript:throw(1)", **settings):
     return folder
 
 
-def assert_a_reader_finds_the_way(browser, page, formats=("mods", "oai_dc")):
+def assert_a_reader_finds_the_way(browser, page):
     browser.open(page)
     assert "64 records" in browser.text()
     browser.click("All records")
@@ -64,20 +66,16 @@ def assert_a_reader_finds_the_way(browser, page, formats=("mods", "oai_dc")):
         assert browser.search(words) == found, words
     browser.search("MS 1/2+3")
     browser.click("Harbour")
-    browser.reload()
     assert browser.do("return page.title()") == "Harbour – Images & Documents"
-    assert sorted(browser.texts(".tabs a")) == ["Description", *formats]
-    assert browser.attributes("dd a[href^=http]", "href") == [
-        "http://rightsstatements.org/vocab/NKC/1.0/",
+    assert browser.texts(".formats a") == ["mods", "oai_dc"]
+    assert browser.attributes("dd:not(.formats) a[href^=http]", "href") == [
         "https://example.org/a_b",
         "https://example.org/harbour",
+        "http://rightsstatements.org/vocab/NKC/1.0/",
         "https://example.org/terms",
     ]
     assert browser.definitions()["Rights"] == ["No Known Copyright"]
-    browser.click("mods")
-    assert "<title>Harbour</title>" in browser.texts("pre")[0].replace("mods:", "")
-    browser.do("await page.goBack(); await page.goBack()")
-    browser.wait_for("1 record")
+    browser.back()
     assert browser.cards() == ["Harbour"]
     assert all(url.startswith(page.rpartition("/")[0]) for url in browser.requests())
 
@@ -91,14 +89,17 @@ def test_on_each_host(servers, browser, tmp_path, host):
     browser.click("Last")
     assert (browser.texts(".count"), browser.cards()) == (["60 records, page 3 of 3"], LETTERS[50:])
     assert not [url for url in browser.requests() if "verb=" in url]
+    browser.click("Letter 60")
+    [xml] = browser.evaluate("[...document.querySelectorAll('.formats a')].slice(0, 1).map(String)")
+    assert b">Letter 60</" in send(xml).body
 
 
-@pytest.mark.parametrize("has_catalogue", [True, False])
-def test_beside_a_static_repository(servers, browser, tmp_path, has_catalogue):
+def test_beside_a_static_repository_and_under_a_strict_policy(servers, browser, tmp_path):
     root, port = servers.folder(), free_port()
     run("build", archive(tmp_path, static_repository=True), "--out", root / "any")
-    servers.nginx(port, root, "" if has_catalogue else "location /any/oai-data { return 404; }")
+    servers.nginx(port, root, "add_header Content-Security-Policy \"default-src 'self'\";")
     assert_a_reader_finds_the_way(browser, f"http://127.0.0.1:{port}/any/index.html")
+    assert browser.evaluate("getComputedStyle(document.body).margin") != "8px"
 
 
 @pytest.mark.parametrize("host", HOSTS)
@@ -106,7 +107,8 @@ def test_only_a_browser_that_asks_nothing_is_led_to_the_page(servers, tmp_path, 
     url = publish(servers, host, archive(tmp_path), path="/a%20b/oai").url
     for shared in ["", "?fbclid=IwAR-verb_1", "/?utm_source=a&from=timeline&proverb=1"]:
         led = send(url + shared, headers=BROWSER)
-        assert led.status == 302 and f"{url}/index.html".endswith(led.getheader("Location"))
+        page = f"{url}/index.html{shared.lstrip('/')}"
+        assert led.status == 302 and page.endswith(led.getheader("Location"))
     queries = [("", {}), ("", JAVA), ("?fbclid=1", {}), ("?verb=x", BROWSER), ("?a&verb", BROWSER)]
     for query, headers in queries:
         assert b'code="badVerb"' in send(url + query, headers=headers).body
@@ -117,13 +119,7 @@ def test_text_stays_text_and_every_view_is_usable(servers, browser, tmp_path, pi
     picture += "/thumb"
     site = publish(servers, "nginx", archive(tmp_path, picture, name=MARKUP))
     page = f"{site.url}/index.html"
-    for query in [
-        "",
-        "set=s",
-        "q=bold",
-        f"record={local('markup')}",
-        f"record={local('markup')}&format=mods",
-    ]:
+    for query in ["", "set=s", "q=bold", "q=bold&view=gallery", f"record={local('markup')}"]:
         browser.open(f"{page}?{query}")
         assert MARKUP in browser.texts("main")[0]
         assert browser.texts("[onerror], b, [href^=javascript], [src^=javascript]") == []
@@ -132,9 +128,9 @@ def test_text_stays_text_and_every_view_is_usable(servers, browser, tmp_path, pi
     browser.assert_usable()
     browser.search("UNESCO")
     assert browser.attributes(".cards li", "dir") == ["rtl"]
-    for name, said in [("gone", "was deleted on"), ("never", "No record here")]:
+    for name in ["gone", "never"]:
         browser.open(f"{page}?record={local(name)}")
-        assert said in browser.text()
+        assert "No record here" in browser.text()
     browser.search("harbour")
     browser.click("Harbour")
     browser.do("await page.waitForFunction(() => document.querySelector('img').naturalWidth)")
@@ -149,10 +145,13 @@ def test_record_page_leads_to_the_record_and_is_no_link_there(servers, browser, 
     fields = {"identifier": "{record_page}", "edm:preview": {"text": picture}}
     sources = [{"files": "*.jsonl", "fields": fields}]
     write(configure(tmp_path, sources=sources), [{"id": name, "title": name} for name in AWKWARD])
-    for record in publish(servers, "nginx", tmp_path).harvester.records():
+    site = publish(servers, "nginx", tmp_path)
+    for record in site.harvester.records():
         browser.open(dict(record.values)["identifier"])
-        assert browser.texts("#view h2") == [dict(record.values)["title"]]
-        assert browser.texts("dd a, .notice") == []
+        assert browser.texts("h1") == [dict(record.values)["title"]]
+        assert browser.texts("dd a[href*=records]") == []
+        browser.open(f"{site.url}/index.html?{urlencode({'record': record.identifier})}")
+        assert browser.evaluate("location.href") == dict(record.values)["identifier"]
         assert browser.attributes(".media img", "src") == [picture]
 
 
@@ -175,11 +174,16 @@ def test_a_slow_cut_or_lost_answer_leaves_nothing_false_on_show(servers, browser
     for spoil, said in [("(route) => route.abort()", "could not be reached"), (cut, "cut short")]:
         browser.open(f"{page}?set=letters")
         browser.do(f"await page.route(/verb=|oai-data/, {spoil})")
-        browser.click("Letter 2")
+        browser.click("Next")
         assert said in browser.texts("#failure")[0] and browser.cards() == LETTERS[:25]
         browser.do("await page.unrouteAll()")
         browser.click("Try again", "button")
-        assert browser.texts("#view h2, #failure p") == ["Letter 2"]
+        assert (browser.cards(), browser.texts("#failure p")) == (LETTERS[25:50], [])
+
+    browser.do("await page.route(/catalogue.json/, () => {}, {times: 1})")
+    browser.click("Last", settles=False)
+    browser.click("Try again", "button")
+    assert browser.cards() == LETTERS[50:]
 
 
 def test_a_large_archive_loads_little_and_its_controls_are_near(servers, browser, tmp_path):
@@ -197,6 +201,8 @@ def test_a_large_archive_loads_little_and_its_controls_are_near(servers, browser
     assert len(browser.requests()) <= 6
     assert browser.search("word3") == [record["title"] for record in records[3::7][:25]]
     browser.do("await page.keyboard.press('Tab'); await page.keyboard.press('Enter')")
+    assert browser.attributes(":focus", "id") == ["filters"]
+    browser.click("Next")
     browser.wait_for("429 records, page 2 of 18")
     browser.do("await page.keyboard.press('Enter')")
     browser.wait_for("page 3 of 18")

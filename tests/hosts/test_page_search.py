@@ -213,3 +213,54 @@ def test_a_catalogue_of_several_volumes_agrees_with_a_plain_filter(servers, brow
     assert len(browser.unfold("subject")) == len(words)
     for number in [0, 7777, 12_499]:
         assert browser.search(f"r{number}")[0] == records[number]["title"]
+
+
+def test_what_the_page_shows_in_words_is_found_by_them(servers, browser, tmp_path):
+    public = "http://creativecommons.org/publicdomain/mark/1.0/"
+    records = [
+        {"title": "Moscow mill", "type": "StillImage", "date": "1912", "rights": public},
+        {"title": "Moscow bank", "type": "Photograph", "date": "1925", "sets": ["fs"]},
+        {"title": "Mill, Moscow", "type": "Text", "date": "1917", "language": "ger"},
+        {"title": "Hauptbahnhof", "language": "de", "description": "Der Teehandel am Bahnhof"},
+        {"title": "Güterbahnhof", "language": "de"},
+    ]
+    open_page(servers, browser, tmp_path, records, sets={"fs": "Fox Studio"})
+    for words, found in {
+        "pictures of Moscow 1910s": [0],
+        "photographs": [0, 1],
+        "German": [2, 3, 4],
+        "public domain": [0],
+        "fox studio": [1],
+        "Moscow 1910-1919": [0, 2],
+        "Bahnhof": [3, 4],
+        "Tee": [3],
+    }.items():
+        assert sorted(browser.search(words)) == sorted(records[at]["title"] for at in found), words
+    assert browser.search('"mill moscow"')[0] == "Mill, Moscow"
+    assert browser.search('"moscow mill"')[0] == "Moscow mill"
+
+
+def test_filters_join_spellings_and_widen_within_a_field(servers, visitor, tmp_path, picture):
+    records = [
+        {"title": "A", "subject": "Mills.", "date": "1901", "rights": EDUCATIONAL},
+        {"title": "B", "subject": "Mills", "coverage": "1920-1935"},
+        {"title": "C", "subject": "Dams", "date": "1950"},
+        {"title": "D", "subject": "Weirs", "date": "1960"},
+    ]
+    records = [{**one, "edm:preview": f"{picture}/small"} for one in records]
+    open_page(servers, visitor, tmp_path, records, "set=")
+    assert visitor.attributes(".cards", "class")[0].endswith("gallery")
+    assert visitor.evaluate("document.querySelector('.cards').getBoundingClientRect().top") < 400
+    assert visitor.unfold("subject") == ["Mills 2", "Dams 1", "Weirs 1"]
+    assert visitor.unfold("decade") == ["1900s 1", "1920s 1", "1930s 1", "1950s 1", "1960s 1"]
+    assert visitor.unfold("rights") == ["In Copyright – Educational Use Permitted 1"]
+    visitor.assert_usable()
+    for value in ["Mills", "Dams"]:
+        visitor.unfold("subject")
+        visitor.click(value)
+    assert visitor.cards() == ["A", "B", "C"]
+    visitor.unfold("decade")
+    visitor.do("await page.getByLabel('From year').fill('1933')")
+    visitor.do("await page.getByLabel('To year').fill('1970'); await page.keyboard.press('Enter')")
+    visitor.settle()
+    assert visitor.cards() == ["B", "C"]
