@@ -7,7 +7,7 @@ use super::remote::{Connection, Fetched, Mark};
 use crate::model::problem::{Problem, Topic};
 use crate::model::site::paths;
 use crate::plumbing::locked;
-use crate::plumbing::sftp::{Entry, Outcome, Refusal, Sftp, explain, if_there};
+use crate::plumbing::remote::sftp::{Entry, Outcome, Refusal, Sftp, explain, if_there};
 use crate::plumbing::upload::Upload;
 use percent_encoding::percent_decode_str;
 use russh_sftp::protocol::FileAttributes;
