@@ -72,6 +72,14 @@ struct Comparison<'a> {
     forgotten: Vec<&'a Identifier>,
 }
 
+impl Comparison<'_> {
+    fn equals(&self, ledger: &Ledger) -> bool {
+        let mut pairs = ledger.versions.iter().zip(&self.versions);
+        ledger.versions.len() == self.versions.len()
+            && pairs.all(|(old, new)| is_same(Some(old), Some(new)))
+    }
+}
+
 fn versions_of(ledger: Option<&Ledger>) -> &[Version] {
     ledger.map_or(&[], |ledger| &ledger.versions)
 }
@@ -99,6 +107,13 @@ impl Stamping<'_> {
         };
         let records = comparison.changed.iter().map(Tracked::change).collect();
         (ledger, Changes { records, elements: element_counts(&tracked) })
+    }
+
+    /// Whether it would publish just what the pending ledger does.
+    pub fn repeats_pending(&self, records: &[Record]) -> bool {
+        let Some(pending) = &self.history.pending else { return false };
+        let tracked = align(records, versions_of(self.history.base()), &pending.versions);
+        self.compare(&tracked).equals(pending)
     }
 
     fn compare<'t>(&self, all: &[Tracked<'t>]) -> Comparison<'t> {
@@ -175,12 +190,7 @@ impl Stamping<'_> {
         let (base, latest) = (self.history.base(), self.history.latest());
         let mut publications = latest.map(|ledger| ledger.publications.clone()).unwrap_or_default();
         let leaves_future = self.history.last_publication() > Some(self.time);
-        let has_them = |ledger: &Ledger| {
-            let mut pairs = ledger.versions.iter().zip(&comparison.versions);
-            ledger.versions.len() == comparison.versions.len()
-                && pairs.all(|(old, new)| is_same(Some(old), Some(new)))
-        };
-        if latest.is_some_and(has_them) && !leaves_future {
+        if latest.is_some_and(|ledger| comparison.equals(ledger)) && !leaves_future {
             return publications;
         }
         // A pending publication's deadline lapses with it: its changes have been stamped again.

@@ -10,6 +10,7 @@ use crate::pipeline::render::hosts;
 use crate::pipeline::{ledger, render};
 use crate::plumbing::progress::Progress;
 use std::fs;
+use std::time::Duration;
 
 /// Records with their datestamps, ready to be rendered.
 pub struct Stamped<'a> {
@@ -20,7 +21,42 @@ pub struct Stamped<'a> {
     pub changes: Changes,
 }
 
+const DAY: Duration = Duration::from_secs(86_400);
+/// So near its deadline, an unfinished publish is not worth going on with.
+const LAST_MOMENT: Duration = Duration::from_secs(5);
+
 impl Sources {
+    /// The time for a publish that repeats an unfinished one. While there is time it is the same,
+    /// so the files that have arrived stay right. After that, each further try gets longer.
+    pub fn time_to_go_on(
+        &self,
+        options: &Options,
+        history: &History,
+        now: Datestamp,
+    ) -> Option<Datestamp> {
+        let finished = history.ledger.as_ref()?.publications.len();
+        let unfinished = history.pending.as_ref()?.publications.get(finished..)?;
+        let time = unfinished.last().filter(|last| last.deadline)?.time;
+        let stamping = Stamping {
+            config: &self.config,
+            history,
+            time,
+            stock: &self.findings.stock,
+            approval: &options.approval,
+            restamp: Restamp::None,
+            is_migration: false,
+        };
+        if options.restamp != Restamp::None || !stamping.repeats_pending(&self.findings.records) {
+            return None;
+        }
+        let now = history.latest_clock(now);
+        if time > now.plus(LAST_MOMENT) {
+            return Some(time);
+        }
+        let longer = self.config.deploy_window * 4u32.pow(unfinished.len().min(3) as u32);
+        Some(now.plus(longer.min(DAY).max(self.config.deploy_window)).max(time.plus(LAST_MOMENT)))
+    }
+
     /// Fails if `problems` holds an error. `now` is the only clock that a build reads.
     pub fn stamp<'a>(
         &'a mut self,
