@@ -19,6 +19,9 @@ pub fn fill(name: &str, template: &str, context: &Value) -> String {
     environment.add_filter("json", |value: minijinja::Value| {
         serde_json::to_string(&value).unwrap_or_default()
     });
+    environment.add_filter("php", |value: minijinja::Value| {
+        in_php(&serde_json::to_value(&value).unwrap_or_default())
+    });
     environment.add_filter("literally", |text: &str| pattern::literally(text));
     environment.add_filter("digits", |text: &str| text.replace(|c: char| !c.is_ascii_digit(), ""));
     environment.add_filter("unprinted", |text: &str| unprinted(text));
@@ -30,6 +33,20 @@ pub fn fill(name: &str, template: &str, context: &Value) -> String {
     environment
         .render_named_str(name, template, Serde(context))
         .expect("built-in templates are valid")
+}
+
+/// As a literal. Nothing is expanded between single quotes.
+fn in_php(value: &Value) -> String {
+    let quoted = |text: &str| format!("'{}'", text.replace('\\', r"\\").replace('\'', r"\'"));
+    let list = |members: Vec<String>| format!("[{}]", members.join(", "));
+    match value {
+        Value::String(text) => quoted(text),
+        Value::Array(all) => list(all.iter().map(in_php).collect()),
+        Value::Object(all) => {
+            list(all.iter().map(|(key, one)| [quoted(key), in_php(one)].join(" => ")).collect())
+        }
+        other => other.to_string(),
+    }
 }
 
 /// Puts the parts in the place of a pattern's `{placeholders}`, in order.

@@ -11,8 +11,12 @@ use crate::respond::Endpoint;
 use std::cell::Cell;
 use std::path::Path;
 
-pub const RULES: &str =
-    "Install the rules from the site's hosts/ folder for exactly this path, and reload the server.";
+pub const RULES: &str = "Install the rules from the site's hosts/ folder for exactly this path, and reload the \
+     server. On shared hosting, set `php: true` instead, and check that the target is the folder \
+     for this address.";
+const USE_PHP: &str = "Shared hosting often cannot run includes: set `php: true` in the \
+                       configuration, and publish again. Your own Apache needs mod_rewrite, \
+                       mod_include and AllowOverride All. The server's error log has the cause.";
 pub const COPY: &str = "Deploy the whole output folder again, oai-data/ included, to the folder \
                         that the base URL's path names.";
 
@@ -43,12 +47,13 @@ fn diagnose_status(reply: &Reply, sending: Sending) -> Option<(Topic, &'static s
         (300..=399, _) => (
             Topic::Redirect,
             "Validators refuse a redirect. Make the final address the base_url, or stop the \
-             server from adding a slash. Without the rules, servers redirect a folder.",
+             server from adding a slash. Without the rules, servers redirect a folder. On shared \
+             hosting, set `php: true`, and end the base_url with a slash if that is not enough.",
         ),
         (405 | 501, Sending::Post) => (
             Topic::NoPost,
-            "pyoai and the Open Archives validator use POST. On Apache load mod_lua; on \
-             CloudFront allow POST and include the body.",
+            "pyoai and the Open Archives validator use POST. On Apache set `php: true` in the \
+             configuration, or load mod_lua; on CloudFront allow POST and include the body.",
         ),
         (200 | 401 | 403 | 406 | 429, _) => (
             Topic::ClientsBlocked,
@@ -66,11 +71,7 @@ fn diagnose_status(reply: &Reply, sending: Sending) -> Option<(Topic, &'static s
         ),
         (404 | 410, _) => (Topic::NotFound, RULES),
         (503, _) => (Topic::FilesMissing, COPY),
-        _ => (
-            Topic::ServerError,
-            "Read the server's error log. On Apache, the rules need mod_rewrite, mod_include and \
-             AllowOverride All.",
-        ),
+        _ => (Topic::ServerError, USE_PHP),
     })
 }
 
@@ -79,9 +80,12 @@ fn diagnose_text(text: &str) -> Option<(Topic, &'static str, &'static str)> {
         Some((
             Topic::IncludesNotRun,
             "holds unprocessed directives",
-            "Use the site's own rules, which switch includes on. Apache needs mod_include; a \
-             bucket needs the edge function.",
+            "Use the site's own rules, which switch includes on. On shared hosting, set `php: \
+             true` in the configuration and publish again. A bucket needs the edge function.",
         ))
+    } else if text.starts_with("<?php") {
+        let fix = "Switch PHP 8 on in your host's control panel.";
+        Some((Topic::RulesNotInEffect, "is the text of index.php, so PHP is not running", fix))
     } else if text.contains("code=\"siteIncomplete\"") {
         Some((Topic::FilesMissing, "says that a file of the site is missing or damaged", COPY))
     } else if !text.contains("<OAI-PMH") {

@@ -61,6 +61,7 @@ settings! {
             Usually("datestamps", OneOf(&[("published", false), ("declared", true)]), false),
         /// None if neither the configuration nor the command says.
         plain: Option<bool> = Optional("plain", FLAG),
+        php: bool = Usually("php", FLAG, false),
         plain_budget: usize = Usually("plain_budget", AtLeast(0), 20_000),
         static_repository: bool = Usually("static_repository", FLAG, false),
         /// What an entry of `sources` can also say for itself.
@@ -131,6 +132,13 @@ impl Config {
         config.built_in = built_in.clone();
         let identifiers = |one: &Withdrawal| one.identifiers(&config.repository_identifier);
         config.withdrawn_identifiers = config.withdrawn.iter().flat_map(identifiers).collect();
+        if config.php && config.plain == Some(true) {
+            top.complain(
+                "php",
+                "a plain site cannot be answered by PHP".into(),
+                "Take `plain` out.",
+            );
+        }
         top.problems.extend(config.fields_in_defaults());
         top.finish();
         config

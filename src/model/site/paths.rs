@@ -13,9 +13,10 @@ pub const PENDING: &str = "ledger.pending.jsonl";
 pub const PAGE: &str = "index.html";
 pub const STATIC_REPOSITORY: &str = "static-repository.xml";
 pub const HTACCESS: &str = ".htaccess";
+pub const PHP: &str = "index.php";
 pub const SITEMAP: &str = "sitemap.xml";
 /// What a site has beside its folders.
-pub const AT_TOP: [&str; 6] = [LEDGER, PENDING, PAGE, SITEMAP, STATIC_REPOSITORY, HTACCESS];
+pub const AT_TOP: [&str; 7] = [LEDGER, PENDING, PAGE, SITEMAP, STATIC_REPOSITORY, HTACCESS, PHP];
 pub const FOLDERS: [&str; 3] = [DATA, RECORDS, HOSTS];
 /// What hosts serve as it lies, beside the endpoint.
 pub const PUBLIC: [&str; 5] = [PAGE, SITEMAP, LEDGER, PENDING, STATIC_REPOSITORY];
@@ -140,7 +141,7 @@ pub struct SitePath {
 impl SitePath {
     /// For a file outside the data folder.
     pub fn outside(text: &str) -> Self {
-        Self { role: Role::Other, text: text.to_owned() }
+        Self { role: Role::of(text), text: text.to_owned() }
     }
 
     pub fn in_records(name: &str) -> Self {
@@ -171,6 +172,10 @@ impl Role {
     pub fn of(path: &str) -> Self {
         if is_in(RECORDS, path) {
             return Self::CataloguePart;
+        }
+        // It is there before the .htaccess that leads to it.
+        if path == PHP {
+            return Self::LookUp;
         }
         let inside = path.strip_prefix(DATA).and_then(|rest| rest.strip_prefix('/'));
         let kind = inside.and_then(|path| FILE_KINDS.iter().find(|(_, kind)| kind.fits(path)));

@@ -61,6 +61,7 @@ fn layout(config: &Config) -> Value {
     json!({
         "base_url": base_url.as_str(),
         "host": base_url.host(),
+        "php": config.php,
         "path": base_url.decoded_path(),
         "encoded_path": base_url.path(),
         "site": paths::digest(base_url.path(), 8),
@@ -163,6 +164,9 @@ pub fn with_directives(config: &Config, out: &dyn Output) {
         (paths::REQUEST, include_str!("request.xml")),
     ] {
         out.put(file.path(&[]), &fill("", template, &context));
+    }
+    if config.php {
+        out.put(SitePath::outside(paths::PHP), &fill("", include_str!("php/index.php"), &context));
     }
     out.put(SitePath::outside("hosts/oai-edge.mjs"), include_str!("edge/oai-edge.mjs"));
     out.put(SitePath::outside("hosts/worker.mjs"), include_str!("edge/worker.mjs"));
