@@ -50,18 +50,24 @@ fn list_data(folder: &str, into: &str) -> io::Result<()> {
     fs::write(out.join(into), format!("&[{list}]"))
 }
 
-/// The workflows that `init` writes install this commit. Without Git, they take the newest.
+/// The workflows that `init` writes install this release, or else this commit. Without Git, they
+/// take the newest.
 fn commit() {
     let git = |arguments: &[&str]| {
         let output = Command::new("git").args(arguments).output().ok()?;
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
     };
     // An unpacked copy may lie inside some other repository.
-    let own = if Path::new(".git").exists() { git(&["rev-parse", "HEAD"]) } else { None };
-    let log = git(&["rev-parse", "--git-path", "logs/HEAD"]);
-    if let Some(log) = log.filter(|log| own.is_some() && Path::new(log).exists()) {
-        println!("cargo::rerun-if-changed={log}");
+    let commit = if Path::new(".git").exists() { git(&["rev-parse", "HEAD"]) } else { None };
+    for watched in ["logs/HEAD", "refs/tags"] {
+        let path = git(&["rev-parse", "--git-path", watched]);
+        if let Some(path) = path.filter(|path| commit.is_some() && Path::new(path).exists()) {
+            println!("cargo::rerun-if-changed={path}");
+        }
     }
+    let release = concat!("v", env!("CARGO_PKG_VERSION"));
+    let is_release = git(&["rev-parse", &format!("refs/tags/{release}^{{commit}}")]) == commit;
+    let own = commit.map(|commit| if is_release { release.into() } else { commit });
     println!("cargo::rustc-env=OAI_STATIC_COMMIT={}", own.unwrap_or("HEAD".into()));
 }
 

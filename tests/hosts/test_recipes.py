@@ -102,6 +102,7 @@ def test_actionlint_finds_nothing(tmp_path):
 def test_a_workflow_pins_a_commit_that_exists_and_names_what_to_set(tmp_path, ci):
     said = run("init", tmp_path, "--host", "apache", "--ci", ci)
     assert all(name in said for name in ["OAI_STATIC_GIT", "TARGET", "KNOWN_HOSTS", "SSH_KEY"])
+    assert "OAI_STATIC_PASSWORD" in said and "private columns" in said
     text = (tmp_path / PATHS[ci]).read_text()
     pinned = text.partition("OAI_STATIC_VERSION: ")[2].split()[0].strip('"')
     assert "main" not in text.split()
