@@ -22,7 +22,7 @@ pub struct Shared {
     /// Build for another address than the configured one; identifiers stay the same
     #[arg(long, value_name = "URL", value_parser = BaseUrl::parse)]
     base_url: Option<BaseUrl>,
-    /// The last published ledger, or the folder, base URL, s3:// or sftp:// address that holds it
+    /// The last published ledger, or the folder, base URL or target that holds it
     /// [default: the output folder's own; publish reads it only if the target has none]
     #[arg(long, value_name = "PATH|URL")]
     previous: Option<String>,

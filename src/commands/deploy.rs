@@ -4,18 +4,19 @@ use crate::model::problem::{Problem, Result, Topic, counted};
 use crate::model::protocol::Datestamp;
 use crate::pipeline::store::location::Purpose;
 use crate::pipeline::store::{Built, Folder, location};
+use crate::plumbing::remote::Login;
 use std::path::Path;
 
 #[derive(clap::Args)]
 #[command(
-    override_usage = "oai-static deploy [DIR] <FOLDER | s3://… | sftp://…> [--dry-run]\n       \
+    override_usage = "oai-static deploy [DIR] <FOLDER | ftps://… | sftp://… | s3://…> [--dry-run]\n       \
                       oai-static deploy [DIR] --check <URL>"
 )]
 pub struct Arguments {
     /// The built site [default: public]; or, if it stands alone, the target
     #[arg(value_name = "DIR", required_unless_present = "check")]
     first: Option<String>,
-    /// A folder, s3://bucket/prefix with the usual AWS_* variables, or sftp://user@host/path
+    /// A folder, ftps://user@host/path, sftp://user@host/path or s3://bucket/prefix
     #[arg(value_name = "TARGET", conflicts_with = "check")]
     second: Option<String>,
     /// Make a deploy's checks against the live endpoint, and copy nothing
@@ -51,6 +52,7 @@ pub fn run(Arguments { first, second, check, dry_run }: Arguments) -> Result<Rep
             &*location::store(
                 &target,
                 if dry_run { Purpose::Reading } else { Purpose::Deploying },
+                &Login::default(),
             )?,
             dry_run,
             &Datestamp::now,

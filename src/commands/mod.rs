@@ -15,6 +15,7 @@ mod show;
 mod verify;
 
 use crate::model::problem::Failure;
+use crate::plumbing::remote::answer_for_ssh;
 use clap::{CommandFactory, Parser, Subcommand};
 use report::Style;
 use std::ffi::OsString;
@@ -54,7 +55,7 @@ enum Command {
     Build(build::Arguments),
     /// Serve a built site on this machine
     Serve(serve::Arguments),
-    /// Copy a built site to a folder, a bucket or an SFTP server, or check that it may be copied
+    /// Copy a built site to a folder, a server or a bucket, or check that it may be copied
     Deploy(deploy::Arguments),
     /// Test a deployed endpoint as a harvester would
     Verify(verify::Arguments),
@@ -73,6 +74,13 @@ fn web_address(text: &str) -> Result<String, String> {
 
 /// Runs the command line that `arguments` spell, the program's name first.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    if let [_, question] = &arguments[..]
+        && let Some(answer) = answer_for_ssh(&question.to_string_lossy())
+    {
+        report::say(&answer);
+        return ExitCode::SUCCESS;
+    }
     let Arguments { command, json, verbose } = match Arguments::try_parse_from(arguments) {
         Ok(parsed) => parsed,
         Err(error) => {

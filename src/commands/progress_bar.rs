@@ -1,6 +1,7 @@
 //! A bar on standard error. It draws only on a terminal.
 
 use crate::plumbing::progress::Progress;
+use std::io::Write;
 
 pub struct ProgressBar(indicatif::ProgressBar);
 
@@ -34,6 +35,10 @@ impl Progress for ProgressBar {
 
     fn advance(&self, steps: usize) {
         self.0.inc(steps as u64);
+    }
+
+    fn announce(&self, sentence: &str) {
+        self.0.suspend(|| drop(writeln!(std::io::stderr(), "{sentence}")));
     }
 }
 

@@ -2,7 +2,8 @@ use super::build::{Shared, changes, contents, left_over, verb};
 use super::progress_bar::ProgressBar;
 use super::report::{Report, Style};
 use crate::harvest::verify::{Expected, refuse_old_rules, verify};
-use crate::model::problem::{Problem, Result, Topic, counted};
+use crate::model::config::{BaseUrl, Config};
+use crate::model::problem::{Problem, Result, Topic, counted, files_and_bytes};
 use crate::model::protocol::Datestamp;
 use crate::pipeline::run::{Options, Published, Publishing, Setup, by_item};
 use crate::plumbing::template::fill;
@@ -15,7 +16,8 @@ const NAMED_AT_FIRST: usize = 50;
 pub struct Arguments {
     #[command(flatten)]
     shared: Shared,
-    /// A folder, s3://bucket/prefix or sftp://user@host[:port]/path [default: publish_to]
+    /// A folder, ftps://user@host/path, sftp://user@host/path or s3://bucket/prefix
+    /// [default: publish_to]
     #[arg(long, value_name = "TARGET")]
     to: Option<String>,
     /// List what would be added, changed and deleted, and change nothing
@@ -57,31 +59,34 @@ fn what_was_sent(Published { deployed, restarts, .. }: &Published, dry_run: bool
     match dry_run {
         _ if deployed.copied.is_empty() => format!("{target} is up to date."),
         true => format!(
-            "Dry run: nothing was changed. A publish would copy {files} and remove {removed}."
+            "Dry run: nothing was changed. A publish would copy {} and remove {removed}.",
+            files_and_bytes(deployed.copied.len(), deployed.bytes)
         ),
         false => format!("{late}Copied {files} to {target}, and removed {removed}."),
     }
 }
 
 /// What the host needs besides the files.
-fn installation(published: &Published, plain: bool) -> String {
+fn installation(published: &Published, config: &Config) -> String {
     let (target, base_url) = (&published.deployed.target, &published.summary.base_url);
+    let is_server = target.starts_with("sftp://") || target.starts_with("ftps://");
     let folder = match url::Url::parse(target) {
-        Ok(url) if url.scheme() == "sftp" => percent_encoding::percent_decode_str(url.path())
+        Ok(url) if is_server => percent_encoding::percent_decode_str(url.path())
             .decode_utf8_lossy()
             .replace("/~/", "/home/USER/"),
         _ => std::path::absolute(target).unwrap_or_default().display().to_string(),
     };
-    let path = crate::model::config::BaseUrl::parse(base_url).unwrap_or_default().decoded_path();
+    let path = BaseUrl::parse(base_url).unwrap_or_default().decoded_path();
     let context = json!({
         "bucket": target.starts_with("s3://"),
         "target": target,
-        "sftp": target.starts_with("sftp://"),
+        "server": is_server,
         "folder": folder,
         "root": folder.trim_end_matches('/').strip_suffix(&path),
         "path": path,
         "base_url": base_url,
-        "plain": plain,
+        "plain": config.plain == Some(true),
+    "php": config.php,
     });
     fill("", include_str!("installation.txt.jinja"), &context).trim_end().into()
 }
@@ -120,8 +125,8 @@ pub fn run(arguments: Arguments, style: Style, verbose: bool) -> Result<Report> 
     };
     let config = Setup::load(&options)?.config;
     let is_plain = config.plain == Some(true);
-    // A plain site's rules belong to one build, and have no version.
-    if !(no_verify || dry_run || is_plain || options.first_build) {
+    // A plain site's rules belong to one build, and PHP's come with the site.
+    if !(no_verify || dry_run || is_plain || config.php || options.first_build) {
         refuse_old_rules(config.base_url.as_str())?;
     }
     let progress = ProgressBar::new();
@@ -152,7 +157,7 @@ pub fn run(arguments: Arguments, style: Style, verbose: bool) -> Result<Report> 
     let verified =
         (!dry_run && !no_verify).then(|| check_endpoint(&published, awaits_rules, &mut report));
     if !dry_run && (verified == Some(false) || (awaits_rules && verified.is_none())) {
-        report.lines.push(installation(&published, is_plain));
+        report.lines.push(installation(&published, &config));
     }
     if style == Style::Json {
         report.data = json!(published.summary);

@@ -2,6 +2,7 @@
 
 use super::locked;
 use super::upload::Upload;
+use rustls::pki_types::CertificateDer;
 use std::collections::HashMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicI64, Ordering};
@@ -88,10 +89,10 @@ impl Reply {
 
 /// The system's authorities, among which an institution keeps its own, and Mozilla's, since a small
 /// container has none.
-fn authorities() -> RootCerts {
-    let system = rustls_native_certs::load_native_certs().certs;
-    let all = system.iter().chain(webpki_root_certs::TLS_SERVER_ROOT_CERTS);
-    all.map(|der| Certificate::from_der(der).to_owned()).into()
+pub fn authorities() -> Vec<CertificateDer<'static>> {
+    let mut all = rustls_native_certs::load_native_certs().certs;
+    all.extend_from_slice(webpki_root_certs::TLS_SERVER_ROOT_CERTS);
+    all
 }
 
 /// As curl chooses it: by the address's scheme, and never for this machine itself.
@@ -152,7 +153,13 @@ impl Client {
                 .max_redirects(self.redirects)
                 .user_agent(USER_AGENT)
                 .proxy(proxy.as_ref().and_then(|address| Proxy::new(address).ok()))
-                .tls_config(TlsConfig::builder().root_certs(authorities()).build())
+                .tls_config(
+                    TlsConfig::builder()
+                        .root_certs(RootCerts::from(
+                            authorities().iter().map(|der| Certificate::from_der(der).to_owned()),
+                        ))
+                        .build(),
+                )
                 .timeout_connect(Some(self.to_connect))
                 .timeout_per_read(silence)
                 .timeout_per_write(silence);

@@ -9,6 +9,9 @@ pub trait Progress: Sync {
     fn start_timed(&self, _stage: &'static str, _steps: u64) {}
 
     fn advance(&self, steps: usize);
+
+    /// For what a person should know before a stage has ended.
+    fn announce(&self, _sentence: &str) {}
 }
 
 pub struct Silent;

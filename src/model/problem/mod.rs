@@ -184,6 +184,11 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// Such as "3 files (1.20 MB)".
+pub fn files_and_bytes(count: usize, bytes: u64) -> String {
+    format!("{} ({})", counted(count, "file"), indicatif::DecimalBytes(bytes))
+}
+
 /// Such as "1,441 → 0".
 pub fn before_and_after(before: usize, after: usize) -> String {
     let grouped = |count: usize| {

@@ -51,6 +51,9 @@ pub enum Remedy {
     MeetRequirement,
     /// The changes get a later datestamp, since they were not live by this one.
     StampAgain,
+    GivePassword,
+    /// The user says that the key with this fingerprint is the server's.
+    AcceptServerKey(String),
 }
 
 impl Remedy {

@@ -118,6 +118,7 @@ topics! {
     Setting = "setting",
     SeveralValues = "several values",
     Sftp = "SFTP",
+    Ftps = "FTPS",
     SheetNotRead = "sheet not read",
     ShortList = "short list",
     ShortRow = "short row",

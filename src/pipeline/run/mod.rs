@@ -17,6 +17,7 @@ use crate::model::protocol::Datestamp;
 use crate::pipeline::ledger::{Approval, Restamp};
 use crate::pipeline::mapping::Keep;
 use crate::pipeline::scans::Inspector;
+use crate::plumbing::remote::Login;
 pub use build::Build;
 pub use findings::{Findings, Reader};
 pub use publish::{Published, Publishing};
@@ -40,6 +41,7 @@ pub struct Options {
     pub previous: Option<String>,
     /// Where to publish, if not where the configuration says.
     pub target: Option<String>,
+    pub login: Login,
     pub first_build: bool,
     pub published_at: Option<Datestamp>,
     pub approval: Approval,

@@ -9,6 +9,7 @@ use super::{Options, Setup, Sources, Summary};
 use crate::model::problem::{Failure, Problem, Remedy, Result, Topic};
 use crate::model::site::{SiteFile, paths};
 use crate::pipeline::ledger::{History, Ledger};
+use crate::pipeline::store::address::KINDS_OF_TARGET;
 use crate::pipeline::store::deploy::{Clock, Deployed, Deployment};
 use crate::pipeline::store::inventory::{self, Listing};
 use crate::pipeline::store::location::Purpose;
@@ -44,8 +45,8 @@ impl Publishing<'_> {
         let options = self.options;
         let setup = Setup::load(options)?;
         let target = setup.target(options.target.as_deref()).ok_or_else(|| {
-            let fix = "Give --to a folder, s3://bucket/prefix or sftp://user@host/path, or set \
-                       `publish_to` in the configuration.";
+            let fix =
+                format!("Give --to {KINDS_OF_TARGET}, or set `publish_to` in the configuration.");
             Problem::error(Topic::Address, "there is no target to publish to", fix)
         })?;
         let previous = setup.previous(options);
@@ -60,6 +61,7 @@ impl Publishing<'_> {
         let store = location::store(
             &target,
             if options.dry_run || is_mistyped { Purpose::Reading } else { Purpose::Publishing },
+            &options.login,
         )?;
         let (sources, live, listing) = std::thread::scope(|threads| {
             let (live, listing) =
@@ -182,6 +184,8 @@ impl Publishing<'_> {
         });
         let (followed, built) = (elsewhere.as_ref().or(settled.as_ref()).unwrap_or(live), clock());
 
+        let published_at = options.published_at.or(sources.time_to_go_on(options, followed, built));
+        let options = &Options { published_at, ..options.clone() };
         let stamped = sources.stamp(options, followed, built, problems)?;
         self.refuse_new_base_url(problems)?;
         let mut outbox = Outbox::new(&sound);

@@ -53,14 +53,8 @@ impl Setup {
 
     /// What the command line says, or else the configuration, whose paths are relative to itself.
     pub(super) fn address(&self, given: Option<&str>, configured: Option<&str>) -> Option<String> {
-        let beside = |address: &str| {
-            if location::is_remote(address) {
-                address.to_owned()
-            } else {
-                self.path.with_file_name(address).display().to_string()
-            }
-        };
-        given.map(str::to_owned).or(configured.map(beside))
+        let given = given.map(|address| location::resolved(address, Path::new("")));
+        given.or(configured.map(|address| location::resolved(address, &self.path)))
     }
 
     pub fn previous(&self, options: &Options) -> Option<String> {

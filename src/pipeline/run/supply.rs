@@ -2,7 +2,7 @@
 //! their datestamps.
 
 use super::{Options, Setup, Sources};
-use crate::model::problem::{Failure, Problem, Result, Topic};
+use crate::model::problem::{Failure, Problem, Result, Topic, files_and_bytes};
 use crate::model::protocol::format::OAI_DC;
 use crate::model::scan::{Making, Scan};
 use crate::model::site::SiteFile;
@@ -128,8 +128,13 @@ impl Supply<'_> {
                 if is_examined {
                     (self.trial)(sources, self.options)?;
                 }
-                self.progress.start_timed("Scans", lacking.iter().map(weight).sum());
                 let paths: HashSet<_> = lacking.iter().flat_map(Scan::paths).collect();
+                let bytes = lacking.iter().map(weight).sum();
+                if self.live.ledger.is_none() && !self.store.is_local() {
+                    let amount = files_and_bytes(paths.len(), bytes);
+                    self.progress.announce(&format!("The scans go first, as about {amount}."));
+                }
+                self.progress.start_timed("Scans", bytes);
                 let (found, is_to_go) = ((self.live, &*listing), |path: &str| paths.contains(path));
                 let courier = Courier::new(self.store, found, &held, is_to_go, self.progress);
                 let more = courier.send(&lacking, parcels)?.noted_in(listing);

@@ -4,7 +4,7 @@ use super::commit::{Commit, no_longer_needed};
 use super::inventory::{self, Listing};
 use super::scans::{Content, Courier, Parcel};
 use super::{Origin, Store, in_parallel, ownership};
-use crate::model::problem::{Problem, Topic};
+use crate::model::problem::{Problem, Topic, files_and_bytes};
 use crate::model::protocol::Datestamp;
 use crate::model::site::{SiteFile, paths};
 use crate::pipeline::ledger::{History, Ledger, timeline};
@@ -127,6 +127,10 @@ impl Deployment<'_> {
             return Ok(deployed);
         }
 
+        if live.ledger.is_none() && !store.is_local() {
+            let amount = files_and_bytes(deployed.copied.len(), deployed.bytes);
+            progress.announce(&format!("Sending {amount}. A hosting plan may limit both."));
+        }
         progress.start_transfer(changed.iter().map(|file| file.size).sum());
         let scans: Vec<_> = changed.extract_if(.., |file| paths::is_scan(&file.path)).collect();
         if !scans.is_empty() {

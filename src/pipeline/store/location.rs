@@ -1,5 +1,6 @@
-//! What a folder, or an `http(s)://`, `s3://` or `sftp://` address stands for.
+//! What a folder, or an `http(s)://`, `s3://`, `sftp://` or `ftps://` address stands for.
 
+use super::address::{in_home, is_mistyped, nowhere, refuse_password};
 use super::bucket::Bucket;
 use super::remote::Remote;
 use super::server::Server;
@@ -9,6 +10,7 @@ use crate::model::site::paths;
 use crate::pipeline::ledger::History;
 use crate::plumbing::http::{Client, HttpRequest};
 use crate::plumbing::pattern::pattern;
+use crate::plumbing::remote::Login;
 use std::path::Path;
 
 /// A live endpoint, whose host serves the ledger beside it.
@@ -65,12 +67,21 @@ pub fn is_remote(address: &str) -> bool {
     address.contains("://")
 }
 
+/// The address with a folder's path made whole. A relative one lies beside this file.
+pub fn resolved(address: &str, beside: &Path) -> String {
+    match in_home(address) {
+        Some(folder) => folder.display().to_string(),
+        None if is_mistyped(address) => address.into(),
+        None => beside.with_file_name(address).display().to_string(),
+    }
+}
+
 pub fn origin(address: &str) -> Result<Box<dyn Origin>, Problem> {
     match address.split_once("://") {
         Some(("http" | "https", _)) => {
             Ok(Box::new(Website { base: address.to_owned(), client: Client::new() }))
         }
-        _ => Ok(store(address, Purpose::Reading)?),
+        _ => Ok(store(address, Purpose::Reading, &Login::default())?),
     }
 }
 
@@ -83,22 +94,20 @@ pub enum Purpose {
     Publishing,
 }
 
-pub fn store(address: &str, purpose: Purpose) -> Result<Box<dyn Store>, Problem> {
-    let refusal = || {
-        let fix = "Name a folder, s3://bucket/prefix or sftp://user@host/path.";
-        Problem::error(Topic::Address, format!("{address} is nowhere that a site can be put"), fix)
-    };
+pub fn store(address: &str, purpose: Purpose, login: &Login) -> Result<Box<dyn Store>, Problem> {
+    refuse_password(address)?;
+    let address = &resolved(address, Path::new(""));
     let for_writing = purpose != Purpose::Reading;
     match address.split_once("://") {
         Some(("s3", rest)) => Ok(Box::new(Remote::new(Bucket::from_environment(
             rest,
             purpose == Purpose::Publishing,
         )?))),
-        Some(("sftp", _)) => Ok(Box::new(Remote::new(Server::connect(address, for_writing)?))),
-        Some(_) => Err(refusal()),
-        // That is how rsync names a server, and would make a folder of that name here.
-        None if pattern!(r"^[\w.-]+@[\w.-]+:").is_match(address) => Err(refusal()),
-        None => {
+        Some(("sftp" | "ftps", _)) => {
+            Ok(Box::new(Remote::new(Server::connect(address, for_writing, login)?)))
+        }
+        _ if is_remote(address) || is_mistyped(address) => Err(nowhere(address)),
+        _ => {
             let mut folder = Folder::new(Path::new(address));
             if for_writing {
                 folder.lock()?;

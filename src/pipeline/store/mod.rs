@@ -1,5 +1,6 @@
 //! Puts a site's files in place, so that no request and no crash can cost a harvester a change.
 
+pub mod address;
 mod bucket;
 mod built;
 mod collected;
@@ -14,6 +15,7 @@ mod permissions;
 mod remote;
 pub mod scans;
 mod server;
+mod server_problems;
 mod staging;
 
 use crate::model::problem::{Problem, Topic};

@@ -1,4 +1,4 @@
-//! What a bucket and an SFTP server share. Neither can be locked, so the pending ledger is the
+//! What a bucket and a server share. Neither can be locked, so the pending ledger is the
 //! claim that keeps a second job out.
 
 use super::inventory::Listing;

@@ -1,33 +1,38 @@
-//! A site on a server that is reached by SFTP.
+//! A site on a server that is reached by SFTP or FTPS. Each file is staged under a name of its own,
+//! and then renamed.
 
+use super::address::ServerAddress;
 use super::folder::STAGING;
 use super::inventory::{Listed, Listing};
 use super::permissions;
 use super::remote::{Connection, Fetched, Mark};
-use crate::model::problem::{Problem, Topic};
+use super::server_problems::{cannot, cannot_connect};
+use crate::model::problem::Problem;
 use crate::model::site::paths;
 use crate::plumbing::locked;
-use crate::plumbing::remote::sftp::{Entry, Outcome, Refusal, Sftp, explain, if_there};
+use crate::plumbing::remote::{
+    Fault, Files, Ftps, Login, Outcome, Refusal, Sftp, Source, if_there,
+};
 use crate::plumbing::upload::Upload;
-use percent_encoding::percent_decode_str;
-use russh_sftp::protocol::FileAttributes;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Once, OnceLock};
-use std::time::{Duration, SystemTime};
 
 /// A ledger ends with its checksum, so this many of its last bytes stand for all of it.
 const MARK_BYTES: usize = 80;
 
 pub struct Server {
-    sftp: Sftp,
-    address: String,
-    /// Absolute, or relative to the user's home.
-    root: String,
+    files: Box<dyn Files>,
+    address: ServerAddress,
     may_write: bool,
-    has_staged: AtomicBool,
+    /// What the names of this job's staged files begin with, and how many it has given.
+    job: String,
+    staged: AtomicU64,
+    /// For when other jobs' staged files have been removed to make room.
+    cleared: Once,
+    replaces: OnceLock<Result<(), Problem>>,
     /// That of the site's folder, or of the nearest one above it that is there.
     mode: OnceLock<u32>,
     clock_ahead: OnceLock<i64>,
@@ -39,72 +44,32 @@ fn mark_of(bytes: &[u8]) -> Mark {
     String::from_utf8_lossy(&bytes[bytes.len().saturating_sub(MARK_BYTES)..]).into()
 }
 
-fn cannot_connect(address: &str, refusal: Refusal) -> Problem {
-    let (reason, fix) = match refusal {
-        Refusal::Login(said) => (
-            said,
-            "Check that the `sftp` command can log in there. In CI, the job needs the private key \
-             and the server's line in known_hosts.",
-        ),
-        Refusal::Greeting => (
-            "the account's shell prints a greeting before SFTP begins".into(),
-            "On the server, take out what prints it, usually in ~/.bashrc or ~/.profile.",
-        ),
-        Refusal::NoReplacing => (
-            "the server lacks the SFTP extension posix-rename, so it cannot replace a file in one \
-             step"
-                .into(),
-            "Ask your host for it, and whether the account is read-only. Until then, build into a \
-             folder and copy that with rsync, as the manual's page on publishing shows.",
-        ),
-    };
-    Problem::error(Topic::Sftp, format!("cannot connect to {address}: {reason}"), fix)
+fn trial<'a>() -> io::Result<Box<dyn Read + 'a>> {
+    Ok(Box::new(&b"trial"[..]))
 }
 
+/// The top folder's path is empty.
 fn parent_of(path: &str) -> Option<&str> {
-    match path.rsplit_once('/') {
-        None => (path != ".").then_some("."),
-        Some(("", name)) => (!name.is_empty()).then_some("/"),
-        Some((parent, _)) => Some(parent),
-    }
+    path.rsplit_once('/').map(|(parent, _)| parent)
 }
 
 impl Server {
-    pub fn connect(address: &str, may_write: bool) -> Result<Self, Problem> {
-        let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
-        let is_plain = |url: &url::Url| {
-            url.has_host()
-                && url.password().is_none()
-                && url.query().is_none()
-                && url.fragment().is_none()
+    pub fn connect(address: &str, may_write: bool, login: &Login) -> Result<Self, Problem> {
+        let address = ServerAddress::parse(address)?;
+        let refused = |refusal| cannot_connect(&address, refusal);
+        let files: Box<dyn Files> = if address.is_ftp {
+            Box::new(Ftps::connect(&address.account, login).map_err(refused)?)
+        } else {
+            Box::new(Sftp::connect(&address.account, login).map_err(refused)?)
         };
-        // The message leaves the address out, since it may hold a password.
-        let url = url::Url::parse(address)
-            .ok()
-            .filter(is_plain)
-            .filter(|url| !url.path().is_empty())
-            .ok_or_else(|| {
-                let fix = "Write sftp://user@host/var/www/oai, or \
-             sftp://user@host:2222/~/public_html/oai for a folder in your home. Use a key, not a \
-             password.";
-                Problem::error(Topic::Address, "the SFTP address cannot be read", fix)
-            })?;
-        let user = Some(decoded(url.username())).filter(|user| !user.is_empty());
-        let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        let sftp = Sftp::connect(host, user.as_deref(), url.port())
-            .map_err(|refusal| cannot_connect(address, refusal))?;
-        let path = decoded(url.path());
-        let root = match path.trim_end_matches('/') {
-            "/~" => ".",
-            path => path.strip_prefix("/~/").unwrap_or(path),
-        };
-        let address = address.trim_end_matches('/').into();
         Ok(Self {
-            sftp,
+            files,
             address,
-            root: root.into(),
             may_write,
-            has_staged: false.into(),
+            job: format!("{:016x}", RandomState::new().hash_one(())),
+            staged: 0.into(),
+            cleared: Once::new(),
+            replaces: OnceLock::new(),
             mode: OnceLock::new(),
             clock_ahead: OnceLock::new(),
             made: Mutex::default(),
@@ -112,55 +77,37 @@ impl Server {
     }
 
     fn path(&self, path: &str) -> String {
-        format!("{}/{path}", self.root)
+        format!("{}/{path}", self.address.root)
     }
 
     fn told<T>(&self, action: &str, path: &str, outcome: Outcome<T>) -> Result<T, Problem> {
-        outcome.map_err(|error| {
-            let (reason, fix) = explain(&error);
-            let cause = format!("cannot {action} {}/{path}: {reason}", self.address);
-            Problem::error(Topic::Sftp, cause, fix)
-        })
+        outcome.map_err(|fault| cannot(&self.address, action, path, fault))
     }
 
     fn mode(&self) -> u32 {
         *self.mode.get_or_init(|| {
-            let mut folders = std::iter::successors(Some(&*self.root), |path| parent_of(path));
-            let found = folders.find_map(|path| self.sftp.attributes(&format!("{path}/")).ok());
-            found.and_then(|found| found.permissions).unwrap_or(0)
+            let root = &*self.address.root;
+            let mut folders = std::iter::successors(Some(root), |path| parent_of(path));
+            folders.find_map(|path| self.files.mode(path).ok()).flatten().unwrap_or(0)
         })
-    }
-
-    /// Some servers refuse modes, and still publish well.
-    fn open_folder(&self, path: &str, mode: Option<u32>) {
-        let bits = permissions::for_folders(self.mode());
-        if let Some(wider) = mode.and_then(|mode| permissions::widened(mode, bits)) {
-            let _ = self.sftp.set_mode(path, wider);
-        }
     }
 
     /// With those above it.
     fn make_folder(&self, path: &str) -> Outcome<()> {
-        let made = match (if_there(self.sftp.make_folder(path)), parent_of(path)) {
-            (Ok(None), Some(parent)) => {
-                self.make_folder(parent).and_then(|()| self.sftp.make_folder(path))
+        let make = || self.files.make_folder(path, permissions::for_folders(self.mode()));
+        match (make(), parent_of(path)) {
+            (Err(Fault::Missing(_)), Some(parent)) => {
+                self.make_folder(parent).and_then(|()| make())
             }
-            (outcome, _) => outcome.map(drop),
-        };
-        match (made, self.sftp.attributes(path)) {
-            (Ok(()), found) => self.open_folder(path, found?.permissions),
-            // It was there, or another job has made it.
-            (Err(_), Ok(_)) => {}
-            (Err(error), Err(_)) => return Err(error),
+            (outcome, _) => outcome,
         }
-        Ok(())
     }
 
-    /// SFTP tells the time only as that of a file which has just been written.
-    fn time(&self) -> Option<u32> {
-        let staged = self.stage(b"").ok()?;
-        let attributes = self.sftp.attributes(&staged);
-        self.sftp.remove(&staged).and(attributes).ok()?.mtime
+    /// A server tells the time only as that of a file which has just been written.
+    fn time(&self) -> Option<i64> {
+        let staged = self.stage(&trial).ok()?;
+        let time = self.files.modified(&staged);
+        self.files.remove(&staged).and(time).ok()?
     }
 
     fn list_all(&self) -> Outcome<Listing> {
@@ -168,16 +115,21 @@ impl Server {
         let mut folders = Vec::from_iter([""].into_iter().chain(paths::FOLDERS).map(String::from));
         while !folders.is_empty() {
             let found =
-                self.sftp.list(&folders.iter().map(|one| self.path(one)).collect::<Vec<_>>())?;
+                self.files.list(&folders.iter().map(|one| self.path(one)).collect::<Vec<_>>())?;
             for (folder, entries) in std::mem::take(&mut folders).into_iter().zip(found) {
-                for Entry { name, attributes } in entries {
+                for entry in entries {
+                    let name = entry.name;
                     let path = if folder.is_empty() { name } else { format!("{folder}/{name}") };
                     let is_own = paths::is_legal(&path) || paths::FOLDERS.contains(&&*path);
-                    if !attributes.is_dir() {
-                        listing.insert(path, self.listed(&attributes));
+                    let widened = |bits| permissions::widened(entry.mode?, bits);
+                    if !entry.is_folder {
+                        let is_closed = widened(permissions::for_files(self.mode())).is_some();
+                        let (size, modified) = (entry.size, entry.modified);
+                        listing.insert(path, Listed { size, modified, is_closed });
                     } else if is_own {
-                        if self.may_write {
-                            self.open_folder(&self.path(&path), attributes.permissions);
+                        let wider = widened(permissions::for_folders(self.mode()));
+                        if let Some(wider) = wider.filter(|_| self.may_write) {
+                            self.files.set_mode(&self.path(&path), wider);
                         }
                         if !folder.is_empty() {
                             folders.push(path);
@@ -189,19 +141,9 @@ impl Server {
         Ok(listing)
     }
 
-    fn listed(&self, attributes: &FileAttributes) -> Listed {
-        let bits = permissions::for_files(self.mode());
-        let since = attributes.mtime.map(|seconds| Duration::from_secs(seconds.into()));
-        Listed {
-            size: attributes.size,
-            modified: since.map(|since| SystemTime::UNIX_EPOCH + since),
-            is_closed: attributes.permissions.is_some_and(|mode| mode & bits != bits),
-        }
-    }
-
     /// Most files go into a folder that is already there, so it is made only when found missing.
     fn with_parent(&self, path: &str, action: impl Fn() -> Outcome<()>) -> Outcome<()> {
-        let (None, Some((parent, _))) = (if_there(action())?, path.rsplit_once('/')) else {
+        let (None, Some(parent)) = (if_there(action())?, parent_of(path)) else {
             return Ok(());
         };
         // Many threads find the same folder missing at once, and one of them makes it.
@@ -215,73 +157,97 @@ impl Server {
     }
 
     /// Writes the bytes under a name that no other job has, and gives that name.
-    fn stage(&self, bytes: &[u8]) -> Outcome<String> {
-        self.stage_from(|| Ok(bytes))
-    }
-
-    fn stage_from<R: Read>(&self, open: impl Fn() -> io::Result<R>) -> Outcome<String> {
-        let staged = self.path(&format!("{STAGING}/{:016x}", RandomState::new().hash_one(())));
-        self.has_staged.store(true, Ordering::Relaxed);
+    fn stage(&self, source: Source) -> Outcome<String> {
+        let number = self.staged.fetch_add(1, Ordering::Relaxed);
+        let staged = self.path(&format!("{STAGING}/{}-{number}", self.job));
         let bits = permissions::for_files(self.mode());
-        let mode = (bits != 0).then_some(0o600 | bits);
-        self.with_parent(&staged, || self.sftp.write(&staged, open(), mode)).map(|()| staged)
+        let write = || self.with_parent(&staged, || self.files.write(&staged, source, bits));
+        let mut written = write();
+        if let Err(Fault::Full(_)) = written {
+            self.cleared.call_once(|| self.clear_staging());
+            written = write();
+        }
+        self.unless_placed(&staged, written).map(|()| staged)
     }
 
-    fn place(&self, staged: Outcome<String>, path: &str) -> Result<(), Problem> {
-        let target = self.path(path);
-        let place =
-            |staged: String| self.with_parent(&target, || self.sftp.replace(&staged, &target));
-        self.told("write", path, staged.and_then(place))
+    /// A file that will never be used must not take up the quota.
+    fn unless_placed(&self, staged: &str, outcome: Outcome<()>) -> Outcome<()> {
+        outcome.inspect_err(|_| drop(self.files.remove(staged)))
     }
 
     /// A job that was killed has left its last files there.
     fn clear_staging(&self) {
-        for entry in self.sftp.list(&[self.path(STAGING)]).into_iter().flatten().flatten() {
-            let _ = self.sftp.remove(&self.path(&format!("{STAGING}/{}", entry.name)));
+        let entries = self.files.list(&[self.path(STAGING)]).into_iter().flatten().flatten();
+        for entry in entries.filter(|entry| !entry.name.starts_with(&self.job)) {
+            let _ = self.files.remove(&self.path(&format!("{STAGING}/{}", entry.name)));
         }
+    }
+
+    /// Tried once, before the first file goes.
+    fn require_replacing(&self) -> Result<(), Problem> {
+        let try_it = || {
+            let stage = || self.told("write", STAGING, self.stage(&trial));
+            let (one, other) = (stage()?, stage()?);
+            let replaced = self.unless_placed(&one, self.files.replace(&one, &other));
+            let _ = self.files.remove(&other);
+            match replaced {
+                Ok(()) | Err(Fault::Lost) => self.told("write", STAGING, replaced),
+                Err(_) => Err(cannot_connect(&self.address, Refusal::NoReplacing)),
+            }
+        };
+        if self.files.promises_to_replace() {
+            Ok(())
+        } else {
+            self.replaces.get_or_init(try_it).clone()
+        }
+    }
+
+    fn place(&self, source: Source, path: &str) -> Result<(), Problem> {
+        self.require_replacing()?;
+        let (staged, target) = (self.told("write", path, self.stage(source))?, self.path(path));
+        let placed = self.with_parent(&target, || self.files.replace(&staged, &target));
+        self.told("write", path, self.unless_placed(&staged, placed))
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        if *self.has_staged.get_mut() {
-            let _ = self.sftp.remove_folder(&self.path(STAGING));
+        if *self.staged.get_mut() > 0 {
+            let _ = self.files.remove_folder(&self.path(STAGING));
         }
     }
 }
 
 impl Connection for Server {
     fn address(&self) -> String {
-        self.address.clone()
+        self.address.to_string()
     }
 
     fn fetch(&self, path: &str, unless: Option<&Mark>) -> Result<Fetched, Problem> {
         let (whole, told) = (self.path(path), |bytes| self.told("read", path, if_there(bytes)));
-        let end = || told(self.sftp.read_end(&whole, MARK_BYTES));
+        let end = || told(self.files.read_end(&whole, MARK_BYTES));
         if unless.is_some() && end()?.map(|end| mark_of(&end)).as_ref() == unless {
             return Ok(Fetched::Unchanged);
         }
-        Ok(told(self.sftp.read(&whole))?.map_or(Fetched::Absent, |bytes| {
+        Ok(told(self.files.read(&whole))?.map_or(Fetched::Absent, |bytes| {
             let mark = mark_of(&bytes);
             Fetched::Found(bytes, mark)
         }))
     }
 
     fn put(&self, path: &str, bytes: &[u8]) -> Result<Mark, Problem> {
-        self.place(self.stage(bytes), path).map(|()| mark_of(bytes))
+        self.place(&|| Ok(Box::new(bytes)), path).map(|()| mark_of(bytes))
     }
 
     fn put_file(&self, path: &str, upload: Upload) -> Result<(), Problem> {
-        self.place(self.stage_from(|| upload.open()), path)
+        self.place(&|| Ok(Box::new(upload.open()?)), path)
     }
 
     fn put_new(&self, path: &str, bytes: &[u8]) -> Result<Option<Mark>, Problem> {
-        let staged = self.told("write", path, self.stage(bytes))?;
-        match self.sftp.rename(&staged, &self.path(path)) {
-            Err(_) if self.sftp.attributes(&self.path(path)).is_ok() => {
-                let _ = self.sftp.remove(&staged);
-                Ok(None)
-            }
+        self.require_replacing()?;
+        let staged = self.told("write", path, self.stage(&|| Ok(Box::new(bytes))))?;
+        match self.unless_placed(&staged, self.files.rename(&staged, &self.path(path))) {
+            Err(_) if self.files.modified(&self.path(path)).is_ok() => Ok(None),
             outcome => self.told("write", path, outcome).map(|()| Some(mark_of(bytes))),
         }
     }
@@ -290,10 +256,10 @@ impl Connection for Server {
         if path == paths::PENDING {
             self.clear_staging();
         }
-        self.told("remove", path, if_there(self.sftp.remove(&self.path(path))))?;
+        self.told("remove", path, if_there(self.files.remove(&self.path(path))))?;
         let _ = path
             .rmatch_indices('/')
-            .try_for_each(|(end, _)| self.sftp.remove_folder(&self.path(&path[..end])));
+            .try_for_each(|(end, _)| self.files.remove_folder(&self.path(&path[..end])));
         Ok(())
     }
 
@@ -305,26 +271,30 @@ impl Connection for Server {
         })
     }
 
-    fn promote(&self, _pending: &[u8], _mark: &Mark) -> Result<(), Problem> {
+    fn promote(&self, bytes: &[u8], _mark: &Mark) -> Result<(), Problem> {
         let pending = self.path(paths::PENDING);
-        std::thread::scope(|threads| {
+        // A file that is newer than the ledger is taken to have been changed since.
+        let now = chrono::Utc::now().timestamp() + self.clock_ahead();
+        let is_newest = std::thread::scope(|threads| {
             threads.spawn(|| self.clear_staging());
-            // A file that is newer than the ledger is taken to have been changed since.
-            let now = chrono::Utc::now().timestamp() + self.clock_ahead();
-            let _ = self.sftp.set_modified(&pending, now as u32);
+            self.files.set_modified(&pending, now)
         });
-        self.told("write", paths::LEDGER, self.sftp.replace(&pending, &self.path(paths::LEDGER)))
+        if !is_newest {
+            self.put(paths::LEDGER, bytes)?;
+            return self.told("remove", paths::PENDING, self.files.remove(&pending));
+        }
+        self.told("write", paths::LEDGER, self.files.replace(&pending, &self.path(paths::LEDGER)))
     }
 
     fn clock_ahead(&self) -> i64 {
         *self.clock_ahead.get_or_init(|| {
-            let is_there = self.may_write && self.sftp.attributes(&self.path("")).is_ok();
+            let is_there = self.may_write && self.files.mode(&self.address.root).is_ok();
             let time = is_there.then(|| self.time()).flatten();
-            time.map_or(0, |time| i64::from(time) - chrono::Utc::now().timestamp())
+            time.map_or(0, |time| time - chrono::Utc::now().timestamp())
         })
     }
 
     fn parallelism(&self) -> usize {
-        self.sftp.parallelism
+        self.files.parallelism()
     }
 }

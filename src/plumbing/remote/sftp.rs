@@ -1,19 +1,20 @@
 //! Files on an SFTP server. The system's `ssh` makes the connection, so the user's keys, agent,
 //! configuration and known hosts apply, and the server needs no shell.
 
-use super::sftp_replies;
-use futures_util::future::{join, join3};
+use super::{Account, Entry, Fault, Files, LARGEST_FILE, Login, Outcome, Refusal, Source};
+use super::{if_there, sftp_replies, ssh};
+use futures_util::future::{Either, join, join3, select};
 use futures_util::stream::FuturesOrdered;
 use futures_util::{FutureExt, StreamExt, TryStreamExt, stream};
 use russh_sftp::client::RawSftpSession;
 use russh_sftp::client::error::Error;
 use russh_sftp::protocol::{FileAttributes, OpenFlags, Packet, StatusCode};
 use std::io::{self, Read};
-use std::process::Stdio;
+use std::pin::pin;
+use std::time::{Duration, SystemTime};
 use tokio::io::{AsyncReadExt, BufReader};
-use tokio::process::Command;
 use tokio::runtime::Runtime;
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, watch};
 
 /// Every server takes this much in one request.
 const CHUNK: usize = 32_000;
@@ -25,101 +26,93 @@ const MOST_OPEN_FILES: usize = 120;
 const SAFE_OPEN_FILES: usize = 48;
 /// Each gives about a hundred names.
 const LISTING_WINDOW: usize = 16;
-const LARGEST_FILE: u64 = 2 << 30;
 /// A plain rename refuses to replace a file.
 const REPLACE: &str = "posix-rename@openssh.com";
-/// What the `sftp` command sets too, and compression, since ledgers and pages shrink to a fifth.
-const SSH_OPTIONS: [&str; 7] = [
-    "ForwardX11=no",
-    "ForwardAgent=no",
-    "PermitLocalCommand=no",
-    "ClearAllForwardings=yes",
-    "RequestTTY=no",
-    "Compression=yes",
-    "ServerAliveInterval=15",
-];
 
-pub type Outcome<T> = Result<T, Error>;
+type Answer<T> = Result<T, Error>;
 
 pub struct Sftp {
     session: RawSftpSession,
     runtime: Runtime,
+    /// Its sender is dropped when `ssh` ends.
+    line: watch::Receiver<()>,
     can_flush: bool,
     /// A permit for each file or folder that may be open.
     handles: Semaphore,
-    /// How many requests are worth making at once. Not all of them hold a file open.
-    pub parallelism: usize,
-}
-
-pub struct Entry {
-    pub name: String,
-    pub attributes: FileAttributes,
-}
-
-/// Why no connection came about.
-pub enum Refusal {
-    /// What `ssh` said.
-    Login(String),
-    /// Something other than SFTP came first.
-    Greeting,
-    NoReplacing,
+    /// Not all requests hold a file open, so this is more than the permits.
+    parallelism: usize,
 }
 
 /// None in the place of this status.
-fn unless<T>(code: StatusCode, outcome: Outcome<T>) -> Outcome<Option<T>> {
-    match outcome {
+fn unless<T>(code: StatusCode, answer: Answer<T>) -> Answer<Option<T>> {
+    match answer {
         Err(Error::Status(status)) if status.status_code == code => Ok(None),
-        outcome => outcome.map(Some),
+        answer => answer.map(Some),
     }
 }
 
-pub fn if_there<T>(outcome: Outcome<T>) -> Outcome<Option<T>> {
-    unless(StatusCode::NoSuchFile, outcome)
+fn fault(error: Error) -> Fault {
+    match error {
+        Error::Status(status) => match status.status_code {
+            StatusCode::NoSuchFile => Fault::Missing(status.error_message),
+            StatusCode::PermissionDenied => Fault::Denied(status.error_message),
+            // OpenSSH says only "Failure" of a full disk.
+            StatusCode::Failure => Fault::Full(status.error_message),
+            _ => Fault::Other(status.error_message),
+        },
+        Error::Limited(reason) => Fault::Other(reason),
+        _ => Fault::Lost,
+    }
 }
 
 /// It also gives the names of the server's extensions.
 async fn start(
-    host: &str,
-    user: Option<&str>,
-    port: Option<u16>,
+    account: &Account,
+    login: &Login,
+    line: watch::Sender<()>,
 ) -> Result<(RawSftpSession, Vec<String>), Refusal> {
-    let mut ssh = Command::new("ssh");
-    ssh.args(SSH_OPTIONS.map(|option| format!("-o{option}")));
-    ssh.args(user.into_iter().flat_map(|user| ["-l", user]))
-        .args(port.map(|port| format!("-p{port}")));
-    ssh.args(["-s", "--", host, "sftp"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    let mut child = ssh
-        .spawn()
-        .map_err(|error| Refusal::Login(format!("the program ssh cannot be started: {error}")))?;
+    let mut child = ssh::command(account, login).spawn().map_err(|error| {
+        Refusal::Unreachable(format!("the program ssh cannot be started: {error}"))
+    })?;
     let pipes = child.stdout.take().zip(child.stdin.take()).zip(child.stderr.take());
     let ((output, input), mut errors) = pipes.expect("all three are piped");
     let said = tokio::spawn(async move {
         let mut text = String::new();
         errors.read_to_string(&mut text).await.map(|_| text)
     });
+    let ended = line.subscribe();
     let (replies, relayed) = tokio::io::duplex(WINDOW * CHUNK);
-    let relay = tokio::spawn(sftp_replies::relay(BufReader::new(output), relayed));
+    let relaying = sftp_replies::relay(BufReader::new(output), relayed);
+    let relay = tokio::spawn(relaying.inspect(|_| drop(line)));
     let session = RawSftpSession::new(tokio::io::join(replies, input));
     // Long enough to type a passphrase.
     session.set_timeout(300);
-    match session.init().await {
+    match while_connected(ended, session.init()).await {
         Ok(version) if version.extensions.contains_key(REPLACE) => {
             Ok((session, version.extensions.into_keys().collect()))
         }
         Ok(_) => Err(Refusal::NoReplacing),
-        Err(error) => {
+        Err(_) => {
+            // It may close its output before it says why.
+            let _ = tokio::time::timeout(Duration::from_secs(1), child.wait()).await;
             let _ = child.kill().await;
-            if matches!(relay.await, Ok(Err(end)) if end.kind() == std::io::ErrorKind::InvalidData)
-            {
+            if matches!(relay.await, Ok(Err(end)) if end.kind() == io::ErrorKind::InvalidData) {
                 return Err(Refusal::Greeting);
             }
             let said = said.await.ok().and_then(Result::ok).filter(|text| !text.trim().is_empty());
-            let on_one_line = |text: String| text.split_whitespace().collect::<Vec<_>>().join(" ");
-            Err(Refusal::Login(said.map_or(error.to_string(), on_one_line)))
+            Err(ssh::refusal(said.as_deref().unwrap_or("the server does not speak SFTP")))
         }
+    }
+}
+
+/// The library lets a request that is sent as the line ends wait for its whole time limit.
+async fn while_connected<T>(
+    mut line: watch::Receiver<()>,
+    request: impl Future<Output = Answer<T>>,
+) -> Outcome<T> {
+    match select(pin!(request), pin!(line.changed())).await {
+        Either::Left((answer, _)) => answer.map_err(fault),
+        Either::Right(_) => Err(Fault::Lost),
     }
 }
 
@@ -127,21 +120,38 @@ fn with_mode(mode: u32) -> FileAttributes {
     FileAttributes { permissions: Some(mode), ..FileAttributes::empty() }
 }
 
+fn entry(name: String, attributes: &FileAttributes) -> Entry {
+    let since = attributes.mtime.map(|seconds| Duration::from_secs(seconds.into()));
+    Entry {
+        name,
+        is_folder: attributes.is_dir(),
+        size: attributes.size,
+        modified: since.map(|since| SystemTime::UNIX_EPOCH + since),
+        mode: attributes.permissions,
+    }
+}
+
 impl Sftp {
-    pub fn connect(host: &str, user: Option<&str>, port: Option<u16>) -> Result<Self, Refusal> {
+    pub fn connect(account: &Account, login: &Login) -> Result<Self, Refusal> {
         let runtime =
             tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
-        let runtime = runtime.map_err(|error| Refusal::Login(error.to_string()))?;
-        let (session, extensions) = runtime.block_on(start(host, user, port))?;
+        let runtime = runtime.map_err(|error| Refusal::Unreachable(error.to_string()))?;
+        let (sender, line) = watch::channel(());
+        let (session, extensions) = runtime.block_on(start(account, login, sender))?;
         let has = |name: &str| extensions.iter().any(|own| own == name);
-        let limits = has("limits@openssh.com").then(|| runtime.block_on(session.limits()).ok());
-        let open_files = match limits.flatten().map(|limits| limits.max_open_handles as usize) {
+        let limits = || runtime.block_on(while_connected(line.clone(), session.limits())).ok();
+        let limits = has("limits@openssh.com").then(limits).flatten();
+        let open_files = match limits.map(|limits| limits.max_open_handles as usize) {
             Some(0) => MOST_OPEN_FILES,
             Some(limit) => MOST_OPEN_FILES.min(limit),
             None => SAFE_OPEN_FILES,
         };
         let (can_flush, handles) = (has("fsync@openssh.com"), Semaphore::new(open_files));
-        Ok(Self { session, runtime, can_flush, handles, parallelism: open_files * 3 / 2 })
+        Ok(Self { session, runtime, line, can_flush, handles, parallelism: open_files * 3 / 2 })
+    }
+
+    fn wait<T>(&self, request: impl Future<Output = Answer<T>>) -> Outcome<T> {
+        self.runtime.block_on(while_connected(self.line.clone(), request))
     }
 
     /// Sends the request, and does not wait. For what was only read, the answer does not matter.
@@ -150,7 +160,7 @@ impl Sftp {
     }
 
     /// A server may give less than it is asked for.
-    async fn read_chunk(&self, handle: &str, start: u64, length: usize) -> Outcome<Vec<u8>> {
+    async fn read_chunk(&self, handle: &str, start: u64, length: usize) -> Answer<Vec<u8>> {
         let mut bytes = Vec::new();
         while bytes.len() < length {
             let reading = self.session.read(
@@ -166,8 +176,26 @@ impl Sftp {
         Ok(bytes)
     }
 
-    pub fn read(&self, path: &str) -> Outcome<Vec<u8>> {
-        self.runtime.block_on(async {
+    async fn entries(&self, path: &str) -> Answer<Vec<Entry>> {
+        let _permit = self.handles.acquire().await;
+        let (handle, mut entries) = (self.session.opendir(path).await?.handle, Vec::new());
+        let mut parts =
+            stream::repeat_with(|| self.session.readdir(&handle)).buffered(LISTING_WINDOW);
+        while let Some(part) = parts.next().await
+            && let Some(part) = unless(StatusCode::Eof, part)?
+        {
+            let real = part.files.into_iter().filter(|file| !matches!(&*file.filename, "." | ".."));
+            entries.extend(real.map(|file| entry(file.filename, &file.attrs)));
+        }
+        drop(parts);
+        self.close_later(handle);
+        Ok(entries)
+    }
+}
+
+impl Files for Sftp {
+    fn read(&self, path: &str) -> Outcome<Vec<u8>> {
+        self.wait(async {
             let _permit = self.handles.acquire().await;
             let handle =
                 self.session.open(path, OpenFlags::READ, FileAttributes::empty()).await?.handle;
@@ -187,9 +215,8 @@ impl Sftp {
         })
     }
 
-    /// So many of the file's last bytes. If it is replaced just then, they may be any of its bytes.
-    pub fn read_end(&self, path: &str, length: usize) -> Outcome<Vec<u8>> {
-        self.runtime.block_on(async {
+    fn read_end(&self, path: &str, length: usize) -> Outcome<Vec<u8>> {
+        self.wait(async {
             let _permit = self.handles.acquire().await;
             let opening = self.session.open(path, OpenFlags::READ, FileAttributes::empty());
             let (opened, attributes) = join(opening, self.session.stat(path)).await;
@@ -203,21 +230,17 @@ impl Sftp {
     }
 
     /// The file is on the server's disk when this returns, if the server can promise that.
-    pub fn write(
-        &self,
-        path: &str,
-        source: io::Result<impl Read>,
-        mode: Option<u32>,
-    ) -> Outcome<()> {
+    fn write(&self, path: &str, source: Source, bits: u32) -> Outcome<()> {
         let unreadable = |error: io::Error| Error::Limited(error.to_string());
-        let mut source = source.map_err(unreadable)?;
+        let mut source = source().map_err(|error| Fault::Other(error.to_string()))?;
+        let mode = (bits != 0).then_some(0o600 | bits);
         let mut next_chunk = || {
             let mut chunk = Vec::with_capacity(CHUNK);
             source.by_ref().take(CHUNK as u64).read_to_end(&mut chunk).map_err(unreadable)?;
             Ok::<_, Error>(chunk)
         };
         let flags = OpenFlags::WRITE | OpenFlags::CREATE | OpenFlags::TRUNCATE;
-        self.runtime.block_on(async {
+        self.wait(async {
             let _permit = self.handles.acquire().await;
             let handle = self.session.open(path, flags, FileAttributes::empty()).await?.handle;
             let (mut last, mut end, mut writes) = (next_chunk()?, 0, FuturesOrdered::new());
@@ -236,102 +259,72 @@ impl Sftp {
                 if self.can_flush { self.session.fsync(&handle).await.map(drop) } else { Ok(()) }
             };
             let finish = join3(self.session.write(&handle, end, last), set_mode, flush);
-            // Some servers refuse modes, and still publish well.
             let ((written, _, flushed), closed) = join(finish, self.session.close(&handle)).await;
             written.and(flushed).and(closed).map(drop)
         })
     }
 
-    /// Gives the file this time, in seconds since 1970.
-    pub fn set_modified(&self, path: &str, time: u32) -> Outcome<()> {
-        let times =
-            FileAttributes { atime: Some(time), mtime: Some(time), ..FileAttributes::empty() };
-        self.runtime.block_on(self.session.setstat(path, times)).map(drop)
+    fn rename(&self, from: &str, to: &str) -> Outcome<()> {
+        self.wait(self.session.rename(from, to)).map(drop)
     }
 
-    pub fn set_mode(&self, path: &str, mode: u32) -> Outcome<()> {
-        self.runtime.block_on(self.session.setstat(path, with_mode(mode))).map(drop)
-    }
-
-    /// Fails if there is a file at `to`.
-    pub fn rename(&self, from: &str, to: &str) -> Outcome<()> {
-        self.runtime.block_on(self.session.rename(from, to)).map(drop)
-    }
-
-    pub fn replace(&self, from: &str, to: &str) -> Outcome<()> {
+    fn replace(&self, from: &str, to: &str) -> Outcome<()> {
         let with_length =
             |path: &str| [&(path.len() as u32).to_be_bytes(), path.as_bytes()].concat();
-        let request = self.session.extended(REPLACE, [from, to].map(with_length).concat());
-        match self.runtime.block_on(request)? {
+        match self.wait(self.session.extended(REPLACE, [from, to].map(with_length).concat()))? {
             Packet::Status(status) if status.status_code == StatusCode::Ok => Ok(()),
-            Packet::Status(status) => Err(status.into()),
-            _ => Err(Error::UnexpectedPacket),
+            Packet::Status(status) => Err(fault(status.into())),
+            _ => Err(Fault::Lost),
         }
     }
 
-    pub fn remove(&self, path: &str) -> Outcome<()> {
-        self.runtime.block_on(self.session.remove(path)).map(drop)
+    fn promises_to_replace(&self) -> bool {
+        true
     }
 
-    pub fn make_folder(&self, path: &str) -> Outcome<()> {
-        self.runtime.block_on(self.session.mkdir(path, FileAttributes::empty())).map(drop)
+    fn remove(&self, path: &str) -> Outcome<()> {
+        self.wait(self.session.remove(path)).map(drop)
     }
 
-    /// Fails unless it is empty.
-    pub fn remove_folder(&self, path: &str) -> Outcome<()> {
-        self.runtime.block_on(self.session.rmdir(path)).map(drop)
+    fn modified(&self, file: &str) -> Outcome<Option<i64>> {
+        Ok(self.wait(self.session.stat(file))?.attrs.mtime.map(Into::into))
     }
 
-    pub fn attributes(&self, path: &str) -> Outcome<FileAttributes> {
-        Ok(self.runtime.block_on(self.session.stat(path))?.attrs)
+    fn set_modified(&self, file: &str, time: i64) -> bool {
+        let time = time.try_into().ok();
+        let times = FileAttributes { atime: time, mtime: time, ..FileAttributes::empty() };
+        self.wait(self.session.setstat(file, times)).is_ok()
     }
 
-    async fn entries(&self, path: &str) -> Outcome<Vec<Entry>> {
-        let _permit = self.handles.acquire().await;
-        let (handle, mut entries) = (self.session.opendir(path).await?.handle, Vec::new());
-        let mut parts =
-            stream::repeat_with(|| self.session.readdir(&handle)).buffered(LISTING_WINDOW);
-        while let Some(part) = parts.next().await
-            && let Some(part) = unless(StatusCode::Eof, part)?
-        {
-            let real = part.files.into_iter().filter(|file| !matches!(&*file.filename, "." | ".."));
-            entries.extend(real.map(|file| Entry { name: file.filename, attributes: file.attrs }));
+    fn make_folder(&self, path: &str, bits: u32) -> Outcome<()> {
+        let made = self.wait(self.session.mkdir(path, FileAttributes::empty()));
+        let Some(mode) = if_there(self.mode(path))? else { return made.map(drop) };
+        if let Some(mode) = mode.filter(|mode| made.is_ok() && mode & bits != bits) {
+            self.set_mode(path, mode | bits);
         }
-        drop(parts);
-        self.close_later(handle);
-        Ok(entries)
+        Ok(())
     }
 
-    /// The entries of each of the folders. One that is not there has none.
-    pub fn list(&self, folders: &[String]) -> Outcome<Vec<Vec<Entry>>> {
-        let each = stream::iter(folders)
-            .map(async |path| Ok(if_there(self.entries(path).await)?.unwrap_or_default()));
-        self.runtime.block_on(each.buffered(self.parallelism).try_collect())
+    fn remove_folder(&self, path: &str) -> Outcome<()> {
+        self.wait(self.session.rmdir(path)).map(drop)
     }
-}
 
-/// What went wrong, in words. OpenSSH says only "Failure" of a full disk.
-pub fn explain(error: &Error) -> (String, &'static str) {
-    match error {
-        Error::Status(status) if status.status_code == StatusCode::PermissionDenied => (
-            "the server denies permission".into(),
-            "Check the path, and that this account may write there. In a chroot, the path begins \
-             at the account's own top folder.",
-        ),
-        Error::Status(status) if status.status_code == StatusCode::Failure => (
-            format!(
-                "the server could not do it, most likely since its disk is full or the \
-                     quota is used up (it says {:?})",
-                status.error_message
-            ),
-            "Free some space there, and run the command again: it goes on where it stopped.",
-        ),
-        Error::Status(_) | Error::Limited(_) => {
-            (error.to_string(), "Check the path, and run the command again.")
-        }
-        _ => (
-            "the connection to the server was lost".into(),
-            "Run the command again: it goes on where it stopped.",
-        ),
+    fn mode(&self, folder: &str) -> Outcome<Option<u32>> {
+        Ok(self.wait(self.session.stat(format!("{folder}/")))?.attrs.permissions)
+    }
+
+    fn set_mode(&self, path: &str, mode: u32) {
+        let _ = self.wait(self.session.setstat(path, with_mode(mode & 0o7777)));
+    }
+
+    fn list(&self, folders: &[String]) -> Outcome<Vec<Vec<Entry>>> {
+        let each = stream::iter(folders).map(async |path| {
+            Ok(unless(StatusCode::NoSuchFile, self.entries(path).await)?.unwrap_or_default())
+        });
+        self.wait(each.buffered(self.parallelism).try_collect())
+    }
+
+    fn parallelism(&self) -> usize {
+        self.parallelism
     }
 }
