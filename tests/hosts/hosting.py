@@ -1,5 +1,6 @@
 """Builds an archive and puts it on a host, the way that host's page in the docs says."""
 
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
@@ -18,6 +19,9 @@ EXACT = [
     "worker-s3",
     "worker-r2",
     "lambda",
+    "php-module",
+    "php-fpm",
+    "php-alone",
 ]
 PLAIN = ["caddy", "caddy-current", "cloudfront", "serve-plain"]
 HOSTS = EXACT + PLAIN
@@ -37,6 +41,10 @@ class Site:
         self.echoes = self.host not in ["caddy", "caddy-current", "cloudfront"]
 
 
+def copy_of(servers, folder):
+    return shutil.copytree(folder, servers.folder() / "source")
+
+
 def publish(servers, host, source, *options, path="/oai"):
     program = host.partition("-")[0]
     if host.endswith("-current"):
@@ -45,6 +53,11 @@ def publish(servers, host, source, *options, path="/oai"):
         program = next(CURRENT.glob(f"*bin/{program}"))
     port, root, built = free_port(), servers.folder(), servers.folder()
     url = f"http://127.0.0.1:{port}{path}"
+    if program == "php":
+        with (source := copy_of(servers, source)).joinpath("oai-static.yaml").open("r+") as file:
+            text = file.read()
+            file.seek(0)
+            file.write(text[:-1] + ', "php": true}' if text[0] == "{" else text + "php: true\n")
     run(
         "build", source, "--out", built, "--base-url", url, *options, *["--plain"] * (host in PLAIN)
     )
@@ -67,6 +80,9 @@ def publish(servers, host, source, *options, path="/oai"):
         "worker-s3": lambda: servers.node("worker.mjs", port, built, origin + path),
         "worker-r2": lambda: servers.node("worker.mjs", port, built),
         "lambda": lambda: servers.node("lambda.mjs", port, built, origin),
+        "php-module": lambda: servers.shared_hosting(port, root),
+        "php-fpm": lambda: servers.shared_hosting(port, root, "fpm"),
+        "php-alone": lambda: servers.start(["php", "-nS", f"127.0.0.1:{port}", "-t", root], port),
         "caddy": lambda: servers.caddy(port, root, live / "hosts/caddy.conf", program),
         "cloudfront": lambda: servers.node("cloudfront.mjs", port, built, root),
     }

@@ -53,7 +53,7 @@ class Servers(ExitStack):
         path.chmod(0o755)
         return path
 
-    def start(self, command, port, **options):
+    def start(self, command, port, address="127.0.0.1", **options):
         log = self.folder() / "log"
         output = self.enter_context(log.open("w"))
         process = subprocess.Popen(
@@ -63,7 +63,7 @@ class Servers(ExitStack):
         self.callback(lambda: process.poll() is None and os.killpg(process.pid, signal.SIGTERM))
         for _ in range(1200):
             with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                if probe.connect_ex((address, port)) == 0:
                     return log
             assert process.poll() is None, log.read_text()
             time.sleep(0.05)
@@ -84,7 +84,7 @@ class Servers(ExitStack):
                 server {{ listen 127.0.0.1:{port}; root {root}; {block} }} }}""")
         return self.start([program, "-e", "stderr", "-c", home / "nginx.conf"], port)
 
-    def apache(self, port, root, modules=APACHE_MODULES):
+    def apache(self, port, root, modules=APACHE_MODULES, more="", overrides="All"):
         home = self.folder()
         loaded = "".join(
             f"LoadModule {name}_module /usr/lib/apache2/modules/mod_{name}.so\n"
@@ -94,9 +94,28 @@ class Servers(ExitStack):
         (home / "httpd.conf").write_text(f"""{loaded}{user}
             ServerName 127.0.0.1\nListen 127.0.0.1:{port}\nPidFile {home}/pid
             ErrorLog "|/bin/cat"\nTypesConfig /etc/mime.types
-            DocumentRoot {root}\n<Directory {root}>\nAllowOverride All
-            Options FollowSymLinks\nRequire all granted\n</Directory>\n""")
+            DocumentRoot {root}\n<Directory {root}>\nAllowOverride {overrides}
+            Options FollowSymLinks\nRequire all granted\n</Directory>\n{more}\n""")
         return self.start(["apache2", "-d", home, "-f", home / "httpd.conf", "-DFOREGROUND"], port)
+
+    def shared_hosting(self, port, root, php="module"):
+        """An Apache with PHP, and neither includes nor Lua. It forbids `Options`."""
+        modules = "mpm_prefork authz_core dir mime rewrite filter deflate headers"
+        if php == "module":
+            library = next(Path("/usr/lib/apache2/modules").glob("libphp*"))
+            loaded, handler = f"LoadModule php_module {library}", "application/x-httpd-php"
+        else:
+            home, pool = self.folder(), free_port()
+            (home / "fpm.conf").write_text(
+                f"[global]\nerror_log={home}/log\n[www]\nuser=nobody\ngroup=nogroup\n"
+                f"listen=127.0.0.1:{pool}\npm=static\npm.max_children=2\n"
+            )
+            program = next(Path("/usr/sbin").glob("php-fpm*"))
+            self.start([program, "-nF", "-y", home / "fpm.conf"], pool)
+            modules, loaded = modules + " proxy proxy_fcgi", ""
+            handler = f"proxy:fcgi://127.0.0.1:{pool}"
+        more = f'{loaded}\n<FilesMatch "[.]php$">\nSetHandler "{handler}"\n</FilesMatch>'
+        return self.apache(port, root, modules, more, "AuthConfig FileInfo Indexes Limit")
 
     def caddy(self, port, root, rules, program="caddy"):
         home = self.folder()

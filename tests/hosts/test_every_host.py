@@ -134,10 +134,9 @@ def test_gzip_changes_no_answer_that_outgrows_the_buffers_of_nginx(servers, tmp_
 def test_the_ledger_and_the_page_are_served(sample):
     for name in ["ledger.jsonl", "index.html"]:
         response = send(f"{sample.url}/{name}")
-        assert (response.body, response.getheader("Cache-Control")) == (
-            (sample.built / name).read_bytes(),
-            "no-cache",
-        )
+        assert response.body == (sample.built / name).read_bytes()
+        # PHP's own server takes no rules for the files that it serves as they lie.
+        assert response.getheader("Cache-Control") == "no-cache" or sample.host == "php-alone"
     assert send(f"{sample.url}/ledger.pending.jsonl").status == 404
 
 
@@ -173,7 +172,7 @@ def test_oai_conform_passes(sample):
 
 @pytest.mark.parametrize(("seed", "granularity"), [(1, "seconds"), (2, "day")])
 @pytest.mark.parametrize(
-    "host", [host for host in HOSTS if host not in ["apache-no-lua", "worker-s3"]]
+    "host", [host for host in HOSTS if host not in ["apache-no-lua", "worker-s3", "php-fpm"]]
 )
 def test_a_random_archive_matches_a_simple_filter(servers, tmp_path, host, seed, granularity):
     rng = random.Random(seed)
@@ -208,7 +207,7 @@ def test_a_random_archive_matches_a_simple_filter(servers, tmp_path, host, seed,
 
 @pytest.mark.parametrize("path", ["/", "/a%20b/B%C3%BCcher/"])
 @pytest.mark.parametrize(
-    "host", ["nginx", "serve", "apache", "worker-r2", "lambda", "caddy", "cloudfront"]
+    "host", ["nginx", "serve", "apache", "worker-r2", "lambda", "caddy", "cloudfront", "php-fpm"]
 )
 def test_other_base_urls_and_no_sets(servers, tmp_path, host, path):
     write(configure(tmp_path, page_size=2), [{"id": number, "title": "t"} for number in range(5)])
@@ -222,7 +221,7 @@ def test_other_base_urls_and_no_sets(servers, tmp_path, host, path):
     assert report("verify", site.url, "--site", site.built)["ok"]
 
 
-@pytest.mark.parametrize("host", ["nginx", "serve", "apache", "lambda", "caddy"])
+@pytest.mark.parametrize("host", ["nginx", "serve", "apache", "lambda", "caddy", "php-alone"])
 def test_a_long_list_of_sets_has_tokens(servers, tmp_path, host):
     sets = {f"s{number}": {"name": "n", "description": "d" * 9000} for number in range(220)}
     write(configure(tmp_path, sets=sets), [{"id": 1, "title": "t"}])
@@ -233,7 +232,10 @@ def test_a_long_list_of_sets_has_tokens(servers, tmp_path, host):
 
 @pytest.mark.parametrize(
     ("host", "encoding"),
-    [("nginx", "gzip"), *((host, "identity") for host in ["nginx", "serve", "apache", "lambda"])],
+    [
+        ("nginx", "gzip"),
+        *((host, "identity") for host in "nginx serve apache lambda php-fpm".split()),
+    ],
 )
 def test_a_missing_or_cut_file_is_a_failure_and_never_a_wrong_answer(
     servers, tmp_path, host, encoding

@@ -1,4 +1,4 @@
-"""`publish` to a folder, a real S3 server and real OpenSSH, harvested by Sickle."""
+"""`publish` to a folder, and real S3, SFTP and FTP servers, harvested by Sickle."""
 
 import os
 import random
@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from archives import configure, write
+from ftp import Ftp
 from harvester import OAI, Harvester
 from servers import free_port
 from sickle import Sickle
@@ -18,7 +19,8 @@ from sickle.oaiexceptions import NoRecordsMatch
 from test_bucket import Bucket, files
 from tool import BINARY, approval, report, run
 
-KINDS = ["folder", "s3", "sftp"]
+KINDS = ["folder", "s3", "sftp", "ftps-vsftpd"]
+FURTHER_KINDS = ["proftpd", "ftps-proftpd", "ftps-pure-ftpd"]
 CHROOT = pytest.param(
     "chroot", marks=pytest.mark.skipif(os.geteuid() != 0, reason="left out: a chroot needs root")
 )
@@ -42,6 +44,9 @@ class Target:
             self.root.chmod(0o755)
             server, self.environment = servers.sftp("internal-sftp", self.root)
             self.address = server + "/oai"
+        elif kind.startswith("ftps"):
+            server = Ftp(servers, kind.removeprefix("ftps-"), self.root)
+            self.address, self.environment = f"{server.address}/oai", server.environment
         elif kind != "folder":
             server, self.environment = servers.sftp(program="sshd" if kind == "sftp" else kind)
             self.address = server + self.address
@@ -92,12 +97,13 @@ class Target:
             time.sleep(0.0005)
 
 
-@pytest.mark.parametrize("kind", [*KINDS, "proftpd", CHROOT])
+@pytest.mark.parametrize("kind", [*KINDS, *FURTHER_KINDS, CHROOT])
 def test_a_first_publish_an_edit_and_a_deletion(servers, kind):
     target = Target(servers, kind)
     assert "--first-build" in target.publish(TITLES, status=1) and not target.live.exists()
     said = target.publish(TITLES, "--first-build")
     rules = {"s3": "wrangler deploy", "chroot": "put that folder's real path before"}
+    rules |= {"ftps-proftpd": "php: true", "ftps-pure-ftpd": "php: true"}
     assert rules.get(kind, f'include "{target.live}/hosts/nginx.conf";') in said
     target.install_rules()
     assert target.harvest() == TITLES
@@ -127,7 +133,7 @@ def test_killed_at_random_points_and_run_again(servers, kind):
         hasty = titles | {f"extra{turn}": "oops"} if turn % 2 else titles
         process = target.start(hasty, "--first-build", *target.approval(hasty))
         target.wait_for_pending(process)
-        time.sleep(rng.random() * {"folder": 0.002, "s3": 0.2, "sftp": 0.03}[kind])
+        time.sleep(rng.random() * {"folder": 0.002, "s3": 0.2, "sftp": 0.03}.get(kind, 0.2))
         process.kill()
         killed += process.wait() != 0
         time.sleep(0.3)
@@ -143,7 +149,7 @@ def test_killed_at_random_points_and_run_again(servers, kind):
     assert len(files(target.live)) == listed + 1
 
 
-@pytest.mark.parametrize("kind", [*KINDS, "proftpd"])
+@pytest.mark.parametrize("kind", [*KINDS, *FURTHER_KINDS])
 def test_of_two_jobs_at_once_none_loses_a_change(servers, kind):
     target = Target(servers, kind)
     target.publish(TITLES, "--first-build", "--no-verify")
@@ -214,7 +220,7 @@ def test_a_slow_clock_stamps_by_the_targets(servers, kind):
     assert target.harvest() == TITLES | {"r1": "new"}
 
 
-@pytest.mark.parametrize("kind", [*KINDS, "proftpd"])
+@pytest.mark.parametrize("kind", [*KINDS, *FURTHER_KINDS])
 def test_a_publish_mends_what_the_target_has_lost_or_got_back(servers, kind):
     target, backup = Target(servers, kind), servers.folder() / "backup"
     target.publish(TITLES | {"r1": "SECRE", "gone": "SECRE"}, "--first-build", "--no-verify")
@@ -224,6 +230,7 @@ def test_a_publish_mends_what_the_target_has_lost_or_got_back(servers, kind):
     before = files(target.live)
 
     def publish(*options):
+        subprocess.run(["chown", "-R", "--reference", target.root, target.root], check=True)
         if kind == "s3":
             target.environment = servers.s3(target.root.parent)
         target.publish(TITLES, "--no-verify", *options)
@@ -246,6 +253,9 @@ def test_a_publish_mends_what_the_target_has_lost_or_got_back(servers, kind):
     assert_mended()
     time.sleep(2)
     shutil.copytree(backup, target.live / "oai-data", dirs_exist_ok=True, copy_function=shutil.copy)
+    if kind == "ftps-vsftpd":
+        # Its listings have only minutes.
+        os.utime(target.live / "ledger.jsonl", (time.time() - 60,) * 2)
     publish()
     assert_mended()
 

@@ -49,8 +49,11 @@ def source(tmp_path):
     return with_scans(tmp_path / "source", files, repository_identifier="x.org")
 
 
-# A CloudFront Function leaves these requests to its bucket, as Lambda@Edge does.
-@pytest.mark.parametrize("host", [host for host in HOSTS if host != "cloudfront"])
+# A CloudFront Function leaves these requests to its bucket, as Lambda@Edge does. PHP's own server
+# is for trials, and knows no ranges.
+@pytest.mark.parametrize(
+    "host", [host for host in HOSTS if host not in ["cloudfront", "php-alone"]]
+)
 def test_every_host_serves_them_with_their_types_and_ranges(servers, source, host):
     # rclone, unlike Amazon, sends a part with the status 200.
     partial = 200 if host in ["worker-s3", "lambda"] else 206
