@@ -13,6 +13,7 @@ import publishing
 import scanning
 import searching
 import serving
+import shared_hosting
 
 PARTS = {
     "build": building.builds,
@@ -23,6 +24,7 @@ PARTS = {
     "traffic": editing.traffic,
     "line": publishing.line,
     "scans": scanning.scans,
+    "hosting": shared_hosting.shared_hosting,
     "memory": publishing.memory,
     "disk": building.on_disk,
     "scale": building.scale,

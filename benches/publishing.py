@@ -1,4 +1,4 @@
-"""Publishes a real collection over a slow line. It needs ../shared, which has both."""
+"""Publishes a real collection over a slow line. It needs ../shared, which has the collection."""
 
 import csv
 import os
@@ -11,18 +11,18 @@ from pathlib import Path
 
 import archive
 from building import BINARY, PROJECT, Cost, Row, build, measure, medians, timed
+from relay import BYTES_A_SECOND
 from servers import Servers, free_port
 
 SHARED = PROJECT.parent / "shared"
-ONE_WAY_SECONDS = 0.02
-BYTES_A_SECOND = 2_500_000
+RELAY: list[str | Path] = [sys.executable, PROJECT / "benches/relay.py"]
 PUBLISH: list[str | Path] = [BINARY, "publish", "--no-verify"]
 
 
 def slowed(servers: Servers, address: str) -> str:
     host, _, port = address.rpartition(":")
-    line = [SHARED / "tools/slow-line", own := free_port(), port, ONE_WAY_SECONDS, BYTES_A_SECOND]
-    servers.start([sys.executable, *line], own)
+    own = free_port()
+    servers.start([*RELAY, "127.0.0.1", f"{own}:{port}"], own)
     return f"{host}:{own}"
 
 

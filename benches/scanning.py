@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import publishing
+import relay
 from building import BINARY, Cost, Row, build, measure, medians, timed
 from servers import Servers
 
@@ -104,5 +105,5 @@ def scans(folder: Path, records: int, runs: int) -> Iterator[Row]:
     with Servers() as servers:
         server, keys = servers.sftp("none")
         sent = publishing.run(keys, *command, f"{publishing.slowed(servers, server)}{folder}/sftp")
-    at_rate = Cost(size / publishing.BYTES_A_SECOND, 0)
+    at_rate = Cost(size / relay.BYTES_A_SECOND, 0)
     yield timed("First publish of scans by SFTP", sent, "the pictures at the line's rate", at_rate)
