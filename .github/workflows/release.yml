@@ -33,6 +33,9 @@ jobs:
         run: |
           sudo apt-get update && sudo apt-get install -y musl-tools
           echo "TAGS=yes" >> "$GITHUB_ENV"
+      # Windows itself lacks the C runtime that the program would otherwise load.
+      - if: runner.os == 'Windows'
+        run: echo "RUSTFLAGS=-Ctarget-feature=+crt-static" >> "$GITHUB_ENV"
       - name: Build the wheel
         run: pipx run maturin==1.12.6 build --release --target "$TARGET" --out packed ${TAGS:+--compatibility manylinux2014 musllinux_1_2}
       - name: Try the binary, and pack it with its completions
@@ -45,7 +48,12 @@ jobs:
             dist/bin/oai-static completions "$shell" > "dist/completions.$shell"
           done
           cp README.md LICENSE-* dist/
-          tar -czf "packed/oai-static-$TARGET.tar.gz" -C dist .
+          if [ "$RUNNER_OS" = Windows ]; then
+            # It is unpacked among the records, where a README would be read as one.
+            7z a packed/oai-static-windows.zip ./dist/bin/oai-static.exe ./dist/LICENSE-*
+          else
+            tar -czf "packed/oai-static-$TARGET.tar.gz" -C dist .
+          fi
       - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
@@ -60,7 +68,7 @@ jobs:
         with:
           merge-multiple: true
       - run: |
-          sha256sum -- *.tar.gz *.whl > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes -- *.tar.gz *.whl SHA256SUMS
+          sha256sum -- *.tar.gz *.zip *.whl > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes -- *.tar.gz *.zip *.whl SHA256SUMS
         env:
           GH_TOKEN: ${{ github.token }}

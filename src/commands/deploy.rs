@@ -4,14 +4,13 @@ use crate::model::problem::{Problem, Result, Topic, counted};
 use crate::model::protocol::Datestamp;
 use crate::pipeline::store::location::Purpose;
 use crate::pipeline::store::{Built, Folder, location};
+use crate::plumbing::local::real_path;
 use crate::plumbing::remote::Login;
 use std::path::Path;
 
 #[derive(clap::Args)]
-#[command(
-    override_usage = "oai-static deploy [DIR] <FOLDER | ftps://… | sftp://… | s3://…> [--dry-run]\n       \
-                      oai-static deploy [DIR] --check <URL>"
-)]
+#[command(override_usage = "oai-static deploy [DIR] <TARGET> [--dry-run]\n       \
+                      oai-static deploy [DIR] --check <URL>")]
 pub struct Arguments {
     /// The built site [default: public]; or, if it stands alone, the target
     #[arg(value_name = "DIR", required_unless_present = "check")]
@@ -33,7 +32,7 @@ pub fn run(Arguments { first, second, check, dry_run }: Arguments) -> Result<Rep
         None => ("public".into(), first.unwrap_or_default()),
     };
     let mut folder = Folder::new(Path::new(&site));
-    let place = |path: &str| Path::new(path).canonicalize().ok();
+    let place = |path: &str| real_path(Path::new(path)).ok();
     if check.is_none() && place(&site).is_some() && place(&site) == place(&target) {
         return Err(Problem::error(
             Topic::Address,

@@ -4,6 +4,7 @@ use crate::model::problem::{Failure, Problem, Result, Topic, counted, nearest, q
 use crate::model::protocol::Identifier;
 use crate::pipeline::mapping::RowTrace;
 use crate::pipeline::run::Options;
+use crate::plumbing::local::real_path;
 use crate::review::Review;
 use crate::review::account::{Account, FieldAccount, Published};
 use std::path::{Path, PathBuf};
@@ -28,7 +29,7 @@ pub struct Arguments {
 /// The file as the walk names it, whether it was given from the source folder or from here.
 fn file_name(typed: &str, source: &Path) -> String {
     let from_here = || {
-        let (path, source) = (Path::new(typed).canonicalize().ok()?, source.canonicalize().ok()?);
+        let (path, source) = (real_path(Path::new(typed)).ok()?, real_path(source).ok()?);
         Some(path.strip_prefix(source).ok()?.to_str()?.to_owned())
     };
     from_here().unwrap_or(typed.into()).replace('\\', "/").trim_start_matches("./").nfc().collect()

@@ -100,8 +100,11 @@ fn proxy_for(url: &str) -> Option<String> {
     let uri: http::Uri = url.parse().ok()?;
     let is_local = matches!(uri.host()?, "localhost" | "[::1]")
         || uri.host()?.parse().is_ok_and(|ip: std::net::Ipv4Addr| ip.is_loopback());
-    if is_local || Proxy::try_from_env()?.is_no_proxy(&uri) {
-        return None;
+    let proxy = Proxy::try_from_env().filter(|proxy| !is_local && !proxy.is_no_proxy(&uri))?;
+    // Without any such variable, it comes from the settings of Windows.
+    let is_variable = |name: &str| ["http_proxy", "https_proxy", "all_proxy"].contains(&name);
+    if !std::env::vars_os().any(|(name, _)| is_variable(&name.to_string_lossy().to_lowercase())) {
+        return Some(proxy.uri().to_string());
     }
     let names = [format!("{}_proxy", uri.scheme_str()?), "all_proxy".into()];
     let mut values =

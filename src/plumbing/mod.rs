@@ -4,6 +4,7 @@ pub mod gzip;
 
 pub mod http;
 pub mod http_server;
+pub mod local;
 pub mod markup;
 pub mod packed;
 pub mod pattern;

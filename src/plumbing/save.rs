@@ -1,5 +1,6 @@
 //! Writes a file that people own and edit, such as the configuration.
 
+use super::local::patiently;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::Path;
@@ -18,8 +19,9 @@ pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     new.write_all(bytes)?;
     new.as_file().sync_all()?;
-    new.persist(&real)?;
-    Ok(())
+    // It is closed first, and removed again unless it has got its name.
+    let staged = new.into_temp_path();
+    patiently(|| fs::rename(&staged, &real))
 }
 
 /// Only root may give a file away, but any member of a group may keep it in that group.

@@ -11,9 +11,9 @@ use crate::respond::Endpoint;
 use std::cell::Cell;
 use std::path::Path;
 
-pub const RULES: &str = "Install the rules from the site's hosts/ folder for exactly this path, and reload the \
-     server. On shared hosting, set `php: true` instead, and check that the target is the folder \
-     for this address.";
+pub const RULES: &str = "Install the rules from the site's hosts/ folder for exactly this path, \
+                         and reload the server. On shared hosting, set `php: true` instead, and \
+                         check that the target is the folder for this address.";
 const USE_PHP: &str = "Shared hosting often cannot run includes: set `php: true` in the \
                        configuration, and publish again. Your own Apache needs mod_rewrite, \
                        mod_include and AllowOverride All. The server's error log has the cause.";

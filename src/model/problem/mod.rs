@@ -87,6 +87,9 @@ impl Problem {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
                 "Free some disk space and run the command again."
             }
+            _ if crate::plumbing::local::is_held(error) => {
+                "Close it in Excel, or in whichever program has it open, and try again."
+            }
             io::ErrorKind::NotFound => "Check the path.",
             _ => "Check the path and its permissions, and run the command again.",
         };

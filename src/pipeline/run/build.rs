@@ -8,6 +8,7 @@ use crate::model::protocol::Datestamp;
 use crate::model::site::paths;
 use crate::pipeline::ledger::History;
 use crate::pipeline::store::{Folder, Origin, Staging, location, scans};
+use crate::plumbing::local::real_path;
 use crate::plumbing::progress::Progress;
 use std::path::Path;
 use std::time::Instant;
@@ -93,7 +94,7 @@ impl Build {
         let setup = Setup::load(options)?;
         let previous = setup.previous(options);
         let mut out = Folder::new(&options.out);
-        if let Ok(site) = options.out.canonicalize() {
+        if let Ok(site) = real_path(&options.out) {
             keep_apart(&options.source, &site)?;
             if !options.dry_run {
                 out.lock()?;
@@ -170,7 +171,7 @@ fn with_advice_for_trials(Failure(mut problems): Failure, out: &Folder) -> Failu
 
 /// Sources among a site's files would be published with them.
 pub(super) fn keep_apart(source: &Path, site: &Path) -> Result<(), Problem> {
-    let Ok(source) = source.canonicalize() else { return Ok(()) };
+    let Ok(source) = real_path(source) else { return Ok(()) };
     let cause = match paths::FOLDERS.into_iter().find(|own| source.starts_with(site.join(own))) {
         Some(own) => format!(
             "the source folder lies in {own}/ of the output folder, where the site keeps its own \

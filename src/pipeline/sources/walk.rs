@@ -6,6 +6,7 @@ use crate::model::problem::{Place, Problem, Topic, begins_as_report, is_near, qu
 use crate::model::protocol::ErrorCode;
 use crate::model::site::paths;
 use crate::model::{config, limits, site};
+use crate::plumbing::local::real_path;
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 use std::fs;
@@ -54,7 +55,7 @@ struct Walker<'a> {
 impl Walk<'_> {
     /// Every file that may hold records, in order of name.
     pub fn files(&self, config_file: &Place, problems: &mut Vec<Problem>) -> Vec<SourceFile> {
-        let root = match self.root.canonicalize() {
+        let root = match real_path(self.root) {
             Ok(root) => root,
             Err(error) => {
                 problems.push(Problem::io("read the source folder", self.root, &error));
@@ -64,11 +65,7 @@ impl Walk<'_> {
         let mut walker = Walker {
             root,
             exclude: self.exclude,
-            not_sources: self
-                .not_sources
-                .iter()
-                .filter_map(|path| path.canonicalize().ok())
-                .collect(),
+            not_sources: self.not_sources.iter().filter_map(|path| real_path(path).ok()).collect(),
             matched: self.used_elsewhere.iter().copied().collect(),
             links: HashMap::new(),
             has_followed_link: false,
@@ -175,7 +172,7 @@ impl Walker<'_> {
         self.has_followed_link |= entry.path_is_symlink();
         let may_be_linked =
             self.has_followed_link && (entry.path_is_symlink() || !self.exclude.typed.is_empty());
-        let real = may_be_linked.then(|| entry.path().canonicalize().ok()).flatten();
+        let real = may_be_linked.then(|| real_path(entry.path()).ok()).flatten();
         if real.as_ref().is_some_and(|real| !self.wants_real_path(entry, name, real)) {
             return false;
         }

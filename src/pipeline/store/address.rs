@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 pub const KINDS_OF_TARGET: &str =
     "a folder, ftps://user@host/path, sftp://user@host/path or s3://bucket/prefix";
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ServerAddress {
     pub is_ftp: bool,
     pub account: Account,

@@ -4,6 +4,7 @@ use super::inventory::{Listed, Listing};
 use super::{Origin, Store, permissions};
 use crate::model::problem::{Problem, Topic};
 use crate::model::site::{SiteFile, paths};
+use crate::plumbing::local::patiently;
 use crate::plumbing::upload::Upload;
 use rayon::prelude::*;
 use std::cell::RefCell;
@@ -40,6 +41,20 @@ fn mode_of(_: &fs::Metadata) -> u32 {
 #[cfg(not(unix))]
 fn set_mode(_: &Path, _: u32) -> io::Result<()> {
     Ok(())
+}
+
+#[cfg(unix)]
+fn lockable(folder: &Path) -> io::Result<File> {
+    File::open(folder)
+}
+
+/// Windows locks no folder, so a file stands for it, which goes when its last user does.
+#[cfg(windows)]
+fn lockable(folder: &Path) -> io::Result<File> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const DELETE_ON_CLOSE: u32 = 0x0400_0000;
+    let path = folder.join(".oai-static-lock");
+    File::options().write(true).create(true).custom_flags(DELETE_ON_CLOSE).open(path)
 }
 
 /// Says whether the file or folder lacked any of the bits.
@@ -149,12 +164,7 @@ impl Folder {
 
     fn take_lock(&mut self, attempt: fn(&File) -> Result<(), TryLockError>) -> Result<(), Problem> {
         let unusable = |error| Problem::io("use the folder", &self.root, &error);
-        let file = if cfg!(unix) {
-            File::open(&self.root)
-        } else {
-            File::create(self.path(".oai-static-lock"))
-        }
-        .map_err(unusable)?;
+        let file = lockable(&self.root).map_err(unusable)?;
         match attempt(&file) {
             Ok(()) => self.lock = Some(file),
             Err(TryLockError::WouldBlock) => return Err(self.busy()),
@@ -207,7 +217,7 @@ impl Folder {
     /// Moves a staged file or folder into place.
     pub fn unstage(&self, path: &str) -> Result<(), Problem> {
         let target = self.path(path);
-        with_parent(&target, || fs::rename(self.staged(path), &target))
+        with_parent(&target, || patiently(|| fs::rename(self.staged(path), &target)))
     }
 
     /// Whether the file is here with this size and with bytes that `is_right` accepts. Reading is
@@ -265,7 +275,7 @@ impl Store for Folder {
     }
 
     fn remove(&self, path: &str) -> Result<(), Problem> {
-        match fs::remove_file(self.path(path)) {
+        match patiently(|| fs::remove_file(self.path(path))) {
             Err(error) if error.kind() != ErrorKind::NotFound => {
                 return Err(Problem::io("remove", &self.path(path), &error));
             }
@@ -314,6 +324,7 @@ impl Store for Folder {
         // A file that is newer than the ledger is taken to have been changed since.
         let now = std::time::SystemTime::now();
         let _ = File::options().write(true).open(&pending).and_then(|file| file.set_modified(now));
-        fs::rename(pending, &ledger).map_err(|error| Problem::io("write", &ledger, &error))
+        patiently(|| fs::rename(&pending, &ledger))
+            .map_err(|error| Problem::io("write", &ledger, &error))
     }
 }

@@ -53,7 +53,7 @@ pub fn cannot_connect(server: &ServerAddress, refusal: Refusal) -> Problem {
         ),
         Refusal::NoTls => problem(
             "the server offers no current TLS, and without it anyone could read the password",
-            "Ask your host for \"FTP with explicit TLS\", which is usually on port 21, or for SFTP.",
+            "Ask your host for \"FTP with explicit TLS\", usually on port 21, or for SFTP.",
         ),
         Refusal::OtherName(names) => {
             let host = &server.account.host;
