@@ -1,12 +1,14 @@
 //! Reads the sources again and again, and parses only the files that have changed.
 
 use super::{Options, Reader, Setup, Sources};
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Topic};
 use crate::pipeline::mapping::Mapped;
 use crate::pipeline::scans::Shelf;
 use crate::pipeline::sources::SourceFile;
 use crate::pipeline::standards::dc::DSPACE_FILE;
 use rayon::prelude::*;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -30,6 +32,12 @@ pub struct Rereader {
     /// Ordered by name.
     files: Vec<(Arc<str>, State)>,
     mapped: foldhash::HashMap<Arc<str>, (State, Mapped)>,
+    /// Some file could not be read. Its size and time do not change when it can be again.
+    tries_reading: bool,
+}
+
+fn can_be_read(path: &Path) -> bool {
+    File::open(path).and_then(|mut file| file.read(&mut [0])).is_ok()
 }
 
 impl Rereader {
@@ -42,8 +50,11 @@ impl Rereader {
         let settings = (options.draft.clone(), tables.collect());
         let found = setup.files(options);
         let remarks = setup.problems.clone();
-        let files: Vec<_> =
-            found.par_iter().map(|file| (file.place.file.clone(), state(&file.path))).collect();
+        let state_of = |file: &SourceFile| {
+            let is_readable = !self.tries_reading || can_be_read(&file.path);
+            (file.place.file.clone(), state(&file.path).filter(|_| is_readable))
+        };
+        let files: Vec<_> = found.par_iter().map(state_of).collect();
         let scans = (setup.shelf.clone(), options.inspector.late_faults());
         if (&settings, &remarks, &files, &scans)
             == (&self.settings, &self.remarks, &self.files, &self.scans)
@@ -54,7 +65,13 @@ impl Rereader {
             self.mapped.clear();
         }
         (self.settings, self.remarks, self.files, self.scans) = (settings, remarks, files, scans);
-        Ok(Some(setup.read_by(options, found, |reader, files| self.map(reader, files))))
+        let sources = setup.read_by(options, found, |reader, files| self.map(reader, files));
+        let has_failed = sources.findings.problems.iter().any(|one| one.kind == Topic::FileAccess);
+        if has_failed && !self.tries_reading {
+            *self = Self::default();
+        }
+        self.tries_reading = has_failed;
+        Ok(Some(sources))
     }
 
     fn state_of(&self, name: &str) -> State {
