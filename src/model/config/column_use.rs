@@ -3,6 +3,7 @@
 //! Columns can be public by their names alone, and a rule can take their place. So each change is
 //! given the names of all the entry's `columns`, and ends by putting right what it did to those.
 
+use super::children::Children;
 use super::condition::Condition;
 use super::field_path::FieldPath;
 use super::form::Settings;
@@ -191,6 +192,20 @@ impl Group {
                 _ => entry.id = vec![Rule::field(name)],
             }
         });
+    }
+
+    /// A row in which this column is filled is a page of the row with that id.
+    pub fn take_parents_from(&mut self, name: &str) {
+        // The parent's id has the prefix that all ids have.
+        let mut rule = Rule::field(name);
+        if let [id] = &self.id[..]
+            && let [field] = Vec::from_iter(id.fields())[..]
+            && !name.contains(['{', '}'])
+        {
+            rule = id.clone();
+            rule.rename(&field.name, name);
+        }
+        self.children = Children { parent: vec![rule], ..Children::default() };
     }
 
     /// Puts a text before each id. It fails if a rule for them is more than a template.

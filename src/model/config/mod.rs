@@ -44,6 +44,7 @@ pub use patterns::{Patterns, exactly};
 pub use repeated_ids::RepeatedIds;
 pub use replacement::{RegexReplacement, Replacement};
 pub use rule::{CellSide, Lang, Rule, Source};
+pub use scans::folder as scans_folder;
 pub use sets::{ChosenSet, SetLabel, Sets, illegal_set};
 pub use template::{Piece, Template};
 pub use whole::{Config, EXAMPLE_HOST, cautious_rights, colour, email, in_hex, website};

@@ -1,11 +1,13 @@
 //! `replace` and `replace_regex`: what takes the place of a value, or of a part of one.
 
 use super::form::{Keys, Own, Spelt, put};
+use super::rule::Rule;
 use super::section::Section;
 use crate::model::node::{Field, Node, Value};
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::plumbing::pattern::pattern;
 use regex::{Captures, Regex};
+use std::borrow::Cow;
 
 /// A whole value, or a pattern with a `*` in it, and what takes its place.
 #[derive(Clone, PartialEq)]
@@ -108,6 +110,33 @@ impl RegexReplacement {
             }
         }
         Some(Self { pattern, new: new.into_owned() })
+    }
+}
+
+impl Rule {
+    /// What is published in the place of just this value. With none, it stays as it is.
+    pub fn set_form(&mut self, typed: &str, form: Option<&str>) {
+        let whole = format!("^{}$", regex::escape(typed));
+        self.replace.retain(|one| one.old != typed);
+        self.replace_regex.retain(|one| one.pattern.0.as_str() != whole);
+        let Some(form) = form else { return };
+        // Under `replace`, a star would stand for any text.
+        if !typed.contains('*') && !form.contains('*') {
+            self.replace.insert(0, Replacement { old: typed.into(), new: form.into() });
+        } else if let Ok(pattern) = Expression::parse(&whole) {
+            self.replace_regex.push(RegexReplacement { pattern, new: form.replace('$', "$$") });
+        }
+    }
+
+    /// The first of `replace` that fits, and then each of `replace_regex`.
+    pub fn rewritten<'t>(&self, mut text: Cow<'t, str>) -> Cow<'t, str> {
+        if let Some(new) = self.replace.iter().find_map(|replacement| replacement.apply(&text)) {
+            text = new.into();
+        }
+        for RegexReplacement { pattern, new } in &self.replace_regex {
+            text = pattern.0.replace_all(&text, new).trim().to_owned().into();
+        }
+        text
     }
 }
 

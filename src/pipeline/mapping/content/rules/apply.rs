@@ -4,7 +4,7 @@ use super::address::{self, AddressTemplate};
 use super::extract::Extraction;
 use super::found::{Found, Uneven};
 use super::split;
-use crate::model::config::{Lang, LookUp, Piece, RegexReplacement, Rule, Source, Template};
+use crate::model::config::{Lang, LookUp, Piece, Rule, Source, Template};
 use crate::model::limits;
 use crate::model::problem::{Problem, Topic, quoted};
 use crate::model::row::Row;
@@ -34,7 +34,7 @@ pub fn apply<'r>(
         Source::First(rules) => first(rules, row, how, problems),
     };
     for found in &mut results {
-        rewrite(found, rule);
+        found.text = rule.rewritten(std::mem::take(&mut found.text));
     }
     results.retain(|found| !found.text.is_empty());
     if rule.rewrites() {
@@ -227,16 +227,6 @@ fn names_with_roles<'r>(found: &Found<'r>) -> Vec<Found<'r>> {
         person
     };
     parts.map(person).collect()
-}
-
-/// The first of `replace` that fits, and then each of `replace_regex`.
-fn rewrite(found: &mut Found, rule: &Rule) {
-    if let Some(new) = rule.replace.iter().find_map(|replacement| replacement.apply(&found.text)) {
-        found.text = new.into();
-    }
-    for RegexReplacement { pattern, new } in &rule.replace_regex {
-        found.text = pattern.0.replace_all(&found.text, new).trim().to_owned().into();
-    }
 }
 
 /// Gives each value the role and the URI that stand at its position.
