@@ -14,6 +14,7 @@ mod supply;
 
 use crate::model::config::BaseUrl;
 use crate::model::protocol::Datestamp;
+use crate::model::site::Recipe;
 use crate::pipeline::ledger::{Approval, Restamp};
 use crate::pipeline::mapping::Keep;
 use crate::pipeline::scans::Inspector;
@@ -45,6 +46,8 @@ pub struct Options {
     pub first_build: bool,
     pub published_at: Option<Datestamp>,
     pub approval: Approval,
+    /// A publish stops unless the sources and the target still have this fingerprint.
+    pub shown: Option<Recipe>,
     pub restamp: Restamp,
     pub dry_run: bool,
     pub plain: bool,

@@ -5,6 +5,7 @@ use super::build::keep_apart;
 use super::misserved::misserved;
 use super::supply::{Supplied, Supply};
 use super::{Options, Setup, Sources, Summary};
+use crate::plumbing::local::real_path;
 
 use crate::model::problem::{Failure, Problem, Remedy, Result, Topic};
 use crate::model::site::{SiteFile, paths};
@@ -50,7 +51,7 @@ impl Publishing<'_> {
             Problem::error(Topic::Address, "there is no target to publish to", fix)
         })?;
         let previous = setup.previous(options);
-        if let Ok(folder) = Path::new(&target).canonicalize() {
+        if let Ok(folder) = real_path(Path::new(&target)) {
             keep_apart(&options.source, &folder)?;
         }
         // Opening a folder for writing makes it, which a mistyped name must not.
@@ -91,7 +92,10 @@ impl Publishing<'_> {
         (mut live, mut listing): (History, Listing),
         mut elsewhere: Option<History>,
     ) -> Result<Published> {
+        self.require_as_shown(&sources, elsewhere.as_ref().unwrap_or(&live))?;
         let scans = self.supply(&mut sources, store, (&live, &mut listing), elsewhere.as_ref())?;
+        // A damaged scan has the sources read again.
+        self.require_as_shown(&sources, elsewhere.as_ref().unwrap_or(&live))?;
         let found = std::mem::take(&mut sources.findings.problems);
         let mut restarts = 0;
         loop {
@@ -123,6 +127,16 @@ impl Publishing<'_> {
                 }
             }
         }
+    }
+
+    fn require_as_shown(&self, sources: &Sources, history: &History) -> Result<(), Problem> {
+        let Some(shown) = self.options.shown else { return Ok(()) };
+        sources.hash_scans(self.progress)?;
+        if sources.fingerprint(self.options, history) == shown {
+            return Ok(());
+        }
+        let cause = "your files or the target have changed since the list was shown";
+        Err(Problem::error(Topic::DeployRefused, cause, "Look at the list again, and publish."))
     }
 
     fn supply(

@@ -3,7 +3,7 @@
 use super::{Options, Sources, Summary, cautions};
 use crate::model::problem::{Problem, Result, stop_on_error};
 use crate::model::protocol::Datestamp;
-use crate::model::site::{Output, Settings};
+use crate::model::site::{Output, Recipe, Settings};
 use crate::pipeline::index::Index;
 use crate::pipeline::ledger::{Changes, History, Ledger, Restamp, Stamping, imported, timeline};
 use crate::pipeline::render::hosts;
@@ -55,6 +55,15 @@ impl Sources {
         }
         let longer = self.config.deploy_window * 4u32.pow(unfinished.len().min(3) as u32);
         Some(now.plus(longer.min(DAY).max(self.config.deploy_window)).max(time.plus(LAST_MOMENT)))
+    }
+
+    /// Stands for all that a publish would make public, and for the past that it would follow. The
+    /// scans must have been hashed.
+    pub fn fingerprint(&self, options: &Options, history: &History) -> Recipe {
+        let records = self.findings.records.iter();
+        let records = records.map(|one| Recipe::of((one.key(), one.hash(), &one.sets, &one.media)));
+        let past = history.both().flat_map(|ledger| &ledger.publications).map(|one| &one.id);
+        Recipe::of((&options.draft, Vec::from_iter(records), Vec::from_iter(past)))
     }
 
     /// Fails if `problems` holds an error. `now` is the only clock that a build reads.
