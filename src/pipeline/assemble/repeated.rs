@@ -97,6 +97,12 @@ fn tell_apart(mapped: &mut Mapped, config: &Config) {
         if distinctions.all(|other| Some(other) == first) {
             continue;
         }
+        let places: Vec<_> = namesakes.iter().take(3).map(|item| item.place.to_string()).collect();
+        let id = quoted(&config.id_of(&namesakes[0].identifier));
+        let cause = format!("{} have the id {id}, so each gets a longer one", places.join(" and "));
+        let fix = "If that is a slip, mend the cell. If they are different things, all is well.";
+        let note = Problem::note(Topic::RepeatedId, cause, fix);
+        mapped.problems.push(note.at(namesakes[1].place.clone()));
         for item in namesakes {
             let longer = item
                 .distinction

@@ -2,6 +2,7 @@
 
 use super::survey::Survey;
 use crate::model::config::{Config, Group, Patterns, exactly};
+use crate::model::node::same_key;
 use crate::model::problem::{Place, Problem, Remedy, Result, Topic};
 use crate::pipeline::mapping::{Keep, RowTrace, old_headings, private_names};
 use crate::pipeline::run::{Options, Setup};
@@ -239,12 +240,34 @@ impl Draft {
         if !self.config().sources.iter().any(|entry| entry.is_undecided) {
             return Ok(None);
         }
-        let settings = self.settings.changed(|config| {
+        let tick = |config: &mut Config| {
             for entry in &mut config.sources {
                 entry.is_undecided = false;
             }
-        })?;
-        Ok(Some(Self::new(&self.options, settings)?))
+        };
+        self.with(tick).map(Some)
+    }
+
+    /// Another draft, which differs by this change.
+    pub fn with(&self, change: impl FnOnce(&mut Config)) -> Result<Self> {
+        Self::new(&self.options, self.settings.changed(change)?)
+    }
+}
+
+/// An entry that is left without sheets loses its files, and the caller takes it out.
+pub fn keep_sheet_private(file: &str, sheet: &str, config: &mut Config) {
+    let mut private = vec![sheet.to_owned()];
+    for number in config.entries_for(file) {
+        let entry = &mut config.sources[number];
+        let had_sheets = !entry.layout.sheets.is_empty();
+        entry.layout.sheets.retain(|own| !same_key(own, sheet));
+        if had_sheets && entry.layout.sheets.is_empty() {
+            private.extend(std::mem::take(entry).private_sheets);
+        }
+    }
+    match config.entries_for(file).first() {
+        Some(&other) => config.sources[other].private_sheets.extend(private),
+        None => config.exclude.add([exactly(file)]),
     }
 }
 

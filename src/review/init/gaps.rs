@@ -4,6 +4,7 @@ use super::draft::{Change, Draft};
 use super::links;
 use crate::model::config::{Config, Rule, cautious_rights, language_tag};
 use crate::model::problem::{Problem, Topic, quoted};
+use crate::model::protocol::Format;
 use crate::model::term::Term;
 use crate::model::values::{Medium, ResourceType};
 use crate::review::aggregators::Aggregator;
@@ -71,6 +72,7 @@ impl Gap {
                 config.defaults.remove(Term::Type);
                 config.defaults.remove(Term::EdmType);
             }
+            (Self::ItemUrl | Self::FileUrl, Some(term)) => links::take_out(term, config),
             (_, Some(term)) => config.defaults.remove(term),
         }
     }
@@ -104,6 +106,18 @@ impl Gap {
             Self::ItemUrl => links::pages_at(answer, draft)?,
             Self::FileUrl => links::files_at(answer, draft)?,
         })
+    }
+}
+
+/// Sets a format to be generated or not, so that an earlier answer counts as a later one would.
+pub fn set_goal(format: &Format, is_on: bool, config: &mut Config) {
+    let was_on = config.generate.contains(&format);
+    config.set_generated(format, is_on);
+    if let Some(answer) = Gap::Type.answer(config).filter(|_| is_on && !was_on)
+        && config.defaults.of(Term::EdmType).is_empty()
+        && config.defaults.of(Term::Type).len() == 1
+    {
+        type_for_all(&answer, config)(config);
     }
 }
 

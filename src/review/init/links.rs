@@ -78,6 +78,30 @@ pub fn template_so_far(config: &Config, term: Term) -> Option<String> {
     Some(template.fixed_text().map_or_else(|| template.typed(), Into::into))
 }
 
+/// Takes that address back. The columns that it named are private again, and each record that
+/// lacks a page has its own.
+pub fn take_out(term: Term, config: &mut Config) {
+    config.defaults.remove(term);
+    for entry in &mut config.sources {
+        let named: Vec<_> = entry.mapped_fields().map(|field| field.name.clone()).collect();
+        entry.defaults.remove(term);
+        if term == Term::IsShownBy {
+            for own in entry.fields.0.iter_mut().filter(|own| own.term.is_file()) {
+                own.rules.retain(|rule| rule.base.is_none());
+            }
+            entry.fields.0.retain(|own| !own.term.is_file() || !own.rules.is_empty());
+        }
+        for name in named {
+            if !entry.names(&name) && !LENT.contains(&&*name) {
+                entry.ignore(&name);
+            }
+        }
+    }
+    if term == Term::IsShownAt {
+        config.defaults.set(term, own_page());
+    }
+}
+
 /// An address with `{fields}` in it, as somebody has typed it for a flag.
 struct Typed<'t> {
     flag: &'static str,

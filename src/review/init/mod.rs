@@ -4,7 +4,7 @@
 //! `qualifiers` and `rows` say what is in them, with `systems` for known exports. `finds` and
 //! `look_ups` sort new files. `place`, `entry`, `rules`, `update`, `mend` and `gaps` turn all that
 //! into changes of a `draft`, in the order that `propose` gives. `questions` has what is left to
-//! decide, and `answering` takes the answers.
+//! decide, and `answering` takes the answers. `holdings` has what has been decided of each file.
 
 pub mod answering;
 pub mod doubtful;
@@ -15,6 +15,7 @@ mod filter;
 mod finds;
 pub mod gaps;
 mod headings;
+pub mod holdings;
 mod ids;
 mod kinds;
 mod layout;

@@ -1,7 +1,7 @@
 //! The steps from a folder to a configuration with all that can be decided unasked.
 
 use super::draft::Draft;
-use super::gaps::Gap;
+use super::gaps::{Gap, set_goal};
 use super::links::{Reach, link_to_own_page};
 use super::mend::mend;
 use super::{links, place, scans, update};
@@ -58,7 +58,7 @@ pub fn propose(options: &Options, wishes: &Wishes) -> Result<Draft> {
     };
     let settings = Settings::parse(text, &path)?.changed(|config| {
         for format in wishes.aggregators.iter().filter_map(|aggregator| aggregator.format()) {
-            config.set_generated(format, true);
+            set_goal(format, true, config);
         }
         for folder in &wishes.scans {
             config.scans.add_folder(folder);

@@ -8,6 +8,7 @@ use crate::model::problem::{Place, Remedy, counted, quoted};
 use crate::model::protocol::Identifier;
 use crate::pipeline::mapping::RowTrace;
 use crate::plumbing::pattern::pattern;
+use crate::review::init::draft::keep_sheet_private;
 use crate::review::init::draft::{Change, Draft};
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -85,11 +86,15 @@ impl<'d> Conflict<'d> {
             .ids
             .first()
             .map(|id| id.local_id(&draft.config().repository_identifier).unwrap_or(id.to_string()));
+        let rows = self.rows(draft).into_iter().next().unwrap_or_default();
+        let places: Vec<_> = rows.iter().take(3).map(|row| row.place.to_string()).collect();
         format!(
-            "Rows of {} differ, but have the same id ({}, such as {}).",
+            "Rows of {} differ, but have the same id ({}, such as {} at {}). If that is a slip, \
+             mend the cell.",
             tables.join(", "),
             counted(self.ids.len(), "id"),
-            quoted(&first.unwrap_or_default())
+            quoted(&first.unwrap_or_default()),
+            places.join(" and ")
         )
     }
 
@@ -155,7 +160,10 @@ impl<'d> Conflict<'d> {
         })?;
         Some(Answer::new(
             "apart",
-            format!("Publish each, and add a code from {} to its id", listed(&first)),
+            format!(
+                "Publish each, and add a code from {} to its id, also where that is published",
+                listed(&first)
+            ),
             change,
         ))
     }
@@ -205,23 +213,11 @@ impl<'d> Conflict<'d> {
                 })
         });
         let exclusion = draft.exclusion(&files.iter().map(|(file, _)| *file).collect());
-        let entry_of = |(file, sheet): Table| {
-            let place = Place { sheet: sheet.map(Into::into), ..Place::file(file) };
-            Some((draft.entry_at(&place)?, file.to_owned(), sheet?.to_owned()))
-        };
-        let sheets: Vec<_> = sheets.into_iter().filter_map(entry_of).collect();
+        let owned = |(file, sheet): Table| Some((file.to_owned(), sheet?.to_owned()));
+        let sheets: Vec<_> = sheets.into_iter().filter_map(owned).collect();
         Arc::new(move |config| {
-            for (number, file, sheet) in &sheets {
-                let entry = &mut config.sources[*number];
-                entry.layout.sheets.retain(|own| own != sheet);
-                let mut private = vec![sheet.clone()];
-                if entry.layout.sheets.is_empty() {
-                    // The exclusion takes out each entry that has no files.
-                    private.extend(std::mem::take(entry).private_sheets);
-                }
-                if let Some(&other) = config.entries_for(file).first() {
-                    config.sources[other].private_sheets.extend(private);
-                }
+            for (file, sheet) in &sheets {
+                keep_sheet_private(file, sheet, config);
             }
             exclusion(config);
         })
