@@ -3,6 +3,7 @@
 
 mod build;
 mod check;
+mod click;
 mod deploy;
 mod import;
 mod init;
@@ -26,7 +27,7 @@ use std::process::ExitCode;
 #[command(
     name = "oai-static",
     version,
-    after_help = "Begin with `oai-static init` in the folder that holds your records."
+    after_help = "Begin with `oai-static preview` in the folder that holds your records."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -43,7 +44,7 @@ struct Arguments {
 enum Command {
     /// Look at the files in a folder and write a configuration for them
     Init(init::Arguments),
-    /// See every record in a browser before it is public, and follow your edits
+    /// Decide in a browser what is public, see every record, and publish
     Preview(preview::Arguments),
     /// Print one item's source, and what is published of it
     Show(show::Arguments),
@@ -74,12 +75,16 @@ fn web_address(text: &str) -> Result<String, String> {
 
 /// Runs the command line that `arguments` spell, the program's name first.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
-    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    let mut arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
     if let [_, question] = &arguments[..]
         && let Some(answer) = answer_for_ssh(&question.to_string_lossy())
     {
         report::say(&answer);
         return ExitCode::SUCCESS;
+    }
+    let clicked = click::folder(&arguments);
+    if let Some(folder) = &clicked {
+        arguments.splice(1.., ["preview".into(), "--".into(), folder.into()]);
     }
     let Arguments { command, json, verbose } = match Arguments::try_parse_from(arguments) {
         Ok(parsed) => parsed,
@@ -115,5 +120,11 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     };
     let report = outcome
         .unwrap_or_else(|Failure(problems)| report::Report { problems, ..Default::default() });
-    if report.print(style, verbose) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if report.print(style, verbose) {
+        return ExitCode::SUCCESS;
+    }
+    if clicked.is_some() {
+        click::keep_window_open();
+    }
+    ExitCode::FAILURE
 }

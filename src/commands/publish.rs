@@ -6,6 +6,7 @@ use crate::model::config::{BaseUrl, Config};
 use crate::model::problem::{Problem, Result, Topic, counted, files_and_bytes};
 use crate::model::protocol::Datestamp;
 use crate::pipeline::run::{Options, Published, Publishing, Setup, by_item};
+use crate::plumbing::progress::Progress;
 use crate::plumbing::template::fill;
 use serde_json::json;
 
@@ -23,15 +24,23 @@ pub struct Arguments {
     /// List what would be added, changed and deleted, and change nothing
     #[arg(long)]
     dry_run: bool,
+    #[command(flatten)]
+    wishes: Wishes,
+}
+
+#[derive(clap::Args, Default)]
+pub struct Wishes {
     /// Do not test the live endpoint afterwards
     #[arg(long)]
-    no_verify: bool,
+    pub no_verify: bool,
     /// Compare the target's files by their content, and not only by size and time
     #[arg(long)]
-    repair: bool,
+    pub repair: bool,
     /// Allow a base URL that differs from the published site's
     #[arg(long)]
-    allow_new_base_url: bool,
+    pub allow_new_base_url: bool,
+    #[arg(skip)]
+    pub names_all: bool,
 }
 
 fn what_changed(Published { summary, .. }: &Published, names_all: bool) -> Vec<String> {
@@ -118,31 +127,37 @@ fn check_endpoint(published: &Published, awaits_rules: bool, report: &mut Report
 }
 
 pub fn run(arguments: Arguments, style: Style, verbose: bool) -> Result<Report> {
-    let Arguments { shared, to, dry_run, no_verify, repair, allow_new_base_url } = arguments;
+    let Arguments { shared, to, dry_run, wishes } = arguments;
     let options = Options {
         target: to.filter(|target| !target.is_empty()),
         ..shared.options(dry_run, style)
     };
-    let config = Setup::load(&options)?.config;
+    let wishes = Wishes { names_all: verbose || dry_run, ..wishes };
+    Ok(carry_out(&options, &wishes, style, &ProgressBar::new())?.0)
+}
+
+/// It also gives whether the endpoint is ready, if that was tested.
+pub fn carry_out(
+    options: &Options,
+    wishes: &Wishes,
+    style: Style,
+    progress: &dyn Progress,
+) -> Result<(Report, Option<bool>)> {
+    let &Wishes { no_verify, repair, allow_new_base_url, names_all } = wishes;
+    let (config, dry_run) = (Setup::load(options)?.config, options.dry_run);
     let is_plain = config.plain == Some(true);
     // A plain site's rules belong to one build, and PHP's come with the site.
     if !(no_verify || dry_run || is_plain || config.php || options.first_build) {
         refuse_old_rules(config.base_url.as_str())?;
     }
-    let progress = ProgressBar::new();
-    let publishing = Publishing {
-        options: &options,
-        repair,
-        allow_new_base_url,
-        clock: &Datestamp::now,
-        progress: &progress,
-    };
+    let publishing =
+        Publishing { options, repair, allow_new_base_url, clock: &Datestamp::now, progress };
     let mut published = publishing.run()?;
-    drop(progress);
+    progress.start("Testing", 0);
 
     let mut report = Report {
         problems: std::mem::take(&mut published.summary.problems),
-        lines: what_changed(&published, verbose || dry_run),
+        lines: what_changed(&published, names_all),
         ..Report::default()
     };
     report.lines.extend(left_over(&mut report.problems));
@@ -165,5 +180,5 @@ pub fn run(arguments: Arguments, style: Style, verbose: bool) -> Result<Report> 
             (json!(published.deployed), json!(verified));
     }
     rayon::spawn(move || drop(published));
-    Ok(report)
+    Ok((report, verified))
 }

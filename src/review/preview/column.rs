@@ -17,6 +17,8 @@ pub enum Purpose {
     Set,
     /// It decides which rows are public.
     Rows,
+    /// It names the record of which its row is a page.
+    Parent,
 }
 
 /// One column under the configuration as it is.
@@ -48,6 +50,8 @@ impl<'a> Column<'a> {
             Purpose::Id
         } else if self.group.is_filtered_by(self.name) {
             Purpose::Rows
+        } else if self.is_in(&self.group.children.parent) {
+            Purpose::Parent
         } else if is_set || self.is_own(OwnKey::Sets) {
             Purpose::Set
         } else {
@@ -71,6 +75,13 @@ impl<'a> Column<'a> {
 
     pub fn term(&self) -> Option<Term> {
         self.rule().map(|(term, _)| term).or(self.group.by_name(self.name).map(|known| known.term))
+    }
+
+    /// What its cells are split at. It is empty for nothing.
+    pub fn separator(&self, term: Option<Term>) -> Option<&'a str> {
+        let inherited =
+            self.group.separator.as_ref().filter(|_| term.is_some_and(|own| !own.is_prose()));
+        self.rule().and_then(|(_, rule)| rule.separator.as_ref()).or(inherited).map(String::as_str)
     }
 
     /// Each value with its number of rows. An empty one stands for an empty cell.

@@ -1,5 +1,6 @@
 //! Keeps the readings in step with the sources and the configuration.
 
+use super::job::{Job, Publisher};
 use super::reading::Reading;
 use super::settings_file::SettingsFile;
 use super::site::Site;
@@ -7,7 +8,9 @@ use crate::model::problem::{Failure, Problem, Result};
 use crate::model::protocol::Datestamp;
 use crate::pipeline::mapping::Keep;
 use crate::pipeline::run::{Options, Rereader, Setup, Summary};
+use crate::pipeline::store::address::ServerAddress;
 use crate::plumbing::progress::Silent;
+use crate::plumbing::remote::Login;
 use crate::review::aggregators::{Aggregator, Fetched, fetch_links};
 use crate::review::init::propose::{Wishes, propose};
 use crate::review::rows::Review;
@@ -28,13 +31,25 @@ pub struct State {
     /// What `init` decided unasked.
     pub notes: Vec<Problem>,
     pub is_unsaved: bool,
-    /// What an undo would take back.
-    pub last_said: Option<String>,
+    /// The changes that can be undone, each with its number.
+    pub steps: Vec<(usize, String)>,
+    pub job: Arc<Job>,
+    /// What has been typed for this server. It is kept nowhere else.
+    pub login: Option<(ServerAddress, Login)>,
     /// BASE takes no format of its own, so the configuration cannot say that it is a goal.
     pub aims_at_base: bool,
 }
 
 impl State {
+    /// A password goes only to the account that it was typed for.
+    pub fn login_for(&self, target: &str) -> Login {
+        let is_for_it = |(own, _): &&(ServerAddress, Login)| {
+            ServerAddress::parse(target).is_ok_and(|other| other.account == own.account)
+        };
+        let typed = self.login.iter().find(is_for_it).map(|(_, login)| login.clone());
+        Login { is_unattended: true, ..typed.unwrap_or_default() }
+    }
+
     pub fn aims(&self, reading: &Reading) -> Vec<Aggregator> {
         let is_aim = |one: &Aggregator| {
             one.format().map_or(self.aims_at_base, |own| reading.config().generate.contains(&own))
@@ -54,10 +69,11 @@ pub struct Desk {
     fetched: Arc<Fetched>,
     started: Datestamp,
     heard: Listening,
+    pub publisher: Publisher,
 }
 
 impl Desk {
-    pub fn open(options: Options, heard: Listening) -> Result<Self> {
+    pub fn open(options: Options, heard: Listening, publisher: Publisher) -> Result<Self> {
         let (path, source) = (Setup::path(&options), &options.source);
         source.read_dir().map_err(|error| Problem::io("read", source, &error))?;
         let mut desk = Self {
@@ -68,6 +84,7 @@ impl Desk {
             fetched: Arc::default(),
             started: Datestamp::now(),
             heard,
+            publisher,
         };
         if !path.exists() {
             desk.propose()?;
@@ -97,14 +114,15 @@ impl Desk {
     pub fn announce(&mut self) {
         self.state.version = format!("{:?}", std::time::SystemTime::now());
         self.state.is_unsaved = self.file.unsaved.is_some();
-        self.state.last_said = self.file.last_said().map(Into::into);
+        self.state.steps = self.file.steps();
+        self.state.job.forget_last();
     }
 
     /// Says whether anything had changed.
     pub fn refresh(&mut self) -> bool {
         let has_changed = self.read();
         // A proposal follows the folder until somebody has decided something.
-        let is_untouched = self.file.unsaved.is_some() && self.file.last_said().is_none();
+        let is_untouched = self.file.unsaved.is_some() && self.file.steps().is_empty();
         if has_changed && is_untouched && self.propose().is_ok() {
             self.read();
         }

@@ -1,6 +1,7 @@
 //! The settings that are one line of text each.
 
 use crate::model::config::{BaseUrl, Config, colour, email, in_hex, website};
+use crate::model::protocol::is_repository_identifier;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -9,13 +10,13 @@ use std::collections::BTreeMap;
 pub enum Detail {
     Name,
     BaseUrl,
+    Identifier,
     AdminEmail,
     Description,
     Institution,
     Logo,
     Colour,
     Website,
-    PublishTo,
 }
 
 /// Each as it would be typed.
@@ -23,13 +24,13 @@ pub fn details(config: &Config) -> BTreeMap<Detail, String> {
     BTreeMap::from([
         (Detail::Name, config.name.clone()),
         (Detail::BaseUrl, config.base_url.to_string()),
+        (Detail::Identifier, config.stated_identifier.clone().unwrap_or_default()),
         (Detail::AdminEmail, config.admin_emails.join(", ")),
         (Detail::Description, config.description.clone().unwrap_or_default()),
         (Detail::Institution, config.institution.clone().unwrap_or_default()),
         (Detail::Logo, config.logo.clone().unwrap_or_default()),
         (Detail::Colour, config.colour.as_ref().map(in_hex).unwrap_or_default()),
         (Detail::Website, config.website.clone().unwrap_or_default()),
-        (Detail::PublishTo, config.publish_to.clone().unwrap_or_default()),
     ])
 }
 
@@ -40,6 +41,10 @@ impl Detail {
         match self {
             Self::Name => config.name = optional.ok_or("Write the archive's name.")?,
             Self::BaseUrl => config.base_url = BaseUrl::parse(text)?,
+            Self::Identifier if !text.is_empty() && !is_repository_identifier(text) => {
+                return Err("Write a name with dots, such as archive.example.org.".into());
+            }
+            Self::Identifier => config.stated_identifier = optional,
             Self::AdminEmail => {
                 config.admin_emails =
                     text.split(',').map(|one| email(one.trim())).collect::<Result<_, _>>()?;
@@ -49,7 +54,6 @@ impl Detail {
             Self::Logo => config.logo = optional,
             Self::Colour => config.colour = optional.as_deref().map(colour).transpose()?,
             Self::Website => config.website = optional.as_deref().map(website).transpose()?,
-            Self::PublishTo => config.publish_to = optional,
         }
         Ok(())
     }

@@ -5,31 +5,40 @@ use super::views;
 use crate::model::problem::Failure;
 use crate::model::site::paths;
 use crate::model::vocabulary;
+use crate::pipeline::render::hosts::BROWSER_TYPE;
 use crate::pipeline::render::page::assets;
 use crate::plumbing::http_server::{Incoming, Outgoing, TEXT};
 use crate::plumbing::locked;
 use crate::plumbing::pattern::pattern;
 use crate::plumbing::template::fill;
 use serde_json::{Value, json};
+use std::collections::HashMap;
 use std::sync::Mutex;
 
 /// Under this path the page asks for what only a preview knows. It does not depend on the base URL,
 /// which may be what is being edited.
 const EXTRAS: &str = "/oai-static-preview/";
-const MODULES: [&str; 12] = [
+const MODULES: [&str; 16] = [
+    include_str!("page/secret.js"),
     include_str!("page/records.js"),
     include_str!("page/ask.js"),
     include_str!("page/bar.js"),
     include_str!("page/controls.js"),
     include_str!("page/source.js"),
     include_str!("page/start.js"),
+    include_str!("page/files.js"),
+    include_str!("page/values.js"),
     include_str!("page/columns.js"),
     include_str!("page/defaults.js"),
     include_str!("page/problems.js"),
     include_str!("page/goal.js"),
+    include_str!("page/target.js"),
     include_str!("page/publish.js"),
     include_str!("page/preview.js"),
 ];
+
+const LOCKED: &str = "This address lacks the preview's secret. The right one is in the window in \
+                      which oai-static runs.";
 
 /// Another site could give its own name this machine's address, and so read private fields.
 fn is_local(host: &str) -> bool {
@@ -62,14 +71,16 @@ fn refusal(Failure(problems): Failure) -> Value {
 /// version from the element `note`, and the page's words in English from `english`.
 fn extended(path: &str, text: String, state: &State) -> String {
     if path == paths::PAGE {
-        let (note, english) =
-            (html_escape::encode_text(&state.version), &vocabulary::english().page);
+        let version = views::version(state);
+        let (note, english) = (html_escape::encode_text(&version), &vocabulary::english().page);
         let own = format!(
             "<p id=\"note\" hidden>{note}</p>\
              <script id=\"english\" type=\"application/json\">{}</script></body>",
             json!(english)
         );
-        text.replace("</body>", &own)
+        let locked =
+            format!("<main><p id=\"locked\" class=\"notice\" lang=\"en\" hidden>{LOCKED}</p>");
+        text.replace("</body>", &own).replacen("<main>", &locked, 1)
     } else if path == paths::SCRIPT.path(&["catalogue"]).text {
         text + &assets::joined(&MODULES)
     } else if path == paths::STYLE.path(&[]).text {
@@ -81,9 +92,19 @@ fn extended(path: &str, text: String, state: &State) -> String {
 
 fn from_site(request: &Incoming, state: &State) -> Outgoing {
     let Some(shown) = &state.shown else {
-        let html = fill("waiting.html", include_str!("page/waiting.html"), &views::status(state));
+        let script =
+            assets::joined(&[include_str!("page/secret.js"), include_str!("page/waiting.js")]);
+        let context = json!({ "script": script, "locked": LOCKED });
+        let html = fill("waiting.html", include_str!("page/waiting.html"), &context);
         return Outgoing::new(503, paths::content_type(".html"), html);
     };
+    if request.path == "/"
+        && request.query.is_empty()
+        && !request.header("accept").contains(BROWSER_TYPE)
+        && !shown.config().base_url.path().is_empty()
+    {
+        return Outgoing::new(403, TEXT, format!("{LOCKED}\n"));
+    }
     if let Some(scan) = shown.site.scan(request) {
         return scan;
     }
@@ -104,11 +125,23 @@ pub struct Preview {
     desk: Mutex<Desk>,
     /// A copy of the desk's, so that views need not wait for a reading to end.
     state: Mutex<State>,
+    /// Other users of this computer can reach the port too.
+    pub secret: String,
 }
 
 impl Preview {
-    pub fn new(desk: Desk) -> Self {
-        Self { state: desk.state.clone().into(), desk: desk.into() }
+    pub fn new(desk: Desk, secret: String) -> Self {
+        Self { state: desk.state.clone().into(), desk: desk.into(), secret }
+    }
+
+    pub fn state(&self) -> State {
+        locked(&self.state).clone()
+    }
+
+    /// Hashes are compared in constant time.
+    fn is_secret(&self, given: Option<&String>) -> bool {
+        given.map(|given| blake3::hash(given.as_bytes()))
+            == Some(blake3::hash(self.secret.as_bytes()))
     }
 
     pub fn at_desk<T>(&self, work: impl FnOnce(&mut Desk) -> T) -> T {
@@ -135,14 +168,14 @@ impl Preview {
                         127.0.0.1, and to no other site's page.\n";
             return Outgoing::new(403, TEXT, text);
         }
-        let state = locked(&self.state).clone();
+        let asked = url::form_urlencoded::parse(request.query.as_bytes());
+        let (state, asked): (_, HashMap<_, _>) = (self.state(), asked.into_owned().collect());
         let reply = match request.path.strip_prefix(EXTRAS) {
-            Some("act") => self.act(request),
-            Some(view) => {
-                let asked = url::form_urlencoded::parse(request.query.as_bytes());
-                let answer = views::answer(view, &asked.into_owned().collect(), &state);
-                as_json(&answer.unwrap_or_else(refusal))
+            Some(_) if !self.is_secret(asked.get("token")) => {
+                Outgoing::new(403, TEXT, format!("{LOCKED}\n"))
             }
+            Some("act") => self.act(request),
+            Some(view) => as_json(&views::answer(view, &asked, &state).unwrap_or_else(refusal)),
             None => from_site(request, &state),
         };
         reply

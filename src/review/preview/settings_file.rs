@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 /// One change that can be undone.
 struct Step {
+    number: usize,
     said: String,
     before: String,
     /// The text alone would lose a byte order mark.
@@ -21,6 +22,8 @@ pub struct SettingsFile {
     /// The text, for as long as the folder has no configuration.
     pub unsaved: Option<String>,
     steps: Vec<Step>,
+    /// How many there have ever been.
+    pub changes: usize,
 }
 
 pub fn changed_meanwhile() -> Problem {
@@ -30,7 +33,7 @@ pub fn changed_meanwhile() -> Problem {
 
 impl SettingsFile {
     pub fn new(path: PathBuf) -> Self {
-        Self { path, unsaved: None, steps: Vec::new() }
+        Self { path, unsaved: None, steps: Vec::new(), changes: 0 }
     }
 
     pub fn text(&mut self) -> Result<String, Problem> {
@@ -40,9 +43,9 @@ impl SettingsFile {
         self.unsaved.clone().map_or_else(|| configuration_text(&self.path), Ok)
     }
 
-    /// What an undo would take back.
-    pub fn last_said(&self) -> Option<&str> {
-        self.steps.last().map(|step| &*step.said)
+    /// What can be undone, each with its number.
+    pub fn steps(&self) -> Vec<(usize, String)> {
+        self.steps.iter().map(|step| (step.number, step.said.clone())).collect()
     }
 
     fn replace(&mut self, old: &str, new: &[u8]) -> Result<(), Problem> {
@@ -60,7 +63,8 @@ impl SettingsFile {
         let bytes_before = fs::read(&self.path).unwrap_or(before.into());
         self.replace(before, after.as_bytes())?;
         let [said, before, after] = [said, before, after].map(String::from);
-        self.steps.push(Step { said, before, bytes_before, after });
+        self.changes += 1;
+        self.steps.push(Step { number: self.changes, said, before, bytes_before, after });
         Ok(())
     }
 
@@ -75,24 +79,31 @@ impl SettingsFile {
         Ok(())
     }
 
-    /// What has been changed by hand since stays.
-    pub fn undo(&mut self) -> Result<String, Problem> {
+    /// What has been changed since stays, whether by hand or in another tab. If the file cannot be
+    /// written, the change can be undone later.
+    pub fn undo(&mut self, number: usize) -> Result<String, Problem> {
         let now = self.text()?;
         let refusal = |cause, fix| Problem::error(Topic::Configuration, cause, fix);
-        let step = self.steps.pop().ok_or(refusal("nothing is left to undo", "Nothing to do."))?;
-        if now == step.after {
-            self.replace(&now, &step.bytes_before)?;
-            return Ok(step.said);
-        }
+        let position = self.steps.iter().position(|step| step.number == number);
+        let position = position.ok_or(refusal("that has been undone already", "Nothing to do."))?;
+        let step = &self.steps[position];
         let loads = |text: &String| Settings::parse(text.clone(), &self.path).is_ok();
-        let merged = diffy::merge(&step.after, &now, &step.before).ok().filter(loads);
-        let Some(merged) = merged else {
+        let earlier = if now == step.after {
+            Some(step.bytes_before.clone())
+        } else {
+            diffy::merge(&step.after, &now, &step.before).ok().filter(loads).map(Into::into)
+        };
+        let Some(earlier) = earlier else {
+            if position + 1 < self.steps.len() {
+                let cause = "a later change has touched the same lines, so nothing was undone";
+                return Err(refusal(cause, "Undo that one first, or choose the earlier setting."));
+            }
             self.steps.clear();
             let cause = "those lines have been changed by hand since, so nothing was undone";
             return Err(refusal(cause, "Choose the earlier setting again."));
         };
-        self.replace(&now, merged.as_bytes())?;
-        Ok(step.said)
+        self.replace(&now, &earlier)?;
+        Ok(self.steps.remove(position).said)
     }
 
     /// Writes the first configuration, and never over one that has appeared meanwhile.

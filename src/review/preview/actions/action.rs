@@ -1,13 +1,21 @@
 //! The actions, and how the desk carries one out.
 
+use super::mending::Mending;
 use super::refusal::refusal;
-use super::{column, effect};
-use crate::model::config::{Config, FILE_NAME};
+use super::{column, effect, target};
+use crate::model::config::{Config, FILE_NAME, Wording, scans_folder};
 use crate::model::problem::{Failure, Result, counted, quoted};
-use crate::model::protocol::Identifier;
+use crate::model::protocol::{Identifier, is_repository_identifier};
+use crate::model::site::Recipe;
+use crate::model::values::Rights;
+use crate::pipeline::ledger::Approval;
+use crate::pipeline::mapping::Keep;
+use crate::pipeline::run::Options;
 use crate::review::aggregators::Aggregator;
-use crate::review::init::gaps::Gap;
+use crate::review::init::gaps::{Gap, set_goal};
+use crate::review::init::holdings::holdings;
 use crate::review::init::links::{Reach, link_to_own_page};
+use crate::review::preview::views::problems_with_cause;
 
 use crate::review::init::propose::{Wishes, follow_up, propose};
 use crate::review::preview::desk::Desk;
@@ -44,7 +52,31 @@ enum Action {
         aggregator: Aggregator,
         is_on: bool,
     },
-    Normalise,
+    /// `cause` is the code by which Problems names it.
+    Mend {
+        cause: String,
+        by: Mending,
+    },
+    /// One of the answers of a line under Files.
+    File {
+        name: String,
+        answer: String,
+    },
+    AddScans {
+        folder: String,
+    },
+    /// An empty statement leaves the wording as it is typed.
+    Wording {
+        text: String,
+        statement: String,
+    },
+    Target(target::Form),
+    /// All three are as the page has shown them.
+    Publish {
+        plan: Recipe,
+        accept: Option<String>,
+        moves: bool,
+    },
     /// Both are ids, as `init --answer` takes them.
     Answer {
         question: String,
@@ -59,7 +91,9 @@ enum Action {
     /// Runs `init` again.
     Complete,
     CheckLinks,
-    Undo,
+    Undo {
+        step: usize,
+    },
     Save,
 }
 
@@ -69,7 +103,7 @@ fn aim(aggregator: Aggregator, is_on: bool, reading: &Reading) -> Result<Setting
         link_to_own_page(&mut draft, Reach::All)?;
     }
     let Some(format) = aggregator.format() else { return Ok(draft.settings) };
-    draft.settings.changed(|config| config.set_generated(format, is_on))
+    draft.settings.changed(|config| set_goal(format, is_on, config))
 }
 
 fn parsed(identifier: &str) -> Result<Identifier> {
@@ -89,7 +123,11 @@ impl Action {
             Self::Column(order) => order.make(reading, config)?,
             Self::Fill { gap, text } if text.trim().is_empty() => {
                 gap.clear(config);
-                "The value for records that have none is taken out.".into()
+                match gap {
+                    Gap::ItemUrl => "Records without a link have their own page in the feed.",
+                    _ => "The value for records that have none is taken out.",
+                }
+                .into()
             }
             Self::Fill { gap, text } => {
                 let draft = reading.draft()?;
@@ -101,14 +139,31 @@ impl Action {
                     let cause = format!("{} will not do", quoted(text));
                     detail.set(text.trim(), config).map_err(|fix| refusal(cause, &fix))?;
                 }
+                let host = config.base_url.host();
+                if config.stated_identifier.is_none() && !is_repository_identifier(host) {
+                    let cause = format!("{} cannot be a part of identifiers", quoted(host));
+                    return Err(refusal(cause, "Fill in \"Name in identifiers\" too."));
+                }
                 "The details are changed.".into()
             }
-            Self::Normalise => {
-                config.conventions.normalise = Some(true);
-                for entry in &mut config.sources {
-                    entry.conventions.normalise = None;
-                }
-                "Values are published in their standard forms.".into()
+            Self::Mend { cause, by } => {
+                by.make(&problems_with_cause(reading, cause), reading, config)?;
+                format!("{}.", by.label())
+            }
+            Self::File { name, answer } => {
+                let all = holdings(&reading.draft()?);
+                let mut answers =
+                    all.iter().filter(|one| one.name == *name).flat_map(|one| &one.answers);
+                let taken = answers.find(|one| one.id == *answer).ok_or_else(changed_meanwhile)?;
+                (taken.change)(config);
+                format!("{name}: {}.", taken.answer)
+            }
+            Self::Wording { text, statement } => {
+                let wording = Wording { text: text.clone(), rights: Rights::parse(statement) };
+                config.rights_wordings.retain(|listed| !listed.is(text));
+                config.rights_wordings.push(wording);
+                let meaning = if statement.is_empty() { "no statement" } else { statement };
+                format!("{} stands for {meaning}.", quoted(text))
             }
             Self::Answer { question, answer } => {
                 let (proposal, open) = reading.questions();
@@ -129,9 +184,7 @@ impl Action {
                 config.restore(&parsed(identifier)?);
                 "The record is put back.".into()
             }
-            Self::Aim { .. } | Self::Complete | Self::CheckLinks | Self::Undo | Self::Save => {
-                String::new()
-            }
+            _ => String::new(),
         })
     }
 }
@@ -140,10 +193,10 @@ impl Desk {
     /// It gives what the page is to say.
     pub fn act(&mut self, Order { basis: seen, action }: Order) -> Result<Value> {
         self.refresh();
-        let (before, text) = (self.state.clone(), self.file.text()?);
+        let (before, text, changes) = (self.state.clone(), self.file.text()?, self.file.changes);
         let outcome = match &action {
-            Action::Undo => {
-                let undone = self.file.undo();
+            Action::Undo { step } => {
+                let undone = self.file.undo(*step);
                 undone.map(|said| format!("Undone: {said}")).map_err(Failure::from)
             }
             Action::Save => {
@@ -152,9 +205,40 @@ impl Desk {
             Action::CheckLinks => Ok(format!("Checked {}.", counted(self.check_links(), "link"))),
             _ => self.change(&action, &seen),
         };
-        self.read();
-        self.announce();
-        Ok(effect::of(&outcome?, (&before, &text), (&self.state, &self.file.text()?)))
+        // What was typed into a form that is refused must stay on the page.
+        if self.read() || outcome.is_ok() {
+            self.announce();
+        }
+        let mut told = effect::of(&outcome?, (&before, &text), (&self.state, &self.file.text()?));
+        if let Action::Publish { plan, accept, moves } = action {
+            self.publish(plan, accept, moves)?;
+        }
+        told["step"] = (self.file.changes > changes).then_some(self.file.changes).into();
+        Ok(told)
+    }
+
+    fn publish(&self, plan: Recipe, code: Option<String>, moves: bool) -> Result<()> {
+        let reading = self.state.latest.as_ref().ok_or_else(changed_meanwhile)?;
+        let target = reading.config().publish_to.as_deref().unwrap_or_default();
+        let options = Options {
+            keep: Keep::Records,
+            // The plan knows whether the target was empty.
+            first_build: true,
+            shown: Some(plan),
+            approval: Approval { code, ..Approval::default() },
+            login: self.state.login_for(target),
+            ..reading.options.clone()
+        };
+        let has_begun = self.state.job.begin(self.publisher, options, moves);
+        has_begun.then_some(()).ok_or(refusal("a publish is running already", "Wait for its end."))
+    }
+
+    /// Runs `init` on these settings.
+    fn completed(&mut self, settings: &Settings, wishes: &Wishes) -> Result<Settings> {
+        let options = Options { draft: Some(settings.text.clone()), ..self.options.clone() };
+        let draft = propose(&options, wishes)?;
+        self.state.notes = draft.notes;
+        Ok(draft.settings)
     }
 
     fn change(&mut self, action: &Action, seen: &str) -> Result<String> {
@@ -178,14 +262,57 @@ impl Desk {
                 (aim(aggregator, is_on, &reading)?, format!("{} is {goal}.", aggregator.name()))
             }
             Action::Complete => {
-                let draft = propose(&reading.options, &Wishes::default())?;
-                self.state.notes = draft.notes;
-                (draft.settings, "The configuration is brought up to date.".into())
+                let settings = self.completed(&reading.settings, &Wishes::default())?;
+                let is_same = settings.text == reading.settings.text;
+                (
+                    settings,
+                    if is_same { "Nothing new was found." } else { "What is new is taken in." }
+                        .into(),
+                )
+            }
+            Action::AddScans { ref folder } => {
+                // Windows puts quotes around a path that is copied.
+                let folder = scans_folder(folder.trim().trim_matches('"'));
+                if !self.options.source.join(&folder).is_dir() {
+                    let fix =
+                        "Give its name, if it lies beside your sheet, or else its whole path.";
+                    return Err(refusal(format!("there is no folder {}", quoted(&folder)), fix));
+                }
+                let said =
+                    format!("The scans in {} are published with their records.", quoted(&folder));
+                (
+                    self.completed(
+                        &reading.settings,
+                        &Wishes { scans: vec![folder], ..Wishes::default() },
+                    )?,
+                    said,
+                )
+            }
+            Action::Target(ref form) => {
+                let (address, php) = self.try_target(form)?;
+                let use_it = |config: &mut Config| {
+                    (config.publish_to, config.php) =
+                        (Some(address), php && config.plain != Some(true));
+                };
+                (reading.settings.changed(use_it)?, "The target works, and is used.".into())
+            }
+            Action::Publish { .. } => {
+                if self.file.unsaved.is_some() {
+                    self.file.create()?;
+                }
+                return Ok(String::new());
             }
             _ => {
                 let mut decisions = reading.settings.decisions.clone();
                 let said = action.make(&reading, &mut decisions)?;
-                (reading.settings.changed(|config| *config = decisions)?, said)
+                let settings = reading.settings.changed(|config| *config = decisions)?;
+                match action {
+                    // A table that is no longer private needs its entry, and its question.
+                    Action::File { answer, .. } if answer == "release" => {
+                        (self.completed(&settings, &Wishes::default())?, said)
+                    }
+                    _ => (settings, said),
+                }
             }
         };
         if text != reading.settings.text {

@@ -1,7 +1,7 @@
 //! The orders that change what becomes of one column.
 
 use super::refusal::refusal;
-use crate::model::config::{Config, Group, Rule, Sets};
+use crate::model::config::{Config, Group, LookUp, Rule, Sets};
 use crate::model::problem::{Result, quoted};
 use crate::model::term::{OwnKey, Term, is_own_key};
 use crate::review::init::doubtful::MOST_TICKS;
@@ -30,6 +30,20 @@ enum Change {
     Role(String),
     /// The values whose rows are public. An empty one stands for an empty cell.
     Public(Vec<String>),
+    /// What one value is published as. With none it stays as typed, and an empty one leaves it out.
+    Standard {
+        typed: String,
+        form: Option<String>,
+    },
+    LookUp(Option<Table>),
+}
+
+#[derive(Deserialize)]
+struct Table {
+    file: String,
+    sheet: Option<String>,
+    key: String,
+    value: String,
 }
 
 impl Order {
@@ -85,6 +99,29 @@ impl Change {
                 entry.publish_only(name, values);
                 "lets only the ticked rows through".into()
             }
+            Self::Standard { .. } | Self::LookUp(_) if column.term().is_none() => {
+                return Err(refusal("this column is not public", "Choose its use under Columns."));
+            }
+            Self::Standard { typed, form } => {
+                entry.change_rules(name, &columns, |rule| rule.set_form(typed, form.as_deref()));
+                match form.as_deref() {
+                    None => format!("has {} as it is typed", quoted(typed)),
+                    Some("") => format!("leaves {} out", quoted(typed)),
+                    Some(form) => format!("has {} in the place of {}", quoted(form), quoted(typed)),
+                }
+            }
+            Self::LookUp(None) => {
+                entry.change_rules(name, &columns, |rule| rule.look_up = None);
+                "is published as it is, and not looked up".into()
+            }
+            Self::LookUp(Some(Table { file, sheet, key, value })) => {
+                let (file, sheet, key, value) =
+                    (file.clone(), sheet.clone(), key.clone(), value.clone());
+                let said = format!("is looked up in {file}, and gives its {}", quoted(&value));
+                let table = LookUp { line: 0, file, sheet, records: None, key, value, uri: None };
+                entry.change_rules(name, &columns, |rule| rule.look_up = Some(table.clone()));
+                said
+            }
         })
     }
 }
@@ -106,6 +143,7 @@ fn set_use(column: &Column, purpose: Purpose, term: Option<Term>, entry: &mut Gr
             }
             // Only the archive can say which values are public, so none is ticked at first.
             Purpose::Rows => entry.publish_only(name, &[""; 0]),
+            Purpose::Parent => entry.take_parents_from(name),
             Purpose::None => {}
         }
     }
@@ -129,6 +167,7 @@ fn end_purpose(column: &Column, entry: &mut Group) -> Result<()> {
         Purpose::Rows => entry.stop_filtering_by(column.name),
         Purpose::Set if column.is_own(OwnKey::Sets) => entry.sets = Sets::NONE,
         Purpose::Set => entry.sets.stop_using(column.name),
+        Purpose::Parent => entry.children = Default::default(),
         Purpose::None => {}
     }
     Ok(())
@@ -138,6 +177,7 @@ fn use_in_words(old: Purpose, new: Purpose, term: Option<Term>) -> String {
     let mut said = match (new, term) {
         (Purpose::Id, _) if old != new => "is the id".into(),
         (Purpose::Set, _) if old != new => "names the sets".into(),
+        (Purpose::Parent, _) if old != new => "says which rows are pages of another".into(),
         (Purpose::Rows, _) if old != new => {
             "decides which rows are public. Tick their values".into()
         }

@@ -28,7 +28,9 @@ fn changed_records(before: &Reading, after: &Reading) -> usize {
 }
 
 fn on_records(before: &State, after: &State) -> Vec<String> {
-    let Some(now) = after.latest.as_deref().filter(|now| now.is_good) else { return Vec::new() };
+    let Some(now) = after.latest.as_deref().filter(|now| now.is_good) else {
+        return vec!["Something is still to be answered or mended.".into()];
+    };
     let then = before.shown.as_deref().filter(|then| then.is_good);
     let count = |one: &Reading| one.review.sources.findings.items.len();
     let (total, changed) = (count(now), then.map_or(0, |then| changed_records(then, now)));

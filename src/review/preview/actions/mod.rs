@@ -3,4 +3,6 @@
 mod action;
 mod column;
 mod effect;
+pub mod mending;
 mod refusal;
+pub mod target;

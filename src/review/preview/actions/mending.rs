@@ -1,0 +1,63 @@
+//! The settings that end one cause of problems, wherever it occurs.
+
+use super::refusal::refusal;
+use crate::model::config::Config;
+use crate::model::problem::{Problem, Remedy, Result};
+use crate::model::values::DayOrder;
+use crate::review::preview::reading::Reading;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mending {
+    Normalise,
+    DayFirst,
+    MonthFirst,
+    WordsOnly,
+    SkipEmptyRows,
+    NoValue,
+    KeepPrivate,
+}
+
+impl Mending {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Normalise => "Publish values in their standard forms",
+            Self::DayFirst => "The day comes first",
+            Self::MonthFirst => "The month comes first",
+            Self::WordsOnly => "Publish only the words, without their tags",
+            Self::SkipEmptyRows => "Leave such rows out",
+            Self::NoValue => "Take it for an empty cell",
+            Self::KeepPrivate => "Keep the file private",
+        }
+    }
+
+    pub fn make(self, problems: &[Problem], reading: &Reading, config: &mut Config) -> Result<()> {
+        let (draft, places) = (reading.draft()?, || problems.iter().flat_map(Problem::places));
+        if self == Self::Normalise {
+            config.conventions.normalise = Some(true);
+            for entry in &mut config.sources {
+                entry.conventions.normalise = None;
+            }
+            return Ok(());
+        }
+        let Some(first) = problems.first() else {
+            return Err(refusal("that problem is gone", "Nothing to do."));
+        };
+        if self == Self::KeepPrivate {
+            draft.exclusion(&places().map(|place| &*place.file).collect())(config);
+            return Ok(());
+        }
+        draft.entries_at(places()).change(config, |entry, _| match (self, first.remedy()) {
+            (Self::DayFirst, _) => entry.conventions.date_order = Some(DayOrder::DayFirst),
+            (Self::MonthFirst, _) => entry.conventions.date_order = Some(DayOrder::MonthFirst),
+            (Self::WordsOnly, _) => entry.html = true,
+            (Self::SkipEmptyRows, _) => entry.skips_empty_rows = true,
+            (Self::NoValue, Some(Remedy::AddPlaceholder(text))) => {
+                entry.placeholders.get_or_insert_default().push(text.clone());
+            }
+            _ => {}
+        });
+        Ok(())
+    }
+}
