@@ -1,8 +1,8 @@
 //! How many records each aggregator would accept, and why it refuses the others.
 
 use super::lists::{Asked, entry, page_of, text};
-use super::{defaults, problems};
-use crate::model::problem::{Problem, Remedy, quoted};
+use super::{advice, defaults, problems};
+use crate::model::problem::{Problem, Remedy, Topic, quoted};
 use crate::model::term::Term;
 use crate::pipeline::assemble::defaults::lacks;
 use crate::pipeline::standards::description::Description;
@@ -44,7 +44,7 @@ fn cause(reading: &Reading, refusal: &Refusal, records: &[&Judgement]) -> Value 
     let first = records.iter().take(SAMPLES).map(|record| line(reading, record, refusal.term));
     json!({
         "what": refusal.what,
-        "fix": refusal.fix,
+        "said": advice::in_words(&Problem::warning(Topic::Setting, "", refusal.fix.to_string())),
         "label": refusal.term.and_then(Term::label),
         "count": records.len(),
         "control": gap.map(|gap| defaults::control(reading, gap)),
@@ -62,7 +62,7 @@ fn outlook(reading: &Reading, verdict: &Verdict) -> Value {
         "tiers": verdict.content_tiers(),
         "unchecked_links": verdict.unchecked_links,
         "causes": entries,
-        "advice": problems::groups(verdict.all_problems().filter(is_advice)),
+        "advice": problems::groups(reading, verdict.all_problems().filter(is_advice)),
     })
 }
 

@@ -1,6 +1,6 @@
 //! Every row that gives no record of its own, and why. Rows equal records plus these.
 
-use super::lists::{Asked, entry, page_of, place_in_words};
+use super::lists::{Asked, entry, page_of, place_in_words, text};
 use crate::model::config::RepeatedIds;
 use crate::model::held_back::Held;
 use crate::model::problem::{Problem, Remedy, Topic, quoted};
@@ -28,7 +28,7 @@ pub fn why(row: &RowTrace, reading: &Reading) -> Option<String> {
         return None;
     }
     if reading.config().group(row.group).is_undecided {
-        return Some("Its table is not ticked as public yet, under Start.".into());
+        return Some("Its table is not ticked as public yet, under Files.".into());
     }
     let review = &reading.review;
     let said = |is_meant: fn(&Problem) -> bool| {
@@ -77,10 +77,16 @@ pub fn all(reading: &Reading, asked: &Asked) -> Value {
     let totals = reading.problems().iter().filter(is_totals).flat_map(Problem::places);
     all.extend(totals.map(|place| (place, None)));
     all.sort_by_key(|(place, _)| (&place.file, &place.sheet, place.line));
+    let (left_out, sought) = (all.len(), text(asked, "find").trim().to_lowercase());
+    all.retain(|(_, row)| {
+        let has_it =
+            |row: &RowTrace| row.values().any(|one| one.text.to_lowercase().contains(&sought));
+        sought.is_empty() || row.is_some_and(has_it)
+    });
     let mut page = page_of(&all, asked, |(place, row)| {
         let why = row.and_then(|row| why(row, reading));
         entry(review, Some(place), *row, why.as_deref().unwrap_or("It is a line of totals."))
     });
-    page["records"] = records.into();
+    (page["records"], page["left_out"]) = (records.into(), left_out.into());
     page
 }

@@ -1,7 +1,7 @@
 //! What the views share: a request's arguments, and the lines of a list.
 
 use crate::model::config::Rule;
-use crate::model::problem::{Place, Problem};
+use crate::model::problem::Place;
 use crate::pipeline::mapping::RowTrace;
 use crate::pipeline::sources::FileType;
 use crate::review::rows::Review;
@@ -35,6 +35,12 @@ pub fn place_in_words(place: &Place) -> String {
     }
 }
 
+fn typed_id<'r>(review: &Review, row: &'r RowTrace) -> Option<&'r str> {
+    let rules = &review.sources.config.group(row.group).id;
+    let name = rules.iter().flat_map(Rule::fields).next().map_or("id", |field| &field.name);
+    row.texts_of(name).first().copied()
+}
+
 /// One line of a list, which leads to its row.
 pub fn entry(
     review: &Review,
@@ -42,22 +48,14 @@ pub fn entry(
     row: Option<&RowTrace>,
     remark: &str,
 ) -> Value {
-    let typed_id = |row: &RowTrace| {
-        let rules =
-            row.group.into_iter().flat_map(|number| &review.sources.config.sources[number].id);
-        let name = rules.flat_map(Rule::fields).next().map_or("id", |field| &field.name);
-        row.texts_of(name).first().map(|id| id.to_string().into())
-    };
+    let id = row.and_then(|row| typed_id(review, row));
     let item = row.and_then(|row| review.item_of(row).filter(|item| item.place == row.place));
     json!({
-        "title": row.and_then(|row| review.any_title(row).or(typed_id(row))),
+        "title": row.and_then(|row| review.any_title(row)).or(id.map(Into::into)),
+        "id": id,
         "place": place.map(place_in_words),
         "remark": remark,
         "record": item.map(|item| &item.identifier),
         "row": row.map(|row| row.place.row_name()),
     })
-}
-
-pub fn in_words(Problem { place, cause, fix, .. }: &Problem) -> Value {
-    json!({ "place": place.as_ref().map(ToString::to_string), "cause": cause, "fix": fix })
 }

@@ -1,12 +1,15 @@
 //! What the page asks about the sources, as JSON.
 
+mod advice;
 mod columns;
 mod defaults;
 mod goal;
 mod left_out;
 mod lists;
+mod live;
 mod problems;
 mod publish;
+mod values;
 
 use super::desk::State;
 use super::details::details;
@@ -14,22 +17,30 @@ use super::reading::{Reading, basis};
 use crate::model::problem::Result;
 use crate::model::protocol::Identifier;
 use crate::model::site::paths;
-pub use lists::in_words;
+use crate::review::init::holdings::holdings;
+pub use advice::in_words;
 use lists::{Asked, MOST_ERRORS, text};
+pub use problems::problems_with_cause;
 use serde_json::{Value, json};
 
-pub fn status(state: &State) -> Value {
+/// Changes whenever a view may.
+pub fn version(state: &State) -> String {
+    format!("{} {}", state.version, state.job.course().count)
+}
+
+fn status(state: &State) -> Value {
     let shown = state.shown.as_deref();
     let stopped = state.latest.iter().filter(|latest| !latest.is_good);
     let questions =
         stopped.flat_map(|latest| &latest.questions().1).filter(|one| one.stops_build).count();
     json!({
-        "version": state.version,
+        "version": version(state),
         "basis": shown.map(|shown| basis(&shown.settings.text)),
         "page": shown.map(|shown| format!("{}/{}", shown.config().base_url.path(), paths::PAGE)),
         "has_good_state": shown.is_some_and(|shown| shown.is_good),
         "is_unsaved": state.is_unsaved,
-        "last_said": state.last_said,
+        "steps": state.steps,
+    "stage": state.job.course().stage,
         "questions": questions,
         "count": state.errors.len(),
         "errors": state.errors.iter().take(MOST_ERRORS).map(in_words).collect::<Vec<_>>(),
@@ -37,6 +48,8 @@ pub fn status(state: &State) -> Value {
 }
 
 fn start(shown: &Reading, state: &State) -> Value {
+    let is_empty = shown.review.rows().is_empty() && state.errors.is_empty();
+    let folder = std::path::absolute(&shown.options.source).unwrap_or_default();
     json!({
         "settings": details(shown.config()),
         "questions": state.latest.as_ref().map_or(&[][..], |latest| &latest.questions().1),
@@ -44,7 +57,16 @@ fn start(shown: &Reading, state: &State) -> Value {
         "notes": state.notes.iter().map(in_words).collect::<Vec<_>>(),
         "records": shown.review.sources.findings.items.len(),
         "is_unsaved": state.is_unsaved,
+        "empty_folder": is_empty.then(|| folder.display().to_string()),
     })
+}
+
+fn files(shown: &Reading, state: &State) -> Result<Value> {
+    const KINDS: [&str; 6] = ["name", "same", "tables", "scans", "scan", "files"];
+    let latest = state.latest.as_deref().unwrap_or(shown);
+    let mut questions: Vec<_> = latest.questions().1.iter().collect();
+    questions.retain(|one| KINDS.contains(&one.id.split(':').next().unwrap_or_default()));
+    Ok(json!({ "holdings": holdings(&latest.draft()?), "questions": questions }))
 }
 
 fn item(shown: &Reading, state: &State, asked: &Asked) -> Option<Value> {
@@ -57,8 +79,11 @@ fn item(shown: &Reading, state: &State, asked: &Asked) -> Option<Value> {
     };
     let of_aims = state.aims(shown).into_iter().flat_map(|aim| shown.verdict(aim).all_problems());
     let is_withdrawn = row.identifier.as_ref().is_some_and(|id| shown.config().is_withdrawn(id));
+    let account = review.account(row, shown.problems().iter().chain(of_aims));
+    let remarks = account.remarks.iter().map(|one| (one.kind, in_words(one)));
     Some(json!({
-        "account": review.account(row, shown.problems().iter().chain(of_aims)),
+        "remarks": Vec::from_iter(remarks),
+        "account": account,
         "title": review.any_title(row),
         "why": left_out::why(row, shown),
         "is_withdrawn": is_withdrawn,
@@ -74,6 +99,9 @@ pub fn answer(view: &str, asked: &Asked, state: &State) -> Result<Value> {
     Ok(match view {
         "status" => status(state),
         "start" => start(shown, state),
+        "files" => files(shown, state)?,
+        "values" => values::all(shown, asked).unwrap_or_default(),
+        "tables" => values::tables(shown)?,
         "fields" => columns::all(shown),
         "defaults" => defaults::all(shown),
         "try" => defaults::trial(shown, asked)?,
@@ -84,7 +112,7 @@ pub fn answer(view: &str, asked: &Asked, state: &State) -> Result<Value> {
         "left-out" => left_out::all(shown, asked),
         "item" => item(shown, state, asked).unwrap_or_default(),
         "publish" => publish::changes(shown, state, asked)?,
-        "before" => publish::live_record(shown, asked)?,
+        "before" => publish::live_record(shown, state, asked)?,
         _ => Value::Null,
     })
 }
