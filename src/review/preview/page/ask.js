@@ -2,11 +2,23 @@
 
 import { byId, linkTo, make, prose } from "../../../pipeline/render/page/script/dom.js";
 import { load } from "../../../pipeline/render/page/script/site.js";
+import { extra } from "./secret.js";
 
 /** The preview speaks English, whatever the page's own language is. */
 export const ENGLISH = JSON.parse(byId("english").textContent ?? "");
-export const EXTRAS = "/oai-static-preview/";
 const LONGEST_SHOWN = 400;
+/** @type {Record<string, string>} */
+export const SCREENS = {
+  start: "Start",
+  files: "Files",
+  fields: "Columns",
+  defaults: "For all records",
+  goal: "Goal",
+  set: "Records",
+  "left-out": "Left out",
+  problems: "Problems",
+  publish: "Publish",
+};
 
 /**
  * @param {string} question
@@ -14,14 +26,15 @@ const LONGEST_SHOWN = 400;
  * @returns {Promise<any>}
  */
 export function askPreview(question, asked) {
-  return load(`${EXTRAS}${question}?${new URLSearchParams(asked)}`, JSON.parse);
+  return load(extra(question, asked), JSON.parse);
 }
 
 /**
  * As in views/mod.rs.
- * @typedef {{ place: string | null, cause: string, fix: string }} Said
- * @typedef {{ title: string | null, place: string | null, remark: string, fix?: string,
- *   record: string | null, row: [string, number] | null }} Entry
+ * @typedef {{ place: string | null, cause: string, fix: string, screen?: string | null,
+ *   buttons?: [string, string][], server_key?: string | null }} Said
+ * @typedef {{ title: string | null, id: string | null, place: string | null, remark: string,
+ *   fix?: string, record: string | null, row: [string, number] | null }} Entry
  * @typedef {import("../../../pipeline/render/page/script/dom.js").Child} Part
  */
 
@@ -34,15 +47,24 @@ export function withCode(text) {
   return text.split("`").map((part, at) => (at % 2 ? make("code", {}, part) : part));
 }
 
+/**
+ * What to do, and the way to where it is done.
+ * @param {Said} said
+ * @param {[entry: number | null, column: string] | null} [cell]
+ */
+export function fixLine({ fix, screen }, cell) {
+  const other = screen === "values" ? "fields" : screen;
+  const way =
+    cell && (screen ?? "values") === "values"
+      ? linkTo({ values: cell[1], entry: String(cell[0]) }, `Values of ${cell[1]}`)
+      : other && linkTo({ [other]: "" }, `Go to ${SCREENS[other]}`);
+  return fix !== "Nothing to do." && make("small", {}, ...withCode(fix), " ", way);
+}
+
 /** @param {Said[]} all */
 export function saidList(all) {
-  const lines = all.map(({ place, cause, fix }) =>
-    make(
-      "li",
-      {},
-      ...withCode([place, cause].filter(Boolean).join(": ")),
-      fix !== "Nothing to do." && make("small", {}, ...withCode(fix)),
-    ),
+  const lines = all.map((said) =>
+    make("li", {}, ...withCode([said.place, said.cause].filter(Boolean).join(": ")), fixLine(said)),
   );
   return make("ul", { class: "said" }, ...lines);
 }
@@ -52,7 +74,7 @@ export function saidList(all) {
  * @param {Entry[]} entries
  */
 export function entryList(entries) {
-  const lines = entries.map(({ title, place, remark, fix, record, row }, at) => {
+  const lines = entries.map(({ title, id, place, remark, fix, record, row }, at) => {
     /** @type {Record<string, string> | null} */
     const target = record ? { record } : row && { file: row[0], row: String(row[1]) };
     return make(
@@ -60,6 +82,7 @@ export function entryList(entries) {
       {},
       fix !== entries[at - 1]?.fix && fix && make("p", { class: "fix" }, ...withCode(fix)),
       target && linkTo(target, prose("bdi", title ?? "A row with no title")),
+      id && id !== title && make("span", { class: "quiet" }, ` (${id})`),
       make("small", {}, [place, remark].filter(Boolean).join(": ")),
     );
   });

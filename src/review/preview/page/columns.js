@@ -1,7 +1,7 @@
 // Each column with its control, and each element that is published: ?fields.
 
 import { counted, linkTo, make, prose } from "../../../pipeline/render/page/script/dom.js";
-import { askPreview, badge, table, titled } from "./ask.js";
+import { askPreview, badge, table, titled, valueLine } from "./ask.js";
 import { act } from "./bar.js";
 import { chooser, tickBox } from "./controls.js";
 
@@ -13,7 +13,8 @@ import { chooser, tickBox } from "./controls.js";
  * @typedef {{ text: string, rows: number, is_public: boolean }} Tick
  * @typedef {{ purpose: string, term: string, is_automatic: boolean, separator: string | null,
  *   role: string, ticks: Tick[] | null, is_mark: boolean }} Control
- * @typedef {{ filling: Filling, fixed: string | null, control: Control }} Column
+ * @typedef {{ filling: Filling, fixed: string | null, control: Control,
+ *   public_in: string[] }} Column
  * @typedef {import("./controls.js").Choice} Option
  */
 
@@ -22,6 +23,7 @@ const PURPOSES = [
   ["id", "The id of each record"],
   ["set", "A set that groups records"],
   ["rows", "Decides which rows are public"],
+  ["parent", "Names the record that the row is a page of"],
 ];
 /** @type {Option[]} */
 const SEPARATORS = [
@@ -105,7 +107,7 @@ function controlsOf({ filling, fixed, control }, entry, id, labels) {
     chooser(id, `Use of ${name}`, uses, purpose === "none" ? term : purpose, (value) => {
       const isPurpose = PURPOSES.some(([own]) => own === value);
       // A column that decides is rarely meant to be read, but an id or a set's name often is.
-      const kept = value === "rows" ? "" : term;
+      const kept = value === "rows" || value === "parent" ? "" : term;
       send({ use: isPurpose ? { purpose: value, term: kept } : { purpose: "none", term: value } });
     }),
     purpose === "id" && make("small", {}, "To change the id, choose it for another column."),
@@ -135,25 +137,41 @@ function controlsOf({ filling, fixed, control }, entry, id, labels) {
 
 export async function columnsView() {
   /**
-   * @type {{ sources: { source: Source, columns: Column[] }[], records: number,
+   * @type {{ sources: { name: string, source: Source, columns: Column[],
+   *   whole: Record<string, [number, string[]]> | null }[], records: number,
    *   elements: Filling[], labels: [string, string][] }}
    */
   const { sources, records, elements, labels } = await askPreview("fields");
-  const ofSources = sources.flatMap(
-    ({ source: { entry, files, rows, served_as }, columns }, at) => [
-      make("h3", {}, prose("bdi", files), `: ${counted(rows, "row")}`),
-      served_as.length > 0 && make("p", {}, `The XML itself is public as ${served_as.join(", ")}.`),
-      table(
-        ["Column", "Filled", "Sample values", "Use"],
-        columns.map((column, position) => [
-          [prose("bdi", column.filling.name)],
-          [make("div", {}, `${column.filling.filled} of ${rows}`), publicBadge(column.filling)],
-          sampleValues(column.filling),
-          controlsOf(column, entry, `column-${at}-${position}`, labels),
-        ]),
-      ),
-    ],
-  );
+  const ofSources = sources.flatMap(({ name, source, columns, whole }, at) => {
+    const { entry, rows, served_as } = source;
+    const ofColumn = (/** @type {Column} */ column, /** @type {number} */ position) => {
+      const { filling, public_in } = column;
+      const toValues = linkTo({ values: filling.name, entry: String(entry) }, "All values");
+      toValues.ariaLabel = `All values of ${filling.name}`;
+      const elsewhere = `A column of this name is public in ${public_in.join(" and in ")}.`;
+      return [
+        [prose("bdi", filling.name)],
+        [make("div", {}, `${filling.filled} of ${rows}`), publicBadge(filling)],
+        [...sampleValues(filling), filling.filled > 0 && !whole && make("small", {}, toValues)],
+        [
+          ...controlsOf(column, entry, `column-${at}-${position}`, labels),
+          public_in.length > 0 && make("small", { class: "fix" }, elsewhere),
+        ],
+      ];
+    };
+    const ofPart = (/** @type {[string, [number, string[]]]} */ [path, [count, samples]]) => [
+      [path],
+      [String(count)],
+      samples.map((text) => valueLine(text)),
+    ];
+    return [
+      make("h3", {}, prose("bdi", name), `: ${counted(rows, "row")}`),
+      whole && make("p", {}, `The XML is public as ${served_as.join(", ")}, with all these parts:`),
+      whole && table(["Part", "Times", "Sample values"], Object.entries(whole).map(ofPart)),
+      whole && make("p", {}, "These fields are derived from it:"),
+      table(["Column", "Filled", "Sample values", "Use"], columns.map(ofColumn)),
+    ];
+  });
   const ofElements = elements.map((one) => [
     [labels.find(([term]) => term === one.name)?.[1] ?? one.name, make("small", {}, one.name)],
     [`${one.filled} of ${records}`],

@@ -1,7 +1,8 @@
 // Buttons, lists and forms. Each has an id, by which it keeps the focus when its view is renewed.
 
 import { make } from "../../../pipeline/render/page/script/dom.js";
-import { act } from "./bar.js";
+import { go } from "../../../pipeline/render/page/script/main.js";
+import { act, savedWithAll } from "./bar.js";
 
 /**
  * @param {string} id
@@ -96,6 +97,34 @@ export function form(id, label, parts, onSubmit) {
 }
 
 /**
+ * A form whose text also counts when Save is pressed.
+ * @param {string} id
+ * @param {string} label
+ * @param {import("./ask.js").Part[]} parts
+ * @param {() => ReturnType<typeof act>} send
+ */
+export function savedForm(id, label, parts, send) {
+  const element = form(id, label, parts, send);
+  savedWithAll.set(element, send);
+  return element;
+}
+
+/**
+ * Narrows the list on show.
+ * @param {URLSearchParams} asked
+ * @param {string} label
+ */
+export function findForm(asked, label) {
+  const { input, field } = textBox("find", label, asked.get("find") ?? "");
+  const element = form("find-it", "Find", [field], () => {
+    const kept = [...asked].filter(([name]) => !["find", "page"].includes(name));
+    go(`?${new URLSearchParams([...kept, ["find", input.value]])}`);
+  });
+  element.className = "in-line";
+  return element;
+}
+
+/**
  * A form for settings that are one line of text each. It sends only those that were changed.
  * @param {string} label
  * @param {Record<string, string>} settings
@@ -107,9 +136,9 @@ export function settingsForm(label, settings, wanted) {
     ...textBox(`setting-${key}`, name, settings[key], help),
   }));
   const fields = boxes.map(({ field }) => field);
-  return form(`set-${wanted[0][0]}`, label, fields, () => {
+  return savedForm(`set-${wanted[0][0]}`, label, fields, () => {
     const changed = boxes.filter(({ key, input }) => input.value !== settings[key]);
     const texts = Object.fromEntries(changed.map(({ key, input }) => [key, input.value]));
-    act({ do: "set", texts });
+    return act({ do: "set", texts });
   });
 }

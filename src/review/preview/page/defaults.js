@@ -3,7 +3,7 @@
 import { counted, isWebAddress, make, prose } from "../../../pipeline/render/page/script/dom.js";
 import { askPreview, saidList, titled } from "./ask.js";
 import { act } from "./bar.js";
-import { button, chooser, form, settingsForm, textBox } from "./controls.js";
+import { button, chooser, savedForm, settingsForm, textBox } from "./controls.js";
 
 /**
  * As in views/defaults.rs.
@@ -94,7 +94,7 @@ function templateForm({ gap, answer, columns, links }, id) {
       tryOut();
     },
   );
-  return form(`${id}-use`, "Use this address", [field, inserter, results], () =>
+  return savedForm(`${id}-use`, "Use this address", [field, inserter, results], () =>
     act({ do: "fill", gap, text: input.value }),
   );
 }

@@ -2,7 +2,7 @@
 // (?refused=CAUSE&by=AGGREGATOR).
 
 import { counted, linkTo, make } from "../../../pipeline/render/page/script/dom.js";
-import { askPreview, entryList, titled, withCode } from "./ask.js";
+import { askPreview, entryList, fixLine, titled } from "./ask.js";
 import { act } from "./bar.js";
 import { button, tickBox } from "./controls.js";
 import { gapControl } from "./defaults.js";
@@ -10,7 +10,8 @@ import { askForPage, groupList, pagedEntries } from "./problems.js";
 
 /**
  * As in views/goal.rs.
- * @typedef {{ what: string, fix: string, label: string | null, count: number,
+ * @typedef {{ what: string, said: import("./ask.js").Said,
+ *   label: string | null, count: number,
  *   control: import("./defaults.js").Gap | null, first: import("./ask.js").Entry[] }} Cause
  * @typedef {{ accepted: number, total: number, causes: Cause[], tiers: string | null,
  *   unchecked_links: number, advice: import("./problems.js").Group[] }} Outlook
@@ -32,7 +33,7 @@ export function aimsControl(goals) {
  * @param {Cause} cause
  * @param {string} aggregator
  */
-function causeBox({ what, fix, label, count, control, first }, aggregator) {
+function causeBox({ what, said, label, count, control, first }, aggregator) {
   const toColumns = linkTo({ fields: "" }, "Columns");
   const byColumn = label && [`If a column has it, make that “${label}” under `, toColumns, "."];
   const hasColumn = first.some((entry) => entry.remark);
@@ -46,10 +47,9 @@ function causeBox({ what, fix, label, count, control, first }, aggregator) {
     { class: "box" },
     make("h4", {}, heading),
     control && gapControl(control, id),
-    !control && !label && make("p", {}, ...withCode(fix)),
+    !control && (!label || hasColumn) && fixLine(said),
     hasColumn && make("p", {}, `${control ? "Or mend" : "Mend"} these cells in your sheet.`),
     !hasColumn && byColumn && make("p", {}, ...byColumn),
-    !control && hasColumn && !fix.includes("`") && make("p", {}, fix),
     ...(control
       ? [make("details", { id: `${id}-rows` }, make("summary", {}, "Which records"), ...rows)]
       : rows),

@@ -3,20 +3,24 @@
 import { byId, linkTo, make } from "../../../pipeline/render/page/script/dom.js";
 import { go, views } from "../../../pipeline/render/page/script/main.js";
 import { site } from "../../../pipeline/render/page/script/site.js";
-import { askPreview } from "./ask.js";
+import { SCREENS, askPreview } from "./ask.js";
 import { startBar } from "./bar.js";
 import { columnsView } from "./columns.js";
 import { defaultsView } from "./defaults.js";
+import { filesView } from "./files.js";
 import { goalView, refusedView } from "./goal.js";
 import { leftOutView, placesView, problemsView } from "./problems.js";
 import { changeView, publishView } from "./publish.js";
 import { rowView } from "./source.js";
 import { startView } from "./start.js";
+import { valuesView } from "./values.js";
 
 const ownViews = {
   record: rowView,
   file: rowView,
   start: startView,
+  files: filesView,
+  values: valuesView,
   fields: columnsView,
   defaults: defaultsView,
   goal: goalView,
@@ -29,17 +33,7 @@ const ownViews = {
 };
 Object.assign(views, ownViews);
 
-const destinations = {
-  start: "Start",
-  fields: "Columns",
-  defaults: "For all records",
-  goal: "Goal",
-  set: "Records",
-  "left-out": "Left out",
-  problems: "Problems",
-  publish: "Publish",
-};
-const destinationLinks = Object.entries(destinations).map(([view, name]) =>
+const destinationLinks = Object.entries(SCREENS).map(([view, name]) =>
   linkTo({ [view]: "" }, name),
 );
 const privateNote = make("span", {}, "A preview that only you can see");
@@ -60,7 +54,7 @@ function markDestination() {
     link.setAttribute("aria-current", link.search === `?${here}=` ? "page" : "false");
   }
   // The search is for those who look at records.
-  document.body.classList.toggle("at-work", here in destinations && here !== "set");
+  document.body.classList.toggle("at-work", here in ownViews && here !== "record");
   byId("view").lang = here in ownViews && here !== "record" ? "en" : site.language;
 }
 
@@ -75,8 +69,12 @@ new MutationObserver(markDestination).observe(document.querySelector("#view") ??
   childList: true,
 });
 if (!location.search) {
-  askPreview("status").then(({ is_unsaved, has_good_state }) => {
-    if (is_unsaved || !has_good_state) go("?start=");
-  });
+  // Without the secret it fails, and the bar says so.
+  askPreview("status").then(
+    ({ is_unsaved, has_good_state, questions }) => {
+      if (is_unsaved || !has_good_state || questions) go("?start=");
+    },
+    () => {},
+  );
 }
 startBar();

@@ -8,47 +8,38 @@ import {
   pageAsked,
   pager,
 } from "../../../pipeline/render/page/script/pager.js";
-import { ENGLISH, askPreview, badge, entryList, titled, withCode } from "./ask.js";
-import { button } from "./controls.js";
+import { ENGLISH, askPreview, badge, entryList, fixLine, titled, withCode } from "./ask.js";
+import { button, findForm } from "./controls.js";
 
 /**
  * As in views/problems.rs.
- * @typedef {{ severity: string, kind: string, cause: string, fix: string }} Problem
- * @typedef {{ cause: string, first: Problem, column: string | null, count: number }} Group
+ * @typedef {{ cause: string, severity: string, kind: string, said: import("./ask.js").Said,
+ *   column: string | null, cell: [number | null, string] | null, count: number }} Group
  */
 
-/**
- * A way to mend it on these screens, where there is one.
- * @param {Group} group
- * @param {string} id
- */
-function remedy({ first: { fix }, column }, id) {
-  if (fix.startsWith("Set `normalise: true`")) {
-    return button(id, "Publish values in their standard forms", { do: "normalise" }, true);
-  }
-  if (column) return make("small", {}, "Decide it under ", linkTo({ fields: "" }, "Columns"), ".");
-  const isDefault = /`(?:defaults|text_language)/.test(fix);
-  const elsewhere = [" See ", linkTo({ defaults: "" }, "For all records"), "."];
-  if (!isDefault) return make("small", {}, ...withCode(fix));
-  return make("small", {}, ...withCode(fix.replace(/, as in `[^`]*`/, "")), ...elsewhere);
-}
+/** @type {Record<string, string>} */
+const SEVERITIES = { error: "stops", warning: "look", note: "note" };
 
 /**
  * @param {Group[]} groups
  * @param {string} id
  */
 export function groupList(groups, id) {
-  const lines = groups.map((group, at) => {
-    const { first, cause, column, count } = group;
-    const name = column ? `${first.kind}: ${column}` : first.kind;
+  const lines = groups.map(({ cause, severity, kind, said, column, cell, count }, at) => {
+    const where = [!column && said.place, cell && `column “${cell[1]}”`].filter(Boolean).join(", ");
+    const first = [count > 1 && !column && "First", where, said.cause].filter(Boolean).join(": ");
+    const buttons = (said.buttons ?? []).map(([by, label]) =>
+      button(`${id}-${at}-${by}`, label, { do: "mend", cause, by }, true),
+    );
     return make(
       "li",
       {},
-      badge(first.severity, first.severity === "note" ? "private" : "changed"),
-      linkTo({ problem: first.kind, cause }, name),
+      badge(SEVERITIES[severity], severity === "note" ? "private" : "changed"),
+      linkTo({ problem: kind, cause }, column ? `${kind}: ${column}` : kind),
       ` (${count.toLocaleString("en")})`,
-      make("div", {}, ...withCode(count > 1 && !column ? `First: ${first.cause}` : first.cause)),
-      remedy(group, `${id}-${at}`),
+      make("div", {}, ...withCode(first)),
+      fixLine(said, cell),
+      buttons.length > 0 && make("div", { class: "buttons" }, ...buttons),
     );
   });
   return make("ul", { class: "cards" }, ...lines);
@@ -59,9 +50,9 @@ export async function problemsView() {
   const sections = await askPreview("problems");
   const parts = sections.flatMap(({ title, groups }, at) => [
     make("h3", {}, title),
-    groups.length ? groupList(groups, `remedy-${at}`) : make("p", {}, "Nothing to mend."),
+    groupList(groups, `remedy-${at}`),
   ]);
-  return titled("Problems", ...parts);
+  return titled("Problems", !parts.length && make("p", {}, "Nothing to mend."), ...parts);
 }
 
 /**
@@ -99,9 +90,13 @@ export async function placesView(asked) {
 export async function leftOutView(asked) {
   const list = await askForPage("left-out", asked);
   const [rows, records] = [
-    counted(list.total + list.records, "row"),
+    counted(list.left_out + list.records, "row"),
     counted(list.records, "record"),
   ];
-  const count = `${rows}: ${records}, and ${list.total.toLocaleString("en")} left out`;
-  return titled("Left out", ...pagedEntries(asked, list, count));
+  const count = `${rows}: ${records}, and ${list.left_out.toLocaleString("en")} left out`;
+  return titled(
+    "Left out",
+    findForm(asked, "Find by any cell"),
+    ...pagedEntries(asked, list, count),
+  );
 }

@@ -1,7 +1,7 @@
 // A record beside its source, and the view of a row that gives none: ?file=PATH&row=NUMBER.
 
 import { linkTo, make, prose } from "../../../pipeline/render/page/script/dom.js";
-import { askPreview, badge, table, titled, valueLine, withCode } from "./ask.js";
+import { askPreview, badge, fixLine, table, titled, valueLine } from "./ask.js";
 import { button } from "./controls.js";
 import { pageOf } from "./records.js";
 
@@ -11,10 +11,11 @@ import { pageOf } from "./records.js";
  * @typedef {{ name: string, values: string[], held_back: string[], became: Made[], public: boolean,
  *   remark: string }} Field
  * @typedef {{ place: string, served_as: string | null, fields: Field[] }} Row
- * @typedef {import("./problems.js").Problem} Remark
- * @typedef {{ identifier: string | null, rows: Row[], added: Made[], problems: Remark[] }} Account
+ * @typedef {[kind: string, said: import("./ask.js").Said]} Remark
+ * @typedef {{ identifier: string | null, rows: Row[], added: Made[],
+ *   records: Record<string, string> }} Account
  * @typedef {{ account: Account, title: string | null, why: string | null, is_withdrawn: boolean,
- *   is_served: boolean }} Reviewed
+ *   is_served: boolean, remarks: Remark[] }} Reviewed
  */
 
 /** @param {Made} made */
@@ -51,36 +52,25 @@ function fieldCells({ name, values, held_back, became, public: isPublic, remark 
 /**
  * @param {Row} row
  * @param {Made[]} added
+ * @param {Account["records"]} records
  */
-function rowSection({ place, served_as, fields }, added) {
+function rowSection({ place, served_as, fields }, added, records) {
   const rows = fields.map(fieldCells);
   if (added.length) rows.push([["No field"], [], added.map(madeLine)]);
   return make(
     "section",
     {},
     make("h3", {}, "Source: ", prose("bdi", place)),
-    served_as &&
-      make(
-        "p",
-        {},
-        `This XML is public as ${served_as}, but for parts that are marked private. `,
-        "These fields are derived from it.",
-      ),
+    served_as && make("p", {}, `All of this XML is public, as ${served_as}:`),
+    served_as && make("pre", { class: "whole", tabindex: "0" }, records[served_as]),
     rows.length > 0 && table(["Field", "In the source", "Published"], rows),
   );
 }
 
 /** @param {Remark[]} problems */
 function problemsSection(problems) {
-  const lines = problems.map(({ severity, kind, cause, fix }) =>
-    make(
-      "li",
-      {},
-      `${severity}: `,
-      linkTo({ problem: kind }, kind),
-      make("div", {}, cause),
-      make("small", {}, ...withCode(fix)),
-    ),
+  const lines = problems.map(([kind, said]) =>
+    make("li", {}, linkTo({ problem: kind }, kind), make("div", {}, said.cause), fixLine(said)),
   );
   return (
     problems.length > 0 &&
@@ -94,8 +84,8 @@ function problemsSection(problems) {
 }
 
 /** @param {Account} account */
-function sourceSections({ rows, added }) {
-  return rows.map((row, at) => rowSection(row, at === 0 ? added : []));
+function sourceSections({ rows, added, records }) {
+  return rows.map((row, at) => rowSection(row, at === 0 ? added : [], records));
 }
 
 /** @param {Reviewed} reviewed */
@@ -117,7 +107,7 @@ export async function rowView(asked) {
   const reviewed = await askPreview("item", Object.fromEntries(asked));
   if (!reviewed) return titled(asked.has("record") ? "No such record" : "No such row");
   const { account, title, why, is_served } = reviewed;
-  const problems = problemsSection(account.problems);
+  const problems = problemsSection(reviewed.remarks);
   const isShown = is_served && (!why || asked.has("record"));
   const page = isShown && (await pageOf(account.identifier ?? ""));
   if (!page) {

@@ -51,7 +51,7 @@ function answerButtons({ id: question, answers, proposed }) {
 }
 
 /** @param {Asking} asking */
-function questionBox(asking) {
+export function questionBox(asking) {
   const controls = asking.ticks ? [ticksForm(asking)] : answerButtons(asking);
   const legend = make("legend", {}, asking.question);
   return make("fieldset", { class: "box answers" }, legend, ...controls);
@@ -60,11 +60,19 @@ function questionBox(asking) {
 export async function startView() {
   /**
    * @type {[{ settings: Record<string, string>, questions: Asking[], records: number,
-   *   errors: import("./ask.js").Said[], notes: import("./ask.js").Said[], is_unsaved: boolean },
+   *   errors: import("./ask.js").Said[], notes: import("./ask.js").Said[], is_unsaved: boolean,
+   *   empty_folder: string | null },
    *   { goals: import("./goal.js").Goal[] }]}
    */
-  const [{ settings, questions, errors, notes, records, is_unsaved }, { goals }] =
+  const [{ settings, questions, errors, notes, records, is_unsaved, empty_folder }, { goals }] =
     await Promise.all([askPreview("start"), askPreview("goal")]);
+  if (empty_folder) {
+    const what =
+      "Put your catalogue there, as an Excel or CSV file, with your folder of scans beside it. " +
+      "This page follows by itself.";
+    const where = make("p", {}, "There are no records in ", make("code", {}, empty_folder), ".");
+    return titled("Start", where, make("p", {}, what), notes.length > 0 && saidList(notes));
+  }
   const found = errors.length ? "" : `Your files give ${counted(records, "record")}. `;
   const saving = is_unsaved
     ? "Try what you like: nothing is written until you choose Save, at the foot of the page."
@@ -75,7 +83,7 @@ export async function startView() {
     make("p", {}, `${found}${saving} Your own files are never changed.`),
     questions.length > 0 && make("h3", {}, "Only you can decide this"),
     ...questions.map(questionBox),
-    hasMistakes && make("h3", {}, "What stops a build"),
+    hasMistakes && make("h3", {}, "What stops a publish"),
     hasMistakes && saidList(errors),
     make("h3", {}, "Your archive"),
     settingsForm("Use these details", settings, [
@@ -85,6 +93,11 @@ export async function startView() {
         "Address for harvesters",
         "Where you will publish. Its host becomes a part of every record's identifier, for good.",
       ],
+      [
+        "identifier",
+        "Name in identifiers",
+        "Leave this empty, unless you have moved: then give the host of your first address.",
+      ],
       ["admin_email", "E-mail address for their questions", "It will be public."],
       ["description", "A sentence about the collection", "You can leave this empty."],
       ["website", "Your own website", "The catalogue links to it. You can leave this empty."],
@@ -92,9 +105,6 @@ export async function startView() {
       ["colour", "Colour", "Such as #8a1c1c, if you have one."],
     ]),
     aimsControl(goals),
-    make("h3", {}, "New or renamed files"),
-    make("p", {}, "After you add or rename a file or a column, let the preview take it in."),
-    button("complete", "Look for new files and columns", { do: "complete" }, true),
     notes.length > 0 && make("h3", {}, "Decided for you"),
     notes.length > 0 && saidList(notes),
     make("p", { class: "next" }, "Next: ", linkTo({ fields: "" }, "check what is public"), "."),

@@ -7,7 +7,7 @@ import { withoutIdentifierStart } from "./query.js";
  * A picture that fails leaves its frame empty.
  * @param {string} src
  */
-function framed(src) {
+export function framed(src) {
   if (!src) return make("span", { class: "frame" });
   // The address comes last, or the browser would fetch it before it has read the rest.
   const picture = make("img", { alt: "", loading: "lazy", src });
