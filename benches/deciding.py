@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from browser import SECRETS
 from building import BINARY, Cost, Row, build, measure, medians, timed
-from harvester import send
-from previewing import act
+from previewing import act, ask
 from servers import free_port
 
 GOALS = "--for=europeana,dpla"
@@ -55,10 +55,11 @@ def preview_memory(folder: Path, rows: int) -> Row:
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as preview:
         assert preview.stdout and any(line.startswith("Serving") for line in preview.stdout)
         root = f"http://127.0.0.1:{port}"
+        SECRETS[f"127.0.0.1:{port}"] = re.findall(r"token=(\w+)", preview.stdout.readline())[0]
         for term in ["", "subject"] * 2:
             change = {"use": {"purpose": "none", "term": term}}
             assert "said" in act(root, do="column", entry=0, name="Keywords", change=change)
-            assert json.loads(send(f"{root}/oai-static-preview/fields").body)["records"] == rows
+            assert ask(root, "fields")["records"] == rows
         status = Path(f"/proc/{preview.pid}/status").read_text()
         preview.terminate()
     peak = int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024

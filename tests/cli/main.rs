@@ -22,6 +22,7 @@ mod mapping;
 mod ownership;
 mod planted;
 mod preview;
+mod preview_screens;
 mod privacy;
 mod private_markers;
 mod protocol;

@@ -16,9 +16,13 @@ impl Preview {
         Self { root: server.url.trim_end_matches("/oai").into(), server }
     }
 
+    fn address(&self, view: &str) -> String {
+        let mark = if view.contains('?') { '&' } else { '?' };
+        format!("{}/oai-static-preview/{view}{mark}token={}", self.root, self.server.token)
+    }
+
     pub fn ask(&self, view: &str) -> Value {
-        let mut response =
-            ureq::get(format!("{}/oai-static-preview/{view}", self.root)).call().unwrap();
+        let mut response = ureq::get(self.address(view)).call().unwrap();
         serde_json::from_reader(response.body_mut().as_reader()).unwrap()
     }
 
@@ -26,7 +30,11 @@ impl Preview {
         if action["basis"].is_null() {
             action["basis"] = self.ask("status")["basis"].take();
         }
-        let request = ureq::post(format!("{}/oai-static-preview/act", self.root));
+        if action["do"] == "undo" && action["step"].is_null() {
+            action["step"] =
+                self.ask("status")["steps"].as_array().unwrap().last().unwrap()[0].clone();
+        }
+        let request = ureq::post(self.address("act"));
         let request = request.header("Origin", &self.root).content_type("application/json");
         serde_json::from_reader(request.send(action.to_string()).unwrap().body_mut().as_reader())
             .unwrap()
@@ -49,11 +57,11 @@ impl Preview {
     }
 }
 
-fn on_column(entry: impl Into<Value>, name: &str, change: Value) -> Value {
+pub fn on_column(entry: impl Into<Value>, name: &str, change: Value) -> Value {
     json!({"do": "column", "entry": entry.into(), "name": name, "change": change})
 }
 
-fn using(purpose: &str, term: &str) -> Value {
+pub fn using(purpose: &str, term: &str) -> Value {
     json!({"use": {"purpose": purpose, "term": term}})
 }
 
@@ -197,7 +205,7 @@ fn act_at_random(layout: &str, seed: u64) {
             );
         }
     }
-    while preview.ask("status")["last_said"].is_string() {
+    while preview.ask("status")["steps"] != json!([]) {
         preview.does(json!({"do": "undo"}));
     }
     assert_eq!(archive.read("oai-static.yaml"), original);

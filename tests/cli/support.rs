@@ -118,7 +118,10 @@ impl Archive {
         let mut process = self.command(line).stdout(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
         let url = lines.find_map(|line| Some(line.strip_prefix("Serving ")?.to_owned())).unwrap();
-        Server { url, process }
+        let opening = line.starts_with("preview").then(|| lines.next().unwrap());
+        let token =
+            opening.map_or(String::new(), |one| one.split("token=").nth(1).unwrap()[..32].into());
+        Server { url, token, process }
     }
 
     /// Builds, and harvests oai_dc.
@@ -245,6 +248,8 @@ pub fn records_in(xml: &str) -> Vec<Record> {
 }
 
 pub struct Server {
+    /// The preview's secret.
+    pub token: String,
     pub url: String,
     process: Child,
 }

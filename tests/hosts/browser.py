@@ -4,10 +4,18 @@ import json
 import shutil
 import subprocess
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 from servers import NODE
 
 WIDTHS = {"desktop": 1100, "phone": 360}
+# Of the previews that are running, by their hosts and ports.
+SECRETS = {}
+
+
+def with_secret(url):
+    secret = SECRETS.get(urlsplit(url).netloc)
+    return f"{url}{'&' if '?' in url else '?'}token={secret}" if secret else url
 
 
 class Browser:
@@ -34,7 +42,7 @@ class Browser:
         self.do("await page.waitForLoadState()")
 
     def open(self, url, settles=True):
-        self.do("await page.goto(%s)", url)
+        self.do("await page.goto(%s)", with_secret(url))
         if settles:
             self.settle()
 

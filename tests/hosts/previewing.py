@@ -1,7 +1,10 @@
 """The preview's controls, as a mouse or a keyboard works them."""
 
 import json
+import re
+import time
 
+from browser import SECRETS, with_secret
 from harvester import send
 from servers import free_port
 from tool import BINARY
@@ -9,20 +12,35 @@ from tool import BINARY
 BUSY = "#outcome[aria-busy]"
 
 
-def start(servers, folder, binary=BINARY):
-    servers.start([binary, "preview", folder, "--port", port := free_port()], port)
-    return f"http://127.0.0.1:{port}"
+def start(servers, folder, binary=BINARY, **options):
+    port = free_port()
+    return started(
+        servers, servers.start([binary, "preview", folder, "--port", port], port, **options)
+    )
+
+
+def started(servers, log):
+    """Waits until the preview has printed its address, and gives the start of that."""
+    for _ in range(1200):
+        if found := re.search(r"Open http://([^/]+)\S*token=(\w+)", log.read_text()):
+            SECRETS[found[1]] = found[2]
+            servers.callback(SECRETS.pop, found[1])
+            return f"http://{found[1]}"
+        time.sleep(0.05)
+    raise TimeoutError(log.read_text())
 
 
 def ask(root, view):
-    return json.loads(send(f"{root}/oai-static-preview/{view}").body)
+    return json.loads(send(with_secret(f"{root}/oai-static-preview/{view}")).body)
 
 
 def act(root, **action):
     """What the page sends for a control."""
     body = json.dumps({"basis": ask(root, "status")["basis"], **action}).encode()
     headers = {"Origin": root, "Content-Type": "application/json"}
-    return json.loads(send(f"{root}/oai-static-preview/act", "POST", body, headers=headers).body)
+    return json.loads(
+        send(with_secret(f"{root}/oai-static-preview/act"), "POST", body, headers).body
+    )
 
 
 class Mouse:
@@ -58,7 +76,11 @@ class Mouse:
         return self.run(code, label)
 
     def type(self, name, text):
-        self.browser.do(f"await {self.control('textbox', name)}.first().fill(%s)", text)
+        self.browser.do("await page.getByLabel(%s, {exact: true}).first().fill(%s)", name, text)
+
+    def publish(self, label="Publish"):
+        self.press(label)
+        self.browser.do("await page.locator('#report').waitFor({timeout: 120000})")
 
 
 class Keyboard(Mouse):

@@ -7,8 +7,9 @@ import subprocess
 
 import pytest
 from archives import configure
+from browser import with_secret
 from harvester import Harvester, send
-from previewing import start
+from previewing import Mouse, start
 from test_page import MARKUP
 from tool import BINARY, report, run
 
@@ -69,13 +70,16 @@ def test_rows_equal_records_plus_those_left_out(servers, browser, tmp_path):
     browser.open(f"{start(servers, tmp_path)}/oai/index.html?left-out")
     assert "7 rows: 1 record, and 6 left out" in browser.text()
     assert [line.split("\n") for line in browser.texts(".cards li")] == [
-        ["Page one", 'a.csv, row 3: It is a page of "Album", and is published with that.'],
-        ["Album again", "a.csv, row 4: It has the id of a.csv, row 2, which is published."],
-        ["Letter", 'a.csv, row 5: "Use" says "later".'],
-        ["Gone", "a.csv, row 6: It is withdrawn."],
+        ["Page one (p)", 'a.csv, row 3: It is a page of "Album", and is published with that.'],
+        ["Album again (a)", "a.csv, row 4: It has the id of a.csv, row 2, which is published."],
+        ["Letter (f)", 'a.csv, row 5: "Use" says "later".'],
+        ["Gone (w)", "a.csv, row 6: It is withdrawn."],
         ["e", "a.csv, row 7: It has nothing to publish."],
         ["a.csv, row 8: It is a line of totals."],
     ]
+    Mouse(browser).type("Find by any cell", "LATER")
+    browser.click("Find", "button")
+    assert browser.cards() == ["Letter"]
     browser.click("Letter")
     assert browser.texts("h2")[0] == "Left out: Letter"
     (tmp_path / "a.csv").write_text((tmp_path / "a.csv").read_text().replace("later", "ok"))
@@ -89,11 +93,11 @@ def test_a_mistake_is_in_sight_and_the_place_is_kept(servers, browser, tmp_path)
     browser.open(f"{start(servers, tmp_path)}/oai/index.html?set=")
     browser.do("await page.getByText('Title 30').focus(); await page.evaluate('scrollTo(0, 400)')")
     (tmp_path / "a.csv").write_text(rows + "1,a,b\n2,a,b\n")
-    browser.wait_for("a.csv:27")
+    browser.wait_for("a.csv, row 27")
     assert 0 < browser.do("return (await page.locator('#mistakes').boundingBox()).y") < 800
     (tmp_path / "a.csv").write_text(rows + "41,a\n2,a,b\n")
     browser.wait_for("1 mistake")
-    assert "a.csv:28" in browser.text() and "a.csv:27" not in browser.text()
+    assert "a.csv, row 28" in browser.text() and "a.csv, row 27" not in browser.text()
     (tmp_path / "a.csv").write_text(rows.replace("Title 20", "Mended"))
     browser.wait_for("Mended")
     place = browser.do("return page.evaluate('[scrollY, document.activeElement.textContent]')")
@@ -129,7 +133,7 @@ def test_the_browser_follows_edits_and_a_mistake_leaves_the_last_good_state(
     (tmp_path / "a.csv").write_text(SHEET.replace("a,Mill", "z,Windmill"))
     browser.wait_for("Windmill")
     (tmp_path / "b.yaml").write_text("title: [")
-    browser.wait_for("b.yaml:")
+    browser.wait_for("b.yaml, line")
     assert browser.cards() == ["Dam", "Windmill"]
     browser.assert_usable()
     (tmp_path / "b.yaml").unlink()
@@ -145,8 +149,8 @@ def test_the_browser_follows_edits_and_a_mistake_leaves_the_last_good_state(
 @pytest.mark.parametrize("broken", ["oai-static.yaml", "a.yaml"])
 def test_a_preview_that_begins_with_a_mistake_waits(servers, browser, tmp_path, broken):
     (configure(tmp_path) / broken).write_text("title: [")
-    browser.do("await page.goto(%s)", f"{(root := start(servers, tmp_path))}/oai/index.html")
-    browser.wait_for(f"{broken}:")
+    browser.open(f"{(root := start(servers, tmp_path))}/oai/index.html", settles=False)
+    browser.wait_for(f"{broken}, line")
     assert send(f"{root}/oai?verb=ListRecords&metadataPrefix=oai_dc").status == 503
     (configure(tmp_path) / "a.yaml").write_text("title: Mended")
     browser.wait_for("1 record")
@@ -159,9 +163,10 @@ def test_another_origin_can_neither_read_nor_change(preview, tmp_path, servers, 
     others = [{"Origin": "http://127.0.0.1:1"}, {"Origin": "null"}, {"Sec-Fetch-Site": "same-site"}]
     for other in others:
         for path in ["/oai-static-preview/fields", "/oai?verb=Identify", "/oai/index.html"]:
-            assert send(root + path, headers=other).status == 403
+            assert send(with_secret(root + path), headers=other).status == 403
     for other in [*others, {"Origin": ""}, {"Content-Type": "text/plain"}]:
-        assert send(f"{root}/oai-static-preview/act", "POST", order, own | other).status == 403
+        address = with_secret(f"{root}/oai-static-preview/act")
+        assert send(address, "POST", order, own | other).status == 403
 
     # The page of a second preview is another origin, and a link from it still works.
     browser.open(f"{start(servers, configure(servers.folder()))}/oai?verb=Identify", settles=False)
@@ -175,12 +180,12 @@ def test_another_origin_can_neither_read_nor_change(preview, tmp_path, servers, 
         order,
     )
     assert tried == "refused" and (tmp_path / "oai-static.yaml").read_bytes() == before
-    browser.do("await page.evaluate((root) => location.assign(root), %s)", root)
+    browser.do("await page.evaluate((root) => location.assign(root), %s)", with_secret(f"{root}/"))
     browser.wait_for("2 records")
 
 
 def test_private_fields_go_only_to_a_local_host_and_into_no_site(preview, tmp_path, servers):
-    fields = preview.replace("/oai", "/oai-static-preview/fields")
+    fields = with_secret(preview.replace("/oai", "/oai-static-preview/fields"))
     assert b"Ann Secret" in send(fields).body
     for url in [fields, f"{preview}?verb=Identify"]:
         assert send(url, headers={"Host": "archive.example.org"}).status == 403

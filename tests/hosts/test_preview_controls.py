@@ -5,7 +5,8 @@ import yaml
 from archives import configure
 from harvester import send
 from previewing import Keyboard, Mouse, start
-from tool import report, run
+from servers import free_port
+from tool import report
 
 SHEET = """Ref,Old no.,Caption,Maker,Words,Box,Use,Scan,Terms
 a1,7a,Mill,Ann,wheels/water,North,show,mill.jpg,In Copyright
@@ -104,11 +105,19 @@ def test_a_goal_is_reached_and_no_record_s_own_rights_are_replaced(user, browser
 
 
 def test_a_takedown_and_what_a_publish_would_change(user, browser, root, tmp_path, servers):
+    configured = (tmp_path / "oai-static.yaml").read_text().replace("oai@", "ab@")
+    local = f"http://127.0.0.1:{free_port()}/oai\nrepository_identifier: x.org"
+    (tmp_path / "oai-static.yaml").write_text(
+        configured.replace("https://test.example.org/oai", local)
+    )
+    browser.wait_for("127.0.0.1")
     user.go("Publish")
-    user.type("Where to publish", str(servers.folder() / "oai"))
-    user.press("Use this target")
+    user.choose("Kind of target", "A folder on this computer")
+    user.type("Folder", str(live := servers.folder() / "oai"))
+    user.press("Try and use this target")
     assert "3 records added" in browser.text()
-    run(*browser.texts("#command")[0].split()[1:], "--no-verify", cwd=tmp_path)
+    user.publish("Publish for the first time")
+    assert "Sent, but not ready yet" in browser.text() and "0 records added" in browser.text()
 
     user.go("Records")
     user.go("Dam")
@@ -129,10 +138,14 @@ def test_a_takedown_and_what_a_publish_would_change(user, browser, root, tmp_pat
     user.go("Columns")
     user.choose("Use of Old no.", "The id of each record")
     user.go("Publish")
-    assert "What would stop it" in browser.text()
+    assert browser.texts("h3")[0].startswith("Is this meant?")
+    assert "deleted and added again" in browser.text()
     browser.assert_usable()
-    command = browser.texts("#command")[0].split()[1:]
-    assert "--accept" in command and report(*command, "--no-verify", cwd=tmp_path)["deleted"] == 3
+    for number in range(len(browser.texts(".loss"))):
+        assert browser.attributes("#publish", "disabled") == [""]
+        browser.do("await page.getByLabel('I mean this').nth(%s).check()", number)
+    user.publish()
+    assert (live / "oai-data/items/a/id-7a.xml").exists()
 
 
 def test_housekeeping_needs_no_yaml(user, browser, root, tmp_path):

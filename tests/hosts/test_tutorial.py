@@ -8,11 +8,11 @@ import pytest
 from harvester import send
 from previewing import Mouse, start
 from servers import free_port
-from tool import BINARY, PROJECT, accepted, run
+from tool import BINARY, PROJECT, accepted
 
 GUIDE = PROJECT / "docs/guide"
 STEP = re.compile(
-    r"```sh oai-static (?P<command>.*?) ```|!\[.*?\]\((?P<picture>.*?)\)"
+    r"(?P<start>double-click it)|!\[.*?\]\((?P<picture>.*?)\)"
     r"|(?P<verb>Press|Go to|Tick|for|Under|Type `(?P<text>[^`]*)` as) \*\*(?P<name>.*?)\*\*"
     r"(?: choose \*\*(?P<choice>.*?)\*\*)?"
 )
@@ -32,19 +32,18 @@ def feed(servers, browser, tmp_path):
     shutil.copy(GUIDE / "photos.csv", folder)
     shutil.copytree(GUIDE / "scans", folder / "scans")
     for step in STEP.finditer(" ".join((GUIDE / "tutorial.md").read_text().split())):
-        if step["command"] == "preview":
-            browser.open(start(servers, folder) + "/")
+        if step["start"]:
+            # The test of the endpoint must not leave this machine.
+            closed = {"https_proxy": f"http://127.0.0.1:{free_port()}"}
+            browser.open(start(servers, folder, env=closed) + "/")
             browser.wait_for("Only you can decide this")
-        elif step["command"]:
-            run(*step["command"].split(), cwd=folder)
         elif step["text"]:
             Mouse(browser).type(step["name"], step["text"])
         elif step["verb"]:
-            assert not (folder / "oai-static.yaml").exists()
             click(Mouse(browser), step["verb"], step["name"], step["choice"])
         elif os.environ.get("UPDATE_EXPECT"):
             browser.do("await page.screenshot({path: %s})", str(GUIDE / step["picture"]))
-    assert "DPLA would accept 4. Europeana would accept 4." in browser.text()
+    browser.wait_for("Sent, but not ready yet")
     servers.start([BINARY, "serve", tmp_path / "www/oai", "--port", port := free_port()], port)
     return f"http://127.0.0.1:{port}/oai"
 
