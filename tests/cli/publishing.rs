@@ -30,11 +30,11 @@ fn a_target_that_is_none_is_refused() {
     for (to, said) in [
         ("", "publish_to"),
         (" --to me@host:/www", "sftp://user@host/path"),
-        (" --to sftp://me:secret@host/www", "Use a key"),
+        (" --to sftp://me:hunter2@host/www", "OAI_STATIC_PASSWORD"),
         (" --to .", "is the source folder"),
     ] {
         let refusal = archive.fails(&format!("publish --first-build --no-verify{to}"));
-        assert!(refusal.contains(said) && !refusal.contains("secret"), "{refusal}");
+        assert!(refusal.contains(said) && !refusal.contains("hunter2"), "{refusal}");
     }
     assert_eq!(archive.files("").len(), 2);
 }
