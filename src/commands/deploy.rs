@@ -1,5 +1,5 @@
 use super::progress_bar::ProgressBar;
-use super::report::Report;
+use super::report::{Report, Style};
 use crate::model::problem::{Problem, Result, Topic, counted};
 use crate::model::protocol::Datestamp;
 use crate::pipeline::store::location::Purpose;
@@ -26,7 +26,7 @@ pub struct Arguments {
     dry_run: bool,
 }
 
-pub fn run(Arguments { first, second, check, dry_run }: Arguments) -> Result<Report> {
+pub fn run(Arguments { first, second, check, dry_run }: Arguments, style: Style) -> Result<Report> {
     let (site, target) = match second.or(check.clone()) {
         Some(target) => (first.unwrap_or("public".into()), target),
         None => ("public".into(), first.unwrap_or_default()),
@@ -55,7 +55,7 @@ pub fn run(Arguments { first, second, check, dry_run }: Arguments) -> Result<Rep
             )?,
             dry_run,
             &Datestamp::now,
-            &ProgressBar::new(),
+            &ProgressBar::for_sending(style),
         )?,
     };
     let mut lines = Vec::new();

@@ -1,22 +1,31 @@
 //! A bar on standard error. It draws only on a terminal.
 
+use super::report::Style;
 use crate::plumbing::progress::Progress;
 use std::io::Write;
 
-pub struct ProgressBar(indicatif::ProgressBar);
+pub struct ProgressBar {
+    bar: indicatif::ProgressBar,
+    announces: bool,
+}
 
 impl ProgressBar {
     pub fn new() -> Self {
-        Self(indicatif::ProgressBar::new(0))
+        Self { bar: indicatif::ProgressBar::new(0), announces: false }
+    }
+
+    /// It also says what is about to be sent, unless a script expects one object and no more.
+    pub fn for_sending(style: Style) -> Self {
+        Self { bar: indicatif::ProgressBar::new(0), announces: style != Style::Json }
     }
 
     fn begin(&self, stage: &'static str, steps: u64, figures: &str) {
         let style =
             indicatif::ProgressStyle::with_template(&["{msg:10} {bar:40} ", figures].concat());
-        self.0.set_style(style.expect("the template is valid"));
-        self.0.set_message(stage);
-        self.0.set_length(steps);
-        self.0.reset();
+        self.bar.set_style(style.expect("the template is valid"));
+        self.bar.set_message(stage);
+        self.bar.set_length(steps);
+        self.bar.reset();
     }
 }
 
@@ -34,16 +43,18 @@ impl Progress for ProgressBar {
     }
 
     fn advance(&self, steps: usize) {
-        self.0.inc(steps as u64);
+        self.bar.inc(steps as u64);
     }
 
     fn announce(&self, sentence: &str) {
-        self.0.suspend(|| drop(writeln!(std::io::stderr(), "{sentence}")));
+        if self.announces {
+            self.bar.suspend(|| drop(writeln!(std::io::stderr(), "{sentence}")));
+        }
     }
 }
 
 impl Drop for ProgressBar {
     fn drop(&mut self) {
-        self.0.finish_and_clear();
+        self.bar.finish_and_clear();
     }
 }

@@ -133,7 +133,7 @@ pub fn run(arguments: Arguments, style: Style, verbose: bool) -> Result<Report> 
         ..shared.options(dry_run, style)
     };
     let wishes = Wishes { names_all: verbose || dry_run, ..wishes };
-    Ok(carry_out(&options, &wishes, style, &ProgressBar::new())?.0)
+    Ok(carry_out(&options, &wishes, style, &ProgressBar::for_sending(style))?.0)
 }
 
 /// It also gives whether the endpoint is ready, if that was tested.
