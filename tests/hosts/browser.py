@@ -38,6 +38,8 @@ class Browser:
     def settle(self):
         """Waits for the catalogue's view, or for a page that is whole as it comes."""
         ready = "#status:empty, body:not(:has(#status)) main h1"
+        # The status is empty too until the catalogue's script has begun.
+        self.do("await page.waitForLoadState()")
         self.do("await page.locator(%s).first().waitFor({state: 'attached'})", ready)
         self.do("await page.waitForLoadState()")
 
