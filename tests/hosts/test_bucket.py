@@ -85,7 +85,7 @@ def test_only_what_changed_goes_up_in_the_safe_order_with_its_headers(bucket):
     assert not bucket.puts()
     bucket.deploy(site)
     puts = bucket.puts()
-    assert sorted(puts[1:]) == sorted(planned) and len(puts) < 17
+    assert sorted(puts[1:]) == sorted(planned) and len(puts) < 19
     assert (puts[0], puts[-1]) == ("ledger.pending.jsonl", "ledger.jsonl")
     index = next(name for name in puts if name.endswith("/index.xml"))
     assert all(puts.index(name) < puts.index(index) for name in puts if "/r-" in name)

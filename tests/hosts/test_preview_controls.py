@@ -139,7 +139,8 @@ def test_a_takedown_and_what_a_publish_would_change(user, browser, root, tmp_pat
     user.choose("Use of Old no.", "The id of each record")
     user.go("Publish")
     assert browser.texts("h3")[0].startswith("Is this meant?")
-    assert "deleted and added again" in browser.text()
+    assert "may be among the new records" in browser.texts(".loss")[0]
+    assert "Dam" in browser.texts(".loss")[0]
     browser.assert_usable()
     for number in range(len(browser.texts(".loss"))):
         assert browser.attributes("#publish", "disabled") == [""]
