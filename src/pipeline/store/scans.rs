@@ -120,7 +120,7 @@ impl<'a> Courier<'a> {
         pack: impl Fn(&J) -> Vec<Parcel> + Sync,
     ) -> Result<Sent, Problem> {
         let carriers = self.store.parallelism().clamp(1, MOST_AT_ONCE);
-        let (packed, waiting) = mpsc::sync_channel(4 * carriers);
+        let (packed, waiting) = mpsc::sync_channel(8 * carriers);
         let waiting = Mutex::new(waiting);
         std::thread::scope(|threads| {
             for _ in 0..carriers {
@@ -173,15 +173,21 @@ impl<'a> Courier<'a> {
                 self.store.put_file(&file.path, Upload { path: &path, size: file.size, heard })?;
             }
         }
+        // The list takes several round trips, during which the other carriers keep the line full.
+        self.note(file).map_or(Ok(()), |sent| self.put_list(&sent))
+    }
+
+    /// It gives all that has been sent, when it is time for a new list.
+    fn note(&self, file: SiteFile) -> Option<Vec<SiteFile>> {
         let (sent, unlisted) = &mut *locked(&self.sent);
         *unlisted += file.size;
         sent.push(file);
         let length_of_list = 150 * (self.held.len() + sent.len()) as u64;
         // On this machine's own disk, looking at a file again costs less than waiting for the disk.
-        if !self.store.is_local() && *unlisted > BYTES_A_LIST.max(50 * length_of_list) {
-            self.put_list(sent)?;
-            *unlisted = 0;
+        if self.store.is_local() || *unlisted <= BYTES_A_LIST.max(50 * length_of_list) {
+            return None;
         }
-        Ok(())
+        *unlisted = 0;
+        Some(sent.clone())
     }
 }
