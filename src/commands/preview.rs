@@ -59,12 +59,13 @@ pub fn run(Arguments { source, port, no_open, config }: Arguments) -> Result<Rep
     let approval = Approval { is_trial: true, ..Approval::default() };
     let options = Options { approval, ..Options::new(source, config) };
     let started = Started::open(options, port, &tell, publish)?;
-    let (url, page) = (started.endpoint(), started.page());
+    let (url, page) = (started.endpoint(), started.page_to_print());
     say(&format!(
         "Serving {url}\nOpen {page} in a browser. Whoever has this address sees your private \
          columns.\nLeave this window open while you work. Stop with Ctrl-C."
     ));
     if !no_open && std::io::stdout().is_terminal() {
+        let page = started.page_to_open();
         // Where there is no browser to open, the address is printed anyway.
         std::thread::spawn(move || webbrowser::open(&page));
     }

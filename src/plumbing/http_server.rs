@@ -23,9 +23,28 @@ pub struct Incoming {
     pub query: String,
     pub body: Vec<u8>,
     headers: hyper::HeaderMap,
+    /// The client's end of the connection, and the server's.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+    ends: (SocketAddr, SocketAddr),
 }
 
 impl Incoming {
+    /// Whether the client is seen to run on this computer, as the same user as the server.
+    #[cfg(target_os = "linux")]
+    pub fn is_from_own_user(&self) -> bool {
+        procfs::net::tcp().unwrap_or_default().iter().any(|socket| {
+            (socket.local_address, socket.remote_address) == self.ends
+                // Linux lists a socket that is being closed as root's.
+                && socket.state == procfs::net::TcpState::Established
+                && socket.uid == rustix::process::geteuid().as_raw()
+        })
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub fn is_from_own_user(&self) -> bool {
+        false
+    }
+
     /// It is empty if the header is absent.
     pub fn header(&self, name: &str) -> &str {
         self.headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
@@ -106,6 +125,7 @@ type AnyError = Box<dyn std::error::Error + Send + Sync>;
 
 async fn answer(
     request: hyper::Request<hyper::body::Incoming>,
+    ends: (SocketAddr, SocketAddr),
     handler: Handler,
 ) -> Result<hyper::Response<UnsyncBoxBody<Bytes, io::Error>>, AnyError> {
     let (head, mut arriving) = request.into_parts();
@@ -121,6 +141,7 @@ async fn answer(
         query: head.uri.query().unwrap_or_default().to_owned(),
         body,
         headers: head.headers,
+        ends,
     };
     let work = move || {
         let reply = handler(&request);
@@ -163,13 +184,13 @@ impl Listener {
             let socket = tokio::net::TcpListener::from_std(self.socket)?;
             loop {
                 // Running out of file handles passes when other clients leave.
-                let Ok((stream, _)) = socket.accept().await else {
+                let Ok((stream, client)) = socket.accept().await else {
                     tokio::time::sleep(Duration::from_millis(50)).await;
                     continue;
                 };
                 let _ = stream.set_nodelay(true);
-                let handler = handler.clone();
-                let service = service_fn(move |request| answer(request, handler.clone()));
+                let (handler, ends) = (handler.clone(), (client, self.address));
+                let service = service_fn(move |request| answer(request, ends, handler.clone()));
                 let mut connection = http1::Builder::new();
                 connection.timer(TokioTimer::new()).title_case_headers(true).half_close(true);
                 tokio::spawn(connection.serve_connection(TokioIo::new(stream), service));

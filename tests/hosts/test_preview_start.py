@@ -43,21 +43,40 @@ def test_a_dropped_folder_is_previewed_on_a_free_port_and_ending_tells_of_choice
     assert "Usage:" in run(status=2)
 
 
-@pytest.mark.parametrize("options", [[], ["--no-open"]])
-def test_a_terminal_opens_the_browser_unless_told_not_to(servers, tmp_path, options):
+def printed_and_opened(servers, folder, *options):
+    """The addresses of a preview that runs on a terminal."""
     (opener := servers.folder() / "browser").write_text('#!/bin/sh\necho "$1" > "$0.opened"\n')
     opener.chmod(0o755)
     screen, terminal = pty.openpty()
     environment = os.environ | {"BROWSER": str(opener)}
-    begin(servers, "preview", tmp_path, "--port=0", *options, stdout=terminal, env=environment)
+    begin(servers, "preview", folder, "--port=0", *options, stdout=terminal, env=environment)
     said = b""
     while b"Ctrl-C" not in said:
         said += os.read(screen, 1000)
     opened = opener.with_suffix(".opened")
     for _ in range(10 if options else 200):
         time.sleep(0 if opened.exists() and opened.stat().st_size else 0.05)
-    address = re.findall(r"Open (\S+)", said.decode())
-    assert (opened.read_text().split() if opened.exists() else []) == address * (not options)
+    printed = re.search(r"Open (\S+)", said.decode())[1]
+    return printed, opened.read_text().strip() if opened.exists() else None
+
+
+def test_a_terminal_opens_the_browser_unless_told_not_to(servers, browser, tmp_path):
+    (configure(tmp_path) / "a.csv").write_text(SHEET)
+    assert printed_and_opened(servers, tmp_path, "--no-open")[1] is None
+    browser.do("await page.goto(%s)", printed_and_opened(servers, tmp_path)[1] + "&fields")
+    browser.wait_for("Ann Secret")
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="left out: running as another user needs root")
+def test_the_browsers_command_line_is_of_no_use_to_another_user(servers, tmp_path):
+    def status(page, user):
+        view = re.sub(r"(?<=\d)/.*\?", "/oai-static-preview/status?", page)
+        curl = ["curl", "-s", "--noproxy", "*", "-o", os.devnull, "-w", "%{http_code}", view]
+        return int(subprocess.check_output(curl, user=user))
+
+    printed, opened = printed_and_opened(servers, tmp_path)
+    assert [status(opened, "root"), status(opened, "nobody")] == [200, 403]
+    assert status(printed, "nobody") == 200
 
 
 def test_without_the_secret_nothing_private_is_shown_or_done(servers, browser, tmp_path):

@@ -56,7 +56,8 @@ impl Started {
         publisher: Publisher,
     ) -> Result<Self> {
         let listener = port.map_or_else(|| listen(USUAL_PORT).or_else(|_| listen(0)), listen)?;
-        let preview = Preview::new(Desk::open(options, heard, publisher)?, new_secret()?).into();
+        let desk = Desk::open(options, heard, publisher)?;
+        let preview = Preview::new(desk, new_secret()?, new_secret()?).into();
         Ok(Self { listener, preview })
     }
 
@@ -66,10 +67,21 @@ impl Started {
         local_address(&self.listener, &base_url.unwrap_or_default())
     }
 
-    /// With the secret.
-    pub fn page(&self) -> String {
-        let endpoint = self.endpoint();
-        format!("{}/{}?token={}", endpoint.trim_end_matches('/'), paths::PAGE, self.preview.secret)
+    fn page_with(&self, secret: &str) -> String {
+        format!("{}/{}?token={secret}", self.endpoint().trim_end_matches('/'), paths::PAGE)
+    }
+
+    pub fn page_to_print(&self) -> String {
+        self.page_with(&self.preview.secret)
+    }
+
+    /// On Linux it becomes a part of the browser's command line, which every user can read.
+    pub fn page_to_open(&self) -> String {
+        if cfg!(target_os = "linux") {
+            self.page_with(&self.preview.own_secret)
+        } else {
+            self.page_to_print()
+        }
     }
 
     /// Gives a function that says whether ending the preview would lose any.

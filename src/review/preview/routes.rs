@@ -127,21 +127,24 @@ pub struct Preview {
     state: Mutex<State>,
     /// Other users of this computer can reach the port too.
     pub secret: String,
+    /// It counts only from a program of the user who runs the preview.
+    pub own_secret: String,
 }
 
 impl Preview {
-    pub fn new(desk: Desk, secret: String) -> Self {
-        Self { state: desk.state.clone().into(), desk: desk.into(), secret }
+    pub fn new(desk: Desk, secret: String, own_secret: String) -> Self {
+        Self { state: desk.state.clone().into(), desk: desk.into(), secret, own_secret }
     }
 
     pub fn state(&self) -> State {
         locked(&self.state).clone()
     }
 
-    /// Hashes are compared in constant time.
-    fn is_secret(&self, given: Option<&String>) -> bool {
-        given.map(|given| blake3::hash(given.as_bytes()))
-            == Some(blake3::hash(self.secret.as_bytes()))
+    fn admits(&self, request: &Incoming, token: Option<&String>) -> bool {
+        // Hashes are compared in constant time.
+        let hash = |text: &String| blake3::hash(text.as_bytes());
+        let is_given = |secret| token.map(hash) == Some(hash(secret));
+        is_given(&self.secret) || (is_given(&self.own_secret) && request.is_from_own_user())
     }
 
     pub fn at_desk<T>(&self, work: impl FnOnce(&mut Desk) -> T) -> T {
@@ -171,7 +174,7 @@ impl Preview {
         let asked = url::form_urlencoded::parse(request.query.as_bytes());
         let (state, asked): (_, HashMap<_, _>) = (self.state(), asked.into_owned().collect());
         let reply = match request.path.strip_prefix(EXTRAS) {
-            Some(_) if !self.is_secret(asked.get("token")) => {
+            Some(_) if !self.admits(request, asked.get("token")) => {
                 Outgoing::new(403, TEXT, format!("{LOCKED}\n"))
             }
             Some("act") => self.act(request),
