@@ -2,6 +2,7 @@
 
 use crate::preview::{Preview, on_column, using};
 use crate::support::*;
+use crate::workbooks::ods_of;
 use serde_json::{Value, json};
 use std::time::Duration;
 
@@ -136,6 +137,80 @@ fn a_private_table_is_asked_about_before_it_is_public() {
     preview.does(json!({"do": "answer", "question": "tables", "answer": "all"}));
     preview.does(json!({"do": "file", "name": "a.csv", "answer": "private"}));
     assert!(preview.served().len() == 1 && preview.served()[0].contains("Weir"));
+}
+
+/// Each table has a column that `init` would propose as public, and that the archive keeps private.
+fn with_private_descriptions() -> Archive {
+    const OWN: &str = "ignore: [description]";
+    let settings = format!(
+        "sources:\n\
+         - {{files: b.ods, sheet: [A, B], private_sheets: [Donors], {OWN}}}\n\
+         - {{files: b.ods, sheet: C, {OWN}}}\n\
+         - {{files: d.csv, auto: false, fields: {{title: note}}, ignore: [title, description]}}\n\
+         - {{files: '*.csv', {OWN}}}\n\
+         - {{files: '*.yaml', {OWN}}}\n"
+    );
+    let files = [
+        ("d.csv", "id,title,note,description\nd,Quagga,D,Quagga\n"),
+        ("e.csv", "id,title,description\ne,E,Quagga\n"),
+        ("f.csv", "id,title,description\nf,F,Quagga\n"),
+        ("g/g.yaml", "id: g\ntitle: G\ndescription: Quagga\n"),
+    ];
+    let (archive, head) = (Archive::new(&settings, &files), "id|title|description");
+    let sheets: [(_, &[_]); 4] = [
+        ("A", &[head, "a|A|Quagga"]),
+        ("B", &[head, "b|B|Quagga"]),
+        ("C", &[head, "c|C|Quagga"]),
+        ("Donors", &[head, "x|Quagga|Quagga"]),
+    ];
+    archive.write("b.ods", ods_of(&sheets));
+    archive
+}
+
+#[test]
+fn what_was_private_for_a_while_comes_back_with_its_decisions() {
+    for seed in 0..4 {
+        let (archive, mut random) = (with_private_descriptions(), fastrand::Rng::with_seed(seed));
+        let preview = Preview::of(&archive);
+        let (at_first, mut story) = (preview.served(), format!("seed {seed}:"));
+        for step in 0.. {
+            let all = preview.ask("files")["holdings"].take();
+            let may_change = |one: &&Value| {
+                one["name"] != "b.ods, sheet Donors" && (step < 14 || one["standing"] == "private")
+            };
+            let all: Vec<_> = all.as_array().unwrap().iter().filter(may_change).collect();
+            let Some(one) = random.choice(all) else { break };
+            let (name, answer) = (&one["name"], &one["answers"][0]["id"]);
+            story += &format!(" {answer} {name},");
+            assert!(answer.is_string(), "{story}\n{}", archive.read("oai-static.yaml"));
+            preview.does(json!({"do": "file", "name": name, "answer": answer}));
+            assert!(!preview.served().concat().contains("Quagga"), "{story}");
+        }
+        let text = archive.read("oai-static.yaml");
+        assert_eq!((preview.served(), at_first.len()), (at_first, 7), "{story}\n{text}");
+        assert!(!text.contains("when_public"), "{story}\n{text}");
+    }
+}
+
+#[test]
+fn a_private_sheets_decisions_follow_its_workbook_to_a_new_name() {
+    let archive = with_private_descriptions();
+    let preview = Preview::of(&archive);
+    let at_first = preview.served();
+    preview.does(json!({"do": "file", "name": "b.ods, sheet C", "answer": "private"}));
+    std::fs::rename(archive.path("b.ods"), archive.path("new.ods")).unwrap();
+    archive.run("init --yes --answer same:b.ods=new.ods");
+    preview.does(json!({"do": "complete"}));
+    preview.does(json!({"do": "file", "name": "new.ods, sheet C", "answer": "release"}));
+    assert_eq!(preview.served(), at_first);
+}
+
+#[test]
+fn a_new_table_is_asked_about_while_all_others_are_private() {
+    let archive = archive_with("a.csv", SHEET, ENTRY);
+    Preview::of(&archive).does(json!({"do": "file", "name": "a.csv", "answer": "private"}));
+    archive.write("b.csv", "id,title\n3,Weir\n");
+    assert_says(&archive.fails("build"), &["b.csv", "no entry"]);
 }
 
 #[test]

@@ -77,7 +77,9 @@ settings! {
         exclude: Patterns = EXCLUDE,
         withdrawn: Vec<Withdrawal> = WITHDRAWN,
         scans: Scans = SCANS,
-        sources: Vec<Group> = SOURCES,
+        sources: Vec<Group> = Entries("sources"),
+        /// The entries of private files and sheets, which wait in case those become public again.
+        when_public: Vec<Group> = Entries("when_public"),
         /// For the items of any file that have no such value of their own.
         defaults: Mappings = Terms("defaults"),
         /// What the records' own words about rights come to.
@@ -110,14 +112,21 @@ const REPOSITORY: Spelt<String> = Spelt(
     String::clone,
 );
 
-const SOURCES: Own<Vec<Group>> = Own(
-    |top| top.items("sources").iter().map(|node| Group::from_node(node, top.problems)).collect(),
-    |entries, keys| {
+struct Entries(&'static str);
+
+impl Form for Entries {
+    type Value = Vec<Group>;
+
+    fn read(&self, top: &mut Section) -> Vec<Group> {
+        top.items(self.0).iter().map(|node| Group::from_node(node, top.problems)).collect()
+    }
+
+    fn write(&self, entries: &Vec<Group>, keys: &mut Keys) {
         if !entries.is_empty() {
-            put(keys, "sources", Node::of_items(entries.iter().map(Group::written).collect()));
+            put(keys, self.0, Node::of_items(entries.iter().map(Group::written).collect()));
         }
-    },
-);
+    }
+}
 
 impl Config {
     pub fn from_node(root: &Node, built_in: &BuiltIn, problems: &mut Vec<Problem>) -> Self {
@@ -233,6 +242,11 @@ impl Config {
             }
             first => first.map(|(number, _)| number).into_iter().collect(),
         }
+    }
+
+    /// Without any, a table is published by its headings. Keeping the last one private is not that.
+    pub fn has_entries(&self) -> bool {
+        !self.sources.is_empty() || !self.when_public.is_empty()
     }
 
     /// The entry at this position under `sources`, or the settings of the files that have none.

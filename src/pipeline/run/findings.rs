@@ -142,7 +142,7 @@ impl<'a> Reader<'a> {
             into.files_not_read.push(file.place.clone());
             return 0;
         }
-        if file_type.is_table() && group_number.is_none() && !config.sources.is_empty() {
+        if file_type.is_table() && group_number.is_none() && config.has_entries() {
             if look_ups.is_empty() {
                 into.problems.push(no_entry("a table", &file.place));
             }

@@ -188,9 +188,8 @@ impl Draft {
         Entries { numbers, new: (!endings.is_empty()).then(|| Patterns::of(patterns)) }
     }
 
-    /// The change that keeps these files and folders out. A pattern that would then match nothing
-    /// goes too, and so does an entry without patterns.
-    pub fn exclusion(&self, paths: &BTreeSet<&str>) -> Change {
+    /// The patterns that match nothing but these files and folders, with their entries' positions.
+    pub fn idle_without(&self, paths: &BTreeSet<&str>) -> Vec<(usize, String)> {
         let (mut idle, is_meant) =
             (Vec::new(), |file: &str| paths.iter().any(|path| lies_at(file, path)));
         for (number, group) in self.config().sources.iter().enumerate() {
@@ -200,6 +199,13 @@ impl Draft {
                 idle.extend(patterns.into_iter().map(|pattern| (number, pattern.text.clone())));
             }
         }
+        idle
+    }
+
+    /// The change that keeps these files and folders out. A pattern that would then match nothing
+    /// goes too, and so does an entry without patterns.
+    pub fn exclusion(&self, paths: &BTreeSet<&str>) -> Change {
+        let idle = self.idle_without(paths);
         let excluded: Vec<_> = paths.iter().map(|path| exactly(path)).collect();
         Arc::new(move |config| {
             for (number, pattern) in &idle {

@@ -1,6 +1,7 @@
 //! Each table, file and folder of scans with what has been decided of it, and how that can change.
 
-use super::draft::{Change, Draft, is_table, keep_sheet_private};
+use super::aside::{bring_back, put_files_aside, put_sheet_aside};
+use super::draft::{Change, Draft, is_table};
 use super::finds::Finds;
 use super::questions::Answer;
 use crate::model::config::{Config, Patterns, exactly};
@@ -37,7 +38,7 @@ fn keeping(change: Change) -> Vec<Answer> {
     vec![Answer::new("private", "Keep it private", change)]
 }
 
-/// A table is then asked about as a new one is.
+/// A table that has never been public is then asked about as a new one is.
 fn releasing(change: impl Fn(&mut Config) + Send + Sync + 'static) -> Vec<Answer> {
     vec![Answer::new("release", "Stop keeping it private", Arc::new(change))]
 }
@@ -53,10 +54,10 @@ fn tables(draft: &Draft) -> Vec<Holding> {
         let entries = config.entries_for(file);
         if entries.is_empty() && config.look_ups().any(|look_up| look_up.file == file) {
             all.push(holding(file, Standing::Public, "Values are looked up in it", Vec::new()));
-        } else if entries.is_empty() && !config.sources.is_empty() {
+        } else if entries.is_empty() && config.has_entries() {
             all.push(holding(file, Standing::New, "", Vec::new()));
         } else if entries.is_empty() {
-            let answers = keeping(draft.exclusion(&[file].into()));
+            let answers = keeping(put_files_aside(draft, &[file].into()));
             all.push(holding(file, Standing::Public, &counted(rows.len(), "row"), answers));
         }
         for entry in entries.iter().map(|number| &config.sources[*number]) {
@@ -76,13 +77,12 @@ fn tables(draft: &Draft) -> Vec<Holding> {
                     }
                     Some(sheet) if draft.files_of(entries[0]).count() == 1 => {
                         let change = Arc::new(move |config: &mut Config| {
-                            keep_sheet_private(&path, &sheet, config);
-                            config.sources.retain(|entry| !entry.files.typed.is_empty());
+                            put_sheet_aside(&path, &sheet, config);
                         });
                         holding(&name, Standing::Public, &holds, keeping(change))
                     }
                     _ => {
-                        let answers = keeping(draft.exclusion(&[file].into()));
+                        let answers = keeping(put_files_aside(draft, &[file].into()));
                         holding(&name, Standing::Public, &holds, answers)
                     }
                 });
@@ -93,6 +93,7 @@ fn tables(draft: &Draft) -> Vec<Holding> {
                     for number in config.entries_for(&path) {
                         config.sources[number].private_sheets.retain(|other| *other != own);
                     }
+                    bring_back(&path, config);
                 });
                 all.push(holding(&sheet_name(file, Some(sheet)), Standing::Private, "", answers));
             }
@@ -112,7 +113,7 @@ fn other_files(draft: &Draft) -> Vec<Holding> {
         }
     }
     let public = |(path, count): (&str, usize)| {
-        let answers = keeping(draft.exclusion(&[path].into()));
+        let answers = keeping(put_files_aside(draft, &[path].into()));
         holding(path, Standing::Public, &counted(count, "record"), answers)
     };
     counts.into_iter().map(public).collect()
@@ -161,7 +162,19 @@ fn scans(draft: &Draft) -> Vec<Holding> {
     all
 }
 
-pub fn holdings(draft: &Draft) -> Vec<Holding> {
+/// Only those for which an entry waits.
+fn excluded_files(draft: &Draft) -> Result<Vec<String>> {
+    let Config { when_public, exclude, .. } = draft.config();
+    if when_public.is_empty() {
+        return Ok(Vec::new());
+    }
+    let whole = draft.with(|config| config.exclude = Patterns::default())?;
+    let has_entry = |file: &String| when_public.iter().any(|entry| entry.files.matches(file));
+    let all = whole.files.iter().map(|file| file.place.file.to_string());
+    Ok(all.filter(|file| exclude.matches(file) && has_entry(file)).collect())
+}
+
+pub fn holdings(draft: &Draft) -> Result<Vec<Holding>> {
     let mut all = tables(draft);
     all.extend(other_files(draft).into_iter().chain(scans(draft)));
     for problem in draft.problems() {
@@ -177,13 +190,22 @@ pub fn holdings(draft: &Draft) -> Vec<Holding> {
             all.push(holding(&name, standing, "", Vec::new()));
         }
     }
+    let excluded = Arc::new(excluded_files(draft)?);
     for pattern in draft.config().exclude.texts().map(str::to_owned) {
         let name = pattern.trim_start_matches("./").to_owned();
-        let answers = releasing(move |config| config.exclude.retain(|own| own != pattern));
+        let excluded = excluded.clone();
+        let answers = releasing(move |config| {
+            config.exclude.retain(|own| own != pattern);
+            for file in excluded.iter() {
+                if !config.exclude.matches(file) {
+                    bring_back(file, config);
+                }
+            }
+        });
         all.push(holding(&name, Standing::Private, "", answers));
     }
     all.sort_by_key(|one| one.standing);
-    all
+    Ok(all)
 }
 
 /// A table in which values could be looked up.

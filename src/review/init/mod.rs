@@ -4,9 +4,11 @@
 //! `qualifiers` and `rows` say what is in them, with `systems` for known exports. `finds` and
 //! `look_ups` sort new files. `place`, `entry`, `rules`, `update`, `mend` and `gaps` turn all that
 //! into changes of a `draft`, in the order that `propose` gives. `questions` has what is left to
-//! decide, and `answering` takes the answers. `holdings` has what has been decided of each file.
+//! decide, and `answering` takes the answers. `holdings` has what has been decided of each file,
+//! and `aside` keeps that while the file is private.
 
 pub mod answering;
+pub mod aside;
 pub mod doubtful;
 pub mod draft;
 mod entry;

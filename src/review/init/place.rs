@@ -178,7 +178,7 @@ pub fn place(draft: &mut Draft, is_new: bool) -> Result<()> {
         }
     }
     let has_older =
-        || !draft.config().sources.is_empty() || !draft.trial().sources.findings.items.is_empty();
+        || draft.config().has_entries() || !draft.trial().sources.findings.items.is_empty();
     let are_several = chosen.len() > 1 || (!is_new && has_older());
 
     // No pattern may take in a file that is meant for a later entry, or for none.

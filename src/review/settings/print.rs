@@ -36,7 +36,7 @@ pub fn on_one_line(node: &Node) -> String {
 /// Entries and mappings get a line for each key, since that is where people add their own.
 fn needs_lines(key: &str, node: &Node) -> bool {
     let has_parts = !node.fields().is_empty() || (node.is_list() && !node.items().is_empty());
-    let is_section = ["sources", "fields", "defaults", "exclude"].contains(&key);
+    let is_section = ["sources", "when_public", "fields", "defaults", "exclude"].contains(&key);
     has_parts && (is_section || on_one_line(node).chars().count() > WIDTH)
 }
 

@@ -112,6 +112,12 @@ fn about_file(pattern: &str, draft: &Draft) -> Question {
                     config.sources[*number].files.retain(|own| own != pattern);
                     config.sources[*number].files.add([exactly(&file)]);
                 }
+                let bare = |text: &str| text.trim_start_matches("./").to_owned();
+                for waiting in &mut config.when_public {
+                    if waiting.files.texts().map(bare).eq([bare(&pattern)]) {
+                        waiting.files = Patterns::of([exactly(&file)]);
+                    }
+                }
             });
             answers.push(Answer::new(&name, yes, renaming));
         }

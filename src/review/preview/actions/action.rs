@@ -151,7 +151,7 @@ impl Action {
                 format!("{}.", by.label())
             }
             Self::File { name, answer } => {
-                let all = holdings(&reading.draft()?);
+                let all = holdings(&reading.draft()?)?;
                 let mut answers =
                     all.iter().filter(|one| one.name == *name).flat_map(|one| &one.answers);
                 let taken = answers.find(|one| one.id == *answer).ok_or_else(changed_meanwhile)?;

@@ -4,6 +4,7 @@ use super::refusal::refusal;
 use crate::model::config::Config;
 use crate::model::problem::{Problem, Remedy, Result};
 use crate::model::values::DayOrder;
+use crate::review::init::aside::put_files_aside;
 use crate::review::preview::reading::Reading;
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +46,7 @@ impl Mending {
             return Err(refusal("that problem is gone", "Nothing to do."));
         };
         if self == Self::KeepPrivate {
-            draft.exclusion(&places().map(|place| &*place.file).collect())(config);
+            put_files_aside(&draft, &places().map(|place| &*place.file).collect())(config);
             return Ok(());
         }
         draft.entries_at(places()).change(config, |entry, _| match (self, first.remedy()) {

@@ -66,7 +66,7 @@ fn files(shown: &Reading, state: &State) -> Result<Value> {
     let latest = state.latest.as_deref().unwrap_or(shown);
     let mut questions: Vec<_> = latest.questions().1.iter().collect();
     questions.retain(|one| KINDS.contains(&one.id.split(':').next().unwrap_or_default()));
-    Ok(json!({ "holdings": holdings(&latest.draft()?), "questions": questions }))
+    Ok(json!({ "holdings": holdings(&latest.draft()?)?, "questions": questions }))
 }
 
 fn item(shown: &Reading, state: &State, asked: &Asked) -> Option<Value> {
