@@ -286,3 +286,21 @@ fn the_button_publishes_what_was_shown_and_a_loss_only_with_its_code() {
     assert!(publish(&preview, &shown, &Value::Null)["failure"].is_array());
     assert_eq!(publish(&preview, &shown, &shown["outcome"]["accept"])["list"]["total"], 0);
 }
+
+#[test]
+fn what_a_file_leaves_in_doubt_is_settled_with_a_button() {
+    let quotes = "id,title,subject\n1,\"Mill,a\n2,Dam\",b\n3,Weir,c\n";
+    let xml = "<record><dc:title>Mill</dc:title></record>";
+    let cases = [
+        ("a.csv", quotes, "quotes_are_text", "title=\"Mill|subject=a"),
+        ("a.xml", xml, "usual_namespace", "title=Mill"),
+    ];
+    for (name, text, by, served) in cases {
+        let archive = archive_with(name, text, "html: false");
+        let preview = Preview::of(&archive);
+        let stop = preview.ask("problems")[0]["groups"][0].take();
+        assert_says(&stop["said"]["buttons"].to_string(), &[by]);
+        preview.does(json!({"do": "mend", "cause": stop["cause"], "by": by}));
+        assert_eq!(preview.served()[0], served);
+    }
+}

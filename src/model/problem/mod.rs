@@ -39,6 +39,10 @@ pub struct Problem {
     pub remedy: Option<Box<Remedy>>,
 }
 
+/// How a fix begins if a question can end its problem.
+pub const WAYS_WITHOUT_YAML: &str =
+    "Settle it under Start in `oai-static preview`, or with `oai-static init`. Or by hand: ";
+
 /// The columns of `check --report`. By these a build knows such a file for no source.
 pub const REPORT_COLUMNS: [&str; 9] =
     ["Severity", "Problem", "File", "Line", "Record", "Record's title", "Cause", "Fix", "Sheet"];
@@ -107,8 +111,7 @@ impl Problem {
     /// Where a question ends it, the fix names the ways that need no YAML first.
     pub fn ended_by(mut self, remedy: Remedy) -> Self {
         if remedy.is_question() || matches!(remedy, Remedy::AddEntry | Remedy::AddSheet(_)) {
-            let ways = "Settle it under Start in `oai-static preview`, or with `oai-static init`.";
-            self.fix = format!("{ways} Or by hand: {}", self.fix);
+            self.fix.insert_str(0, WAYS_WITHOUT_YAML);
         }
         Self { remedy: Some(remedy.into()), ..self }
     }

@@ -69,7 +69,7 @@ pub fn future_datestamps(records: &[Record], time: Datestamp) -> Vec<Problem> {
         .collect();
     late.dedup();
     let fix = "A datestamp says when the record was published. Correct it or remove it; the \
-               item's own date belongs in `date`.";
+               item's own date is another field.";
     let problem = |(place, stamp): (&crate::model::problem::Place, _)| {
         Problem::error(
             Topic::IllegalDate,

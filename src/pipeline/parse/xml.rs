@@ -220,7 +220,8 @@ fn explained(error: &Error, text: &str) -> Problem {
             let cause = format!("the prefix {} is never declared", quoted(prefix));
             let address = usual_namespace(prefix).unwrap_or("its address");
             let fix = format!(
-                "Under `sources`, give these files `namespaces: {{{prefix}: \"{address}\"}}`."
+                "Export the files again, or give them `namespaces: {{{prefix}: \"{address}\"}}` \
+                 under `sources`."
             );
             let problem = Problem::error(Topic::UndeclaredPrefix, cause, fix);
             return problem.ended_by(Remedy::AddNamespace(prefix.clone())).on_line(at.row as usize);

@@ -47,7 +47,7 @@ impl Finds {
             let is_of_system = file.name().to_ascii_lowercase().ends_with("thumbs.db");
             if UNREAD_ENDINGS.contains(&&*ending) && !is_of_system {
                 let fix = "If it holds the catalogue, save or export that as CSV or xlsx into this \
-                    folder, and run `oai-static init` again.";
+                    folder. Then run `oai-static init` again.";
                 let problem =
                     Problem::warning(Topic::FileNotRead, "this kind of file cannot be read", fix);
                 finds.notes.push(problem.at(file.place.clone()));

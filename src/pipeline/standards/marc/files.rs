@@ -119,7 +119,7 @@ fn deliver(
                 Problem::note(
                     Topic::DamagedRecord,
                     cause,
-                    "It is left out, as `damaged_records` says.",
+                    "It is left out, as you have chosen. To publish it, export it again.",
                 )
             } else {
                 let fix = "Export it again, as UTF-8 or as MARCXML. To publish the others \

@@ -1,9 +1,10 @@
 //! The settings that end one cause of problems, wherever it occurs.
 
 use super::refusal::refusal;
-use crate::model::config::Config;
+use crate::model::config::{Config, Decision, FILE_NAME};
 use crate::model::problem::{Problem, Remedy, Result};
 use crate::model::values::DayOrder;
+use crate::pipeline::parse::xml::usual_namespace;
 use crate::review::init::aside::put_files_aside;
 use crate::review::preview::reading::Reading;
 use serde::{Deserialize, Serialize};
@@ -17,7 +18,17 @@ pub enum Mending {
     WordsOnly,
     SkipEmptyRows,
     NoValue,
+    QuotesEnclose,
+    QuotesAreText,
+    PublishHidden,
+    SkipHidden,
+    UsualNamespace,
     KeepPrivate,
+}
+
+fn namespace_for(problem: &Problem) -> Option<(String, String)> {
+    let Remedy::AddNamespace(prefix) = problem.remedy()? else { return None };
+    Some((prefix.clone(), usual_namespace(prefix)?.into()))
 }
 
 impl Mending {
@@ -29,7 +40,24 @@ impl Mending {
             Self::WordsOnly => "Publish only the words, without their tags",
             Self::SkipEmptyRows => "Leave such rows out",
             Self::NoValue => "Take it for an empty cell",
+            Self::QuotesEnclose => "Quotes enclose a value",
+            Self::QuotesAreText => "Quotes are a part of the text",
+            Self::PublishHidden => "Publish hidden rows and columns",
+            Self::SkipHidden => "Leave hidden rows and columns out",
+            Self::UsualNamespace => "Give the prefix its usual meaning",
             Self::KeepPrivate => "Keep the file private",
+        }
+    }
+
+    pub fn suits(self, problem: &Problem) -> bool {
+        match self {
+            // A file is not kept private for the fault of one row, or for what the settings say.
+            Self::KeepPrivate => {
+                let place = problem.place.as_ref();
+                place.is_some_and(|place| place.row == 0 && !place.file.ends_with(FILE_NAME))
+            }
+            Self::UsualNamespace => namespace_for(problem).is_some(),
+            _ => true,
         }
     }
 
@@ -54,6 +82,11 @@ impl Mending {
             (Self::MonthFirst, _) => entry.conventions.date_order = Some(DayOrder::MonthFirst),
             (Self::WordsOnly, _) => entry.html = true,
             (Self::SkipEmptyRows, _) => entry.skips_empty_rows = true,
+            (Self::QuotesEnclose, _) => entry.layout.quotes = Some(true),
+            (Self::QuotesAreText, _) => entry.layout.quotes = Some(false),
+            (Self::PublishHidden, _) => entry.hidden = Some(Decision::Publish),
+            (Self::SkipHidden, _) => entry.hidden = Some(Decision::Skip),
+            (Self::UsualNamespace, _) => entry.layout.namespaces.extend(namespace_for(first)),
             (Self::NoValue, Some(Remedy::AddPlaceholder(text))) => {
                 entry.placeholders.get_or_insert_default().push(text.clone());
             }

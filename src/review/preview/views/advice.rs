@@ -2,7 +2,7 @@
 
 use super::lists::place_in_words;
 use crate::model::config::FILE_NAME;
-use crate::model::problem::{Problem, Remedy, Topic};
+use crate::model::problem::{Problem, Remedy, Topic, WAYS_WITHOUT_YAML};
 use crate::plumbing::pattern::pattern;
 use crate::review::preview::actions::mending::Mending;
 use regex::Captures;
@@ -78,14 +78,18 @@ pub fn in_words(problem: &Problem) -> Value {
     let names = names_in(fix);
     let advice =
         TABLE.advice.iter().find(|one| one.names.iter().any(|own| names.contains(&&**own)));
-    let mut sentences = without_settings(fix);
+    let by_hand = fix.trim_start_matches(WAYS_WITHOUT_YAML);
+    let mut sentences = without_settings(by_hand);
     let (screen, buttons) = match (problem.remedy(), advice) {
         (Some(Remedy::GivePassword | Remedy::AcceptServerKey(_)), _) => {
             sentences = vec!["Compare it with your host's welcome mail.".into()];
             (None, &[][..])
         }
         (Some(remedy), _) if remedy.is_question() => {
-            sentences.push("Answer the question.".into());
+            // Only the first sentence can be done in a sheet, and not if the settings are at fault.
+            sentences.retain(|one| !is_in_settings && by_hand.starts_with(one.trim_matches('.')));
+            let last = if sentences.is_empty() { "Answer" } else { "Otherwise, answer" };
+            sentences.push(format!("{last} the question."));
             (Some("start"), &[][..])
         }
         (Some(Remedy::AddEntry | Remedy::AddSheet(_)), _) => {
@@ -102,9 +106,7 @@ pub fn in_words(problem: &Problem) -> Value {
         }
         (_, None) => (None, &[][..]),
     };
-    // A file is not kept private for the fault of one row, or for what the settings say.
-    let is_of_whole_file = !is_in_settings && place.as_ref().is_some_and(|place| place.row == 0);
-    let buttons = buttons.iter().filter(|one| **one != Mending::KeepPrivate || is_of_whole_file);
+    let buttons = buttons.iter().filter(|one| one.suits(problem));
     json!({
         "place": at.filter(|_| !is_in_settings),
         "cause": cause_in_words(cause),
@@ -121,6 +123,7 @@ pub fn in_words(problem: &Problem) -> Value {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::problem::Place;
 
     #[test]
     fn what_can_be_typed_stays_and_a_setting_becomes_a_control() {
@@ -133,5 +136,15 @@ mod tests {
         let scans = said("If it is a scan, publish it with `oai-static init --scans FOLDER`.");
         assert_eq!(scans["fix"], "Say where your scans are.");
         assert_eq!(said("Set `date_order: dmy` under `sources`.")["buttons"][1][0], "month_first");
+    }
+
+    #[test]
+    fn a_question_keeps_only_what_can_be_done_in_the_sheet() {
+        let said = |file: &str| {
+            let problem = Problem::error(Topic::Undecided, "x", "Mend it.").at(Place::file(file));
+            in_words(&problem.ended_by(Remedy::AskForId))["fix"].take()
+        };
+        assert_eq!(said("a.csv"), "Mend it. Otherwise, answer the question.");
+        assert_eq!(said(FILE_NAME), "Answer the question.");
     }
 }
