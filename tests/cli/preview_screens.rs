@@ -2,7 +2,7 @@
 
 use crate::preview::{Preview, on_column, using};
 use crate::support::*;
-use crate::workbooks::ods_of;
+use crate::workbooks::{ods_cells, ods_of, ods_row, ods_with};
 use serde_json::{Value, json};
 use std::time::Duration;
 
@@ -302,5 +302,20 @@ fn what_a_file_leaves_in_doubt_is_settled_with_a_button() {
         assert_says(&stop["said"]["buttons"].to_string(), &[by]);
         preview.does(json!({"do": "mend", "cause": stop["cause"], "by": by}));
         assert_eq!(preview.served()[0], served);
+    }
+}
+
+#[test]
+fn a_hidden_row_is_published_only_by_its_button() {
+    let rows = [("", "id|title"), ("", "1|Mill"), ("table:visibility='collapse'", "2|Dam")];
+    let rows = rows.map(|(attributes, cells)| ods_row(attributes, &ods_cells(cells)));
+    for (by, count) in [("skip_hidden", 1), ("publish_hidden", 2)] {
+        let archive = archive_with("a.ods", ods_with("", &rows), "html: false");
+        let preview = Preview::of(&archive);
+        let note = preview.ask("problems")[0]["groups"][0].take();
+        assert_says(&note["said"]["buttons"].to_string(), &[by]);
+        preview.does(json!({"do": "mend", "cause": note["cause"], "by": by}));
+        assert_eq!(preview.served().len(), count);
+        assert!(!preview.ask("problems").to_string().contains("hidden"));
     }
 }
