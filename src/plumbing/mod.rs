@@ -8,6 +8,7 @@ pub mod local;
 pub mod markup;
 pub mod packed;
 pub mod pattern;
+pub mod permissions;
 pub mod picture;
 pub mod progress;
 pub mod remote;

@@ -1,10 +1,11 @@
 //! A site in a folder of this machine.
 
 use super::inventory::{Listed, Listing};
-use super::{Origin, Store, permissions};
+use super::{Origin, Store};
 use crate::model::problem::{Problem, Topic};
 use crate::model::site::{SiteFile, paths};
 use crate::plumbing::local::patiently;
+use crate::plumbing::permissions;
 use crate::plumbing::upload::Upload;
 use rayon::prelude::*;
 use std::cell::RefCell;

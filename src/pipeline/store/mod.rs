@@ -11,7 +11,6 @@ pub mod inventory;
 pub mod location;
 mod outbox;
 pub mod ownership;
-mod permissions;
 mod remote;
 pub mod scans;
 mod server;

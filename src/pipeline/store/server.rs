@@ -4,16 +4,15 @@
 use super::address::ServerAddress;
 use super::folder::STAGING;
 use super::inventory::{Listed, Listing};
-use super::permissions;
 use super::remote::{Connection, Fetched, Mark};
 use super::server_problems::{cannot, cannot_connect};
 use crate::model::problem::Problem;
 use crate::model::site::paths;
-use crate::plumbing::locked;
 use crate::plumbing::remote::{
     Fault, Files, Ftps, Login, Outcome, Refusal, Sftp, Source, if_there,
 };
 use crate::plumbing::upload::Upload;
+use crate::plumbing::{locked, permissions};
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read};
