@@ -4,6 +4,7 @@ use super::ftps_login::{Dialler, words_of};
 use super::if_there;
 use super::{Account, Entry, Fault, Files, LARGEST_FILE, Login, Outcome, Refusal, Source};
 use crate::plumbing::pattern::pattern;
+use crate::plumbing::permissions::widened;
 use crate::plumbing::{http, locked};
 use std::io::{self, IsTerminal, Read, Write};
 use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
@@ -236,7 +237,7 @@ impl Files for Ftps {
         self.ask(|line| self.upload(line, &self.whole(path), source))?;
         let lacks_bits = || {
             let (folder, name) = path.rsplit_once('/').unwrap_or_default();
-            self.mode_of(folder, name).ok().flatten().is_some_and(|mode| mode & bits != bits)
+            self.mode_of(folder, name).ok().flatten().and_then(|mode| widened(mode, bits)).is_some()
         };
         if bits != 0 && *self.needs_modes.get_or_init(lacks_bits) {
             self.set_mode(path, 0o600 | bits);
@@ -283,9 +284,9 @@ impl Files for Ftps {
         })?;
         if is_new
             && self.needs_modes.get() != Some(&false)
-            && let Some(mode) = self.mode(path)?.filter(|mode| mode & bits != bits)
+            && let Some(wider) = self.mode(path)?.and_then(|mode| widened(mode, bits))
         {
-            self.set_mode(path, mode | bits);
+            self.set_mode(path, wider);
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 
 use super::{Account, Entry, Fault, Files, LARGEST_FILE, Login, Outcome, Refusal, Source};
 use super::{if_there, sftp_replies, ssh};
+use crate::plumbing::permissions::widened;
 use futures_util::future::{Either, join, join3, select};
 use futures_util::stream::FuturesOrdered;
 use futures_util::{FutureExt, StreamExt, TryStreamExt, stream};
@@ -299,8 +300,10 @@ impl Files for Sftp {
     fn make_folder(&self, path: &str, bits: u32) -> Outcome<()> {
         let made = self.wait(self.session.mkdir(path, FileAttributes::empty()));
         let Some(mode) = if_there(self.mode(path))? else { return made.map(drop) };
-        if let Some(mode) = mode.filter(|mode| made.is_ok() && mode & bits != bits) {
-            self.set_mode(path, mode | bits);
+        if made.is_ok()
+            && let Some(wider) = mode.and_then(|mode| widened(mode, bits))
+        {
+            self.set_mode(path, wider);
         }
         Ok(())
     }
@@ -314,7 +317,7 @@ impl Files for Sftp {
     }
 
     fn set_mode(&self, path: &str, mode: u32) {
-        let _ = self.wait(self.session.setstat(path, with_mode(mode & 0o7777)));
+        let _ = self.wait(self.session.setstat(path, with_mode(mode)));
     }
 
     fn list(&self, folders: &[String]) -> Outcome<Vec<Vec<Entry>>> {
