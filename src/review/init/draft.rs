@@ -271,6 +271,11 @@ pub fn keep_sheet_private(file: &str, sheet: &str, config: &mut Config) {
             private.extend(std::mem::take(entry).private_sheets);
         }
     }
+    hand_over_private_sheets(file, private, config);
+}
+
+/// Another entry of the workbook lists them. If it has none, the whole file is private.
+pub fn hand_over_private_sheets(file: &str, private: Vec<String>, config: &mut Config) {
     match config.entries_for(file).first() {
         Some(&other) => config.sources[other].private_sheets.extend(private),
         None => config.exclude.add([exactly(file)]),

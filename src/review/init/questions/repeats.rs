@@ -8,8 +8,7 @@ use crate::model::problem::{Place, Remedy, counted, quoted};
 use crate::model::protocol::Identifier;
 use crate::pipeline::mapping::RowTrace;
 use crate::plumbing::pattern::pattern;
-use crate::review::init::draft::keep_sheet_private;
-use crate::review::init::draft::{Change, Draft};
+use crate::review::init::draft::{Change, Draft, keep_sheet_private};
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;

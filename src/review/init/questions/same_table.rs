@@ -5,7 +5,7 @@ use super::tables::{NewTable, new_tables};
 use crate::model::config::{Config, Group, Layout, Patterns, exactly};
 use crate::model::node::same_key;
 use crate::model::problem::{Place, Remedy, quoted};
-use crate::review::init::draft::{Change, Draft};
+use crate::review::init::draft::{Change, Draft, hand_over_private_sheets};
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
@@ -167,10 +167,7 @@ fn about_sheet(sheet: &str, file: &Place, draft: &Draft) -> Option<Question> {
             return config.sources[old].layout.sheets.retain(|own| !same_key(own, &gone));
         }
         let private = std::mem::take(&mut config.sources[old]).private_sheets;
-        match config.entries_for(&path).first() {
-            Some(&other) => config.sources[other].private_sheets.extend(private),
-            None => config.exclude.add([exactly(&path)]),
-        }
+        hand_over_private_sheets(&path, private, config);
     });
     Some(question(&place.to_string(), answers, retiring))
 }
