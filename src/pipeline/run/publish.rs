@@ -198,7 +198,8 @@ impl Publishing<'_> {
         });
         let (followed, built) = (elsewhere.as_ref().or(settled.as_ref()).unwrap_or(live), clock());
 
-        let published_at = options.published_at.or(sources.time_to_go_on(options, followed, built));
+        let published_at =
+            options.published_at.or_else(|| sources.time_to_go_on(options, followed, built));
         let options = &Options { published_at, ..options.clone() };
         let stamped = sources.stamp(options, followed, built, problems)?;
         self.refuse_new_base_url(problems)?;

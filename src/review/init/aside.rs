@@ -1,7 +1,7 @@
 //! A file or sheet that is kept private keeps its entry under `when_public`. Otherwise its private
 //! columns would be proposed anew when it becomes public again.
 
-use super::draft::{Change, Draft, keep_sheet_private};
+use super::draft::{Change, Draft, excluding, keep_sheet_private};
 use crate::model::config::{Config, Group, Patterns, exactly};
 use crate::model::node::same_key;
 use std::collections::BTreeSet;
@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 /// Each pattern that the change takes out of `sources` waits with its entry's settings.
 pub fn put_files_aside(draft: &Draft, paths: &BTreeSet<&str>) -> Change {
-    let (exclusion, idle) = (draft.exclusion(paths), draft.idle_without(paths));
+    let idle = draft.idle_without(paths);
+    let exclusion = excluding(paths, idle.clone());
     Arc::new(move |config| {
         for (number, pattern) in &idle {
             let files = Patterns::of([pattern.clone()]);

@@ -205,15 +205,7 @@ impl Draft {
     /// The change that keeps these files and folders out. A pattern that would then match nothing
     /// goes too, and so does an entry without patterns.
     pub fn exclusion(&self, paths: &BTreeSet<&str>) -> Change {
-        let idle = self.idle_without(paths);
-        let excluded: Vec<_> = paths.iter().map(|path| exactly(path)).collect();
-        Arc::new(move |config| {
-            for (number, pattern) in &idle {
-                config.sources[*number].files.retain(|own| own != pattern);
-            }
-            config.sources.retain(|entry| !entry.files.typed.is_empty());
-            config.exclude.add(excluded.clone());
-        })
+        excluding(paths, self.idle_without(paths))
     }
 
     /// The files that no entry names, and in which no rule looks anything up.
@@ -258,6 +250,18 @@ impl Draft {
     pub fn with(&self, change: impl FnOnce(&mut Config)) -> Result<Self> {
         Self::new(&self.options, self.settings.changed(change)?)
     }
+}
+
+/// `idle` is what [`Draft::idle_without`] gives for these paths.
+pub fn excluding(paths: &BTreeSet<&str>, idle: Vec<(usize, String)>) -> Change {
+    let excluded: Vec<_> = paths.iter().map(|path| exactly(path)).collect();
+    Arc::new(move |config| {
+        for (number, pattern) in &idle {
+            config.sources[*number].files.retain(|own| own != pattern);
+        }
+        config.sources.retain(|entry| !entry.files.typed.is_empty());
+        config.exclude.add(excluded.clone());
+    })
 }
 
 /// An entry that is left without sheets loses its files, and the caller takes it out.

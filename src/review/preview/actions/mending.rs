@@ -62,7 +62,6 @@ impl Mending {
     }
 
     pub fn make(self, problems: &[Problem], reading: &Reading, config: &mut Config) -> Result<()> {
-        let (draft, places) = (reading.draft()?, || problems.iter().flat_map(Problem::places));
         if self == Self::Normalise {
             config.conventions.normalise = Some(true);
             for entry in &mut config.sources {
@@ -73,6 +72,7 @@ impl Mending {
         let Some(first) = problems.first() else {
             return Err(refusal("that problem is gone", "Nothing to do."));
         };
+        let (draft, places) = (reading.draft()?, || problems.iter().flat_map(Problem::places));
         if self == Self::KeepPrivate {
             put_files_aside(&draft, &places().map(|place| &*place.file).collect())(config);
             return Ok(());
