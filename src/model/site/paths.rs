@@ -247,6 +247,9 @@ pub fn record_page(identifier: &Identifier) -> SitePath {
     SitePath::in_records(&[&name, &digest, ".html"].concat())
 }
 
+/// What follows a scan's number in the path of its thumbnail.
+pub const THUMBNAIL_END: &str = "-small.jpg";
+
 /// What the paths of an item's scans begin with.
 pub fn scans_of(identifier: &Identifier) -> String {
     let name = digest(identifier.as_str(), SCAN_DIGITS);

@@ -148,7 +148,7 @@ impl Numbering<'_> {
     }
 
     fn push_picture(&mut self, file: &Arc<ScanFile>, page: Page, pixels: u64) {
-        let thumbnail = self.path("-small.jpg");
+        let thumbnail = self.path(paths::THUMBNAIL_END);
         self.push(file, ".jpg", Making::Picture { page, pixels, thumbnail });
     }
 

@@ -66,7 +66,7 @@ impl Live {
 
     /// Its path in the site.
     pub fn thumbnail(&self, identifier: &Identifier) -> Option<String> {
-        let path = paths::scans_of(identifier) + "1-small.jpg";
+        let path = paths::scans_of(identifier) + "1" + paths::THUMBNAIL_END;
         SiteFile::find(&self.history.base()?.files, &path).map(|_| path)
     }
 }
