@@ -95,7 +95,7 @@ fn installation(published: &Published, config: &Config) -> String {
         "path": path,
         "base_url": base_url,
         "plain": config.plain == Some(true),
-    "php": config.php,
+        "php": config.php,
     });
     fill("", include_str!("installation.txt.jinja"), &context).trim_end().into()
 }

@@ -1,5 +1,6 @@
 //! What the page can ask to have done. Each action is one change of the decisions.
 
+mod act;
 mod action;
 mod column;
 mod effect;

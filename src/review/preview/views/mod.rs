@@ -40,7 +40,7 @@ fn status(state: &State) -> Value {
         "has_good_state": shown.is_some_and(|shown| shown.is_good),
         "is_unsaved": state.is_unsaved,
         "steps": state.steps,
-    "stage": state.job.course().stage,
+        "stage": state.job.course().stage,
         "questions": questions,
         "count": state.errors.len(),
         "errors": state.errors.iter().take(MOST_ERRORS).map(in_words).collect::<Vec<_>>(),
