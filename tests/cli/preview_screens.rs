@@ -319,3 +319,12 @@ fn a_hidden_row_is_published_only_by_its_button() {
         assert!(!preview.ask("problems").to_string().contains("hidden"));
     }
 }
+
+#[test]
+fn a_folder_can_be_kept_private_beside_a_table_whose_name_begins_alike() {
+    let archive = archive_with("photos.csv", SHEET, ENTRY);
+    archive.write("photos/a.jpg", "");
+    let preview = Preview::of(&archive);
+    preview.does(json!({"do": "file", "name": "photos", "answer": "private"}));
+    assert_eq!(preview.served().len(), 2);
+}

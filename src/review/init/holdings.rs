@@ -1,7 +1,7 @@
 //! Each table, file and folder of scans with what has been decided of it, and how that can change.
 
 use super::aside::{bring_back, put_files_aside, put_sheet_aside};
-use super::draft::{Change, Draft, is_table};
+use super::draft::{Change, Draft, is_table, lies_at};
 use super::finds::Finds;
 use super::questions::Answer;
 use crate::model::config::{Config, Patterns, exactly};
@@ -153,7 +153,7 @@ fn scans(draft: &Draft) -> Vec<Holding> {
         let own = folder.to_owned();
         let change = Arc::new(move |config: &mut Config| config.exclude.add([exactly(&own)]));
         let has_records =
-            |file: &str| file.starts_with(folder) && !draft.trial().rows_in(file).is_empty();
+            |file: &str| lies_at(file, folder) && !draft.trial().rows_in(file).is_empty();
         let is_mixed = draft.files.iter().any(|file| has_records(&file.place.file));
         let answers = if is_mixed { Vec::new() } else { keeping(change) };
         holding(folder, Standing::New, "Pictures or recordings, not published", answers)
